@@ -1,0 +1,122 @@
+//! Outlines on the table, seen from above.
+
+use geo::{Area, Closest, ClosestPoint, ConvexHull, Distance, Euclidean, Intersects, LineString, Point};
+use serde::{Deserialize, Serialize};
+
+use super::Spot;
+
+/// A closed outline, stored as `[x, y]` pairs in millimetres.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<[f64; 2]>", into = "Vec<[f64; 2]>")]
+pub struct Polygon(geo::Polygon);
+
+impl Polygon {
+    pub fn new(corners: impl IntoIterator<Item = Spot>) -> Self {
+        Self(geo::Polygon::new(corners.into_iter().map(point).collect::<LineString>(), Vec::new()))
+    }
+
+    /// A rectangle centred on `centre`, with its `length` along `heading`.
+    pub fn rectangle(centre: Spot, heading: f64, length: f64, width: f64) -> Self {
+        let signs = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
+        Self::new(signs.map(|(x, y)| centre.offset(heading, x * length, y * width)))
+    }
+
+    /// The convex outline round `spots`, in whatever order they come, with every side moved out by `margin`.
+    pub fn around(spots: &[Spot], margin: f64) -> Self {
+        let hull = Self(Self::new(spots.iter().copied()).0.convex_hull()).corners();
+        let count = hull.len();
+        Self::new((0..count).map(|index| {
+            let (before, corner, after) = (hull[(index + count - 1) % count], hull[index], hull[(index + 1) % count]);
+            let arriving = before.heading_to(corner);
+            let half_turn = (corner.heading_to(after) - arriving).rem_euclid(std::f64::consts::TAU) / 2.0;
+            // The limit keeps a needle-sharp corner from shooting off the table.
+            corner.offset(arriving, margin * half_turn.tan().abs().min(4.0), -margin)
+        }))
+    }
+
+    pub fn corners(&self) -> Vec<Spot> {
+        self.sides().map(|(from, _)| from).collect()
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = (Spot, Spot)> + '_ {
+        self.0.exterior().lines().map(|line| (spot(line.start_point()), spot(line.end_point())))
+    }
+
+    pub fn area(&self) -> f64 {
+        self.0.unsigned_area()
+    }
+
+    /// The corners with the least and the greatest x and y.
+    pub fn bounds(&self) -> (Spot, Spot) {
+        let rect = geo::BoundingRect::bounding_rect(&self.0);
+        rect.map(|rect| (spot(rect.min().into()), spot(rect.max().into()))).unwrap_or_default()
+    }
+
+    pub fn centre(&self) -> Spot {
+        geo::Centroid::centroid(&self.0).map(spot).unwrap_or_default()
+    }
+
+    /// The outline itself counts as inside.
+    pub fn contains(&self, place: Spot) -> bool {
+        self.0.intersects(&point(place))
+    }
+
+    /// The nearest place on the outline, from inside or outside.
+    pub fn nearest_on_edge(&self, place: Spot) -> Spot {
+        match self.0.exterior().closest_point(&point(place)) {
+            Closest::Intersection(nearest) | Closest::SinglePoint(nearest) => spot(nearest),
+            Closest::Indeterminate => place,
+        }
+    }
+
+    /// Zero inside.
+    pub fn distance_to(&self, place: Spot) -> f64 {
+        Euclidean.distance(&self.0, &point(place))
+    }
+
+    /// Zero when the shapes touch or overlap.
+    pub fn gap_to(&self, other: &Self) -> f64 {
+        Euclidean.distance(&self.0, &other.0)
+    }
+}
+
+fn point(spot: Spot) -> Point {
+    Point::new(spot.x, spot.y)
+}
+
+fn spot(point: Point) -> Spot {
+    Spot::on_table(point.x(), point.y())
+}
+
+impl From<Vec<[f64; 2]>> for Polygon {
+    fn from(corners: Vec<[f64; 2]>) -> Self {
+        Self::new(corners.into_iter().map(|[x, y]| Spot::on_table(x, y)))
+    }
+}
+
+impl From<Polygon> for Vec<[f64; 2]> {
+    fn from(polygon: Polygon) -> Self {
+        polygon.corners().into_iter().map(|corner| [corner.x, corner.y]).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn widens_the_outline_round_corners_given_in_any_order() {
+        let corners = [(0.0, 0.0), (1000.0, 600.0), (1000.0, 0.0), (0.0, 600.0)].map(|(x, y)| Spot::on_table(x, y));
+        let area = Polygon::around(&corners, 50.0);
+        assert!((area.area() - 1100.0 * 700.0).abs() < 1e-6);
+        assert!(area.contains(Spot::on_table(-49.0, -49.0)));
+        assert!(!area.contains(Spot::on_table(500.0, 651.0)));
+    }
+
+    #[test]
+    fn measures_the_gap_between_two_cards() {
+        let card = |x| Polygon::rectangle(Spot::on_table(x, 0.0), 0.0, 96.0, 36.0);
+        assert!((card(0.0).gap_to(&card(100.0)) - 4.0).abs() < 1e-9);
+        assert_eq!(card(0.0).gap_to(&card(50.0)), 0.0);
+    }
+}

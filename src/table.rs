@@ -1,0 +1,146 @@
+//! What stands on the table, in millimetres: the plain data that vision hands to the games.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::{Polygon, Spot};
+
+/// How far the play area reaches beyond the corner cards' centres until someone redraws it.
+const PLAY_AREA_MARGIN_MM: f64 = 50.0;
+
+/// Names one physical piece for as long as it stays on the table, through moves and flips.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct PieceId(pub u32);
+
+impl PieceId {
+    /// Figures take their own numbers, so everything else is numbered from here.
+    pub const FIRST_FREE: Self = Self(100);
+
+    pub const fn of_figure(figure: u8) -> Self {
+        Self(figure as u32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Face {
+    #[serde(rename = "down")]
+    Down,
+    A,
+    B,
+    C,
+    X,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LootKind {
+    Main,
+    Data,
+    Physical,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PieceKind {
+    /// Numbered 1 to 99.
+    Figure(u8),
+    Token(Face),
+    Loot(LootKind),
+    /// Numbered 1 or 2.
+    Exit(u8),
+    Centre,
+}
+
+/// A piece at rest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Piece {
+    pub id: PieceId,
+    pub kind: PieceKind,
+    /// The centre of a figure's foot, or of any other piece.
+    pub at: Spot,
+    /// The true place is within this distance about 19 times in 20. Zero for a piece placed on screen.
+    pub error_mm: f64,
+    /// The direction of a base card's long side in radians, where the camera placed the figure by its card.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub card_heading: Option<f64>,
+    /// Another point on the line along which the camera saw the foot, for boards whose cells have heights.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seen_from: Option<Spot>,
+    /// False while the piece is covered, lying down or in someone's hand; `at` is then where it last stood.
+    pub seen: bool,
+}
+
+impl Piece {
+    /// A piece whose place was given, not measured.
+    pub fn placed(id: PieceId, kind: PieceKind, at: Spot) -> Self {
+        Self { id, kind, at, error_mm: 0.0, card_heading: None, seen_from: None, seen: true }
+    }
+
+    pub fn figure(&self) -> Option<u8> {
+        match self.kind {
+            PieceKind::Figure(figure) => Some(figure),
+            _ => None,
+        }
+    }
+}
+
+/// Everything on the table at one moment.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    /// The time of the latest frame examined.
+    pub time_s: f64,
+    /// In order of id.
+    pub pieces: Vec<Piece>,
+    /// The centres of the corner cards.
+    pub corners: Vec<Spot>,
+}
+
+impl Table {
+    pub fn piece(&self, id: PieceId) -> Option<&Piece> {
+        self.pieces.iter().find(|piece| piece.id == id)
+    }
+
+    pub fn figure(&self, figure: u8) -> Option<&Piece> {
+        self.piece(PieceId::of_figure(figure))
+    }
+}
+
+/// A box, bowl or building, drawn by the user.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scenery {
+    pub outline: Polygon,
+    pub height_mm: f64,
+    /// A figure may end a move on top of it.
+    pub standable: bool,
+}
+
+/// The fixed features of a table. With no play area, it has no edges.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Terrain {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub play_area: Option<Polygon>,
+    pub scenery: Vec<Scenery>,
+}
+
+impl Terrain {
+    pub const MOST_SCENERY: usize = 200;
+    /// In one outline.
+    pub const MOST_CORNERS: usize = 200;
+
+    /// This terrain, with the play area that the corner cards give if none was drawn.
+    pub fn bounded_by(&self, corners: &[Spot]) -> Self {
+        let from_cards = || (corners.len() >= 3).then(|| Polygon::around(corners, PLAY_AREA_MARGIN_MM));
+        Self { play_area: self.play_area.clone().or_else(from_cards), scenery: self.scenery.clone() }
+    }
+
+    pub fn in_play(&self, spot: Spot) -> bool {
+        self.play_area.as_ref().is_none_or(|area| area.contains(spot))
+    }
+
+    /// The highest scenery at a place.
+    pub fn scenery_at(&self, spot: Spot) -> Option<&Scenery> {
+        let under = self.scenery.iter().filter(|scenery| scenery.outline.contains(spot));
+        under.max_by(|a, b| a.height_mm.total_cmp(&b.height_mm))
+    }
+}
