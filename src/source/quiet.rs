@@ -1,0 +1,65 @@
+//! Keeps the C libraries' remarks off standard error. Our own messages say what went wrong, and what to do.
+
+use std::sync::Once;
+
+use opencv::core::LogLevel;
+
+/// Silences OpenCV, ffmpeg, libjpeg and libpng for good. Everything here that reads or writes a picture calls it.
+pub fn silence_libraries() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let _ = opencv::core::set_log_level(LogLevel::LOG_LEVEL_SILENT);
+        divert_c_stderr();
+    });
+}
+
+/// Points C's `stderr` stream at nothing. Rust writes to the descriptor, which stays as it is.
+#[cfg(any(all(target_os = "linux", target_env = "gnu"), target_os = "macos"))]
+fn divert_c_stderr() {
+    unsafe extern "C" {
+        #[cfg_attr(target_os = "macos", link_name = "__stderrp")]
+        static mut stderr: *mut libc::FILE;
+    }
+    // SAFETY: both arguments are C strings. In these C libraries `stderr` is an ordinary variable that programs may
+    // set. Neither stream is ever closed, so whichever of the two a library has read stays valid.
+    unsafe {
+        let nothing = libc::fopen(c"/dev/null".as_ptr(), c"w".as_ptr());
+        if !nothing.is_null() {
+            stderr = nothing;
+        }
+    }
+}
+
+#[cfg(not(any(all(target_os = "linux", target_env = "gnu"), target_os = "macos")))]
+fn divert_c_stderr() {
+    // SAFETY: setting a variable is always sound on Windows.
+    #[cfg(windows)]
+    unsafe {
+        std::env::set_var("OPENCV_FFMPEG_LOGLEVEL", "-8");
+    }
+}
+
+/// Runs `work` with the descriptor itself diverted, for the decoders that complain through C++'s `cerr`.
+#[cfg(unix)]
+pub(super) fn muffled<T>(work: impl FnOnce() -> T) -> T {
+    use std::os::fd::{AsFd, AsRawFd};
+
+    silence_libraries();
+    // Other threads' messages wait for this lock, so none of ours is lost.
+    let ours = std::io::stderr().lock();
+    let (Ok(kept), Ok(nothing)) = (ours.as_fd().try_clone_to_owned(), std::fs::File::create("/dev/null")) else {
+        return work();
+    };
+    // SAFETY: `dup2` is given open descriptors, and descriptor 2 stays open throughout.
+    let point_at = |target: &dyn AsRawFd| unsafe { libc::dup2(target.as_raw_fd(), libc::STDERR_FILENO) };
+    point_at(&nothing);
+    let done = work();
+    point_at(&kept);
+    done
+}
+
+#[cfg(not(unix))]
+pub(super) fn muffled<T>(work: impl FnOnce() -> T) -> T {
+    silence_libraries();
+    work()
+}

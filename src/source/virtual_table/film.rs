@@ -1,0 +1,175 @@
+//! A script of gestures on a scene, which yields frames and knows the truth behind each.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::track::Track;
+use super::{Arm, Gesture, Look, Renderer, Scene, Thing};
+use crate::geometry::Camera;
+use crate::source::{Frame, Frames, Timing};
+use crate::table::{PieceId, PieceKind, Table};
+
+/// Script it with [`Self::wait`], [`Self::play`] and [`Self::meanwhile`], then take [`Self::frames`]. Both can go on in
+/// turns for as long as needed; nothing is drawn until a frame is asked for.
+pub struct Film {
+    /// What no gesture changes.
+    pub(super) set: Scene,
+    pub(super) things: BTreeMap<PieceId, Track<Option<Thing>>>,
+    pub(super) arms: Vec<Track<Option<Arm>>>,
+    pub(super) camera: Track<Camera>,
+    pub(super) look: Track<Look>,
+    pub(super) rng: ChaCha8Rng,
+    script: Vec<Moments>,
+    end_s: f64,
+    /// The time of the latest frame taken.
+    filmed_s: Option<f64>,
+    renderer: Renderer,
+}
+
+/// When the parts of one gesture happen, in seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moments {
+    /// The hand sets out, from outside the picture.
+    pub start_s: f64,
+    /// Until now the table is as it was.
+    pub touched_s: f64,
+    /// From now the table is as it will be, and the hand starts to leave.
+    pub released_s: f64,
+    /// The hand is out of the picture.
+    pub end_s: f64,
+}
+
+/// A time in which nothing moves. An arm may be leaning on the table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rest {
+    pub from_s: f64,
+    pub to_s: f64,
+    pub table: Table,
+}
+
+impl Film {
+    /// The look's seed also chooses the arms' colours and paths.
+    pub fn new(scene: Scene) -> Self {
+        Self {
+            things: scene.things.iter().map(|thing| (thing.id, Track::new(Some(*thing)))).collect(),
+            arms: scene.arms.iter().map(|arm| Track::new(Some(*arm))).collect(),
+            camera: Track::new(scene.camera.clone()),
+            look: Track::new(scene.look),
+            rng: ChaCha8Rng::seed_from_u64(scene.look.seed),
+            set: Scene { things: Vec::new(), arms: Vec::new(), ..scene },
+            script: Vec::new(),
+            end_s: 0.0,
+            filmed_s: None,
+            renderer: Renderer::default(),
+        }
+    }
+
+    /// Where the script ends so far.
+    pub fn end_s(&self) -> f64 {
+        self.end_s
+    }
+
+    /// Adds a rest.
+    pub fn wait(&mut self, seconds: f64) {
+        self.end_s += seconds.max(0.0);
+    }
+
+    /// Adds a gesture at the end. It fails if it names a thing that is not on the table.
+    pub fn play(&mut self, gesture: Gesture) -> Result<Moments> {
+        self.play_at(self.end_s, gesture)
+    }
+
+    /// Adds a gesture by another arm, starting `delay_s` after the previous gesture started.
+    pub fn meanwhile(&mut self, delay_s: f64, gesture: Gesture) -> Result<Moments> {
+        let previous_s = self.script.last().map_or(self.end_s, |moments| moments.start_s);
+        self.play_at(previous_s + delay_s, gesture)
+    }
+
+    fn play_at(&mut self, start_s: f64, gesture: Gesture) -> Result<Moments> {
+        let moments = self.act_out(start_s.max(self.filmed_s.unwrap_or(0.0)), gesture)?;
+        self.end_s = self.end_s.max(moments.end_s);
+        self.script.push(moments);
+        Ok(moments)
+    }
+
+    /// Adds the gestures that make the pieces match `table`, one after another. Ids say which piece is which.
+    pub fn follow(&mut self, table: &Table) -> Result<Vec<Moments>> {
+        let now = self.scene();
+        let gone = now.things.iter().filter(|thing| thing.kind().is_some() && table.piece(thing.id).is_none());
+        let mut gestures: Vec<_> = gone.map(|thing| Gesture::Take(thing.id)).collect();
+        for piece in &table.pieces {
+            let Some(thing) = now.thing(piece.id) else {
+                gestures.push(Gesture::Bring(Thing::of_piece(piece)));
+                continue;
+            };
+            if thing.at.distance_to(piece.at) > 1.5 {
+                gestures.push(Gesture::Move(piece.id, piece.at));
+            }
+            if let PieceKind::Token(face) = piece.kind
+                && thing.kind() != Some(piece.kind)
+            {
+                gestures.push(Gesture::Flip(piece.id, face));
+            }
+        }
+        gestures.into_iter().map(|gesture| self.play(gesture)).collect()
+    }
+
+    /// The scene at the end of the script.
+    pub fn scene(&self) -> Scene {
+        self.scene_at(self.end_s)
+    }
+
+    pub fn scene_at(&self, time_s: f64) -> Scene {
+        Scene {
+            camera: self.camera.at(time_s),
+            look: self.look.at(time_s),
+            things: self.things.values().filter_map(|track| track.at(time_s)).collect(),
+            arms: self.arms.iter().filter_map(|track| track.at(time_s)).collect(),
+            ..self.set.clone()
+        }
+    }
+
+    /// The times between gestures, each with its true table. The table frame stays the first one if a corner card moves.
+    pub fn rests(&self) -> Vec<Rest> {
+        let mut busy: Vec<_> = self.script.iter().map(|moments| (moments.start_s, moments.end_s)).collect();
+        busy.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut rests, mut from_s) = (Vec::new(), 0.0_f64);
+        for (to_s, busy_until_s) in busy.into_iter().chain([(self.end_s, self.end_s)]) {
+            if to_s > from_s {
+                let table = Table { time_s: from_s, ..self.scene_at(from_s.midpoint(to_s)).table() };
+                rests.push(Rest { from_s, to_s, table });
+            }
+            from_s = from_s.max(busy_until_s);
+        }
+        rests
+    }
+
+    /// The frame at any time, even past the script's end. Gestures added later start no earlier than it.
+    pub fn frame_at(&mut self, time_s: f64) -> Result<Frame> {
+        self.filmed_s = Some(time_s);
+        self.end_s = self.end_s.max(time_s);
+        let picture = self.renderer.picture(&self.scene_at(time_s))?;
+        Ok(Frame { time_s, still: false, picture: Arc::new(picture) })
+    }
+
+    /// The frame after the latest one taken, if the script reaches that far.
+    pub fn next_frame(&mut self, per_second: f64) -> Option<Result<Frame>> {
+        let time_s = self.filmed_s.map_or(0.0, |filmed_s| ((filmed_s * per_second).round() + 1.0) / per_second);
+        (time_s <= self.end_s).then(|| self.frame_at(time_s))
+    }
+
+    /// The frames from the latest one taken to the script's end.
+    pub fn frames(&mut self, per_second: f64) -> impl Iterator<Item = Result<Frame>> {
+        std::iter::from_fn(move || self.next_frame(per_second))
+    }
+
+    /// Plays the script as any other source would be played. Needs a tokio runtime.
+    pub fn into_source(mut self, per_second: f64, real_time: bool) -> Frames {
+        let timing = Timing { frame_rate: Some(per_second), duration_s: Some(self.end_s) };
+        Frames::played(std::iter::from_fn(move || self.next_frame(per_second)), timing, real_time)
+    }
+}
