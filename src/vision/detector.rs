@@ -1,0 +1,56 @@
+//! The AprilTag library, behind a safe call.
+
+use std::mem::ManuallyDrop;
+
+use anyhow::{Result, anyhow, ensure};
+use apriltag::{Family, Image};
+use opencv::core::{CV_8UC1, Mat, MatTraitConst};
+
+use super::quad::Quad;
+use crate::geometry::Pixel;
+
+/// The library reads out of bounds on pictures only a few rows high.
+const SMALLEST_SIDE: i32 = 16;
+/// The library keeps places in 15 bits, and aborts the program on anything longer.
+pub const LONGEST_SIDE: i32 = 32_767;
+/// One bit keeps the decoding table at 1 MB and invented tags very rare.
+const BITS_CORRECTED: usize = 1;
+
+/// A tag that was read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Detection {
+    pub id: u16,
+    pub quad: Quad,
+}
+
+/// Not `Send`: each thread makes its own.
+pub struct Detector(apriltag::Detector);
+
+impl Detector {
+    /// The library's own settings, but for `decimation`.
+    pub fn new(decimation: f32) -> Result<Self> {
+        let builder = apriltag::Detector::builder().add_family_bits(Family::tag_36h11(), BITS_CORRECTED);
+        let mut detector = builder.build().map_err(|error| anyhow!("the tag detector could not start: {error}"))?;
+        detector.set_decimation(decimation);
+        Ok(Self(detector))
+    }
+
+    pub fn detect(&mut self, grey: &Mat) -> Result<Vec<Detection>> {
+        if grey.cols().min(grey.rows()) < SMALLEST_SIDE {
+            return Ok(Vec::new());
+        }
+        ensure!(grey.typ() == CV_8UC1 && grey.is_continuous(), "the tag detector needs a whole 8-bit grey picture");
+        let (width, height) = (grey.cols(), grey.rows());
+        ensure!(width.max(height) <= LONGEST_SIDE, "the tag detector cannot search {width} x {height} pixels");
+        let mut header = apriltag_sys::image_u8_t { width, height, stride: width, buf: grey.data().cast_mut() };
+        // SAFETY: the header describes `grey`'s pixels exactly, and both outlive `image`. `ManuallyDrop` keeps the
+        // library from freeing them. It writes to its input only when blurring (sigma), which is never set.
+        let image = ManuallyDrop::new(unsafe { Image::from_raw(&raw mut header) });
+        let found = self.0.detect(&image).into_iter().map(|tag| Detection {
+            id: tag.id() as u16,
+            // The library puts a pixel's centre at a half.
+            quad: Quad(tag.corners().map(|[x, y]| Pixel::new(x - 0.5, y - 0.5))),
+        });
+        Ok(found.collect())
+    }
+}
