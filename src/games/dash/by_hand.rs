@@ -1,0 +1,124 @@
+//! What it means when a token is moved on the table, and putting the race right by hand.
+
+use super::course::{Effect, Step};
+use super::flow::{Race, end_if_won};
+use super::position::{Hop, JUMP, Token};
+use super::state::{Action, Dash, Fact, How, Pending};
+use crate::games::{Amendment, Correction, Reading, Refusal};
+use crate::geometry::Spot;
+use crate::geometry::board::Snap;
+use crate::table::{Piece, PieceId};
+
+impl Dash {
+    pub fn reading(&self, piece: &Piece) -> Reading<Action> {
+        let Some(token) = self.token_of(piece.id).filter(|token| self.is_in_game(*token)) else {
+            return Reading::Nudge;
+        };
+        let (position, name) = (self.position(), self.name(token));
+        let (lane, own) = (position.lane(token), position.cell(token));
+        let choice = self.choices().into_iter().find(|(hop, _)| hop.token == token && hop.to != position.step(token));
+        let stray = |why: String| Reading::Stray(Refusal(why));
+        let cell = match (self.snap(piece), choice) {
+            (Snap::In(cell), _) if cell == own => return Reading::Nudge,
+            (Snap::In(cell), _) => cell,
+            (Snap::Between(cells), Some((hop, how))) if cells.contains(&lane.cells[hop.to]) => {
+                let question = format!("{name} is between two spaces. Did you mean {}?", self.place(token, hop.to));
+                return Reading::Unsure { question, offers: vec![self.offer(hop, how)] };
+            }
+            (Snap::Between(cells), _) if cells.contains(&own) => return Reading::Nudge,
+            (Snap::Between(_), _) => {
+                return stray("It is between two spaces. Which one did you mean? Stand it there.".into());
+            }
+            (Snap::Off, _) => return stray("It is not on a space.".into()),
+        };
+        let Some(to) = lane.step_of(cell) else { return stray("That place belongs to another colour.".into()) };
+        match (self.pending.last(), choice) {
+            // Players often take R2-D2's jump in the same movement.
+            (_, Some((hop, how))) if hop.to != to && self.jump_after(hop, how) == Some(to) => {
+                Reading::Act(Action::of(how, hop, None))
+            }
+            (Some(Pending::Move(_)), _) => Reading::Act(Action::Move { token, to, at: Some(piece.at) }),
+            (Some(Pending::Attack(_)), _) => Reading::Act(Action::SendBack { token, to, at: Some(piece.at) }),
+            (Some(Pending::Battle { .. }), _) => stray("Finish the battle first.".into()),
+            (Some(&Pending::Carry { token, to, how }), _) => stray(self.errand(token, to, how)),
+            _ => stray("Roll the die first, or tell me what it shows.".into()),
+        }
+    }
+
+    /// Where R2-D2 would take a token straight after a move.
+    pub fn jump_after(&self, hop: Hop, how: How) -> Option<Step> {
+        let meets = self.config.house.meets(&self.position(), hop.token, hop.to, how);
+        (meets == (None, Some(Effect::Jump))).then(|| self.position().after(hop).forwards(hop.token, JUMP).to)
+    }
+
+    pub fn amended(&self, amendment: &Amendment) -> Vec<Fact> {
+        match amendment {
+            Amendment::Place(piece) => self.token_of(piece.id).map_or_else(Vec::new, |token| {
+                let own = self.position().step(token);
+                self.put(token, self.step_under(token, piece, own).unwrap_or(own), piece.at)
+            }),
+            Amendment::Remove(id) => {
+                let token = self.token_of(*id).filter(|token| self.is_in_game(*token));
+                token.map_or_else(Vec::new, |token| self.ending_if_won(Fact::Removed(token)))
+            }
+            Amendment::Remeasure { board_corners, .. } if *board_corners != self.corners => {
+                self.on_new_corners(board_corners)
+            }
+            Amendment::Remeasure { .. } => Vec::new(),
+        }
+    }
+
+    fn put(&self, token: Token, to: Step, at: Spot) -> Vec<Fact> {
+        if self.steps[token] == Some(to) {
+            return vec![Fact::Nudged { token, at }];
+        }
+        self.ending_if_won(Fact::Moved { token, to, at, how: How::ByHand })
+    }
+
+    fn ending_if_won(&self, fact: Fact) -> Vec<Fact> {
+        let mut race = Race::new(self);
+        race.record(fact);
+        end_if_won(&mut race);
+        race.into_facts()
+    }
+
+    /// Tokens keep their spaces, so any that the new corners leave elsewhere go with the board.
+    fn on_new_corners(&self, corners: &[Spot]) -> Vec<Fact> {
+        let (mut race, position) = (Race::new(self), self.position());
+        race.record(Fact::BoardMoved(corners.to_vec()));
+        for token in position.tokens() {
+            if !self.tagged || race.snap(&self.piece(token)) != Snap::In(position.cell(token)) {
+                race.record(Fact::Nudged { token, at: race.board.to_table(self.board.to_board(self.spots[token])) });
+            }
+        }
+        race.into_facts()
+    }
+
+    pub fn ways_to_correct(&self, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
+        let put = |token: Token, to: Step, label: String| Correction {
+            label,
+            facts: self.put(token, to, self.free_spot(token, to)),
+        };
+        if self.outcome.is_some() {
+            return Vec::new();
+        }
+        let Some(id) = piece else {
+            let turn = |seat| Correction {
+                label: format!("It is {}'s turn to roll", self.seat_name(seat)),
+                facts: vec![Fact::TurnBegan { seat, round: self.round.max(1) }],
+            };
+            let out = self.config.racers().filter(|(token, _)| !self.is_in_game(*token));
+            let back = out.map(|(token, racer)| put(token, 0, format!("Bring {} back, on its planet", racer.name)));
+            return (0..self.seats()).map(turn).chain(back).collect();
+        };
+        let Some(token) = self.token_of(id).filter(|token| self.is_in_game(*token)) else { return Vec::new() };
+        let (step, falcon) = (self.position().step(token), self.position().lane(token).falcon());
+        let mut steps = vec![0, step.saturating_sub(1), (step + 1).min(falcon), falcon];
+        steps.dedup();
+        steps.retain(|to| *to != step);
+        steps
+            .into_iter()
+            .map(|to| put(token, to, format!("{} belongs on {}", self.name(token), self.place(token, to))))
+            .collect()
+    }
+}

@@ -1,0 +1,235 @@
+//! A race in play, and the facts that change it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::config::Config;
+use super::course::Step;
+use super::position::{Position, Steps, Token};
+use crate::games::{Outcome, Seat};
+use crate::geometry::Spot;
+use crate::geometry::board::PlacedBoard;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dash {
+    pub config: Arc<Config>,
+    pub board: Arc<PlacedBoard>,
+    pub corners: Vec<Spot>,
+    /// The camera follows the tokens.
+    pub tagged: bool,
+    pub steps: Steps,
+    /// Where each token stands within its space.
+    pub spots: Vec<Spot>,
+    /// Who went first, and so begins each round.
+    pub first: Seat,
+    pub turn: Seat,
+    pub round: u32,
+    /// The last is what the game waits for. With none, it waits for the die.
+    pub pending: Vec<Pending>,
+    pub cards: Cards,
+    pub shown: Shown,
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pending {
+    /// These seats roll to see who starts.
+    Opening(Vec<Seat>),
+    /// The seat in turn moves a token this far.
+    Move(usize),
+    /// The rules move a token, and someone must carry it there.
+    Carry {
+        token: Token,
+        to: Step,
+        how: How,
+    },
+    /// C-3PO lets this token's owner choose an opponent.
+    Attack(Token),
+    /// The token uses the action space at this step, if it is still there.
+    Action {
+        token: Token,
+        step: Step,
+    },
+    Battle {
+        caller: Token,
+        holder: Token,
+    },
+}
+
+/// Why a token moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum How {
+    Die,
+    Jump,
+    Boost,
+    SentBack,
+    ByHand,
+}
+
+/// Where each card of the program's deck is. The pile has no order, since each draw is a roll.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cards {
+    pub pile: Vec<usize>,
+    pub discards: Vec<usize>,
+    /// Those drawn in this battle: the caller's, the holder's, and so on through any draws.
+    pub drawn: Vec<usize>,
+    pub category: Option<usize>,
+    /// This battle has had a draw, with whichever cards.
+    pub tied: bool,
+}
+
+/// The latest dice or cards, for the screen.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shown {
+    pub dice: Vec<(Seat, u16)>,
+    pub cards: Vec<(Seat, String)>,
+    pub result: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    /// `at` is where the token was seen put down.
+    Move {
+        token: Token,
+        to: Step,
+        at: Option<Spot>,
+    },
+    SendBack {
+        token: Token,
+        to: Step,
+        at: Option<Spot>,
+    },
+    Call(usize),
+    Pass,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fact {
+    Rolled(Vec<(Seat, u16)>),
+    WentFirst(Seat),
+    TurnBegan {
+        seat: Seat,
+        round: u32,
+    },
+    Queued(Pending),
+    Settled,
+    Passed(Seat),
+    Moved {
+        token: Token,
+        to: Step,
+        at: Spot,
+        how: How,
+    },
+    Nudged {
+        token: Token,
+        at: Spot,
+    },
+    Removed(Token),
+    Reshuffled,
+    Drew {
+        seat: Seat,
+        card: usize,
+    },
+    Called {
+        seat: Seat,
+        category: usize,
+    },
+    /// The two values, the caller's first.
+    Compared([(Seat, f64); 2]),
+    Tied,
+    BattleWon(Token),
+    BoardMoved(Vec<Spot>),
+    Ended(Outcome),
+}
+
+impl Dash {
+    pub fn position(&self) -> Position<'_> {
+        Position { course: &self.config.course, steps: self.steps }
+    }
+
+    pub fn seats(&self) -> usize {
+        self.config.players.len()
+    }
+
+    pub fn is_in_game(&self, token: Token) -> bool {
+        self.steps.get(token).is_some_and(Option::is_some)
+    }
+
+    pub fn is_step_of(&self, token: Token, step: Step) -> bool {
+        self.config.racer(token).is_some() && step <= self.position().lane(token).falcon()
+    }
+
+    /// Whether something pending speaks only of seats, tokens and steps that this game has.
+    fn knows(&self, pending: &Pending) -> bool {
+        match *pending {
+            Pending::Opening(ref seats) => !seats.is_empty() && seats.iter().all(|seat| *seat < self.seats()),
+            Pending::Move(roll) => (1..=6).contains(&roll),
+            Pending::Carry { token, to: step, .. } | Pending::Action { token, step } => self.is_step_of(token, step),
+            Pending::Attack(token) => self.is_step_of(token, 0),
+            Pending::Battle { caller, holder } => self.is_step_of(caller, 0) && self.is_step_of(holder, 0),
+        }
+    }
+
+    pub fn apply(&mut self, fact: &Fact) {
+        match *fact {
+            Fact::Rolled(ref dice) => self.shown = Shown { dice: dice.clone(), ..Shown::default() },
+            Fact::WentFirst(seat) if seat < self.seats() => self.first = seat,
+            Fact::TurnBegan { seat, round } if seat < self.seats() => {
+                (self.turn, self.round) = (seat, round);
+                self.pending.clear();
+                self.shown.dice.clear();
+                self.cards.discard();
+            }
+            Fact::Queued(ref pending) if self.knows(pending) => self.pending.push(pending.clone()),
+            Fact::Settled => {
+                self.pending.pop();
+                self.cards.discard();
+            }
+            Fact::Moved { token, to, at, .. } if self.is_step_of(token, to) => {
+                (self.steps[token], self.spots[token]) = (Some(to), at);
+            }
+            Fact::Nudged { token, at } if self.is_in_game(token) => self.spots[token] = at,
+            Fact::Removed(token) if self.is_in_game(token) => self.steps[token] = None,
+            Fact::Reshuffled => self.cards.pile.append(&mut self.cards.discards),
+            Fact::Drew { seat, card } if self.cards.pile.contains(&card) => {
+                if self.cards.drawn.len().is_multiple_of(2) {
+                    self.shown = Shown::default();
+                }
+                self.cards.pile.retain(|other| *other != card);
+                self.cards.drawn.push(card);
+                self.shown.cards.push((seat, self.card_name(card).into()));
+            }
+            Fact::Called { category, .. } if self.category_name(category).is_some() => {
+                self.cards.category = Some(category)
+            }
+            Fact::Compared(values) => {
+                self.shown.dice.clear();
+                self.shown.result = Some(self.comparison(values));
+            }
+            Fact::Tied => self.cards.tied = true,
+            Fact::BoardMoved(ref corners) => {
+                self.board = Arc::new(self.config.course.board.clone().placed(corners));
+                self.corners.clone_from(corners);
+            }
+            Fact::Ended(ref outcome) => self.outcome = Some(outcome.clone()),
+            _ => {}
+        }
+    }
+}
+
+impl Cards {
+    fn discard(&mut self) {
+        self.discards.append(&mut self.drawn);
+        (self.category, self.tied) = (None, false);
+    }
+
+    /// The cards from which the next draw comes.
+    pub fn next_pile(&self) -> &[usize] {
+        if self.pile.is_empty() { &self.discards } else { &self.pile }
+    }
+}

@@ -1,0 +1,131 @@
+//! The race in sentences.
+
+use super::course::{Effect, Step};
+use super::position::{BOOST, Hop, JUMP, SETBACK, Token, seat_of};
+use super::state::{Dash, Fact, How, Pending};
+use crate::games::{Marker, Note, Seat};
+
+impl Dash {
+    pub fn seat_name(&self, seat: Seat) -> &str {
+        self.config.players.get(seat).map_or("Someone", |player| &player.name)
+    }
+
+    pub fn name(&self, token: Token) -> &str {
+        self.config.racer(token).map_or("A token", |racer| &racer.name)
+    }
+
+    pub fn card_name(&self, card: usize) -> &str {
+        self.config.deck.as_ref().and_then(|deck| deck.cards.get(card)).map_or("a card", |card| &card.name)
+    }
+
+    pub fn category_name(&self, category: usize) -> Option<&str> {
+        self.config.deck.as_ref()?.categories.get(category).map(String::as_str)
+    }
+
+    /// "space 12", "rung 3", "the Falcon". Spaces have the numbers that are printed on the board.
+    pub fn place(&self, token: Token, step: Step) -> String {
+        if !self.is_step_of(token, step) {
+            return "the board".into();
+        }
+        let lane = self.position().lane(token);
+        match self.config.course.ring.iter().position(|cell| *cell == lane.cells[step]) {
+            Some(index) => format!("space {}", index + 1),
+            None if step == 0 => "its planet".into(),
+            None if step == lane.falcon() => "the Falcon".into(),
+            None => format!("rung {}", step - lane.base),
+        }
+    }
+
+    /// What a move leads to, in a few words.
+    pub fn result_of(&self, hop: Hop, how: How) -> String {
+        let Hop { token, to, .. } = hop;
+        match self.config.house.meets(&self.position(), token, to, how) {
+            _ if self.steps[token] == Some(to) => "stays put".into(),
+            (Some(rival), _) => format!("battle {}", self.name(rival)),
+            (_, Some(Effect::Jump)) => format!("R2-D2, {JUMP} more"),
+            (_, Some(Effect::Attack)) => "C-3PO".into(),
+            _ if how == How::SentBack => format!("back to {}", self.place(token, to)),
+            _ => format!("to {}", self.place(token, to)),
+        }
+    }
+
+    /// Why a move ends where it does, if counting alone would not show it. It continues a sentence.
+    pub fn remark(&self, hop: Hop, how: How) -> &'static str {
+        let full = match (how, self.pending.last()) {
+            (How::Die, Some(Pending::Move(roll))) => *roll,
+            (How::Boost, _) => BOOST,
+            (How::Jump, _) => JUMP,
+            _ => SETBACK,
+        };
+        if hop.counted < full {
+            ", stopping short of a full space"
+        } else if how != How::SentBack && hop.to < self.position().step(hop.token) + full {
+            ", bouncing back from the Falcon"
+        } else {
+            ""
+        }
+    }
+
+    pub fn errand(&self, token: Token, to: Step, how: How) -> String {
+        let (cheer, by) = if how == How::Jump { ("R2-D2!", JUMP) } else { ("Super Boost!", BOOST) };
+        let remark = self.remark(self.position().forwards(token, by), how);
+        format!("{cheer} Move {} on {by}, to {}{remark}.", self.name(token), self.place(token, to))
+    }
+
+    pub fn comparison(&self, [(caller, called), (holder, held)]: [(Seat, f64); 2]) -> String {
+        let category = self.cards.category.and_then(|category| self.category_name(category));
+        let lead = category.map(|category| format!("{category}: ")).unwrap_or_default();
+        format!("{lead}{} has {called} and {} has {held}.", self.seat_name(caller), self.seat_name(holder))
+    }
+
+    pub fn note(&self, fact: &Fact) -> Note {
+        match *fact {
+            Fact::Rolled(ref dice) => {
+                let rolls = dice.iter().map(|(seat, face)| format!("{} rolls {face}.", self.seat_name(*seat)));
+                Note::plain(rolls.collect::<Vec<_>>().join(" "))
+            }
+            Fact::WentFirst(seat) => Note::plain(format!("{} goes first.", self.seat_name(seat))),
+            Fact::TurnBegan { seat, .. } => {
+                Note::marked(Marker::Turn, format!("It is {}'s turn.", self.seat_name(seat)))
+            }
+            Fact::Queued(Pending::Battle { caller, holder }) => {
+                Note::marked(Marker::Fight, format!("{} battles {}!", self.name(caller), self.name(holder)))
+            }
+            Fact::Queued(Pending::Attack(token)) => {
+                Note::plain(format!("C-3PO lets {} send an opponent back.", self.seat_name(seat_of(token))))
+            }
+            Fact::Queued(_) | Fact::Settled => Note::quiet("Play goes on."),
+            Fact::Passed(seat) => Note::plain(format!("{} passes.", self.seat_name(seat))),
+            Fact::Moved { token, to, how, .. } => self.move_note(token, to, how),
+            Fact::Nudged { token, .. } => Note::quiet(format!("{} is nudged.", self.name(token))),
+            Fact::Removed(token) => Note::plain(format!("{} leaves the race.", self.name(token))),
+            Fact::Reshuffled => Note::plain("The used cards are shuffled into a new pile."),
+            Fact::Drew { seat, card } => {
+                Note::plain(format!("{} draws {}.", self.seat_name(seat), self.card_name(card)))
+            }
+            Fact::Called { seat, category } => {
+                Note::plain(format!("{} calls {}.", self.seat_name(seat), self.category_name(category).unwrap_or("it")))
+            }
+            Fact::Compared(values) => Note::plain(self.comparison(values)),
+            Fact::Tied => Note::plain("It is a draw, so the battle goes on."),
+            Fact::BattleWon(token) => Note::plain(format!("{} wins the battle.", self.name(token))),
+            Fact::BoardMoved(_) => Note::quiet("The board's corners are marked again."),
+            Fact::Ended(ref outcome) => Note::marked(Marker::Winner, &outcome.text),
+        }
+    }
+
+    fn move_note(&self, token: Token, to: Step, how: How) -> Note {
+        let (name, place) = (self.name(token), self.place(token, to));
+        if self.is_step_of(token, to) && to == self.position().lane(token).falcon() {
+            return Note::marked(Marker::Capture, format!("{name} reaches the Falcon!"));
+        }
+        Note::plain(match how {
+            _ if self.steps.get(token) == Some(&Some(to)) => format!("{name} ends up where it was, on {place}."),
+            How::Die => format!("{name} moves to {place}."),
+            How::Jump => format!("R2-D2 takes {name} on to {place}."),
+            How::Boost => format!("A Super Boost takes {name} to {place}."),
+            How::SentBack => format!("{name} is sent back to {place}."),
+            How::ByHand => format!("{name} is put on {place}."),
+        })
+    }
+}

@@ -1,0 +1,256 @@
+//! What it means when hands move pieces, and the corrections that players can make.
+
+use super::Play;
+use super::actions::{Action, Deed};
+use super::config::{FACES, FIGURE_RADIUS_MM};
+use super::facts::Fact;
+use super::flow::{begin_turn, capture, end_game, free};
+use super::resolve::{board, collect, drop_loot, flip, get_out, stun, take_loot};
+use super::state::{ABOARD_MM, Chip, GalacticHeroes, Hero, Place, Turn};
+use super::words::capitalised;
+use crate::games::{Amendment, Correction, Reading, Refusal};
+use crate::table::{Face, LootKind, Piece, PieceId, PieceKind};
+
+/// A piece that shifts by less than this, beyond its measuring error, was only nudged.
+const NUDGE_MM: f64 = 25.0;
+/// Laying a figure down or standing it on a token shifts it further.
+const HANDLED_MM: f64 = 60.0;
+/// A figure this near an empty vehicle has moved onto it.
+const ONTO_MM: f64 = 10.0;
+
+pub fn read_move(game: &GalacticHeroes, piece: &Piece) -> Reading<Action> {
+    let Some(known) = game.piece(piece.id) else { return Reading::Nudge };
+    let stray = |why: &str| Reading::Stray(Refusal(capitalised(&why.replace("{}", &game.name(piece.id)))));
+    if known.kind == PieceKind::Token(Face::Down) && piece.kind != known.kind {
+        return match flipper(game, known).filter(|_| game.steps.is_empty()) {
+            Some(hero) => Reading::Act(Action::Do { hero: hero.id(), deed: Deed::Flip(piece.id) }),
+            None => stray("A token is only turned over by a hero who moves up to it."),
+        };
+    }
+    let hero = game.hero(piece.id);
+    let tolerance = if hero.is_some_and(|hero| !hero.is_able()) { HANDLED_MM } else { NUDGE_MM };
+    if known.at.flat_distance_to(piece.at) <= tolerance + piece.error_mm || is_still_aboard(game, piece) {
+        return Reading::Nudge;
+    }
+    match hero.or_else(|| game.pilot_of(piece.id)) {
+        Some(_) if game.seat_in_turn().is_none() => stray("It is not {}'s turn to move."),
+        Some(hero) => {
+            let is_under = |vehicle: &&Piece| {
+                game.pilot_of(vehicle.id).is_none() && game.within_or_touching(piece, vehicle, ONTO_MM).within
+            };
+            let vehicle =
+                game.vehicles().map(|vehicle| &vehicle.piece).filter(|_| piece.id == hero.id()).find(is_under);
+            let boarding =
+                vehicle.map(|vehicle| Deed::Board(vehicle.id)).filter(|deed| game.permits(hero, *deed).is_ok());
+            Reading::Act(
+                boarding.map_or_else(|| Action::Move(piece.clone()), |deed| Action::Do { hero: hero.id(), deed }),
+            )
+        }
+        None if game.enemy(piece.id).is_some() => stray("{} only moves on the enemy turn, to its ring."),
+        None if game.vehicle(piece.id).is_some() => stray("{} cannot move without a pilot."),
+        None => stray("{} should stay where it was."),
+    }
+}
+
+/// The hero who most likely turned a token over: the nearest of those whose turn it is.
+fn flipper<'a>(game: &'a GalacticHeroes, token: &Piece) -> Option<&'a Hero> {
+    let distance = |hero: &Hero| hero.piece.at.distance_to(token.at);
+    game.squad(game.seat_in_turn()?).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
+fn is_still_aboard(game: &GalacticHeroes, rider: &Piece) -> bool {
+    let vehicle = game.hero(rider.id).and_then(|hero| game.ride_of(hero)).map(|vehicle| &vehicle.piece);
+    vehicle.is_some_and(|vehicle| {
+        rider.at.flat_distance_to(vehicle.at) <= game.radius(vehicle) + FIGURE_RADIUS_MM + ABOARD_MM
+    })
+}
+
+pub fn amend(play: &mut Play, amendment: &Amendment) {
+    match amendment {
+        Amendment::Place(piece) if is_still_aboard(play, piece) => {}
+        Amendment::Place(piece) if play.chip(piece.id).is_some_and(|chip| chip.place != Place::Table) => {
+            put_back(play, piece);
+        }
+        Amendment::Place(piece) => {
+            if play.heroes.iter().any(|hero| hero.id() == piece.id && hero.ride.is_some()) {
+                play.record(Fact::Unseated(piece.id));
+            }
+            let joins =
+                play.enemy(piece.id).is_none() && piece.figure().is_some_and(|figure| play.is_enemy_figure(figure));
+            let piece = Piece { seen: true, ..piece.clone() };
+            play.record(if joins { Fact::EnemyArrived(piece) } else { Fact::Placed(piece) });
+        }
+        Amendment::Remove(id) => remove(play, *id),
+        Amendment::Remeasure { stick, terrain, .. } => {
+            play.record(Fact::Remeasured { stick: *stick, terrain: terrain.clone() })
+        }
+    }
+}
+
+/// A chip returns to the table. If it left face down and now shows a letter, it has been turned over.
+fn put_back(play: &mut Play, chip: &Piece) {
+    let was_hidden = play.chip(chip.id).is_some_and(|known| known.is(Face::Down));
+    if play.outcome.is_some() {
+        play.record(Fact::Resumed);
+    }
+    play.record(Fact::Placed(chip.clone()));
+    if let PieceKind::Token(face) = chip.kind
+        && was_hidden
+        && face != Face::Down
+    {
+        flip(play, flipper(play, chip).map(Hero::id), chip.id, face);
+    }
+}
+
+fn remove(play: &mut Play, id: PieceId) {
+    if play.piece(id).is_none() {
+        return;
+    }
+    if play.chip(id).is_some() {
+        return play.record(Fact::Lost(id));
+    }
+    drop_loot(play, id);
+    for token in play.tokens_with(id) {
+        play.record(if play.is_boss(id) { Fact::Hoarded(token) } else { Fact::Lost(token) });
+    }
+    if let Some(pilot) = play.pilot_of(id) {
+        play.record(Fact::Unseated(pilot.id()));
+    }
+    play.record(Fact::Removed(id));
+}
+
+/// Collects corrections, each with all that follows from it.
+struct Corrections<'a> {
+    game: &'a GalacticHeroes,
+    list: Vec<Correction<Fact>>,
+}
+
+pub fn corrections(game: &GalacticHeroes, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
+    let mut corrections = Corrections { game, list: Vec::new() };
+    match piece {
+        None => corrections.of_the_game(),
+        Some(id) => {
+            game.hero(id).into_iter().for_each(|hero| corrections.of_hero(hero));
+            game.chip(id).into_iter().for_each(|chip| corrections.of_chip(chip));
+            if game.enemy(id).is_some() {
+                corrections.for_each_seat(
+                    |player| format!("{player} has caught {}", game.name(id)),
+                    |play, seat| capture(play, id, seat),
+                );
+            }
+            if game.piece(id).is_some() {
+                corrections.add(format!("Take {} out of the game", game.name(id)), |play| remove(play, id));
+            }
+        }
+    }
+    corrections.list
+}
+
+impl Corrections<'_> {
+    fn add(&mut self, label: String, change: impl FnOnce(&mut Play)) {
+        self.list.push(Correction { label: capitalised(&label), facts: self.game.facts_of(change) });
+    }
+
+    fn state(&mut self, label: String, fact: Fact) {
+        self.add(label, |play| play.record(fact));
+    }
+
+    fn for_each_seat(&mut self, label: impl Fn(&str) -> String, change: impl Fn(&mut Play, usize)) {
+        for (seat, player) in self.game.config.players.iter().enumerate() {
+            self.add(label(player), |play| change(play, seat));
+        }
+    }
+
+    fn of_the_game(&mut self) {
+        let game = self.game;
+        let jump = |play: &mut Play, turn| {
+            while !play.steps.is_empty() {
+                play.record(Fact::Answered);
+            }
+            play.record(Fact::Progressed);
+            begin_turn(play, play.round.max(1), turn);
+        };
+        self.for_each_seat(|player| format!("Start {player}'s turn"), |play, seat| jump(play, Turn::Player(seat)));
+        self.add("Start the enemy turn".into(), |play| jump(play, Turn::Enemies));
+        for (points, change) in [(1, "more"), (-1, "less")] {
+            self.for_each_seat(
+                |player| format!("One point {change} for {player}"),
+                |play, seat| {
+                    play.record(Fact::Bonus { seat, points });
+                    if play.outcome.is_some() {
+                        end_game(play);
+                    }
+                },
+            );
+        }
+        if game.chips.iter().any(|chip| chip.piece.kind == PieceKind::Loot(LootKind::Main)) {
+            let data = !game.main_loot_is_data;
+            self.state(
+                format!("The main loot is {}", if data { "data" } else { "physical" }),
+                Fact::MainLootIs { data },
+            );
+        }
+        let heroes = game.heroes.iter().map(|hero| &hero.piece);
+        let figures = heroes.chain(game.vehicles.iter().map(|vehicle| &vehicle.piece));
+        for piece in figures.filter(|piece| game.piece(piece.id).is_none()) {
+            let back = Amendment::Place(game.beside(piece, piece.at));
+            self.add(format!("Bring {} back", game.name(piece.id)), |play| amend(play, &back));
+        }
+        for chip in game.chips_at(Place::Lost).filter(|chip| game.deed_for(&Chip::new(chip.piece.clone())).is_some()) {
+            self.add(format!("Bring {} back", game.name(chip.piece.id)), |play| put_back(play, &chip.piece));
+        }
+        if game.outcome.is_none() {
+            self.add("End the game now".into(), end_game);
+        }
+    }
+
+    fn of_hero(&mut self, hero: &Hero) {
+        let (game, id, name) = (self.game, hero.id(), &hero.card.name);
+        if hero.stunned {
+            self.state(format!("{name} is not stunned"), Fact::Recovered(id));
+        } else {
+            self.add(format!("{name} is stunned"), |play| stun(play, id));
+        }
+        if hero.trapped {
+            self.for_each_seat(|player| format!("{player} has freed {name}"), |play, seat| free(play, id, seat));
+        } else {
+            self.state(format!("{name} is trapped"), Fact::Trapped(id));
+        }
+        for actions in (0..=2).filter(|actions| hero.seat == game.seat_in_turn() && *actions != hero.actions) {
+            let left = ["no actions", "one action", "two actions"][usize::from(actions)];
+            self.state(format!("{name} has {left} left"), Fact::ActionsLeft { hero: id, actions });
+        }
+        for vehicle in game.vehicles() {
+            match hero.ride == Some(vehicle.piece.id) {
+                true => self.add(format!("{name} is not in {}", vehicle.card.name), |play| get_out(play, id)),
+                false => {
+                    self.add(format!("{name} is in {}", vehicle.card.name), |play| board(play, id, vehicle.piece.id))
+                }
+            }
+        }
+        if game.loot_of(hero).is_some() {
+            self.add(format!("{name} has dropped the loot"), |play| drop_loot(play, id));
+        }
+    }
+
+    fn of_chip(&mut self, chip: &Chip) {
+        let (game, id) = (self.game, chip.piece.id);
+        self.for_each_seat(|player| format!("{player} has won it"), |play, seat| collect(play, id, seat));
+        if chip.place != Place::Table {
+            return self.add("It is back on the table".into(), |play| put_back(play, &chip.piece));
+        }
+        if chip.is_loot() {
+            for hero in game.heroes().filter(|hero| hero.seat.is_some() && game.loot_of(hero).is_none()) {
+                self.add(format!("{} is carrying it", hero.card.name), |play| take_loot(play, id, hero.id()));
+            }
+            return;
+        }
+        let hero = flipper(game, &chip.piece).map(Hero::id);
+        for face in FACES {
+            self.add(format!("It is {}", game.face_words(face)), |play| flip(play, hero, id, face));
+        }
+        if !chip.is(Face::Down) {
+            self.state("It is face down".into(), Fact::Flipped { token: id, face: Face::Down });
+        }
+    }
+}

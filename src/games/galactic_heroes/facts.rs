@@ -1,0 +1,318 @@
+//! What can happen, and how it changes the state. Recordings store these, so names and meanings never change.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::state::{Chip, GalacticHeroes, Hero, Place, Presence, Turn};
+use super::trial::{Ending, Trial};
+use crate::games::{Outcome, Seat};
+use crate::geometry::Length;
+use crate::table::{Face, Piece, PieceId, PieceKind, Terrain};
+
+/// Something to settle before the turn goes on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Step {
+    /// These seats roll to go first.
+    Opening(Vec<Seat>),
+    /// A die says what the centre loot is.
+    MainLoot,
+    Flip {
+        hero: PieceId,
+        tokens: Vec<PieceId>,
+    },
+    Scan {
+        scout: PieceId,
+        token: PieceId,
+    },
+    /// A figure is put on the token that was turned over.
+    Bring {
+        token: PieceId,
+        arrival: Arrival,
+    },
+    Put {
+        piece: Piece,
+        within_mm: f64,
+    },
+    Remove(Piece),
+    Trial(Trial),
+    /// A rival was stunned, and may be made to drop credits or get out.
+    Spoils {
+        seat: Seat,
+        victim: PieceId,
+    },
+    /// A move ended at a way out.
+    Leave(PieceId),
+    EnemyActs(PieceId),
+    RollOff {
+        enemy: PieceId,
+        among: Vec<PieceId>,
+    },
+    Walk {
+        enemy: Piece,
+        target: PieceId,
+        attacks: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Arrival {
+    Enemy,
+    Boss,
+    Prisoner,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fact {
+    Asked(Step),
+    Answered,
+    /// Dice that decide who is first or who is picked on, one list for each roller.
+    RolledOff(Vec<Vec<u16>>),
+    GoesFirst(Seat),
+    MainLootIs {
+        data: bool,
+    },
+    TurnBegan {
+        round: u32,
+        turn: Turn,
+    },
+    Activated(PieceId),
+    ActionsLeft {
+        hero: PieceId,
+        actions: u8,
+    },
+    Ordered {
+        officer: PieceId,
+        hero: PieceId,
+    },
+    OrderDone,
+    Moved(Piece),
+    /// It stands here, and is on the table if it was not.
+    Placed(Piece),
+    Removed(PieceId),
+    Boarded {
+        hero: PieceId,
+        vehicle: PieceId,
+    },
+    Unseated(PieceId),
+    Flipped {
+        token: PieceId,
+        face: Face,
+    },
+    Scanned {
+        scout: PieceId,
+        token: PieceId,
+        face: Option<Face>,
+    },
+    EnemyArrived(Piece),
+    PrisonerFound(Piece),
+    Joined {
+        hero: PieceId,
+        seat: Seat,
+    },
+    Held {
+        token: PieceId,
+        by: PieceId,
+    },
+    Hoarded(PieceId),
+    Won {
+        token: PieceId,
+        seat: Seat,
+    },
+    Dropped(Piece),
+    Lost(PieceId),
+    HalfDownloaded {
+        token: PieceId,
+        seat: Seat,
+    },
+    Captured {
+        enemy: PieceId,
+        seat: Seat,
+    },
+    BossEscaped(PieceId),
+    Left(PieceId),
+    Stunned(PieceId),
+    Stirred(PieceId),
+    Recovered(PieceId),
+    Trapped(PieceId),
+    Freed(PieceId),
+    Rolled(Vec<Vec<u16>>),
+    Kept {
+        side: usize,
+    },
+    Rerolling {
+        side: usize,
+        die: usize,
+    },
+    Rerolled(u16),
+    /// Ends the trial that is under way.
+    Judged(Ending),
+    Bonus {
+        seat: Seat,
+        points: i32,
+    },
+    Progressed,
+    Remeasured {
+        stick: Length,
+        terrain: Terrain,
+    },
+    Ended(Outcome),
+    /// A correction has given a finished game something more to play for.
+    Resumed,
+}
+
+pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
+    match fact {
+        Fact::Asked(step) => game.steps.push(step.clone()),
+        Fact::Answered => {
+            if let Some(step @ (Step::Opening(_) | Step::RollOff { .. })) = game.steps.pop() {
+                game.last_roll_off = Some((step, Vec::new()));
+            }
+        }
+        Fact::RolledOff(faces) => {
+            game.last_trial = None;
+            game.last_roll_off.iter_mut().for_each(|(_, shown)| shown.clone_from(faces));
+        }
+        Fact::GoesFirst(seat) => game.first = *seat,
+        Fact::MainLootIs { data } => game.main_loot_is_data = *data,
+        Fact::TurnBegan { round, turn } => {
+            (game.round, game.turn, game.outcome) = (*round, *turn, None);
+            (game.active, game.ordered, game.order_given) = (None, None, false);
+            game.scanners.clear();
+            game.heroes.iter_mut().for_each(|hero| hero.actions = 0);
+        }
+        Fact::Activated(hero) => game.active = Some(*hero),
+        Fact::ActionsLeft { hero, actions } => game.change_hero(*hero, |hero| hero.actions = *actions),
+        Fact::Ordered { hero, .. } => (game.ordered, game.order_given) = (Some(*hero), true),
+        Fact::OrderDone => game.ordered = None,
+        Fact::Moved(piece) => {
+            // Dice stay on show while the enemies walk, since nobody has had to press anything.
+            if game.hero(piece.id).is_some() {
+                (game.last_trial, game.last_roll_off) = Default::default();
+            }
+            game.place(piece);
+        }
+        Fact::Placed(piece) | Fact::Dropped(piece) => game.place(piece),
+        Fact::Removed(id) | Fact::Left(id) | Fact::BossEscaped(id) | Fact::Captured { enemy: id, .. } => {
+            game.remove(*id)
+        }
+        Fact::Boarded { hero, vehicle } => {
+            if let Some(vehicle) = game.vehicle(*vehicle).map(|vehicle| vehicle.piece.clone()) {
+                game.change_hero(*hero, |hero| hero.ride = Some(vehicle.id));
+                game.place(&vehicle);
+            }
+        }
+        Fact::Unseated(hero) => game.change_hero(*hero, |hero| (hero.ride, hero.piece.seen) = (None, true)),
+        Fact::Flipped { token, face } => game.change_chip(*token, |chip| chip.piece.kind = PieceKind::Token(*face)),
+        Fact::Scanned { scout, token, face } => {
+            game.scanners.push(*scout);
+            let learnt = game.hero(*scout).and_then(|scout| scout.seat).zip(*face);
+            game.change_chip(*token, |chip| chip.scans.extend(learnt));
+        }
+        Fact::EnemyArrived(piece) => match game.enemies.iter_mut().find(|enemy| enemy.id == piece.id) {
+            Some(enemy) => *enemy = piece.clone(),
+            None => game.enemies.push(piece.clone()),
+        },
+        Fact::PrisonerFound(piece) => {
+            let card = game.config.stranger(piece.figure().unwrap_or_default(), true);
+            game.heroes.retain(|hero| hero.id() != piece.id);
+            game.heroes.push(Hero { trapped: true, ..Hero::new(card, piece.clone(), Presence::Here) });
+        }
+        Fact::Joined { hero, seat } => game.change_hero(*hero, |hero| hero.seat = Some(*seat)),
+        Fact::Held { token, by } => game.change_chip(*token, |chip| {
+            (chip.place, chip.taken) = (Place::With(*by), chip.taken || chip.is_loot());
+        }),
+        Fact::Hoarded(token) => game.change_chip(*token, |chip| chip.place = Place::Hoard),
+        Fact::Won { token, seat } => {
+            game.change_chip(*token, |chip| (chip.place, chip.taken) = (Place::Won(*seat), true))
+        }
+        Fact::Lost(token) => game.change_chip(*token, |chip| chip.place = Place::Lost),
+        Fact::HalfDownloaded { token, seat } => game.change_chip(*token, |chip| chip.half_downloaded.push(*seat)),
+        Fact::Stunned(hero) => game.change_hero(*hero, |hero| (hero.stunned, hero.stirring) = (true, false)),
+        Fact::Stirred(hero) => game.change_hero(*hero, |hero| hero.stirring = true),
+        Fact::Recovered(hero) => game.change_hero(*hero, |hero| (hero.stunned, hero.stirring) = (false, false)),
+        Fact::Trapped(hero) => game.change_hero(*hero, |hero| hero.trapped = true),
+        Fact::Freed(hero) => game.change_hero(*hero, |hero| hero.trapped = false),
+        Fact::Rolled(faces) => game.change_trial(|trial| trial.show(faces)),
+        Fact::Kept { side } => game.change_trial(|trial| trial.keep(*side)),
+        Fact::Rerolling { side, die } => game.change_trial(|trial| trial.rerolling = Some((*side, *die))),
+        Fact::Rerolled(face) => game.change_trial(|trial| trial.show_reroll(*face)),
+        Fact::Judged(_) => {
+            (game.last_trial, game.last_roll_off) = (game.trial().cloned(), None);
+            game.steps.pop();
+        }
+        Fact::Bonus { seat, points } => {
+            if let Some(bonus) = game.bonuses.get_mut(*seat) {
+                *bonus = bonus.saturating_add(*points);
+            }
+        }
+        Fact::Progressed => game.lively_round = game.round,
+        Fact::Remeasured { stick, terrain } => (game.stick_mm, game.terrain) = (stick.mm(), Arc::new(terrain.clone())),
+        Fact::Resumed => game.outcome = None,
+        Fact::Ended(outcome) => game.outcome = Some(outcome.clone()),
+    }
+}
+
+impl GalacticHeroes {
+    pub(super) fn trial(&self) -> Option<&Trial> {
+        match self.steps.last() {
+            Some(Step::Trial(trial)) => Some(trial),
+            _ => None,
+        }
+    }
+
+    fn change_trial(&mut self, change: impl FnOnce(&mut Trial)) {
+        if let Some(Step::Trial(trial)) = self.steps.last_mut() {
+            change(trial);
+        }
+    }
+
+    fn change_hero(&mut self, id: PieceId, change: impl FnOnce(&mut Hero)) {
+        if let Some(hero) = self.heroes.iter_mut().find(|hero| hero.id() == id) {
+            change(hero);
+        }
+    }
+
+    fn change_chip(&mut self, id: PieceId, change: impl FnOnce(&mut Chip)) {
+        if let Some(chip) = self.chips.iter_mut().find(|chip| chip.piece.id == id) {
+            change(chip);
+        }
+    }
+
+    fn place(&mut self, piece: &Piece) {
+        let piece = Piece { seen: true, ..piece.clone() };
+        let id = piece.id;
+        if let Some(hero) = self.heroes.iter_mut().find(|hero| hero.id() == id) {
+            (hero.piece, hero.presence) = (piece, Presence::Here);
+        } else if let Some(vehicle) = self.vehicles.iter_mut().find(|vehicle| vehicle.piece.id == id) {
+            self.heroes
+                .iter_mut()
+                .filter(|hero| hero.ride == Some(id))
+                .for_each(|hero| hero.follow(&piece, Presence::Here));
+            (vehicle.piece, vehicle.presence) = (piece, Presence::Here);
+        } else if let Some(chip) = self.chips.iter_mut().find(|chip| chip.piece.id == id) {
+            (chip.piece, chip.place) = (Piece { kind: chip.piece.kind, ..piece }, Place::Table);
+        } else if let Some(known) = self.enemies.iter_mut().chain(&mut self.markers).find(|known| known.id == id) {
+            *known = piece;
+        } else {
+            match piece.kind {
+                PieceKind::Token(_) | PieceKind::Loot(_) => self.chips.push(Chip::new(piece)),
+                PieceKind::Exit(_) | PieceKind::Centre => self.markers.push(piece),
+                PieceKind::Figure(_) => {}
+            }
+        }
+    }
+
+    fn remove(&mut self, id: PieceId) {
+        self.change_hero(id, |hero| (hero.presence, hero.ride) = (Presence::Gone, None));
+        self.vehicles
+            .iter_mut()
+            .filter(|vehicle| vehicle.piece.id == id)
+            .for_each(|vehicle| vehicle.presence = Presence::Gone);
+        self.enemies.retain(|enemy| enemy.id != id);
+        self.markers.retain(|marker| marker.id != id);
+    }
+}

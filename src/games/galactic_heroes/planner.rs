@@ -1,0 +1,312 @@
+//! Hints and the computer's play.
+//!
+//! Every goal on the table is valued for every hero, as the points that it can be expected to bring. Points that take
+//! more actions count for less, and much less once the turn has passed and others can get there first.
+
+use std::f64::consts::TAU;
+
+use super::actions::{Action, Deed};
+use super::config::{FACES, Skill};
+use super::resolve::Hazard;
+use super::state::{Chip, GalacticHeroes, Hero, Place};
+use super::words::{capitalised, listed};
+use super::{enemies, odds, offers};
+use crate::games::{Awaiting, Generator, Gesture, Mark, Offer, Plan, Region, Seat, Shape, Strength, Tone, percent};
+use crate::geometry::Spot;
+use crate::table::{Face, Piece, PieceId};
+
+/// The search's budget: the most goals that are valued for one decision. A full table has under a thousand.
+const MOST_NODES: usize = 20_000;
+/// How many tries at one goal are counted.
+const TRIES: u32 = 6;
+/// What a point is still worth after one more action, and after the turn has passed.
+const PER_ACTION: f64 = 0.85;
+const PER_TURN: f64 = 0.65;
+/// What a goal is still worth if another hero is a whole move nearer to it.
+const IF_BEATEN_TO_IT: f64 = 0.6;
+
+/// A fair player misjudges every goal, and makes one choice in this many without thinking.
+const SLIP_EVERY: usize = 6;
+
+/// A deed that a hero could go and do.
+struct Goal<'a> {
+    hero: &'a Hero,
+    deed: Deed,
+    at: Spot,
+    /// The moves that it takes to get there.
+    moves: u32,
+    on_foot: bool,
+    value: f64,
+}
+
+pub fn plan(
+    game: &GalacticHeroes,
+    strength: Strength,
+    wanted: Option<PieceId>,
+    generator: &mut Generator,
+) -> Option<Plan<Action>> {
+    let Awaiting::Decide { seat, offers } = offers::awaiting(game) else { return None };
+    if strength == Strength::Random || strength == Strength::Fair && generator.below(SLIP_EVERY) == 0 {
+        return Some(at_random(game, generator.pick(&offers)?, generator));
+    }
+    if let Some(offer) = offers.iter().find(|offer| offer.advised) {
+        let odds = offer.odds.map(|odds| format!(": it gives the best chance, {}", percent(odds))).unwrap_or_default();
+        return Some(pressing(offer.action.clone(), format!("{}{odds}.", offer.label.trim_end_matches('!'))));
+    }
+    let ready = |hero: &&Hero| game.has_actions(hero, 1).is_ok();
+    let wanted = wanted.and_then(|id| game.hero(id).or_else(|| game.pilot_of(id))).filter(ready);
+    let committed = wanted.or_else(|| game.hero(game.active?).filter(ready));
+    if let Some(free) = free_action(game, seat, &offers).filter(|_| wanted.is_none()) {
+        return Some(free);
+    }
+    let best = |heroes: Vec<&Hero>, generator: &mut Generator| {
+        let goals = heroes.into_iter().flat_map(|hero| goals(game, hero)).take(MOST_NODES);
+        let mut judged: Vec<_> = goals
+            .map(|goal| (goal.value * if strength == Strength::Fair { generator.between(0.1, 1.0) } else { 1.0 }, goal))
+            .collect();
+        judged.sort_by(|a, b| b.0.total_cmp(&a.0));
+        judged.iter().find_map(|(_, goal)| pursue(game, goal))
+    };
+    let plan = committed.and_then(|hero| best(vec![hero], generator));
+    plan.or_else(|| best(game.squad(seat).filter(ready).collect(), generator)).or_else(|| {
+        Some(pressing(offers.last()?.action.clone(), "There is nothing more worth doing in this turn.".into()))
+    })
+}
+
+fn pressing(action: Action, why: String) -> Plan<Action> {
+    Plan { action, why, moves: None, marks: Vec::new() }
+}
+
+/// Any offer. A move heads for any piece or in any direction.
+fn at_random(game: &GalacticHeroes, offer: &Offer<Action>, generator: &mut Generator) -> Plan<Action> {
+    let why = format!("{}, picked by chance.", offer.label.trim_end_matches('!'));
+    let (Action::Move(piece), Gesture::Move(_, Region::Disc { centre, radius_mm })) = (&offer.action, &offer.gesture)
+    else {
+        return pressing(offer.action.clone(), why);
+    };
+    let wander = centre.step(generator.between(0.0, TAU), generator.between(0.0, *radius_mm));
+    let pieces: Vec<_> = game.on_table().map(|piece| piece.at).collect();
+    let goal = if generator.below(2) == 0 { wander } else { *generator.pick(&pieces).unwrap_or(&wander) };
+    let from = Piece { at: *centre, ..piece.clone() };
+    let to = game.approach(&from, goal, *radius_mm).unwrap_or_else(|| piece.clone());
+    Plan { moves: Some(to.clone()), ..pressing(Action::Move(to), why) }
+}
+
+/// A scan of a token that the seat does not know, or an order to whoever can use it best.
+fn free_action(game: &GalacticHeroes, seat: Seat, offers: &[Offer<Action>]) -> Option<Plan<Action>> {
+    let worth = |offer: &Offer<Action>| match offer.action {
+        Action::Do { deed: Deed::Scan(token), .. } => {
+            game.chip(token).filter(|chip| known_face(chip, seat).is_none()).map(|_| f64::MAX)
+        }
+        Action::Do { deed: Deed::Order(hero), .. } => {
+            goals(game, game.hero(hero)?).iter().map(|goal| goal.value).reduce(f64::max)
+        }
+        _ => None,
+    };
+    let (_, offer) =
+        offers.iter().filter_map(|offer| Some((worth(offer)?, offer))).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let mut plan = pressing(offer.action.clone(), format!("{}: it costs no action.", offer.label));
+    plan.marks.extend(offer.target.and_then(|target| game.piece(target)).map(|target| ring(target.at)));
+    Some(plan)
+}
+
+fn known_face(chip: &Chip, seat: Seat) -> Option<Face> {
+    chip.scans.iter().find(|(scanner, _)| *scanner == seat).map(|(_, face)| *face)
+}
+
+fn ring(centre: Spot) -> Mark {
+    Mark::new(Shape::Ring { centre, radius_mm: 40.0 }, Tone::Hint, "")
+}
+
+fn goals<'a>(game: &GalacticHeroes, hero: &'a Hero) -> Vec<Goal<'a>> {
+    let here = |deed, value| vec![Goal { hero, deed, at: hero.piece.at, moves: 0, on_foot: false, value }];
+    if !hero.is_able() {
+        return here(if hero.stunned { Deed::Recover } else { Deed::Escape }, 0.3);
+    }
+    let others = || game.heroes().filter(|other| other.id() != hero.id());
+    let rivals = others().filter(|_| game.config.options.rivalry).map(|other| &other.piece);
+    let attacks =
+        game.enemies.iter().chain(rivals).flat_map(|foe| [(Deed::Melee(foe.id), foe), (Deed::Ranged(foe.id), foe)]);
+    let rescues = others().filter(|other| other.trapped).map(|other| (Deed::Rescue(other.id()), &other.piece));
+    let chips = game.chips_at(Place::Table).filter_map(|chip| Some((game.deed_for(chip)?, &chip.piece)));
+    let suited = attacks.chain(rescues).chain(chips).filter(|(deed, _)| game.suits(hero, *deed).is_ok());
+    let mut goals: Vec<_> = suited.filter_map(|(deed, target)| goal(game, hero, deed, target)).collect();
+    goals.extend(leaving(game, hero));
+    goals.retain(|goal| goal.value > 0.0);
+    goals
+}
+
+fn goal<'a>(game: &GalacticHeroes, hero: &'a Hero, deed: Deed, target: &Piece) -> Option<Goal<'a>> {
+    let shoots = matches!(deed, Deed::Ranged(_));
+    let on_foot = game.gun_of(hero).is_some() && !shoots && !matches!(deed, Deed::Flip(_));
+    let (range, stride) = (game.range(&hero.piece, target).mm, game.mover(hero, on_foot).1);
+    let reach = if shoots { game.shot_mm(hero) } else { game.config.house.next_to.mm() };
+    let moves = match game.permits(hero, deed) {
+        Ok(reach) if reach.within => 0,
+        // It is in reach but barred, as guarded loot and a hidden target are, and walking up would not help.
+        _ if range <= reach && !on_foot => return None,
+        _ => (((range - reach) / stride).ceil() as u32).max(1),
+    };
+    let left = u32::from(game.actions_of(hero).max(1));
+    let value = match deed {
+        Deed::Flip(token) => flip_value(game, hero, game.chip(token)?, moves.max(1), left),
+        _ => expected(prize(game, hero, deed), game.odds_of(hero, deed).unwrap_or(1.0), moves, left),
+    };
+    let is_nearer = |other: &Hero| other.is_able() && other.piece.at.distance_to(target.at) + stride < range;
+    let contested = moves > 0 && game.heroes().any(is_nearer);
+    Some(Goal {
+        hero,
+        deed,
+        at: target.at,
+        moves,
+        on_foot,
+        value: value * if contested { IF_BEATEN_TO_IT } else { 1.0 },
+    })
+}
+
+/// Leaving is for good, so a hero with loot of little worth stays while there is plenty else to win.
+fn leaving<'a>(game: &GalacticHeroes, hero: &'a Hero) -> Option<Goal<'a>> {
+    let (at, near) = game.way_out(hero)?;
+    let strides = (hero.piece.at.flat_distance_to(at) - near) / game.mover(hero, false).1;
+    let moves = (strides.ceil() as u32).saturating_sub(1);
+    let prize = f64::from(game.loot_of(hero).map_or(0, |loot| game.worth(loot)) + i32::from(hero.card.prisoner));
+    let hidden = game.chips_at(Place::Table).filter(|chip| chip.is(Face::Down)).count() + game.enemies.len();
+    let forgone = if hero.card.prisoner { 0.0 } else { hidden as f64 / game.heroes().count() as f64 };
+    let value = expected((prize - forgone).max(0.01), 1.0, moves, game.actions_of(hero).into());
+    Some(Goal { hero, deed: Deed::Leave, at, moves, on_foot: false, value })
+}
+
+/// The points, or their like, that a deed brings if it works.
+fn prize(game: &GalacticHeroes, hero: &Hero, deed: Deed) -> f64 {
+    let Some(target) = deed.target() else { return 0.0 };
+    let tokens = game.tokens_with(target).len() as f64;
+    match (deed, game.hero(target), game.chip(target)) {
+        (Deed::Rescue(_), Some(other), _) if other.is_captive() => tokens + 0.8,
+        (Deed::Rescue(_), Some(other), _) => tokens + if other.seat == hero.seat { 0.3 } else { -0.1 },
+        (_, Some(rival), _) => {
+            let loot = game.loot_of(rival).map_or(0, |loot| game.worth(loot));
+            0.1 + 0.3 * f64::from(loot) + 0.5 * f64::from(game.droppable_credits(target).is_some())
+        }
+        // Loot must still be carried off, and data takes two successes.
+        (Deed::Download(_), _, Some(chip)) if !hero.seat.is_some_and(|seat| chip.half_downloaded.contains(&seat)) => {
+            0.35 * f64::from(game.worth(chip))
+        }
+        (_, _, Some(chip)) if chip.is_loot() => 0.6 * f64::from(game.worth(chip)),
+        (_, _, Some(_)) => 1.0,
+        _ => tokens + 0.1,
+    }
+}
+
+/// Weighs each letter by how many of it the seat knows to be left.
+fn flip_value(game: &GalacticHeroes, hero: &Hero, chip: &Chip, moves: u32, left: u32) -> f64 {
+    let known = |chip: &Chip| hero.seat.and_then(|seat| known_face(chip, seat));
+    let weight = |face: Face| match known(chip) {
+        Some(known) => f64::from(known == face),
+        None => {
+            let scanned = game.chips.iter().filter(|other| other.is(Face::Down) && known(other) == Some(face)).count();
+            game.unseen(face).saturating_sub(scanned) as f64 + 1e-6
+        }
+    };
+    let task = |skill| game.hero_trial(hero, skill, chip.piece.id).chances().success;
+    let fight = |dice| {
+        let reroll = hero.card.leader
+            || [Skill::Melee, Skill::Ranged].iter().any(|skill| hero.card.kind.rerolls.contains(skill));
+        let own = odds::Pool { dice: game.gun_of(hero).map_or(hero.card.kind.dice, |gun| gun.dice), reroll };
+        odds::before(own, odds::Need::Beat(odds::Pool { dice, reroll: false })).success
+            * f64::from(!hero.card.kind.peaceful)
+    };
+    let value = |face: Face| match (face, game.next_x()) {
+        (Face::A, _) => expected(1.0, fight(game.config.enemy_dice), moves, left),
+        (Face::B, _) => {
+            expected(1.0 + game.chips_at(Place::Hoard).count() as f64, fight(game.config.boss_dice), moves, left)
+        }
+        (Face::X, Hazard::Trap) => expected(0.6, task(Skill::Escape), moves, left),
+        (Face::X, Hazard::Prisoner) => expected(1.5, task(Skill::Rescue), moves, left),
+        (Face::X, Hazard::Detonator) => expected(0.8, task(Skill::Disarm), moves, left),
+        _ => expected(1.0, 1.0, moves, left),
+    };
+    let weights = FACES.map(weight);
+    // The game cannot end until every token is turned, so even a bad one is worth a little.
+    let floor = expected(0.02, 1.0, moves, left);
+    floor
+        + FACES.into_iter().zip(weights).map(|(face, weight)| weight * value(face)).sum::<f64>()
+            / weights.iter().sum::<f64>()
+}
+
+/// The present worth of trying for a prize again and again, after some moves, with `left` actions in this turn.
+fn expected(prize: f64, chance: f64, moves: u32, left: u32) -> f64 {
+    let worth = |tries: u32| {
+        let before = moves.min(500) + tries;
+        let turns = (before + 2).saturating_sub(left) / 2;
+        chance * (1.0 - chance).powi(tries as i32) * PER_ACTION.powi(before as i32) * PER_TURN.powi(turns as i32)
+    };
+    prize * (0..TRIES).map(worth).sum::<f64>()
+}
+
+/// The first action towards a goal. `None` if the hero can get no nearer.
+fn pursue(game: &GalacticHeroes, goal: &Goal) -> Option<Plan<Action>> {
+    let Goal { hero, deed, at, moves, .. } = *goal;
+    let (mover, stride) = game.mover(hero, goal.on_foot);
+    let mut plan = if moves == 0 {
+        game.permits(hero, deed).ok()?;
+        pressing(Action::Do { hero: hero.id(), deed }, String::new())
+    } else {
+        let to = game.approach(mover, at, stride)?;
+        let arrow = Mark::new(Shape::Arrow(vec![mover.at, to.at]), Tone::Hint, "");
+        Plan { action: Action::Move(to.clone()), why: String::new(), moves: Some(to), marks: vec![arrow] }
+    };
+    plan.marks.push(ring(at));
+    let left = u32::from(game.actions_of(hero));
+    let ends_at = match &plan.moves {
+        Some(to) if moves > 1 && left > 1 => game.approach(to, at, stride).unwrap_or_else(|| to.clone()).at,
+        Some(to) => to.at,
+        None => mover.at,
+    };
+    if plan.moves.as_ref().is_some_and(|to| to.at != ends_at) {
+        plan.marks[0].shape = Shape::Arrow(
+            [Some(mover.at), plan.moves.as_ref().map(|to| to.at), Some(ends_at)].into_iter().flatten().collect(),
+        );
+    }
+    plan.why = reason(game, goal, left, ends_at);
+    Some(plan)
+}
+
+/// "Luke should move, then fight Enemy 51: 79% a try. ..."
+fn reason(game: &GalacticHeroes, goal: &Goal, left: u32, ends_at: Spot) -> String {
+    let Goal { hero, deed, moves, .. } = *goal;
+    let words = game.deed_words(deed);
+    let tries = left.saturating_sub(moves);
+    let steps = match (deed, moves) {
+        (_, 0) => words,
+        (Deed::Flip(_), 1) if tries > 0 => {
+            "move up to the token and turn it over, with an action left for what you find".into()
+        }
+        (Deed::Flip(_), _) if moves <= left => {
+            format!("move{} up to the token and turn it over", if moves > 1 { " twice," } else { "" })
+        }
+        _ if tries > 0 => format!("move, then {words}"),
+        _ => format!(
+            "move{} to get nearer, and {words} in a later turn",
+            if left > 1 && moves > 1 { " twice" } else { "" }
+        ),
+    };
+    let odds = match game.odds_of(hero, deed) {
+        Some(odds) if tries > 1 => {
+            format!(": {} in one try, {} in two", percent(odds), percent(1.0 - (1.0 - odds).powi(2)))
+        }
+        Some(odds) => format!(": {} a try", percent(odds)),
+        None => String::new(),
+    };
+    let why = match deed {
+        Deed::Recover | Deed::Escape => "Nothing else can be done until then.",
+        Deed::Flip(_) => "It is the quickest way to find something to win.",
+        _ => "It is the best prize for the actions it takes.",
+    };
+    let names: Vec<_> = enemies::threats(game, ends_at).iter().map(|threat| game.name(threat.piece)).collect();
+    let danger = if names.is_empty() || deed == Deed::Leave {
+        String::new()
+    } else {
+        format!(" {} could shoot there next turn.", capitalised(&listed(&names)))
+    };
+    format!("{} should {steps}{odds}. {why}{danger}", hero.card.name)
+}

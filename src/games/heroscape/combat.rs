@@ -1,0 +1,108 @@
+//! Skulls, shields and reflected bolts.
+
+use super::Heroscape;
+use super::convert::Weapon;
+use crate::games::skirmish::{Blow, Cause, Prospect, Scene, Strike};
+use crate::games::{Die, Icon, Input, Roll, Throw, Verdict};
+
+const FACES: [(Icon, &str); 6] = [
+    (Icon::Skull, "Skull"),
+    (Icon::Skull, "Skull"),
+    (Icon::Skull, "Skull"),
+    (Icon::Shield, "Shield"),
+    (Icon::Shield, "Shield"),
+    (Icon::Blank, "Blank"),
+];
+
+pub fn die() -> Die {
+    Die::Pictured(FACES.map(|(icon, word)| (icon, word.into())).into())
+}
+
+/// The chance of each number of successes, from none.
+fn binomial(dice: i32, chance: f64) -> impl Iterator<Item = f64> {
+    let next = move |&(count, odds): &(i32, f64)| {
+        (count < dice)
+            .then(|| (count + 1, odds * f64::from(dice - count) / f64::from(count + 1) * chance / (1.0 - chance)))
+    };
+    std::iter::successors(Some((0, (1.0 - chance).powi(dice))), next).map(|(_, odds)| odds)
+}
+
+/// The chance of more skulls than shields.
+pub fn chance(attack_dice: i32, defense_dice: i32) -> f64 {
+    let (mut shields, mut fewer_shields, mut total) = (binomial(defense_dice, 1.0 / 3.0), 0.0, 0.0);
+    for skulls in binomial(attack_dice, 0.5) {
+        total += skulls * fewer_shields;
+        fewer_shields += shields.next().unwrap_or(0.0);
+    }
+    total
+}
+
+impl Scene<'_, Heroscape> {
+    /// A parting swipe or a fall is one die, with no defence.
+    fn dice_for(&self, strike: &Strike) -> (i32, i32) {
+        match strike.cause {
+            Cause::Opportunity | Cause::Fall => (1, 0),
+            _ => (self.stats(strike.attacker.unit).attack_dice, self.stats(strike.target.unit).defense_dice),
+        }
+    }
+
+    /// The chance of no skulls, if that would let the target reflect the bolt.
+    fn reflection(&self, strike: &Strike) -> Option<f64> {
+        let (attacker, target) = (self.stats(strike.attacker.unit), self.stats(strike.target.unit));
+        let weapons = (attacker.weapon, target.weapon) == (Weapon::Blaster, Weapon::Lightsaber);
+        (strike.cause == Cause::Action && weapons && target.attack_dice > 0).then(|| 0.5_f64.powi(attacker.attack_dice))
+    }
+
+    pub(super) fn chance_to_destroy(&self, strike: &Strike) -> Prospect {
+        let (attack, defense) = self.dice_for(strike);
+        let reply =
+            || chance(self.stats(strike.target.unit).attack_dice, self.stats(strike.attacker.unit).defense_dice);
+        Prospect {
+            chance: chance(attack, defense),
+            damage: 1,
+            backfire: self.reflection(strike).map_or(0.0, |odds| odds * reply()),
+        }
+    }
+
+    pub(super) fn combat_roll(&self, strike: &Strike) -> Roll {
+        let (attack, defense) = self.dice_for(strike);
+        let throw = |unit, count: i32| Throw {
+            label: self.name(unit).into(),
+            seat: Some(self.unit(unit).seat),
+            die: die(),
+            count: count as usize,
+        };
+        let mut throws = vec![throw(strike.attacker.unit, attack)];
+        throws.extend((defense > 0).then(|| throw(strike.target.unit, defense)));
+        let verdict = |label: &str, icon, odds| Verdict { label: label.into(), icon, odds: Some(odds) };
+        let (destroyed, reflected) = (chance(attack, defense), self.reflection(strike));
+        let mut verdicts = vec![
+            verdict("Destroyed", Icon::Skull, destroyed),
+            verdict("Safe", Icon::Shield, 1.0 - destroyed - reflected.unwrap_or(0.0)),
+        ];
+        verdicts.extend(reflected.map(|odds| verdict("No skulls at all", Icon::Blank, odds)));
+        Roll { why: self.announce(strike), throws, verdicts }
+    }
+
+    pub(super) fn blow<A>(&self, strike: &Strike, input: &Input<A>) -> Blow {
+        let (destroyed, no_skulls, text) = match input {
+            Input::Rolled(faces) => {
+                let shown =
+                    |throw: usize| faces.get(throw).into_iter().flatten().map(|face| FACES[usize::from(*face) - 1].0);
+                let count = |throw, wanted| shown(throw).filter(|icon| *icon == wanted).count();
+                let (skulls, shields) = (count(0, Icon::Skull), count(1, Icon::Shield));
+                let some = |count: usize, thing: &str| format!("{count} {thing}{}", if count == 1 { "" } else { "s" });
+                let result = if skulls > shields { "a hit" } else { "safe" };
+                (
+                    skulls > shields,
+                    skulls == 0,
+                    format!("{} against {}: {result}.", some(skulls, "skull"), some(shields, "shield")),
+                )
+            }
+            Input::Verdict(0) => (true, false, "More skulls than shields.".into()),
+            Input::Verdict(2) => (false, true, "No skulls at all.".into()),
+            _ => (false, false, "Not enough skulls.".into()),
+        };
+        Blow { damage: destroyed.then_some(1), may_be_reflected: no_skulls && self.reflection(strike).is_some(), text }
+    }
+}

@@ -1,0 +1,146 @@
+//! A game before it starts: its rules, squads and table, complete in itself.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Advice, Game, Generator, Mark, PieceView, Problem, Role, Rules, Running, Seat, registry};
+use crate::geometry::{Length, Spot};
+use crate::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
+
+/// The stick until the players give theirs.
+pub const USUAL_STICK: Length = Length::from_mm(230.0);
+
+/// All that is needed to start a game on any machine. A recording embeds it.
+///
+/// The game knows pieces by the ids that they have here. If the camera later gives a token another id, as on resuming,
+/// the caller translates.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// Names the game in the registry.
+    pub rules: String,
+    /// The game's own [`Game::Config`].
+    pub config: Value,
+    /// `None` unless a game file or the players gave one.
+    #[serde(default)]
+    pub stick: Option<Length>,
+    #[serde(default)]
+    pub terrain: Terrain,
+    /// Where a board's corners lie, anticlockwise from its origin. If empty, it lies along the axes at its own size.
+    #[serde(default)]
+    pub board_corners: Vec<Spot>,
+    /// The table as laid, in order of id.
+    #[serde(default)]
+    pub pieces: Vec<Piece>,
+}
+
+/// Why a game file is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// The squads must make a fair game.
+    Play,
+    /// Any position is taken as written.
+    Advise,
+}
+
+/// What is on the underside of each face-down token of a virtual table. It is never shown to the game.
+pub type Secrets = BTreeMap<PieceId, Face>;
+
+/// A freshly laid virtual table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layout {
+    /// With pieces and a play area.
+    pub setup: Setup,
+    pub secrets: Secrets,
+}
+
+/// One line of the guide to laying the table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Check {
+    pub ok: bool,
+    /// "I can see 18 of the 20 tokens."
+    pub text: String,
+    pub marks: Vec<Mark>,
+}
+
+/// A piece that a game uses. Tokens are listed one by one, by their faces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Needed {
+    pub kind: PieceKind,
+    pub name: String,
+    pub seat: Option<Seat>,
+    pub role: Role,
+}
+
+impl Setup {
+    /// A setup with a bare table.
+    pub fn new<G: Game>(config: &G::Config) -> Self {
+        let (rules, config) = (G::NAME.into(), super::running::to_value(config));
+        Self { rules, config, stick: None, terrain: Terrain::default(), board_corners: Vec::new(), pieces: Vec::new() }
+    }
+
+    pub fn stick_mm(&self) -> f64 {
+        self.stick.unwrap_or(USUAL_STICK).mm()
+    }
+
+    /// This game on a table that the camera sees. What the user drew replaces what a game file gave, and the corner
+    /// cards give the play area if neither has one.
+    pub fn on(&self, table: &Table, drawn: &Terrain) -> Self {
+        let play_area = drawn.play_area.clone().or_else(|| self.terrain.play_area.clone());
+        let scenery = if drawn.scenery.is_empty() { &self.terrain.scenery } else { &drawn.scenery }.clone();
+        let terrain = Terrain { play_area, scenery }.bounded_by(&table.corners);
+        Self { terrain, pieces: table.pieces.clone(), ..self.clone() }
+    }
+
+    /// The setup's own pieces as a table.
+    pub fn table(&self) -> Table {
+        Table { pieces: self.pieces.clone(), ..Table::default() }
+    }
+
+    pub fn start(&self) -> Result<Running, Problem> {
+        self.find_rules()?.start(self)
+    }
+
+    /// What the game says of this table with no game running.
+    pub fn advise(&self) -> Result<Advice, Problem> {
+        let mut advice = Advice { stick_mm: self.stick_mm(), ..self.find_rules()?.advise(self)? };
+        advice.pieces.retain(|view| self.pieces.iter().any(|piece| piece.id == view.piece.id));
+        let unknown: Vec<_> =
+            self.pieces.iter().filter(|piece| advice.piece(piece.id).is_none()).map(bystander).collect();
+        advice.pieces.extend(unknown);
+        advice.pieces.sort_by_key(|view| view.piece.id);
+        Ok(advice)
+    }
+
+    /// The guide to laying the table, with what is already right ticked.
+    pub fn inspect(&self) -> Result<Vec<Check>, Problem> {
+        self.find_rules()?.inspect(self)
+    }
+
+    /// Scatters a fresh table for practice or simulation. A position that the setup already has is kept.
+    pub fn lay_out(&self, generator: &mut Generator) -> Result<Layout, Problem> {
+        self.find_rules()?.lay_out(self, generator)
+    }
+
+    /// The pieces to print and find.
+    pub fn needs(&self) -> Result<Vec<Needed>, Problem> {
+        self.find_rules()?.needs(self)
+    }
+
+    fn find_rules(&self) -> Result<&'static dyn Rules, Problem> {
+        registry::find(&self.rules)
+    }
+}
+
+/// A piece that is out of play.
+fn bystander(piece: &Piece) -> PieceView {
+    let (name, role) = match piece.kind {
+        PieceKind::Figure(figure) => (format!("Figure {figure}"), Role::Spare),
+        PieceKind::Token(_) => ("Token".into(), Role::Token),
+        PieceKind::Loot(_) => ("Loot".into(), Role::Loot),
+        PieceKind::Exit(exit) => (format!("Exit {exit}"), Role::Marker),
+        PieceKind::Centre => ("Centre".into(), Role::Marker),
+    };
+    PieceView { in_play: false, ..PieceView::new(piece.clone(), name, role, 18.0) }
+}

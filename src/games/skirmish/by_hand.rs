@@ -1,0 +1,150 @@
+//! Figures moved on the table, and whatever the players put right by hand.
+
+use super::state::{Stage, Status, snap};
+use super::{Action, Fact, Skirmish, UnitId, Variant};
+use crate::games::{Amendment, Correction, Icon, Offer, Reading, Refusal, Scribe};
+use crate::geometry::board::{CellId, Snap};
+use crate::table::{Piece, PieceId};
+
+/// Damage comes in tens.
+const WOUND: i32 = 10;
+
+impl<V: Variant> Skirmish<V> {
+    pub fn snap(&self, unit: UnitId, piece: &Piece) -> Snap {
+        snap(&self.map().placed, piece, self.unit(unit).card.large)
+    }
+
+    pub fn read_piece(&self, piece: &Piece) -> Reading<Action> {
+        let Some(unit) = self.unit_of(piece.id).filter(|unit| self.status[*unit].hit_points > 0) else {
+            return Reading::Nudge;
+        };
+        let (name, home) = (self.name(unit), self.status[unit].cell);
+        match (self.snap(unit, piece), home) {
+            (Snap::Off, None) => Reading::Nudge,
+            (Snap::Off, _) => Reading::Stray(Refusal(format!("{name} is off the board."))),
+            (_, None) => Reading::Stray(Refusal(format!("{name} was not on the board when the game began."))),
+            (Snap::In(cell), _) if Some(cell) == home => Reading::Nudge,
+            (Snap::In(cell), _) => self.read_step(unit, cell),
+            (Snap::Between(cells), _) => {
+                let scene = self.scene();
+                let offer = |&to: &CellId| match (Action::Move { unit, to }) {
+                    _ if Some(to) == home => {
+                        Some(Offer::press(Action::Stay, format!("Still on {}", self.cell_name(to)), Icon::No))
+                    }
+                    action => scene
+                        .check(&action)
+                        .ok()
+                        .map(|()| Offer::press(action, format!("On {}", self.cell_name(to)), Icon::Move)),
+                };
+                let offers: Vec<_> = cells.iter().filter_map(offer).collect();
+                let names: Vec<_> = cells.iter().map(|cell| self.cell_name(*cell)).collect();
+                let question =
+                    format!("{name} is between {}. Push it into one, or tell me which.", names.join(" and "));
+                if offers.is_empty() { self.read_step(unit, cells[0]) } else { Reading::Unsure { question, offers } }
+            }
+        }
+    }
+
+    fn read_step(&self, unit: UnitId, to: CellId) -> Reading<Action> {
+        match self.scene().check_turn(unit) {
+            Ok(_) => Reading::Act(Action::Move { unit, to }),
+            Err(why) => Reading::Stray(Refusal(format!("It is on {} now. {why}", self.cell_name(to)))),
+        }
+    }
+
+    /// These facts, and what must follow for play to go on. Putting a finished game right takes it up again.
+    fn by_hand(&self, facts: impl IntoIterator<Item = Fact>) -> Vec<Fact> {
+        let mut scribe = Scribe::new(self);
+        facts.into_iter().for_each(|fact| scribe.record(fact));
+        if let Stage::Over(outcome) = &self.stage {
+            let loser = outcome.winners.first().map_or(0, |winner| 1 - winner);
+            if self.side(loser).count() < scribe.side(loser).count() {
+                scribe.begin_phase(loser);
+            }
+        }
+        if scribe.turn.as_ref().is_none_or(|turn| !turn.has_begun()) {
+            scribe.move_doors();
+        }
+        scribe.go_on();
+        scribe.into_facts()
+    }
+
+    pub fn amended(&self, amendment: &Amendment) -> Vec<Fact> {
+        let set = |unit: UnitId, status: Status| (status != self.status[unit]).then_some(Fact::Set { unit, status });
+        let fact = match amendment {
+            Amendment::Place(piece) => self.unit_of(piece.id).and_then(|unit| {
+                let (was, snap) = (self.status[unit], self.snap(unit, piece));
+                let stays = |cell: &CellId| matches!(&snap, Snap::Between(cells) if cells.contains(cell));
+                match was.cell.filter(stays).or(snap.likeliest()) {
+                    Some(cell) => set(unit, Status { cell: Some(cell), ..self.revived(unit) }),
+                    None => set(unit, Status { hit_points: 0, ..was }).filter(|_| was.cell.is_some()),
+                }
+            }),
+            Amendment::Remove(piece) => {
+                self.unit_of(*piece).and_then(|unit| set(unit, Status { hit_points: 0, ..self.status[unit] }))
+            }
+            Amendment::Remeasure { board_corners, .. } => {
+                let has_moved = self.config.board.clone().placed(board_corners) != *self.map().placed;
+                (has_moved && !board_corners.is_empty()).then(|| Fact::BoardMoved(board_corners.clone()))
+            }
+        };
+        fact.map(|fact| self.by_hand([fact])).unwrap_or_default()
+    }
+
+    fn revived(&self, unit: UnitId) -> Status {
+        let was = self.status[unit];
+        if was.hit_points > 0 { was } else { Status { hit_points: WOUND.min(self.unit(unit).card.hit_points), ..was } }
+    }
+
+    pub fn ways_to_correct(&self, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
+        let all = match piece.map(|piece| self.unit_of(piece)) {
+            None => self.game_corrections(),
+            Some(unit) => unit.map(|unit| self.unit_corrections(unit)).unwrap_or_default(),
+        };
+        all.into_iter().map(|(label, facts)| Correction { label, facts: self.by_hand(facts) }).collect()
+    }
+
+    fn game_corrections(&self) -> Vec<(String, Vec<Fact>)> {
+        let fallen = (0..self.status.len()).filter(|unit| self.status[*unit].hit_points <= 0);
+        let mut all: Vec<_> = fallen.flat_map(|unit| self.unit_corrections(unit)).collect();
+        if let (Stage::Phase { seat, .. }, None) = (&self.stage, self.strikes.last()) {
+            let ends = self.turn.iter().filter(|turn| turn.has_begun()).map(|_| Fact::TurnEnded);
+            let passes = Fact::PhaseBegan { seat: 1 - seat, activations: V::ACTIVATIONS };
+            all.push((format!("It is {}'s turn", self.player(1 - seat)), ends.chain([passes]).collect()));
+        }
+        if V::ANY_ATTACK_COUNTS && !self.eventful {
+            all.push(("Somebody had to make a save this round".into(), vec![Fact::CountRestarted]));
+        }
+        all
+    }
+
+    fn unit_corrections(&self, unit: UnitId) -> Vec<(String, Vec<Fact>)> {
+        let (name, was, card) = (self.name(unit), self.status[unit], &self.unit(unit).card);
+        let set = |label: &str, status: Status| (format!("{name} {label}"), vec![Fact::Set { unit, status }]);
+        let Some(stance) = self.stance(unit) else {
+            return was.cell.map(|_| set("was not defeated", self.revived(unit))).into_iter().collect();
+        };
+        let harm = if card.hit_points > WOUND { format!("takes {WOUND} damage") } else { "is defeated".into() };
+        let healed = Status { hit_points: (was.hit_points + WOUND).min(card.hit_points), ..was };
+        let turn = if was.activated { "has not had a turn" } else { "has had a turn" };
+        let mut all = vec![
+            (format!("{name} {harm}"), vec![Fact::Damaged { unit, by: WOUND }]),
+            set(turn, Status { activated: !was.activated, ..was }),
+        ];
+        all.extend((healed != was).then(|| set(&format!("heals {WOUND}"), healed)));
+        all.extend((was.force > 0).then(|| set("spends a Force point", Status { force: was.force - 1, ..was })));
+        all.extend(
+            (was.force < card.force).then(|| set("regains a Force point", Status { force: was.force + 1, ..was })),
+        );
+        // Sight is worked out from a model, and the players can see the real thing.
+        let scene = self.scene();
+        let attacker = self.turn.as_ref().and_then(|turn| self.stance(turn.unit)).filter(|_| self.strikes.is_empty());
+        let is_banned = |from: &_| scene.shots(*from).iter().any(|(enemy, shot)| *enemy == unit && shot.is_err());
+        if let Some(from) = attacker.filter(|from| scene.may_attack(from.unit)).filter(is_banned) {
+            let mut scribe = Scribe::new(self);
+            scribe.attack(from, stance, false);
+            all.push((format!("{} can attack {name} after all", self.name(from.unit)), scribe.into_facts()));
+        }
+        all
+    }
+}

@@ -1,0 +1,114 @@
+//! The board as it stands, with each door open or shut.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::geometry::Spot;
+use crate::geometry::board::{Barrier, Board, CellId, Ground, PlacedBoard};
+
+/// A door's side, by the two cells that it parts, the lower first.
+pub type Doorway = (CellId, CellId);
+
+#[derive(Debug, PartialEq)]
+pub struct Map {
+    pub placed: Arc<PlacedBoard>,
+    pub open_doors: BTreeSet<Doorway>,
+    /// Across each side of each cell, where no wall is in the way.
+    ways: Vec<[Option<u16>; 6]>,
+}
+
+impl Map {
+    pub fn new(placed: Arc<PlacedBoard>, open_doors: BTreeSet<Doorway>) -> Self {
+        let board = &placed.board;
+        let is_space = |cell: CellId| !matches!(board.cells()[cell].ground, Ground::Solid | Ground::Missing);
+        let way = |from: CellId, side| {
+            let is_clear = |to: &CellId| {
+                board.barrier(from, *to).is_none() || open_doors.contains(&(from.min(*to), from.max(*to)))
+            };
+            board.across(from, side).filter(|to| is_space(from) && is_space(*to)).filter(is_clear).map(|to| to as u16)
+        };
+        let ways = (0..board.cells().len()).map(|from| std::array::from_fn(|side| way(from, side))).collect();
+        Self { placed, open_doors, ways }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.placed.board
+    }
+
+    pub fn count(&self) -> usize {
+        self.ways.len()
+    }
+
+    pub fn ground(&self, cell: CellId) -> Ground {
+        self.board().cells()[cell].ground
+    }
+
+    pub fn way(&self, from: CellId, side: usize) -> Option<CellId> {
+        self.ways[from][side].map(usize::from)
+    }
+
+    pub fn ways(&self, from: CellId) -> impl Iterator<Item = CellId> + '_ {
+        self.ways[from].iter().flatten().map(|to| usize::from(*to))
+    }
+
+    pub fn has_footing(&self, cell: CellId) -> bool {
+        !matches!(self.ground(cell), Ground::Pit | Ground::Solid | Ground::Missing)
+    }
+
+    /// The cells under a figure, from its cell nearest the origin.
+    pub fn block(&self, cell: CellId, large: bool) -> impl Iterator<Item = CellId> + Clone + use<> {
+        let (columns, count) = (self.board().grid().counts().0, self.count());
+        let all = [cell, cell + 1, cell + columns, cell + columns + 1];
+        all.into_iter().take(if large { 4 } else { 1 }).filter(move |cell| *cell < count)
+    }
+
+    /// Whether a figure has footing here, with no wall through it.
+    pub fn fits(&self, cell: CellId, large: bool) -> bool {
+        (!large || self.diagonal(cell, 0).is_some()) && self.block(cell, large).all(|cell| self.has_footing(cell))
+    }
+
+    /// On squares, the cell between this side and the next, if no wall touches the corner on the way.
+    pub fn diagonal(&self, from: CellId, side: usize) -> Option<CellId> {
+        let next = (side + 1) % 4;
+        self.way(self.way(from, next)?, side).and(self.way(self.way(from, side)?, next))
+    }
+
+    /// Where a figure's foot is.
+    pub fn foot(&self, cell: CellId, large: bool) -> Spot {
+        let far = self.block(cell, large).last().unwrap_or(cell);
+        self.placed.centre(cell).lerp(self.placed.centre(far), 0.5)
+    }
+
+    /// How many sides must be crossed to reach each cell, going round walls. `u16::MAX` where there is no way.
+    pub fn ranges(&self, from: impl Iterator<Item = CellId>) -> Vec<u16> {
+        let (mut ranges, mut queue) = (vec![u16::MAX; self.count()], Vec::from_iter(from));
+        queue.iter().for_each(|cell| ranges[*cell] = 0);
+        let mut next = 0;
+        while let Some(&cell) = queue.get(next) {
+            for to in self.ways(cell) {
+                if ranges[to] == u16::MAX {
+                    ranges[to] = ranges[cell] + 1;
+                    queue.push(to);
+                }
+            }
+            next += 1;
+        }
+        ranges
+    }
+
+    /// The doors that someone stands beside. Sides of door that continue each other in a line are one door.
+    pub fn doors_held(&self, is_occupied: impl Fn(CellId) -> bool) -> BTreeSet<Doorway> {
+        let board = self.board();
+        let doors = board
+            .barriers()
+            .filter(|(a, b, barrier)| *barrier == Barrier::Door && (is_occupied(*a) || is_occupied(*b)));
+        let (mut held, mut queue) = (BTreeSet::new(), Vec::from_iter(doors.map(|(a, b, _)| (a, b))));
+        while let Some((a, b)) = queue.pop() {
+            if held.insert((a, b)) {
+                let beside = (0..4).filter_map(|side| board.across(a, side).zip(board.across(b, side)));
+                queue.extend(beside.filter(|&(c, d)| c != b && d != a && board.barrier(c, d) == Some(Barrier::Door)));
+            }
+        }
+        held
+    }
+}

@@ -1,0 +1,263 @@
+//! The computer's play. Everything is weighed in squad points.
+//!
+//! A fair player takes the attack that is worth most, or else closes in. The best one also minds what can be done to
+//! it where it stops, takes cover after shooting, combines fire and spends the Force on moves.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::routes::{FALL, Route, Routes, attackers};
+use super::scene::{FORCE_STEPS, SPEED};
+use super::state::Stage;
+use super::{Action, Cause, Progress, Scene, Shot, Stance, Strike, UnitId, Variant};
+use crate::games::{Generator, Mark, Plan, Shape, Strength, Tone, percent};
+use crate::geometry::board::Barrier;
+
+/// Each enemy has many targets, so only this share of what it could do to one figure counts.
+const CAUTION: f64 = 0.3;
+/// What a step towards the enemy is worth to a figure with nothing to attack, as a share of its cost.
+const EAGERNESS: f64 = 0.02;
+const FORCE_POINTS: f64 = 2.0;
+/// The search's budget: how many figures are considered, and how many places for each are examined for danger.
+const MOST_FIGURES: usize = 10;
+const MOST_PLACES: usize = 14;
+
+/// The rest of one figure's turn.
+struct Idea {
+    from: Stance,
+    route: Option<Route>,
+    strike: Option<Strike>,
+    worth: f64,
+}
+
+impl Idea {
+    fn end(&self) -> Stance {
+        self.route.map_or(self.from, |route| Stance { cell: route.to, ..self.from })
+    }
+}
+
+fn plain(action: Action, why: String) -> Plan<Action> {
+    Plan { action, why, moves: None, marks: Vec::new() }
+}
+
+impl<V: Variant> Scene<'_, V> {
+    /// `only` keeps the choice to one figure, if it can act.
+    pub fn plan(&self, strength: Strength, generator: &mut Generator, only: Option<UnitId>) -> Option<Plan<Action>> {
+        let seat = self.decider()?;
+        if let Some(strike) = self.strikes.last() {
+            return self.plan_strike(strike, strength, generator);
+        }
+        if matches!(self.stage, Stage::Choosing(_)) {
+            let first = if strength == Strength::Random { generator.below(2) } else { seat };
+            let why = if first == seat { "to strike first" } else { "to see what they do" };
+            return Some(plain(Action::First(first), format!("{} goes first, {why}.", self.player(first))));
+        }
+        let acting = self.turn.as_ref().filter(|turn| turn.has_begun()).map(|turn| turn.unit);
+        let chosen =
+            acting.or(only.filter(|unit| self.check_turn(*unit).is_ok())).or(self.turn.as_ref().map(|turn| turn.unit));
+        let mut figures: Vec<_> =
+            self.ready(seat).filter(|stance| chosen.is_none_or(|unit| unit == stance.unit)).collect();
+        generator.shuffle(&mut figures);
+        if strength == Strength::Random {
+            return Some(self.plan_at_random(*figures.first()?, generator));
+        }
+        let (careful, distances) = (strength == Strength::Best, self.distances_to_enemy(figures.first()?.unit));
+        let ideas = figures.iter().take(MOST_FIGURES).filter_map(|from| self.best_idea(*from, careful, &distances));
+        let (idea, routes) = ideas.max_by(|a, b| a.0.worth.total_cmp(&b.0.worth))?;
+        Some(self.present(&idea, &routes, careful))
+    }
+
+    /// Attacking, moving and stopping are equally likely, where each is possible.
+    fn plan_at_random(&self, from: Stance, generator: &mut Generator) -> Plan<Action> {
+        let strikes = if self.may_attack(from.unit) { self.strikes_from(from) } else { Vec::new() };
+        let routes = self.routes(from);
+        let (strike, route) = (generator.pick(&strikes).cloned(), generator.pick(&routes.all).copied());
+        let mut choices = vec![(None, None)];
+        // A figure that was chosen without acting was chosen to wait.
+        if self.turn.as_ref().is_none_or(|turn| turn.has_begun()) {
+            choices.extend(strike.map(|strike| (None, Some(strike))));
+            choices.extend(route.map(|route| (Some(route), None)));
+        }
+        let (route, strike) = choices.swap_remove(generator.below(choices.len()));
+        let idea = Idea { from, route, strike, worth: 0.0 };
+        let plan = self.present(&idea, &routes, false);
+        match route {
+            Some(route) => {
+                Plan { why: format!("{} wanders to {}.", self.name(from.unit), self.cell_name(route.to)), ..plan }
+            }
+            None => plan,
+        }
+    }
+
+    fn plan_strike(&self, strike: &Strike, strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
+        let (name, chance) = (self.name(strike.attacker.unit), percent(V::prospect(self, strike).chance));
+        let plan = match strike.progress {
+            _ if strength == Strength::Random => {
+                let offers = self.strike_offers(strike);
+                generator
+                    .pick(&offers)
+                    .map(|offer| plain(offer.action.clone(), format!("{name}: {}.", offer.label.to_lowercase())))?
+            }
+            Progress::Gathering => match self.best_helper(strike) {
+                Some(helper) => {
+                    plain(Action::Help(helper), format!("{} joins in, having no better shot.", self.name(helper)))
+                }
+                None => plain(Action::Strike, format!("{name} fires: {chance}.")),
+            },
+            Progress::Missed if strength == Strength::Best && self.worth(strike) < FORCE_POINTS / 2.0 => {
+                plain(Action::Decline, format!("{name} saves the Force for a better chance than {chance}."))
+            }
+            Progress::Missed => plain(Action::Strike, format!("{name} uses the Force to try again: {chance}.")),
+            _ => plain(Action::Strike, format!("{} It costs nothing: {chance}.", self.announce(strike))),
+        };
+        Some(Plan { marks: self.strike_marks(strike), ..plan })
+    }
+
+    /// The points that an attack may be expected to win. Finishing a wounded figure is worth more than its share.
+    fn worth(&self, strike: &Strike) -> f64 {
+        let (prospect, card) = (V::prospect(self, strike), &self.unit(strike.target.unit).card);
+        let share = |of: i32| (f64::from(prospect.damage) / f64::from(of.max(1))).min(1.0);
+        let harm = (share(card.hit_points) + share(self.status[strike.target.unit].hit_points)) / 2.0;
+        prospect.chance * harm * self.cost(strike.target.unit) - prospect.backfire * self.cost(strike.attacker.unit)
+    }
+
+    fn cost(&self, unit: UnitId) -> f64 {
+        self.unit(unit).card.cost.max(1).into()
+    }
+
+    fn best_strike(&self, from: Stance) -> Option<(Strike, f64)> {
+        let weighed = self.strikes_from(from).into_iter().map(|strike| (self.worth(&strike), strike));
+        weighed.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(worth, strike)| (strike, worth))
+    }
+
+    /// An ally whose help adds more than its own shot would win.
+    fn best_helper(&self, strike: &Strike) -> Option<UnitId> {
+        let gain = |helper: UnitId| {
+            let helped = Strike { helpers: [strike.helpers.clone(), vec![helper]].concat(), ..strike.clone() };
+            let own = self.stance(helper).and_then(|from| self.best_strike(from)).map_or(0.0, |(_, worth)| worth);
+            (self.worth(&helped) - self.worth(strike) - own, helper)
+        };
+        let gains = V::helpers(self, strike).into_iter().map(gain);
+        gains.filter(|(gain, _)| *gain > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, helper)| helper)
+    }
+
+    /// What the enemies could do to a figure here. One that must move first counts for less.
+    fn danger(&self, target: Stance) -> f64 {
+        let threat = |enemy: Stance| match self.aim(enemy, target) {
+            Ok(shot) => self.worth(&Strike::new(Cause::Action, enemy, target, shot)).max(0.0),
+            Err(_) if V::is_armed(self.stats(enemy.unit)) && self.range(enemy.unit, target) <= SPEED + 1 => {
+                0.7 * self.worth(&Strike::new(Cause::Action, enemy, target, Shot::default())).max(0.0)
+            }
+            Err(_) => 0.0,
+        };
+        self.enemies(target.unit).map(threat).sum::<f64>().min(self.cost(target.unit))
+    }
+
+    fn toll(&self, from: Stance, route: Route) -> f64 {
+        let shot = Shot { adjacent: true, cover: false };
+        let enemies = attackers(route.risks).filter_map(|enemy| self.stance(enemy));
+        let fall = (route.risks & FALL != 0).then(|| Strike::new(Cause::Fall, from, from, shot));
+        let strikes = enemies.map(|enemy| Strike::new(Cause::Opportunity, enemy, from, shot)).chain(fall);
+        strikes.map(|strike| self.worth(&strike)).sum()
+    }
+
+    /// The cost of walking from each cell to the nearest enemy, opening doors on the way.
+    fn distances_to_enemy(&self, unit: UnitId) -> Vec<u16> {
+        let (board, mut distances) = (self.map().board(), vec![u16::MAX; self.map().count()]);
+        let enemies = self.enemies(unit).flat_map(|enemy| self.cells(enemy));
+        let mut queue: BinaryHeap<_> = enemies.map(|cell| Reverse((0_u16, cell))).collect();
+        while let Some(Reverse((distance, to))) = queue.pop() {
+            if distance >= distances[to] {
+                continue;
+            }
+            distances[to] = distance;
+            for from in
+                board.neighbours(to).filter(|from| distances[*from] == u16::MAX && self.map().has_footing(*from))
+            {
+                let stride = Some(V::stride(board, from, to))
+                    .filter(|cost| *cost <= SPEED && board.barrier(from, to) != Some(Barrier::Wall));
+                queue.extend(stride.map(|cost| Reverse((distance.saturating_add(cost), from))));
+            }
+        }
+        distances
+    }
+
+    /// The best thing that a figure can do, weighed against its doing nothing.
+    fn best_idea(&self, from: Stance, careful: bool, distances: &[u16]) -> Option<(Idea, Routes)> {
+        let (unit, routes, turn) = (from.unit, self.routes(from), self.turn_of(from.unit));
+        let has_force = careful && self.force_for(unit).is_some();
+        let distance =
+            |stance: Stance| f64::from(self.cells(stance).map(|cell| distances[cell]).min().unwrap_or(0).min(500));
+        let weigh = |route: Option<Route>| {
+            let mut idea =
+                Idea { from, route, strike: None, worth: -route.map_or(0.0, |route| self.toll(from, route)) };
+            let cost = route.map_or(0, |route| route.cost);
+            let in_time = cost <= SPEED || (has_force && cost <= SPEED + FORCE_STEPS);
+            let strike = (self.may_attack(unit) && in_time).then(|| self.best_strike(idea.end())).flatten();
+            match strike.filter(|(_, worth)| *worth > 0.0) {
+                // The constant puts any attack before any mere approach.
+                Some((strike, worth)) => {
+                    idea.worth += worth + V::RUN as f64 * EAGERNESS * self.cost(unit)
+                        - if cost > SPEED { FORCE_POINTS } else { 0.0 };
+                    idea.strike = Some(strike);
+                }
+                None if turn.attacked => {}
+                None => idea.worth += (distance(from) - distance(idea.end())) * EAGERNESS * self.cost(unit),
+            }
+            // Of two equal ideas, the one that is less trouble to carry out.
+            idea.worth -= f64::from(cost) * 1e-3;
+            idea
+        };
+        let affordable = routes.all.iter().filter(|route| Some(route.cost) <= self.allowance(unit));
+        let mut ideas: Vec<_> = [None].into_iter().chain(affordable.copied().map(Some)).map(weigh).collect();
+        ideas.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        if careful {
+            ideas.truncate(if turn.attacked { usize::MAX } else { MOST_PLACES });
+            // Waiting for the other side to come out is no way to win.
+            let (caution, now) = (CAUTION / f64::from(1 + self.quiet_rounds), self.danger(from));
+            for idea in &mut ideas {
+                let can_step_back = V::MOVES_AFTER_ATTACK && idea.route.is_none() && idea.strike.is_some();
+                let danger = self.danger(idea.end()) * if can_step_back { 0.5 } else { 1.0 };
+                idea.worth += caution * (now - danger);
+            }
+        }
+        Some((ideas.into_iter().max_by(|a, b| a.worth.total_cmp(&b.worth))?, routes))
+    }
+
+    fn present(&self, idea: &Idea, routes: &Routes, careful: bool) -> Plan<Action> {
+        let (unit, name, turn) = (idea.from.unit, self.name(idea.from.unit), self.turn_of(idea.from.unit));
+        let mut marks = idea.strike.as_ref().map(|strike| self.strike_marks(strike)).unwrap_or_default();
+        let aim = idea.strike.as_ref().map(|strike| {
+            let (verb, target) = (if strike.shot.adjacent { "attack" } else { "shoot" }, strike.target.unit);
+            let prospect = V::prospect(self, strike);
+            let result = if prospect.damage >= self.status[target].hit_points { "defeat it" } else { "hit" };
+            format!("{verb} {}, with a {} chance to {result}", self.name(target), percent(prospect.chance))
+        });
+        let (action, why) = match (idea.route, &idea.strike, aim) {
+            (Some(route), _, aim) => {
+                let path = routes.steps(route).into_iter().map(|(cell, _)| cell).chain([route.to]);
+                marks.push(Mark::new(
+                    Shape::Arrow(path.map(|cell| self.foot(Stance { unit, cell })).collect()),
+                    Tone::Attention,
+                    "",
+                ));
+                let purpose = aim.unwrap_or(if turn.attacked { "be harder to hit" } else { "close in" }.into());
+                let risk = if route.risks == 0 { "" } else { " It is worth the risk on the way." };
+                (
+                    Action::Move { unit, to: route.to },
+                    format!("{name} moves to {} to {purpose}.{risk}", self.cell_name(route.to)),
+                )
+            }
+            (None, Some(strike), Some(aim)) => {
+                let combined = careful && self.best_helper(strike).is_some();
+                let help = if combined { ", and calls for help" } else { "" };
+                (Action::Attack { unit, target: strike.target.unit, combined }, format!("{name} will {aim}{help}."))
+            }
+            _ if self.turn.as_ref().is_some_and(|turn| turn.unit == unit) => {
+                (Action::EndTurn, format!("{name} stays put, with nothing better to do."))
+            }
+            _ => (Action::Activate(unit), format!("{name} is next, and will wait where it is.")),
+        };
+        Plan { action, why, moves: idea.route.map(|_| self.piece(idea.end())), marks }
+    }
+}

@@ -1,0 +1,111 @@
+//! Prompts, refusals and commentary.
+
+use super::state::{Stage, Turn};
+use super::{Ban, Cause, Fact, Progress, Skirmish, Strike, UnitId, Variant};
+use crate::games::{Marker, Note};
+use crate::geometry::board::CellId;
+
+impl<V: Variant> Skirmish<V> {
+    pub fn cell_name(&self, cell: CellId) -> String {
+        self.map().board().name_of(cell)
+    }
+
+    pub fn prompt(&self) -> String {
+        match (&self.stage, self.strikes.last(), &self.turn) {
+            (Stage::Over(outcome), ..) => outcome.text.clone(),
+            (_, Some(strike), _) => self.strike_prompt(strike),
+            (Stage::Initiative, ..) => self.initiative_roll().why,
+            (Stage::Choosing(seat), ..) => format!("{}, who goes first?", self.player(*seat)),
+            (Stage::Phase { seat, left }, _, None) => {
+                let which = if *left < V::ACTIVATIONS { "one more figure" } else { "a figure" };
+                format!("{}, choose {which}, or just move it.", self.player(*seat))
+            }
+            (_, _, Some(Turn { unit, moved: Some(_), .. })) => format!("{} may attack now.", self.name(*unit)),
+            (_, _, Some(Turn { unit, attacked: true, .. })) => format!("{} may move now.", self.name(*unit)),
+            (_, _, Some(Turn { unit, .. })) => format!("Move {}, or attack.", self.name(*unit)),
+        }
+    }
+
+    fn strike_prompt(&self, strike: &Strike) -> String {
+        let (attacker, target) = (self.name(strike.attacker.unit), self.name(strike.target.unit));
+        let player = self.player(self.unit(strike.attacker.unit).seat);
+        match (strike.progress, strike.cause) {
+            (Progress::Offered, Cause::Reflection) => {
+                format!("{player}, {attacker} can send the bolt back at {target}.")
+            }
+            (Progress::Offered, _) => format!("{player}, {attacker} gets a free attack as {target} moves away."),
+            (Progress::Gathering, _) => format!("Who gives up their turn to help {attacker}?"),
+            (Progress::Missed, _) => format!("{attacker} missed. {player}, spend a Force point to roll again?"),
+            (Progress::Rolling, _) => self.announce(strike),
+        }
+    }
+
+    /// "Luke shoots at Trooper 2."
+    pub fn announce(&self, strike: &Strike) -> String {
+        let (attacker, target) = (self.name(strike.attacker.unit), self.name(strike.target.unit));
+        match strike.cause {
+            Cause::Fall => format!("{target} jumps a long way down."),
+            Cause::Reflection => format!("{attacker} reflects the bolt at {target}."),
+            Cause::Opportunity => format!("{attacker} attacks {target}, who is moving away."),
+            Cause::Action if strike.shot.adjacent => format!("{attacker} attacks {target}."),
+            Cause::Action if strike.shot.cover => format!("{attacker} shoots at {target}, who is in cover."),
+            Cause::Action => format!("{attacker} shoots at {target}."),
+        }
+    }
+
+    pub fn explain(&self, ban: Ban, attacker: UnitId, target: UnitId) -> String {
+        let (attacker, target) = (self.name(attacker), self.name(target));
+        match ban {
+            Ban::Unarmed => format!("{attacker} has no attack."),
+            Ban::NotAdjacent => format!("{attacker} must be next to {target} to attack."),
+            Ban::Unseen => format!("{attacker} cannot see {target}."),
+            Ban::Engaged => format!("{attacker} is next to an enemy, and must attack one of those."),
+            Ban::Covered => format!("{target} is in cover, so can be shot only when nearest."),
+        }
+    }
+
+    pub fn note(&self, fact: &Fact) -> Note {
+        match fact {
+            Fact::Rolled(dice) => Note::plain(&dice.text),
+            Fact::InitiativeWon(seat) => Note::quiet(format!("{} says who goes first.", self.player(*seat))),
+            Fact::PhaseBegan { seat, .. } if matches!(self.stage, Stage::Phase { seat: last, .. } if last == *seat) => {
+                Note::quiet(format!("{} goes again.", self.player(*seat)))
+            }
+            Fact::PhaseBegan { seat, .. } => {
+                Note::marked(Marker::Turn, format!("It is {}'s turn.", self.player(*seat)))
+            }
+            Fact::Activated(unit) => Note::quiet(format!("{} is chosen.", self.name(*unit))),
+            Fact::Moved { unit, to, .. } if *to < self.map().count() => {
+                Note::plain(format!("{} moves to {}.", self.name(*unit), self.cell_name(*to)))
+            }
+            Fact::ForceUsed { unit, source } if unit == source => {
+                Note::plain(format!("{} uses the Force.", self.name(*unit)))
+            }
+            Fact::ForceUsed { unit, source } => {
+                Note::plain(format!("{} draws on {}'s Force.", self.name(*unit), self.name(*source)))
+            }
+            Fact::Declared(strike) if strike.progress != Progress::Offered => {
+                Note::marked(Marker::Fight, self.announce(strike))
+            }
+            Fact::Progressed(_) => match self.strikes.last().filter(|strike| strike.progress == Progress::Offered) {
+                Some(strike) => Note::marked(Marker::Fight, self.announce(strike)),
+                None => Note::quiet("The attack goes on."),
+            },
+            Fact::Helped(unit) => Note::plain(format!("{} gives up its turn to join in.", self.name(*unit))),
+            Fact::Damaged { unit, by } => {
+                match self.status.get(*unit).map_or(0, |status| status.hit_points.saturating_sub(*by)) {
+                    ..=0 => Note::marked(Marker::Capture, format!("{} is defeated.", self.name(*unit))),
+                    left => Note::plain(format!("{} takes {by} damage and has {left} left.", self.name(*unit))),
+                }
+            }
+            Fact::CountRestarted => Note::quiet("The count of quiet rounds starts again."),
+            Fact::DoorsMoved { open } if open.is_subset(&self.map().open_doors) => Note::plain("A door closes."),
+            Fact::DoorsMoved { .. } => Note::plain("A door opens."),
+            Fact::RoundEnded => Note::plain(format!("Round {} is over.", self.round)),
+            Fact::Ended(outcome) => Note::marked(Marker::Winner, &outcome.text),
+            Fact::Set { unit, .. } => Note::plain(format!("{} is put right by hand.", self.name(*unit))),
+            Fact::BoardMoved(_) => Note::quiet("The board has been placed again."),
+            Fact::Moved { .. } | Fact::Declared(_) | Fact::Settled | Fact::TurnEnded => Note::quiet("Play goes on."),
+        }
+    }
+}
