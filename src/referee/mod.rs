@@ -1,0 +1,331 @@
+//! Turns what the camera sees and what players press into play. It knows no clocks, files, pixels or widgets.
+//!
+//! Give a [`Referee`] each [`Table`] and each [`Command`], draw its [`View`], and store its [`Entry`]s.
+//!
+//! A piece that the camera sees change is a *change*. If the game can explain it, it is played; if not, it stays open
+//! as a [`Question`] and is tried again after every step. A piece that the game has moved and the table has not is a
+//! [`Ghost`]. Neither ever stops play.
+
+mod alignment;
+mod buttons;
+mod command;
+mod dispute;
+mod explain;
+mod ghosts;
+mod history;
+mod log;
+mod obey;
+mod scan;
+mod sightings;
+#[cfg(test)]
+mod tests;
+mod together;
+mod view;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use command::Command;
+pub use history::{History, Position};
+pub use log::{Cause, Entry, Start, Step};
+pub use view::{Button, Ghost, Question, Tray, View};
+
+use self::alignment::Alignment;
+use self::explain::{Change, Deed, Explainer};
+use self::scan::Scan;
+use self::sightings::Sightings;
+use crate::games::{Amendment, Awaiting, Event, Generator, Plan, Problem, Refusal, Running, Task, registry};
+use crate::geometry::{Camera, Spot};
+use crate::table::{Piece, PieceId, Table};
+
+/// A piece that seems to have moved no further than this has not moved.
+const JITTER_MM: f64 = 3.0;
+/// A piece put down this near its ghost is in place.
+const NEAR_ENOUGH_MM: f64 = 35.0;
+/// Far more steps than ever follow from one look or press. It stops a faulty game from hanging the program.
+const MOST_SEQUELS: usize = 1000;
+
+#[derive(Clone)]
+pub struct Referee {
+    /// With the choices made since, such as which dice to use.
+    start: Start,
+    has_board: bool,
+    history: History,
+    entries: Vec<Entry>,
+    alignment: Alignment,
+    sightings: Sightings,
+    /// There is no camera, or it has lost the table.
+    blind: bool,
+    /// The table is being laid again, so nothing on it is a move.
+    restoring: bool,
+    open: Vec<Change>,
+    /// Pieces about which the players have overruled the camera, until it next sees them change.
+    excused: BTreeSet<PieceId>,
+    /// What to say about each piece that has left the game and should leave the table.
+    departed: BTreeMap<PieceId, String>,
+    /// The ghosts that the latest change satisfied.
+    greens: Vec<Ghost>,
+    scan: Option<Scan>,
+    /// What the computer will do, if it must decide.
+    plan: Option<Plan>,
+    screen: Screen,
+}
+
+/// What the players have asked to see or have half entered. The next step clears it.
+#[derive(Clone, Default)]
+struct Screen {
+    selected: Option<PieceId>,
+    /// The next tap moves this piece.
+    aiming: Option<PieceId>,
+    dice: Vec<u16>,
+    hint: Option<Plan>,
+    probed: Option<Spot>,
+    refusal: Option<String>,
+}
+
+impl Referee {
+    pub fn new(start: Start) -> Result<Self, Problem> {
+        let mut referee = Self::unsettled(start)?;
+        referee.blind = referee.start.practice || referee.start.setup.pieces.is_empty();
+        referee.sightings = Sightings::of(&referee.start.setup.pieces);
+        referee.think();
+        referee.settle();
+        Ok(referee)
+    }
+
+    /// Carries on from a log. On a real table it first shows where every piece goes.
+    pub fn resume<'a>(start: Start, entries: impl IntoIterator<Item = &'a Entry>) -> Result<Self, Problem> {
+        let mut referee = Self::unsettled(start)?;
+        for entry in entries {
+            referee.start.follow(entry);
+            referee.history.follow(entry)?;
+        }
+        referee.think();
+        referee.lay_again();
+        Ok(referee)
+    }
+
+    /// Forgets the table, which may have been packed away since, and shows where every piece goes.
+    pub fn lay_again(&mut self) {
+        let is_over = matches!(self.game().awaiting(), Awaiting::Over(_));
+        self.restoring = !(self.start.practice || is_over || self.game().pieces().is_empty());
+        (self.sightings, self.alignment, self.blind) = (Sightings::of(&[]), Alignment::default(), true);
+        self.open.clear();
+        self.settle();
+    }
+
+    fn unsettled(start: Start) -> Result<Self, Problem> {
+        Ok(Self {
+            has_board: registry::find(&start.setup.rules)?.menu(&[]).has_board,
+            history: History::new(start.setup.start()?),
+            entries: Vec::new(),
+            alignment: Alignment::default(),
+            sightings: Sightings::of(&[]),
+            blind: true,
+            restoring: false,
+            open: Vec::new(),
+            excused: BTreeSet::new(),
+            departed: BTreeMap::new(),
+            greens: Vec::new(),
+            scan: None,
+            plan: None,
+            screen: Screen::default(),
+            start,
+        })
+    }
+
+    pub fn game(&self) -> &Running {
+        self.history.game()
+    }
+
+    /// How the game began, with the choices made since.
+    pub fn start(&self) -> &Start {
+        &self.start
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// What has happened since the last call, for the log.
+    pub fn take_entries(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.entries)
+    }
+
+    /// Someone is looking at a secret: neither show nor keep the camera's frames.
+    pub fn is_frozen(&self) -> bool {
+        self.scan.is_some() && !self.start.practice
+    }
+
+    /// Vision's camera in the game's frame, which differs once the corner cards have been laid anew. Draw the
+    /// [`View`] and read clicks through this one.
+    pub fn camera(&self, seen: &Camera) -> Camera {
+        self.alignment.camera(seen)
+    }
+
+    /// The camera has gone. Play goes on by hand until the next table.
+    pub fn lose_sight(&mut self) {
+        self.blind = true;
+        self.open.retain(|change| change.by_hand);
+    }
+
+    /// Takes in the table at rest, as vision gives it. Practice ignores it.
+    pub fn see(&mut self, table: &Table) {
+        if self.start.practice {
+            return;
+        }
+        if table.corners.is_empty() && table.pieces.is_empty() {
+            return self.lose_sight();
+        }
+        let (ghosts, expected) = (self.ghosts(), self.game().pieces());
+        self.blind = false;
+        self.alignment.update(table, &self.start.corners, &expected, self.restoring);
+        let mut pieces = self.alignment.pieces(table);
+        if let Some(scan) = &mut self.scan {
+            scan.hide_faces(&mut pieces, &self.sightings);
+        }
+        let before = self.sightings.clone();
+        let changed = self.sightings.update(&pieces, &expected, !self.restoring);
+        self.entries.extend(self.sightings.entry_since(&before));
+        if let Some(scan) = &mut self.scan {
+            scan.watch(&self.sightings, &changed);
+        }
+        for id in &changed {
+            self.excused.remove(id);
+            self.departed.remove(id);
+        }
+        if !self.restoring {
+            let change = |&id: &PieceId| {
+                let wanted = expected.iter().find(|piece| piece.id == id);
+                let was_away = wanted.is_some_and(|wanted| !before.get(id).is_some_and(|was| self.is_at(was, wanted)));
+                Change { was_away, ..Change::new(id, self.sightings.get(id).cloned()) }
+            };
+            self.admit(changed.iter().map(change).collect());
+        }
+        self.settle();
+        if !changed.is_empty() {
+            self.greens = ghosts.into_iter().filter_map(|ghost| self.turned_green(ghost)).collect();
+        }
+    }
+
+    /// Opens changes that arrived together.
+    fn admit(&mut self, fresh: Vec<Change>) {
+        self.open.retain(|old| fresh.iter().all(|new| new.id != old.id));
+        let fresh = self.explainer().arrange(self.game(), &self.open, fresh);
+        self.open.extend(fresh);
+    }
+
+    fn explainer(&self) -> Explainer<'_> {
+        let sightings = (!self.blind).then_some(&self.sightings);
+        Explainer { start: &self.start, has_board: self.has_board, sightings, plan: self.plan.as_ref() }
+    }
+
+    fn is_at(&self, piece: &Piece, wanted: &Piece) -> bool {
+        self.explainer().is_at(self.game(), piece, wanted)
+    }
+
+    /// Plays whatever the table has answered or needs no answer.
+    fn settle(&mut self) {
+        if self.restoring && !self.blind && self.ghosts().iter().all(|ghost| ghost.done) {
+            self.finish_restoring();
+        }
+        for _ in 0..MOST_SEQUELS {
+            if self.restoring || self.mind_scan() {
+                return;
+            }
+            together::release_lone_move(&mut self.open);
+            let Some(found) = self.explainer().next(self.game(), &self.open) else { return };
+            if let Some((seen_as, id)) = found.stands_for {
+                self.sightings.rename(seen_as, id);
+            }
+            self.open.retain(|change| Some(change.id) != found.settles);
+            if self.perform(found.cause, &found.deeds).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn finish_restoring(&mut self) {
+        self.restoring = false;
+        self.accept_near_misses();
+    }
+
+    /// Tells the game exactly where the pieces stand that are about where it has them.
+    fn accept_near_misses(&mut self) {
+        for wanted in self.game().pieces() {
+            let seen = self.sightings.get(wanted.id).filter(|_| !self.blind && !self.excused.contains(&wanted.id));
+            if let Some(seen) = seen.filter(|seen| has_moved(seen, &wanted) && self.is_at(seen, &wanted)) {
+                self.amend(Cause::Nudge, Amendment::Place(Piece { kind: wanted.kind, ..seen.clone() }));
+            }
+        }
+    }
+
+    fn amend(&mut self, cause: Cause, amendment: Amendment) {
+        let mut game = self.game().clone();
+        let events = game.amend(&amendment);
+        self.record(cause, game, events);
+    }
+
+    /// Does things that one undo takes back together.
+    fn perform(&mut self, mut cause: Cause, deeds: &[Deed]) -> Result<(), Refusal> {
+        let mut game = self.game().clone();
+        let mut outcomes = Vec::new();
+        for deed in deeds {
+            let awaited = game.awaiting();
+            let events = deed.apply(&mut game)?;
+            outcomes.push((game.clone(), events, awaited, deed));
+        }
+        for (game, events, awaited, deed) in outcomes {
+            let recorded = self.record(cause, game, events);
+            if let (Awaiting::Chore(chore), Deed::Play(_)) = (awaited, deed)
+                && let Task::Remove(piece) = chore.task
+            {
+                self.departed.insert(piece.id, chore.text);
+            }
+            if recorded && cause == Cause::Decision {
+                cause = Cause::Sequel;
+            }
+        }
+        Ok(())
+    }
+
+    /// Logs a step, unless it changed nothing.
+    fn record(&mut self, cause: Cause, game: Running, events: Vec<Event>) -> bool {
+        if events.is_empty() || (cause == Cause::Nudge && game == *self.game()) {
+            return false;
+        }
+        let before = self.game().pieces();
+        self.entries.push(Entry::Step(self.history.push(cause, game, events)));
+        if cause != Cause::Nudge {
+            self.moved_on(&before);
+        }
+        true
+    }
+
+    /// Catches up with a game that has gone forwards or back from having the pieces `before`.
+    fn moved_on(&mut self, before: &[Piece]) {
+        let now = self.game().pieces();
+        for piece in before.iter().filter(|piece| now.iter().all(|stays| stays.id != piece.id)) {
+            if let Some(figure) = piece.figure() {
+                self.departed.insert(piece.id, format!("Take figure {figure} off the table."));
+            }
+        }
+        self.departed.retain(|id, _| now.iter().all(|piece| piece.id != *id));
+        self.screen = Screen::default();
+        self.think();
+    }
+
+    fn think(&mut self) {
+        self.plan = match self.game().awaiting() {
+            Awaiting::Decide { seat, .. } => self.start.computers.get(&seat).and_then(|&strength| {
+                let mut generator = Generator::stream(!self.start.seed, self.history.progress() as u64);
+                self.game().plan(strength, &mut generator)
+            }),
+            _ => None,
+        };
+    }
+}
+
+fn has_moved(piece: &Piece, from: &Piece) -> bool {
+    // Heights are measured less well than places.
+    piece.at.flat_distance_to(from.at) > JITTER_MM || (piece.at.z - from.at.z).abs() > 4.0 * JITTER_MM
+}
