@@ -1,0 +1,134 @@
+//! The lines of a recording: JSON, each closed by the CRC-32 of what comes before.
+
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use crate::games::{Awaiting, Outcome, Running};
+use crate::geometry::{Camera, Lens};
+use crate::referee::{Entry, Start};
+
+pub(super) const VERSION: u64 = 1;
+const FORMAT: &str = "tablesight-recording";
+/// How every recording begins, in every version.
+pub(super) const MAGIC: &[u8] = br#"{"format":"tablesight-recording""#;
+
+/// The first line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    format: String,
+    version: u64,
+    /// The version of the program that began it.
+    #[serde(default)]
+    pub program: String,
+    /// In seconds since 1970. A simulated game has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub begun: Option<u64>,
+    #[serde(default)]
+    pub simulated: bool,
+    /// A video on the recording's clock, by its path from the recording's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub video: Option<String>,
+    pub start: Start,
+}
+
+impl Header {
+    pub fn played(start: Start) -> Self {
+        let begun = SystemTime::UNIX_EPOCH.elapsed().ok().map(|since| since.as_secs());
+        Self { begun, simulated: false, ..Self::simulated(start) }
+    }
+
+    pub fn simulated(start: Start) -> Self {
+        let (format, program) = (FORMAT.into(), env!("CARGO_PKG_VERSION").into());
+        Self { format, version: VERSION, program, begun: None, simulated: true, video: None, start }
+    }
+}
+
+/// Every later line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    pub time_s: f64,
+    #[serde(flatten)]
+    pub record: Record,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Record {
+    /// The calibration from now on, in the game's frame.
+    Camera(Camera),
+    Optics(Optics),
+    /// The program was closed in good order.
+    Closed(Summary),
+    /// A new sitting, which vouches that whatever lies between it and this many lines was only a torn write.
+    Resumed {
+        after: usize,
+    },
+    #[serde(untagged)]
+    Play(Entry),
+}
+
+/// What vision was told, so that the footage can be examined again as it was.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Optics {
+    pub print_scale: f64,
+    #[serde(default)]
+    pub lens: Option<Lens>,
+    #[serde(default)]
+    pub topper_heights_mm: Vec<(u8, f64)>,
+}
+
+impl Optics {
+    pub fn new(print_scale: f64, lens: Option<Lens>, topper_heights_mm: &BTreeMap<u8, f64>) -> Self {
+        Self { print_scale, lens, topper_heights_mm: topper_heights_mm.clone().into_iter().collect() }
+    }
+}
+
+/// Where a game stands, for listing it without replaying it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    pub title: String,
+    /// Each seat's name and score.
+    pub seats: Vec<(String, i32)>,
+    pub round: u32,
+    pub turn: String,
+    pub outcome: Option<Outcome>,
+}
+
+impl Summary {
+    pub fn of(game: &Running) -> Self {
+        let view = game.view();
+        let seats = view.seats.into_iter().map(|seat| (seat.name, seat.score)).collect();
+        let outcome = if let Awaiting::Over(outcome) = game.awaiting() { Some(outcome) } else { None };
+        Self { title: view.title, seats, round: view.round, turn: view.turn_label, outcome }
+    }
+}
+
+fn seal_of(body: &[u8]) -> String {
+    format!(r#","crc":"{:08x}"}}"#, crc32fast::hash(body))
+}
+
+/// One whole line.
+pub(super) fn sealed(object: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(object).expect("a record has only text and numbers as map keys");
+    line.pop();
+    let seal = seal_of(&line);
+    line.extend(seal.bytes().chain([b'\n']));
+    line
+}
+
+/// Whether a line is just as it was written.
+pub(super) fn is_sound(line: &[u8]) -> bool {
+    let line = line.trim_ascii_end();
+    let body = line.len().checked_sub(seal_of(&[]).len());
+    body.is_some_and(|body| &line[body..] == seal_of(&line[..body]).as_bytes())
+}
+
+pub(super) fn parse_line(line: &[u8]) -> Option<Line> {
+    let mut object: serde_json::Map<_, _> = serde_json::from_slice(Some(line).filter(|line| is_sound(line))?).ok()?;
+    object.remove("crc");
+    let time_s = object.remove("time_s")?.as_f64()?;
+    Some(Line { time_s, record: serde_json::from_value(object.into()).ok()? })
+}

@@ -1,0 +1,100 @@
+mod crashes;
+mod footage;
+mod seeking;
+
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::games::registry;
+use crate::referee::{Command, Start};
+
+fn track(seed: u64) -> Start {
+    Start::practice(&registry::built_in("track", &[], None).unwrap(), seed).unwrap()
+}
+
+fn folder() -> (TempDir, PathBuf) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("game.rec");
+    (folder, path)
+}
+
+/// Presses the first button so many times, or until the game is over.
+fn play(sitting: &mut Sitting, presses: usize) {
+    for _ in 0..presses {
+        let Some(button) = sitting.view().buttons.first() else { return };
+        assert!(sitting.command(button.command.clone()));
+    }
+}
+
+fn record(path: &Path, presses: usize) {
+    play(&mut Sitting::begin(path, track(1)).unwrap(), presses);
+}
+
+#[test]
+fn a_resumed_game_goes_on_in_the_same_file_as_if_it_had_never_stopped() {
+    let ((_folder, path), (_other, unbroken)) = (folder(), folder());
+    record(&unbroken, 100);
+    record(&path, 5);
+    let before = std::fs::read(&path).unwrap();
+    play(&mut Sitting::resume(&path).unwrap(), 100);
+    assert!(std::fs::read(&path).unwrap().starts_with(&before));
+    let (resumed, unbroken) = (Recording::open(&path).unwrap(), Recording::open(&unbroken).unwrap());
+    assert!(resumed.entries().eq(unbroken.entries()));
+    assert_eq!(resumed.warning(), None);
+}
+
+#[test]
+fn two_copies_never_write_the_same_recording() {
+    let (folder, path) = folder();
+    let first = Sitting::begin(&path, track(1)).unwrap();
+    assert!(Sitting::resume(&path).err().unwrap().to_string().contains("in use"));
+    drop(Sitting::begin(&path, track(2)).unwrap());
+    assert!(Library::in_folder(folder.path()).list()[0].in_use);
+    drop(first);
+    let recording = Recording::open(&path).unwrap();
+    assert_eq!((recording.header.start, recording.lines.len()), (track(1), 1));
+}
+
+#[test]
+fn the_library_lists_unfinished_past_crashed_and_unreadable_games() {
+    let (folder, _) = folder();
+    let library = Library::in_folder(folder.path().join("games"));
+    assert_eq!(library.list(), []);
+    let paths = [3, 100, 100].map(|presses| {
+        let path = library.new_path(&track(1));
+        record(&path, presses);
+        path
+    });
+    let whole = std::fs::read(&paths[2]).unwrap();
+    std::fs::write(&paths[2], &whole[..whole.len() / 2]).unwrap();
+    std::fs::write(library.folder().join("junk.rec"), "junk").unwrap();
+    let listed = library.list();
+    let of = |path: &Path| listed.iter().find(|game| game.path == path).unwrap();
+    assert_eq!(paths.each_ref().map(|path| of(path).is_unfinished()), [true, false, true]);
+    assert!(of(&paths[1]).summary.as_ref().unwrap().outcome.is_some());
+    assert!(
+        of(&library.folder().join("junk.rec")).summary.as_ref().unwrap_err().contains("not a tablesight recording")
+    );
+    of(&paths[0]).delete().unwrap();
+    assert_eq!(library.list().len(), 3);
+}
+
+#[test]
+fn one_from_a_newer_version_is_refused_by_name_and_left_alone() {
+    let (_folder, path) = folder();
+    let newer = r#"{"format":"tablesight-recording","version":2,"program":"3.1.0","start":"unheard of"}"#;
+    std::fs::write(&path, newer).unwrap();
+    let error = Sitting::resume(&path).err().unwrap().to_string();
+    assert!(["game.rec", "newer tablesight", "3.1.0", "Upgrade"].iter().all(|word| error.contains(word)), "{error}");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), newer);
+}
+
+#[test]
+fn line_endings_and_a_byte_order_mark_from_an_editor_do_no_harm() {
+    let (_folder, path) = folder();
+    record(&path, 6);
+    let saved = format!("\u{feff}{}", std::fs::read_to_string(&path).unwrap().replace('\n', "\r\n"));
+    assert_eq!(Recording::parse(saved.as_bytes(), &path).unwrap(), Recording::open(&path).unwrap());
+}
