@@ -1,0 +1,287 @@
+//! The one place where commands change anything.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use super::command::{Command, Place};
+use super::feed::{Feed, News};
+use super::game::GameCommand;
+use super::guide::Guide;
+use super::home::Home;
+use super::model::{Message, Unsaved};
+use super::{App, Screen};
+use crate::game_files;
+use crate::game_kit::kit_for;
+use crate::games::Purpose;
+use crate::kit::Kit;
+use crate::lenses;
+use crate::recording::Recording;
+use crate::settings::{CameraSettings, Settings};
+use crate::source::{self, Source, write_whole};
+use crate::vision::Sight;
+use crate::watch::Remote;
+
+impl App {
+    /// A command that fails leaves its reason at the foot of the window.
+    pub(super) fn apply(&mut self, command: Command) {
+        if let Err(error) = self.try_apply(command) {
+            self.model.message = Some(Message::of_error(&error));
+        }
+        self.follow_screen();
+    }
+
+    pub(super) fn try_apply(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Go(place) => {
+                self.model.message = None;
+                self.go(place);
+                if let Place::Guide = place {
+                    self.open_camera(self.model.saved_camera(), true)?;
+                    self.apply(Command::ListCameras);
+                }
+            }
+            Command::Boards(command) => self.apply_to_boards(command)?,
+            Command::Game(command) => self.apply_to_game(command)?,
+            Command::Look(source) => self.look(source)?,
+            Command::ChooseCamera(source) => {
+                self.open_camera(source.clone(), false)?;
+                self.change_settings(|settings| settings.camera = Some(source))?;
+            }
+            Command::OpenFile(path) if matches!(self.screen, Screen::Bench(_)) => self.import(&path)?,
+            Command::OpenFile(path) => self.open_file(path)?,
+            Command::Browse => self.browse(),
+            Command::Pause(paused) => self.model.feed.iter().for_each(|feed| _ = feed.paused.send_replace(paused)),
+            Command::Heard(id, news) => {
+                if self.model.feed.as_ref().is_some_and(|feed| feed.id == id) {
+                    self.hear(news)?;
+                }
+            }
+            Command::ListCameras => {
+                self.model.cameras = None;
+                let postbox = self.postbox.clone();
+                self.postbox.spawn(async move {
+                    let listed = source::list_cameras().await;
+                    postbox.post(Command::CamerasListed(listed.as_ref().cloned().unwrap_or_default()));
+                    listed.map(|_| None)
+                });
+            }
+            Command::CamerasListed(cameras) => self.model.cameras = Some(cameras),
+            Command::SetLocks(locks) => {
+                self.remote().inspect(|remote| remote.set_locks(locks));
+                self.change_camera(|camera| camera.locks = locks)?;
+            }
+            Command::SetLens(path) => {
+                let size = self.model.feed.as_ref().and_then(|feed| feed.size).context(NO_CAMERA)?;
+                let lens = path.map(|path| lenses::load(&path)?.fit(size)).transpose()?;
+                self.change_camera(|camera| camera.lens = lens)?;
+            }
+            Command::CalibrateAnew => _ = self.remote().inspect(|remote| remote.calibrate_anew()),
+            Command::SetStick(stick) if self.model.shows_file() => {
+                self.model.on_file.stick = Some(stick);
+                self.model.advise()?;
+            }
+            Command::SetStick(stick) => {
+                self.model.game.stick = None;
+                self.change_settings(|settings| settings.stick = Some(stick))?;
+            }
+            Command::SetTerrain(terrain) if self.model.shows_file() => {
+                self.model.on_file.terrain = terrain;
+                self.model.advise()?;
+            }
+            Command::SetTerrain(terrain) => self.change_settings(|settings| settings.terrain = terrain)?,
+            Command::SetUnits(units) => self.change_settings(|settings| settings.units = units)?,
+            Command::SetPrintScale(scale) => {
+                ensure!(
+                    (0.2..=10.0).contains(&scale),
+                    "a bar that long cannot be right. It is printed about 100 mm long"
+                );
+                self.change_settings(|settings| settings.print_scale = scale)?;
+            }
+            Command::SetTableSize(size) => self.change_settings(|settings| settings.table_size = Some(size))?,
+            Command::PrintKitFor(setup) => {
+                let guide = Guide::printing(&self.model, kit_for(&setup)?);
+                self.model.kit = None;
+                self.move_on_to(Screen::Guide(guide.into()));
+                self.apply(Command::ListCameras);
+            }
+            Command::SaveKit(kit) => {
+                let scale = kit.scale;
+                self.save_kit(*kit);
+                // Until the bar is measured, the best guess is that the printer is exact.
+                if self.model.settings.print_scale != scale {
+                    let news = format!("Ranges now go by the new kit, whose bar is {:.0} mm long.", scale * 100.0);
+                    self.model.message = Some(Message::News(news));
+                    self.change_settings(|settings| settings.print_scale = scale)?;
+                }
+            }
+            Command::KitSaved { path, pages } => self.model.kit = Some((path, pages)),
+            Command::ShowFile(path) => _ = self.postbox.spawn(show_file(path)),
+            Command::FinishGuide => {
+                self.look(
+                    self.model.feed.as_ref().map_or_else(|| self.model.saved_camera(), |feed| feed.source.clone()),
+                )?;
+                self.change_settings(|settings| settings.guide_done = true)?;
+            }
+            Command::Say(message) => self.model.message = message,
+        }
+        Ok(())
+    }
+
+    fn look(&mut self, source: Source) -> Result<()> {
+        if source.is_live() { self.open_camera(source, false) } else { self.open(source) }?;
+        match (self.model.backdrop(), &mut self.screen) {
+            (Some(_), _) => self.go(Place::Table),
+            (None, Screen::Home(home)) => home.awaits_picture = true,
+            (None, screen) => *screen = Screen::Home(Home::awaiting_picture()),
+        }
+        Ok(())
+    }
+
+    /// Leaves that camera running if it already is, or with `any_will_do` whichever camera is.
+    pub(super) fn open_camera(&mut self, source: Source, any_will_do: bool) -> Result<()> {
+        let running = self.model.feed.as_ref().filter(|feed| feed.source.is_live() && !feed.failed);
+        if running.is_some_and(|feed| any_will_do || feed.source == source) { Ok(()) } else { self.open(source) }
+    }
+
+    pub(super) fn open(&mut self, source: Source) -> Result<()> {
+        let model = &mut self.model;
+        if model.feed.take().is_none_or(|earlier| earlier.source != source) {
+            model.on_file = Unsaved::default();
+        }
+        model.feed = Some(Feed::open(source.clone(), &settings_for(&source, &model.settings), &self.postbox));
+        (model.sight, model.message) = (Sight::default(), None);
+        model.advise()
+    }
+
+    fn hear(&mut self, news: News) -> Result<()> {
+        let Some(feed) = &mut self.model.feed else { return Ok(()) };
+        let bears_on_game = matches!(news, News::Sight(_) | News::Trouble(_) | News::Failed(_));
+        match news {
+            News::Opened(remote) => {
+                remote.configure(settings_for(&feed.source, &self.model.settings));
+                feed.remote = Some(remote);
+            }
+            News::Camera(name) => feed.camera = Some(name),
+            News::Picture(size) => {
+                feed.size = Some(size);
+                if matches!(&self.screen, Screen::Home(home) if home.awaits_picture) {
+                    self.go(Place::Table);
+                }
+            }
+            News::Sight(sight) => {
+                self.model.sight = *sight;
+                self.model.advise()?;
+            }
+            News::Warning(sentence) => self.model.message = Some(Message::Problem(sentence)),
+            News::Trouble(trouble) => feed.trouble = trouble,
+            News::Ended => feed.ended = true,
+            News::Failed(sentence) => (feed.failed, feed.trouble) = (true, Some(sentence)),
+        }
+        if bears_on_game { self.show_game_the_table() } else { Ok(()) }
+    }
+
+    fn open_file(&mut self, path: PathBuf) -> Result<()> {
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        let news = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("toml") if let Screen::NewGame(screen) = &mut self.screen => {
+                self.model.message = None;
+                return screen.choose_file(&path, &[]);
+            }
+            Some("toml") => {
+                self.model.game = game_files::read(&path, &[], Purpose::Advise)?;
+                self.model.advise()?;
+                format!("The figures now have their names and rules from {name}.")
+            }
+            Some("yml" | "yaml" | "xml" | "json") => {
+                self.try_apply(Command::SetLens(Some(path)))?;
+                format!("This camera now uses the lens in {name}.")
+            }
+            _ if path.is_file() && Recording::is_at(&path) => return self.apply_to_game(GameCommand::Watch(path)),
+            _ => return self.look(Source::Path(path)),
+        };
+        self.model.message = Some(Message::News(news));
+        Ok(())
+    }
+
+    fn browse(&self) {
+        /// With no desktop portal the dialog comes back at once, as if cancelled.
+        const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+        let (asked, dialog) = (Instant::now(), rfd::AsyncFileDialog::new().pick_file());
+        self.postbox.spawn(async move {
+            let file = dialog.await;
+            ensure!(
+                file.is_some() || asked.elapsed() > QUICKEST_CANCEL,
+                "this desktop has no file chooser. Drop the file on this window, or type its path"
+            );
+            Ok(file.map(|file| Command::OpenFile(file.path().into())))
+        });
+    }
+
+    fn save_kit(&mut self, kit: Kit) {
+        self.model.kit = None;
+        let (folder, postbox) = (self.documents.clone(), self.postbox.clone());
+        self.postbox.spawn(async move {
+            let pdf = tokio::task::spawn_blocking(move || kit.pdf()).await??;
+            let path = unused_name(&folder);
+            write_whole(&path, &pdf.bytes)?;
+            if !pdf.notices.is_empty() {
+                postbox.post(Command::Say(Some(Message::Problem(pdf.notices.join(" ")))));
+            }
+            Ok(Some(Command::KitSaved { path, pages: pdf.pages }))
+        });
+    }
+
+    fn remote(&self) -> Option<&Remote> {
+        self.model.feed.as_ref()?.remote.as_ref()
+    }
+
+    fn change_camera(&mut self, change: impl FnOnce(&mut CameraSettings)) -> Result<()> {
+        let name = self.model.camera_name().context(NO_CAMERA)?.to_owned();
+        self.change_settings(|settings| change(settings.cameras.entry(name).or_default()))
+    }
+
+    /// The change holds for this evening even if it cannot be saved.
+    pub(super) fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> Result<()> {
+        change(&mut self.model.settings);
+        if let Some((feed, remote)) = self.model.feed.as_ref().zip(self.remote()) {
+            remote.configure(settings_for(&feed.source, &self.model.settings));
+        }
+        self.model.advise()?;
+        let store = self.store.as_ref().context("there is no home folder, so this will not be remembered next time")?;
+        store.save(&self.model.settings)
+    }
+}
+
+const NO_CAMERA: &str = "a lens belongs to a camera, and none is running. Choose one in the set-up guide first";
+
+/// The demo was filmed with its own kit, whatever size the family printed theirs.
+fn settings_for(source: &Source, settings: &Settings) -> Settings {
+    if matches!(source, Source::Embedded { .. }) { Settings::default() } else { settings.clone() }
+}
+
+fn unused_name(folder: &Path) -> PathBuf {
+    let names =
+        (1..).map(|copy| if copy == 1 { "tablesight-kit.pdf".into() } else { format!("tablesight-kit-{copy}.pdf") });
+    names.map(|name: String| folder.join(name)).find(|path| !path.exists()).unwrap_or_default()
+}
+
+async fn show_file(path: PathBuf) -> Result<Option<Command>> {
+    let opener = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
+    let mut command = tokio::process::Command::new(opener);
+    let status = command.arg(&path).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().await;
+    // Explorer reports failure even when it has worked.
+    let shown = status.is_ok_and(|status| status.success() || cfg!(windows));
+    ensure!(
+        shown,
+        "no program would open {}. Open it yourself, or copy it to a computer with a printer",
+        path.display()
+    );
+    Ok(None)
+}

@@ -1,0 +1,94 @@
+//! Setting a topper's height, or learning it from a figure that stands on a marked spot.
+
+use egui::Ui;
+
+use super::BoardCommand;
+use crate::app::command::Commands;
+use crate::app::model::Model;
+use crate::app::table_view::Pointer;
+use crate::app::widgets::{self, Field};
+use crate::games::{Mark, PieceView, Shape, Tone};
+use crate::geometry::board::{Ground, PlacedBoard, topper_height_mm};
+use crate::geometry::{Length, Spot};
+use crate::overlay::Overlay;
+use crate::table::PieceId;
+
+const TALLEST_MM: f64 = 400.0;
+
+#[derive(Default)]
+pub struct Heights {
+    figure: Option<u8>,
+    for_all: bool,
+    typed: Field,
+    fault: Option<&'static str>,
+}
+
+/// The open cell furthest from under the camera, where a wrong height shows most.
+pub(super) fn marked_spot(placed: &PlacedBoard, model: &Model) -> Option<Spot> {
+    let (eye, cells) = (model.sight.camera.as_ref()?.position(), placed.board.cells());
+    let open = (0..cells.len()).filter(|cell| cells[*cell].ground == Ground::Open);
+    open.map(|cell| placed.centre(cell)).max_by_key(|centre| (centre.flat_distance_to(eye) / 20.0) as u32)
+}
+
+impl Heights {
+    pub fn panel(
+        &mut self,
+        ui: &mut Ui,
+        placed: &PlacedBoard,
+        pieces: &[PieceView],
+        model: &Model,
+        commands: &mut Commands,
+    ) {
+        ui.heading("Topper heights");
+        let Some(figure) = self.figure else {
+            ui.label(
+                "If a figure's ring is not round its foot, its topper is not at the usual height. Click that figure.",
+            );
+            return;
+        };
+        let name = pieces.iter().find(|view| view.piece.figure() == Some(figure)).map(|view| view.name.clone());
+        let (name, set) = (name.unwrap_or(format!("Figure {figure}")), model.settings.topper_heights_mm.get(&figure));
+        let height =
+            set.map_or("at the kit's usual height".into(), |mm| format!("{} high", model.settings.units.show(*mm)));
+        widgets::card(ui, |ui| ui.label(format!("{name}: the topper is {height}.")));
+        ui.checkbox(&mut self.for_all, "The same for every figure");
+
+        let mut height_mm = self.typed.show_with(ui, "From the foot to the tag", "45 mm", "Set", |text| {
+            let mm = text.parse::<Length>().map_err(|error| error.to_string())?.mm();
+            if mm <= TALLEST_MM { Ok(Some(mm)) } else { Err(format!("a topper is at most {TALLEST_MM} mm high")) }
+        });
+        ui.label(format!("Or stand {name} in the very middle of the yellow ring, and take your hand away."));
+        if widgets::big_button(ui, "🎯", "Learn the height").clicked() {
+            let learnt = learn(figure, placed, model);
+            (self.fault, height_mm) = (learnt.err(), learnt.ok().map(Some));
+        }
+        self.fault.iter().for_each(|fault| widgets::warning(ui, fault));
+        if set.is_some() && ui.button("Back to the usual height").clicked() {
+            height_mm = Some(None);
+        }
+        if let Some(height_mm) = height_mm {
+            let others = pieces.iter().filter(|_| self.for_all).filter_map(|view| view.piece.figure());
+            commands.push(BoardCommand::SetHeight(others.chain([figure]).collect(), height_mm).into());
+        }
+    }
+
+    pub fn react(&mut self, pointer: &Pointer, overlay: &mut Overlay, placed: &PlacedBoard, model: &Model) {
+        if let Some(figure) = pointer.clicked.and_then(|click| model.sight.table.piece(click.piece?)?.figure()) {
+            (self.figure, self.fault) = (Some(figure), None);
+        }
+        overlay.focus = self.figure.map(PieceId::of_figure);
+        let ring = |at| {
+            Mark::new(Shape::Ghost { at, radius_mm: placed.board.cell_mm / 2.0 }, Tone::Attention, "Stand it here")
+        };
+        overlay.marks.extend(self.figure.and(marked_spot(placed, model)).map(ring));
+    }
+}
+
+fn learn(figure: u8, placed: &PlacedBoard, model: &Model) -> Result<f64, &'static str> {
+    const UNSEEN: &str = "I cannot see that figure's topper. Uncover it and try again.";
+    let (camera, marked) = model.sight.camera.as_ref().zip(marked_spot(placed, model)).ok_or(UNSEEN)?;
+    let seen =
+        model.sight.table.figure(figure).filter(|piece| piece.seen && piece.card_heading.is_none()).ok_or(UNSEEN)?;
+    let assumed_mm = camera.position().z - seen.seen_from.ok_or(UNSEEN)?.z;
+    topper_height_mm(camera.position(), marked, seen.at, assumed_mm).map(f64::round)
+}

@@ -1,0 +1,66 @@
+//! The screens of a game: choosing it, laying the table, playing it and coming back to it.
+//!
+//! They draw the referee's view and send its commands, so they serve every game in the registry alike.
+
+mod apply;
+pub mod banner;
+pub mod choices;
+pub mod dice;
+mod laying;
+mod mend;
+mod new_game;
+pub mod options;
+mod play;
+mod roster;
+pub mod saved;
+mod screen;
+pub mod stage;
+mod winner;
+
+use std::path::PathBuf;
+
+pub use laying::Laying;
+pub use new_game::NewGame;
+pub use play::{Framed, Play, SharedSitting};
+pub use screen::GameScreen;
+
+use super::command::Command;
+use crate::games::Choices;
+use crate::recording::Listed;
+use crate::referee::{self, Start};
+
+pub enum GameCommand {
+    New {
+        practice: bool,
+    },
+    /// Keeps the names and squads chosen for these rules until next time.
+    Remember(&'static str, Choices),
+    /// Opens the guide to laying the table for a game that has no pieces yet.
+    Lay(Box<Start>),
+    Begin(Box<Start>),
+    Resume(PathBuf),
+    Delete(Box<Listed>),
+    /// Replays a recording or a video.
+    Watch(PathBuf),
+    /// Plays the bundled film of a game through the detector.
+    Demo,
+    /// Plays on from the moment that the replay shows.
+    PlayOn,
+    Tell(referee::Command),
+    /// The game has gone on by itself, as the demo's does.
+    Played,
+    SetSpeech(bool),
+    SetFootage(bool),
+}
+
+impl From<GameCommand> for Command {
+    fn from(command: GameCommand) -> Self {
+        Self::Game(command)
+    }
+}
+
+impl From<referee::Command> for Command {
+    fn from(command: referee::Command) -> Self {
+        Self::Game(GameCommand::Tell(command))
+    }
+}

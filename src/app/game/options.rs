@@ -1,0 +1,85 @@
+//! The choices that can be made before a game and changed during it.
+
+use egui::{ComboBox, Ui};
+
+use super::{GameCommand, Play};
+use crate::app::command::Commands;
+use crate::app::model::Model;
+use crate::app::table_view::TableView;
+use crate::app::widgets::{self, Field};
+use crate::games::{Seat, Strength};
+use crate::referee::Command;
+
+const PLAYERS: [(Option<Strength>, &str); 4] = [
+    (None, "A person"),
+    (Some(Strength::Random), "Computer: easy"),
+    (Some(Strength::Fair), "Computer: fair"),
+    (Some(Strength::Best), "Computer: hard"),
+];
+
+#[derive(Default)]
+pub struct Options {
+    stick: Field,
+}
+
+impl Options {
+    pub fn panel(&mut self, ui: &mut Ui, model: &Model, play: &Play, table: &mut TableView, commands: &mut Commands) {
+        let (view, setup) = (&play.view, &play.start.setup);
+        ui.heading("Options");
+        commands.extend(dice(ui, view.real_dice).map(|real| Command::UseRealDice(real).into()));
+        switches(ui, model, view.practice, commands);
+        for (seat, player) in view.game.seats.iter().enumerate() {
+            let who = |ui: &mut Ui| {
+                let chosen = who_plays(ui, seat, play.start.computers.get(&seat).copied());
+                commands.extend(chosen.map(|computer| Command::Seat { seat, computer }.into()));
+            };
+            widgets::row(ui, |ui| _ = ui.label(&player.name), who);
+        }
+        let label = format!("One stick is {}", model.settings.units.show(view.stick_mm));
+        if let Some(stick) = self.stick.show(ui, &label, "23 cm", "Set") {
+            let (terrain, board_corners) = (setup.terrain.clone(), setup.board_corners.clone());
+            commands.push(Command::Remeasure { stick, terrain, board_corners }.into());
+        }
+        ui.horizontal(|ui| table.controls(ui));
+        play.path
+            .iter()
+            .for_each(|path| widgets::hint(ui, format!("The game is saved as you play, in {}", path.display())));
+    }
+}
+
+/// Returns whether the dice are real, when that is chosen.
+pub fn dice(ui: &mut Ui, real: bool) -> Option<bool> {
+    let choose = |ui: &mut Ui| {
+        let choices = [(false, "Screen dice"), (true, "Real dice")];
+        let clicked = choices.map(|(kind, label)| widgets::toggle(ui, real == kind, label).clicked().then_some(kind));
+        clicked.into_iter().flatten().next()
+    };
+    ui.horizontal(choose).inner
+}
+
+/// Speech, and footage where there is a camera.
+pub fn switches(ui: &mut Ui, model: &Model, practice: bool, commands: &mut Commands) {
+    let (mut speech, mut footage) = (model.settings.speech, model.settings.footage);
+    if ui.checkbox(&mut speech, "Read prompts aloud").changed() {
+        commands.push(GameCommand::SetSpeech(speech).into());
+    }
+    if !practice && ui.checkbox(&mut footage, "Keep the camera's footage").changed() {
+        commands.push(GameCommand::SetFootage(footage).into());
+    }
+}
+
+/// Returns who plays a seat, when that is chosen.
+pub fn who_plays(ui: &mut Ui, seat: Seat, now: Option<Strength>) -> Option<Option<Strength>> {
+    let names = PLAYERS.map(|(_, name)| name);
+    let now = PLAYERS.iter().position(|(player, _)| *player == now).unwrap_or_default();
+    drop_down(ui, &format!("Who is player {}", seat + 1), &names, now, 170.0).map(|index| PLAYERS[index].0)
+}
+
+/// A list known by `label`, which is not shown. Returns the index that was picked.
+pub fn drop_down(ui: &mut Ui, label: &str, names: &[&str], now: usize, width: f32) -> Option<usize> {
+    let mut picked = now;
+    let list = ComboBox::from_id_salt(label).width(width).height(420.0).truncate();
+    let response = list.show_index(ui, &mut picked, names.len(), |index| names.get(index).copied().unwrap_or_default());
+    widgets::known_as(response, label);
+    (picked != now).then_some(picked)
+}

@@ -1,0 +1,81 @@
+//! The start screen's list of unfinished and past games.
+
+use std::path::PathBuf;
+
+use egui::{RichText, Ui};
+
+use super::GameCommand;
+use crate::app::command::Commands;
+use crate::app::model::sentence;
+use crate::app::theme::{ACCENT, DARK};
+use crate::app::widgets;
+use crate::recording::Listed;
+
+/// So many more of each kind are listed at each press.
+const PAGE: usize = 10;
+
+#[derive(Default)]
+pub struct SavedGames {
+    /// The game about which "are you sure?" is being asked.
+    doomed: Option<PathBuf>,
+    more: usize,
+}
+
+impl SavedGames {
+    pub fn show(&mut self, ui: &mut Ui, games: &[Listed], commands: &mut Commands) {
+        for (title, unfinished) in [("Unfinished games", true), ("Past games", false)] {
+            let mut games = games.iter().filter(|game| game.is_unfinished() == unfinished).peekable();
+            if games.peek().is_some() {
+                ui.heading(title);
+            }
+            for game in games.by_ref().take(PAGE + self.more) {
+                widgets::card(ui, |ui| self.game(ui, game, commands));
+            }
+            if games.next().is_some() && ui.button("Show older games").clicked() {
+                self.more += PAGE;
+            }
+        }
+    }
+
+    fn game(&mut self, ui: &mut Ui, game: &Listed, commands: &mut Commands) {
+        ui.spacing_mut().item_spacing.y = 5.0;
+        let mut notes = vec![game.age()];
+        match &game.summary {
+            Ok(summary) => {
+                let scores: Vec<_> = summary.seats.iter().map(|(name, score)| format!("{name} {score}")).collect();
+                ui.label(RichText::new(&summary.title).size(20.0));
+                ui.label(scores.join("  ·  "));
+                let round = format!("Round {}", summary.round.max(1));
+                notes.insert(
+                    0,
+                    summary.outcome.as_ref().map_or(round, |outcome| outcome.text.trim_end_matches('.').into()),
+                );
+            }
+            Err(why) => _ = ui.label(sentence(why)),
+        }
+        notes.extend(game.has_footage.then(|| "with footage".into()));
+        notes.extend(game.in_use.then(|| "being played in another window".into()));
+        widgets::hint(ui, notes.join(" · "));
+        ui.horizontal(|ui| self.buttons(ui, game, commands));
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, game: &Listed, commands: &mut Commands) {
+        if self.doomed.as_ref() == Some(&game.path) {
+            ui.label("Delete it for good?");
+            commands
+                .extend(ui.button("Yes, delete it").clicked().then(|| GameCommand::Delete(game.clone().into()).into()));
+            self.doomed.take_if(|_| ui.button("Keep it").clicked());
+            return;
+        }
+        let resume = egui::Button::new(RichText::new("Carry on").color(DARK)).fill(ACCENT);
+        if game.is_unfinished() && ui.add_enabled(!game.in_use, resume).clicked() {
+            commands.push(GameCommand::Resume(game.path.clone()).into());
+        }
+        if game.summary.is_ok() && ui.button("Watch again").clicked() {
+            commands.push(GameCommand::Watch(game.path.clone()).into());
+        }
+        if !game.in_use && ui.button("Delete").clicked() {
+            self.doomed = Some(game.path.clone());
+        }
+    }
+}

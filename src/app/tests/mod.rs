@@ -1,0 +1,11 @@
+//! Drives the window by its widgets' labels, over a virtual camera and the real eye.
+
+mod board_games;
+mod guide;
+mod player;
+mod practice;
+mod refereeing;
+mod replay;
+pub mod rig;
+mod secrets;
+mod table;

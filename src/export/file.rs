@@ -1,0 +1,67 @@
+//! The file that `--overlay` names: a picture of the latest frame, or a video of them all.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use opencv::core::{Mat, MatTraitConst};
+use opencv::imgproc;
+
+use crate::source::{Frame, VideoWriter, is_picture_name, write_picture};
+
+/// How long a video shows each photograph.
+const PHOTOGRAPH_S: f64 = 2.0;
+/// A longer gap between frames, such as an unplugged camera, is cut short.
+const LONGEST_GAP_S: f64 = 5.0;
+
+pub struct OverlayFile {
+    path: PathBuf,
+    frame_rate: f64,
+    /// The writer, and the frame that it is showing.
+    video: Option<(VideoWriter, Mat)>,
+    /// The time of the latest frame, and how much of the video is yet to be written up to then.
+    latest_s: f64,
+    owed_s: f64,
+}
+
+impl OverlayFile {
+    pub fn new(path: &Path, frame_rate: f64) -> Self {
+        Self { path: path.into(), frame_rate, video: None, latest_s: 0.0, owed_s: 0.0 }
+    }
+
+    pub fn is_video(&self) -> bool {
+        !is_picture_name(&self.path)
+    }
+
+    /// Adds `drawn`, which is `frame` with its overlay. Frames are repeated or skipped to keep their own times.
+    pub fn write(&mut self, frame: &Frame, drawn: Mat) -> Result<()> {
+        if !self.is_video() {
+            return write_picture(&self.path, &drawn);
+        }
+        let gap_s = frame.time_s - std::mem::replace(&mut self.latest_s, frame.time_s);
+        let Some((writer, showing)) = &mut self.video else {
+            self.video = Some((VideoWriter::create(&self.path, self.frame_rate, frame.picture.size())?, drawn));
+            return Ok(());
+        };
+        self.owed_s += if frame.still { PHOTOGRAPH_S } else { gap_s.clamp(0.0, LONGEST_GAP_S) };
+        while self.owed_s * self.frame_rate >= 0.5 {
+            writer.write(showing)?;
+            self.owed_s -= self.frame_rate.recip();
+        }
+        let size = showing.size()?;
+        if drawn.size()? == size {
+            *showing = drawn;
+        } else {
+            imgproc::resize(&drawn, showing, size, 0.0, 0.0, imgproc::INTER_AREA)?;
+        }
+        Ok(())
+    }
+
+    /// `still` holds the last frame as long as any other photograph.
+    pub fn finish(self, still: bool) -> Result<()> {
+        let Some((mut writer, showing)) = self.video else { return Ok(()) };
+        for _ in 0..if still { (PHOTOGRAPH_S * self.frame_rate) as u32 } else { 1 } {
+            writer.write(&showing)?;
+        }
+        writer.finish()
+    }
+}
