@@ -1,0 +1,25 @@
+//! `--game` and `--with`, for the commands that look at a table.
+
+use anyhow::Result;
+
+use crate::game_files;
+use crate::games::{Purpose, Setup, registry};
+
+#[derive(clap::Args, Default)]
+pub struct GameFlags {
+    /// A game file or a built-in game, for the figures' names and types
+    #[arg(long)]
+    pub game: Option<String>,
+    /// Add a scenario or an option to the game
+    #[arg(long, value_name = "NAME", requires = "game")]
+    pub with: Vec<String>,
+}
+
+impl GameFlags {
+    pub fn setup(&self) -> Result<Setup> {
+        match &self.game {
+            Some(game) => game_files::open(game, &self.with, Purpose::Advise),
+            None => Ok(registry::no_game()),
+        }
+    }
+}

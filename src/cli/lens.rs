@@ -1,0 +1,263 @@
+//! `lens`: calibrate a lens, look at a calibration, and choose the one that a camera uses.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use crate::geometry::{Lens, LensModel};
+use crate::lenses::{self, Calibration, Chessboard, LensFile, Offered, Views};
+use crate::settings::{Settings, Store};
+use crate::source::{self, Arrival, Frames, Options, Source};
+
+/// A board held in the hand gives nothing new faster than this.
+const LOOKS_PER_SECOND: f64 = 3.0;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Solve a lens from views of a chessboard
+    Calibrate(CalibrateArgs),
+    /// Print the lens in an OpenCV, ROS or plain YAML, XML or JSON file
+    Show {
+        /// A file, or a built-in lens such as webcam-78
+        file: PathBuf,
+        /// Print one line of JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the built-in lenses and those saved for cameras
+    List,
+    /// Save a lens as a camera's own, to be used from now on
+    Use {
+        /// A file, or a built-in lens such as webcam-78
+        file: PathBuf,
+        /// The webcam or stream, which must be connected
+        #[arg(default_value = "camera")]
+        camera: Source,
+    },
+    /// Stop using a camera's saved lens
+    Forget {
+        /// Any part of the name that `lens list` shows
+        camera: String,
+    },
+}
+
+#[derive(clap::Args)]
+struct CalibrateArgs {
+    /// A folder of pictures, a video, camera:N, or an http or rtsp stream
+    source: Source,
+    /// The inner corners each way, where four squares meet
+    #[arg(long, value_name = "ACROSSxDOWN", default_value = "9x6")]
+    chessboard: Chessboard,
+    /// Where to write the result, as OpenCV's YAML
+    #[arg(short, long, value_name = "FILE", default_value = "lens.yml")]
+    output: PathBuf,
+    /// Also save it as this camera's own lens
+    #[arg(long)]
+    save: bool,
+    /// Print the result as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let text = match &args.action {
+        Action::Calibrate(args) => super::block_on(calibrate(args))?,
+        Action::Show { file, json: true } => as_json(&lenses::load(file)?).to_string(),
+        Action::Show { file, json: false } => describe(&lenses::load(file)?.lens),
+        Action::List => list()?,
+        Action::Use { file, camera } => super::block_on(adopt(file, camera))?,
+        Action::Forget { camera } => forget(camera)?,
+    };
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+async fn calibrate(args: &CalibrateArgs) -> Result<String> {
+    let CalibrateArgs { source, output, .. } = args;
+    ensure!(
+        !args.save || source.is_live(),
+        "{source} is not a camera. Leave out --save, then run `tablesight lens use`"
+    );
+    // Better learnt now than after minutes of holding up a board.
+    let has_folder = std::path::absolute(output)?.parent().is_some_and(Path::is_dir) && !output.is_dir();
+    ensure!(has_folder, "cannot write {}. Name a file in a folder that exists", output.display());
+    let overwrites_other = output.metadata().is_ok_and(|about| about.len() > 0) && lenses::load(output).is_err();
+    ensure!(!overwrites_other, "{} exists and is not a lens file. Choose another name", output.display());
+
+    let options =
+        Options { per_second: Some(LOOKS_PER_SECOND), locks: load_settings()?.1.locks(), ..Options::default() };
+    let mut frames = source::open(source, options).await?;
+    let (views, camera) = (collect(&mut frames, args.chessboard).await?, frames.camera());
+    drop(frames);
+    let calibration = lenses::solve(views).with_context(|| format!("cannot calibrate from {source}"))?;
+    source::write_whole(output, calibration.to_yaml()?.as_bytes())?;
+    let mut report =
+        format!("{}\n{}\nWritten to {}.", describe(&calibration.lens), judge(&calibration), output.display());
+    if let Some(camera) = camera.filter(|_| args.save) {
+        report += &format!(" {}", save(&camera, calibration.lens.clone())?);
+    }
+    if !args.json {
+        return Ok(report);
+    }
+    let Calibration { lens, views, error_px, held_out_error_px, .. } = calibration;
+    let mut result = as_json(&LensFile { name: String::new(), lens, error_px: Some(error_px) });
+    result["views"] = json!(views.count());
+    result["coverage"] = json!(views.coverage());
+    result["held_out_error_px"] = json!(held_out_error_px);
+    Ok(result.to_string())
+}
+
+/// Gathers views until the file ends, a camera has shown enough, or Ctrl-C is pressed.
+async fn collect(frames: &mut Frames, board: Chessboard) -> Result<Views> {
+    let bar = match frames.timing().duration_s {
+        Some(duration_s) => ProgressBar::new((duration_s * 1000.0) as u64)
+            .with_style(ProgressStyle::with_template("{bar:20} {percent:>3}% {wide_msg}")?),
+        None => ProgressBar::new_spinner(),
+    };
+    let say = |line: &str| bar.suspend(|| eprintln!("{line}"));
+    if frames.is_live() {
+        say(
+            "Move the chessboard slowly to each part of the picture, tilting it different ways. Ctrl-C finishes early.",
+        );
+    }
+    let mut views = Views::of(board);
+    let mut interrupted = std::pin::pin!(tokio::signal::ctrl_c());
+    while !(frames.is_live() && views.are_enough()) {
+        let arrival = tokio::select! {
+            biased;
+            _ = &mut interrupted => None,
+            arrival = frames.next() => arrival.transpose()?,
+        };
+        match arrival {
+            None => break,
+            Some(Arrival::Recovered) => {}
+            Some(Arrival::Trouble(sentence)) => say(&sentence),
+            Some(Arrival::Frame(frame)) => {
+                let offered = views.offer(&frame)?;
+                let status = status(&views, offered, frames.is_live());
+                if (frame.still && offered != Offered::Kept) || (bar.is_hidden() && offered == Offered::Kept) {
+                    let picture = if frame.still { format!("Picture {}: ", frame.time_s + 1.0) } else { String::new() };
+                    say(&(picture + &status));
+                }
+                bar.set_position((frame.time_s * 1000.0) as u64);
+                bar.set_message(status);
+            }
+        }
+    }
+    bar.finish_and_clear();
+    Ok(views)
+}
+
+fn status(views: &Views, offered: Offered, live: bool) -> String {
+    let remark = match (offered, views.emptiest_region()) {
+        (Offered::NoBoard, _) => " The whole board cannot be seen.".into(),
+        (Offered::OtherSize, _) => " Left out, as it is not the size of the first.".into(),
+        (_, Some(region)) if live => format!(" Move it to the {region} of the picture."),
+        (Offered::Repeat, _) => " Seen there already.".into(),
+        (Offered::Kept, _) => String::new(),
+    };
+    format!("Views: {}, covering {:.0}% of the picture.{remark}", views.count(), 100.0 * views.coverage())
+}
+
+fn judge(calibration: &Calibration) -> String {
+    let Calibration { lens, views, error_px, held_out_error_px, focal_doubt, .. } = calibration;
+    let held_out = held_out_error_px.map_or(String::new(), |error| format!(" ({error:.2} px on views held back)"));
+    let mut text = format!(
+        "Evidence      {} views, covering {:.0}% of the picture\nError         {error_px:.2} px{held_out}; focal length \
+         within {:.1}%",
+        views.count(),
+        100.0 * views.coverage(),
+        200.0 * focal_doubt
+    );
+    if let Some(region) = views.emptiest_region().filter(|_| views.coverage() < 0.7) {
+        text += &format!("\nThe edges are a guess. For better, add views there, first at the {region}.");
+    }
+    if *error_px > f64::from(lens.width.max(lens.height)).max(1500.0) / 1500.0 {
+        text += "\nThe error is large. Stick the board to something flat, and hold it still in good light.";
+    }
+    text
+}
+
+fn describe(lens: &Lens) -> String {
+    let Lens { width, height, fx, fy, cx, cy, .. } = lens;
+    let size = if *width > 0 { format!("{width} x {height}") } else { "not given".into() };
+    let model = if lens.model == LensModel::Fisheye { "fisheye" } else { "ordinary" };
+    let coefficients: String = lens.coefficients.iter().map(|coefficient| format!(" {coefficient:.5}")).collect();
+    format!(
+        "Picture size  {size}\nFocal length  {fx:.2} x {fy:.2} px\nCentre        {cx:.2}, {cy:.2}\n\
+         Distortion    {model}:{}",
+        if coefficients.is_empty() { " none" } else { &coefficients }
+    )
+}
+
+fn as_json(file: &LensFile) -> serde_json::Value {
+    let mut value = json!(file.lens);
+    value["width"] = json!(file.size().map(|size| size.0));
+    value["height"] = json!(file.size().map(|size| size.1));
+    value["error_px"] = json!(file.error_px);
+    value
+}
+
+fn list() -> Result<String> {
+    let mut text = String::from("Built in:");
+    for (name, file) in lenses::BUILT_IN {
+        let about = file.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or_default();
+        text += &format!("\n  {name}  {about}");
+    }
+    let (store, settings) = load_settings()?;
+    let saved = settings.cameras.iter().filter_map(|(name, camera)| Some((name, camera.lens.as_ref()?)));
+    let saved: String = saved.map(|(name, lens)| format!("\n  {name}  {} x {}", lens.width, lens.height)).collect();
+    Ok(format!("{text}\nSaved in {}:{}", store.path().display(), if saved.is_empty() { " none" } else { &saved }))
+}
+
+async fn adopt(file: &Path, camera: &Source) -> Result<String> {
+    ensure!(camera.is_live(), "{camera} is not a camera. For a file, give --lens to `tablesight measure`");
+    let file = lenses::load(file)?;
+    let mut frames = source::open(camera, Options::default()).await?;
+    match (frames.next().await.transpose()?, frames.camera()) {
+        (Some(Arrival::Frame(frame)), Some(name)) => save(&name, file.fit(frame.picture.size())?),
+        _ => bail!("{camera} gave no picture. Try again"),
+    }
+}
+
+fn save(camera: &str, lens: Lens) -> Result<String> {
+    let (store, mut settings) = load_settings()?;
+    settings.cameras.entry(camera.into()).or_default().lens = Some(lens);
+    store.save(&settings)?;
+    Ok(format!("\"{camera}\" will use this lens from now on."))
+}
+
+fn forget(part: &str) -> Result<String> {
+    let (store, mut settings) = load_settings()?;
+    let is_meant = |name: &str| name.to_lowercase().contains(&part.to_lowercase());
+    let mut meant: Vec<_> =
+        settings.cameras.iter_mut().filter(|(name, saved)| saved.lens.is_some() && is_meant(name)).collect();
+    if meant.iter().any(|(name, _)| *name == part) {
+        meant.retain(|(name, _)| *name == part);
+    }
+    let count = meant.len();
+    let [(name, saved)] = &mut meant[..] else {
+        bail!("{count} cameras with a saved lens match \"{part}\". Give one name from `tablesight lens list`");
+    };
+    saved.lens = None;
+    let done = format!("\"{name}\" will work out its lens from the table again.");
+    store.save(&settings)?;
+    Ok(done)
+}
+
+fn load_settings() -> Result<(Store, Settings)> {
+    let store = Store::standard()?;
+    let (settings, notice) = store.load();
+    if let Some(notice) = notice {
+        eprintln!("{notice}");
+    }
+    Ok((store, settings))
+}

@@ -1,0 +1,119 @@
+//! The command line: one module for each command, each with its `Args` and a `run`.
+
+mod advise;
+mod cameras;
+mod convert;
+mod demo;
+mod detect;
+mod game_flags;
+mod help_files;
+mod kit;
+mod lens;
+mod measure;
+mod odds;
+mod play;
+mod progress;
+mod replay;
+mod simulate;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+const WORDS: &str = "\
+With no command the window opens: choose Set up the first time, or Practice if there is no camera.
+
+A SOURCE is a picture, a folder of pictures, a video, camera:N, camera:NAME, or an http or rtsp address.
+
+A GAME is a TOML file, or galactic-heroes, prison-break, sabotage, breakout, loot, miniatures, heroscape or dash.
+
+A LENGTH has a unit: 230mm, 23cm or 9in.
+
+The exit status is 1 after an error, and 2 after a mistake in the command.";
+
+/// A webcam over a real table measures ranges and referees miniatures games.
+#[derive(Parser)]
+#[command(version, after_long_help = WORDS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the window, as happens with no command. --game starts that game
+    Play(play::Args),
+    /// Watch a short filmed game go through the real detector
+    Demo(demo::Args),
+    /// Write the cards and tokens to print, as a PDF
+    Kit(kit::Args),
+    /// List the cameras and their formats
+    Cameras(cameras::Args),
+    /// Calibrate a lens, or read a calibration: optional, for the last millimetre
+    Lens(lens::Args),
+    #[command(hide = true)]
+    Capture(cameras::CaptureArgs),
+    /// Report the pieces, ranges and advice, and again each time the table changes
+    Measure(measure::Args),
+    /// List the tags in a picture
+    Detect(detect::Args),
+    /// Say what everyone could do in a position written in a game file
+    Advise(advise::Args),
+    /// Give the exact chance that an attack works
+    Odds(odds::Args),
+    /// Turn Miniatures cards into Heroscape dice and costs
+    Convert(convert::Args),
+    /// Have the program play whole games against itself
+    Simulate(simulate::Args),
+    /// Watch, list or export a recorded game or a plain video
+    Replay(replay::Args),
+    /// Print the script that lets a shell complete these commands
+    Completions(help_files::CompletionsArgs),
+    /// Write the man pages into a folder
+    Man(help_files::ManArgs),
+}
+
+/// Runs the command line. A usage error exits with 2, any other error with 1.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if reader_left(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("tablesight: {}", crate::text::printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => play::run(play::Args::default()),
+        Some(Command::Play(args)) => play::run(args),
+        Some(Command::Demo(args)) => demo::run(args),
+        Some(Command::Kit(args)) => kit::run(args),
+        Some(Command::Cameras(args)) => cameras::run(args),
+        Some(Command::Lens(args)) => lens::run(args),
+        Some(Command::Capture(args)) => cameras::capture(args),
+        Some(Command::Measure(args)) => measure::run(args),
+        Some(Command::Detect(args)) => detect::run(args),
+        Some(Command::Advise(args)) => advise::run(args),
+        Some(Command::Odds(args)) => odds::run(args),
+        Some(Command::Convert(args)) => convert::run(args),
+        Some(Command::Replay(args)) => replay::run(args),
+        Some(Command::Simulate(args)) => simulate::run(args),
+        Some(Command::Completions(args)) => help_files::completions(args, Cli::command()),
+        Some(Command::Man(args)) => help_files::man(args, Cli::command()),
+    }
+}
+
+/// Runs a command's sources and eye until its work is done.
+fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?.block_on(work)
+}
+
+/// Piping into `head` is no failure.
+fn reader_left(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}

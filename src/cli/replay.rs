@@ -1,0 +1,126 @@
+//! `replay`: a recording or a plain video, as events, an annotated video or a second opinion from vision.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::game_flags::GameFlags;
+use super::play::launch;
+use super::progress;
+use crate::app::{self, NoWindow, Opening};
+use crate::playback::{self, Rerun};
+use crate::recording::{Footage, Recording, Timeline};
+use crate::settings::Store;
+use crate::text::on_one_line;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A recording, or a video of a table
+    file: PathBuf,
+    /// Write it as a video with the overlay drawn on
+    #[arg(long, value_name = "FILE")]
+    overlay: Option<PathBuf>,
+    /// Print each event as one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Print the story of the game, a line for each event
+    #[arg(long, conflicts_with = "json")]
+    narrate: bool,
+    /// Examine a recording's footage again, and report where that differs from its log
+    #[arg(long, conflicts_with_all = ["overlay", "narrate"])]
+    rerun: bool,
+    #[command(flatten, next_help_heading = "For a plain video")]
+    game: GameFlags,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let recording = Recording::is_at(&args.file).then(|| Recording::open(&args.file)).transpose()?;
+    if !(args.json || args.narrate || args.rerun || args.overlay.is_some()) {
+        // A file that cannot be played is refused here, and not in a window.
+        recording
+            .as_ref()
+            .map_or_else(|| Footage::of_video(&args.file).map(drop), |recording| recording.history().map(drop))?;
+        let Err(error) = app::run(launch(Opening::Replay(args.file.clone()), args.game.setup()?)) else {
+            return Ok(());
+        };
+        eprintln!("It is told here in words, as {}.", error.downcast::<NoWindow>()?);
+    }
+    recording.iter().filter_map(Recording::warning).for_each(|warning| eprintln!("{warning}"));
+    let mut footage = match &recording {
+        Some(recording) if args.rerun || args.overlay.is_some() => Footage::of(recording)?,
+        Some(_) => None,
+        None => Some(Footage::of_video(&args.file)?),
+    };
+    if args.rerun {
+        return rerun(&args, recording, footage);
+    }
+    if let Some(overlay) = &args.overlay {
+        let video = recording.as_ref().and_then(Recording::video_path);
+        let is_source =
+            [Some(&args.file), video.as_ref()].into_iter().flatten().any(|read| is_same_file(read, overlay));
+        ensure!(!is_source, "{} is what is being replayed. Give --overlay another name", overlay.display());
+    }
+    let timeline = match (recording, &mut footage) {
+        (Some(recording), _) => Timeline::of(recording)?,
+        (None, video) => examine(&args, video.as_mut().context("there is no video")?)?,
+    };
+    if let Some(overlay) = &args.overlay {
+        let bar = progress::bar("Exporting", Some(timeline.duration_s()));
+        playback::export(&timeline, footage, overlay, |time_s| progress::advance(&bar, time_s))?;
+    }
+    let mut out = std::io::stdout().lock();
+    for happening in timeline.happenings() {
+        if args.json {
+            writeln!(out, "{}", serde_json::to_string(happening)?)?;
+        } else if (args.narrate || args.overlay.is_none()) && !happening.note.quiet {
+            writeln!(out, "{}  {}", playback::clock(happening.time_s), on_one_line(&happening.note.text))?;
+        }
+    }
+    Ok(())
+}
+
+fn examine(args: &Args, video: &mut Footage) -> Result<Timeline> {
+    let (settings, _) = Store::standard().map(|store| store.load()).unwrap_or_default();
+    let mut setup = args.game.setup()?;
+    setup.stick = setup.stick.or(settings.stick);
+    let bar = progress::bar("Examining", video.span_s().1);
+    let timeline = playback::examine(video, setup, settings.print_scale, |time_s| progress::advance(&bar, time_s))?;
+    bar.finish_and_clear();
+    if timeline.at(f64::MAX).camera.is_none() {
+        let complaint = format!("{} never shows the four corner cards, so it has no events", args.file.display());
+        ensure!(args.overlay.is_some(), "{complaint}. Film the whole table, with its cards uncovered");
+        eprintln!("{complaint} and no overlay.");
+    }
+    Ok(timeline)
+}
+
+fn rerun(args: &Args, recording: Option<Recording>, footage: Option<Footage>) -> Result<()> {
+    let name = args.file.display();
+    let recording = recording.with_context(|| format!("{name} is a plain video, with no log to compare with"))?;
+    let mut footage = footage.with_context(|| {
+        format!("{name} has no footage. If some was kept, put it in the same folder under its old name")
+    })?;
+    let bar = progress::bar("Examining", footage.span_s().1);
+    let frames = playback::looks(&mut footage)
+        .inspect(|frame| frame.iter().for_each(|frame| progress::advance(&bar, frame.time_s)));
+    let rerun = Rerun::of(&recording, frames)?;
+    bar.finish_and_clear();
+    let mut out = std::io::stdout().lock();
+    if args.json {
+        return Ok(writeln!(out, "{}", json!(rerun))?);
+    }
+    for difference in &rerun.differences {
+        writeln!(out, "{}  {}", playback::clock(difference.time_s), difference.text)?;
+    }
+    let Rerun { matched, logged, worst_mm, .. } = rerun;
+    Ok(writeln!(
+        out,
+        "{matched} of the {logged} steps in the log came out the same, with places within {worst_mm:.1} mm."
+    )?)
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}

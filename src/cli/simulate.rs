@@ -1,0 +1,137 @@
+//! `simulate`: the program plays whole games against itself.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+use super::progress;
+use crate::filming::Filmed;
+use crate::game_files;
+use crate::games::{Generator, Outcome, Purpose, Simulation, Strength};
+use crate::recording::Recording;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in game, such as galactic-heroes, or a game file
+    game: String,
+    /// Add a scenario or an option, such as sabotage
+    #[arg(long, value_name = "NAME")]
+    with: Vec<String>,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    games: u64,
+    /// The same seed gives the same games
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// One player for each seat, separated by commas [default: best in every seat]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    players: Vec<Player>,
+    /// Tell the story of each game as it is played
+    #[arg(long, conflicts_with = "json")]
+    narrate: bool,
+    /// Save the first game as a recording, for `replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Film the first game on the virtual table, hands and all
+    #[arg(long, value_name = "FILE")]
+    video: Option<PathBuf>,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Player {
+    Random,
+    Fair,
+    Best,
+}
+
+#[derive(Serialize)]
+struct Tally {
+    games: u64,
+    finished: u64,
+    /// Outright wins, by seat.
+    wins: Vec<u64>,
+    /// Games that were drawn, or whose victory was shared.
+    ties: u64,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let seats = (!args.players.is_empty()).then_some(args.players.len());
+    let setup = game_files::open_for_seats(&args.game, &args.with, Purpose::Play, seats)?;
+    let seats = setup.start()?.view().seats;
+    let players = if args.players.is_empty() { vec![Player::Best; seats.len()] } else { args.players };
+    let strengths: Vec<_> = players.into_iter().map(Strength::from).collect();
+
+    let mut out = std::io::stdout().lock();
+    let mut tally = Tally { games: args.games, finished: 0, wins: vec![0; seats.len()], ties: 0 };
+    for game in 0..args.games {
+        let mut simulation = Simulation::new(&setup, &strengths, Generator::stream(args.seed, game))?;
+        if game == 0 {
+            keep(&simulation, args.record.as_deref(), args.video.as_deref())?;
+        }
+        for event in simulation.by_ref().flat_map(|step| step.events).filter(|event| args.narrate && !event.note.quiet)
+        {
+            writeln!(out, "{}", event.note.text)?;
+        }
+        tally.count(simulation.outcome());
+    }
+
+    if args.json {
+        return Ok(writeln!(out, "{}", serde_json::to_string(&tally)?)?);
+    }
+    writeln!(out, "{} of {} finished, {} in a tie.", tally.finished, tally.games, tally.ties)?;
+    for ((seat, strength), wins) in seats.iter().zip(strengths).zip(tally.wins) {
+        writeln!(out, "{} ({}) won {wins}.", seat.name, format!("{strength:?}").to_lowercase())?;
+    }
+    Ok(())
+}
+
+fn keep(simulation: &Simulation, record: Option<&Path>, video: Option<&Path>) -> Result<()> {
+    if record.is_none() && video.is_none() {
+        return Ok(());
+    }
+    record.into_iter().try_for_each(Recording::check_room_at)?;
+    ensure!(record != video, "--record and --video name the same file. Give each its own");
+    let mut filmed = Filmed::of(simulation.clone())?;
+    if let Some(record) = record {
+        filmed.recording.header.video = video.map(|video| path_from(record, video));
+        filmed.recording.save(record)?;
+    }
+    if let Some(video) = video {
+        let bar = progress::bar("Filming", Some(filmed.film.end_s()));
+        filmed.write_video(video, |time_s| progress::advance(&bar, time_s))?;
+    }
+    Ok(())
+}
+
+/// Just the name for two files in one folder, so that they can be moved together.
+fn path_from(record: &Path, video: &Path) -> String {
+    let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let (record, video) = (whole(record), whole(video));
+    record.parent().and_then(|folder| video.strip_prefix(folder).ok()).unwrap_or(&video).display().to_string()
+}
+
+impl From<Player> for Strength {
+    fn from(player: Player) -> Self {
+        match player {
+            Player::Random => Self::Random,
+            Player::Fair => Self::Fair,
+            Player::Best => Self::Best,
+        }
+    }
+}
+
+impl Tally {
+    fn count(&mut self, outcome: Option<Outcome>) {
+        let Some(outcome) = outcome else { return };
+        self.finished += 1;
+        match outcome.winners[..] {
+            [winner] => self.wins[winner] += 1,
+            _ => self.ties += 1,
+        }
+    }
+}

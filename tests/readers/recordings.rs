@@ -1,0 +1,74 @@
+//! Recordings and their footage.
+
+use std::path::Path;
+
+use opencv::core::{CV_8UC3, Mat, Scalar, Vector};
+use tablesight::games::{Generator, Simulation, Strength, registry};
+use tablesight::recording::{Footage, Recording, Timeline};
+use tablesight::referee::Referee;
+use tempfile::TempDir;
+
+use crate::mutation::fuzz;
+
+const SEAL: &str = ",\"crc\":";
+
+/// The opening of a simulated game, without its checksums.
+fn opening(game: &str) -> String {
+    let setup = registry::built_in(game, &[], None).unwrap();
+    let simulation = Simulation::new(&setup, &[Strength::Fair; 2], Generator::seeded(1)).unwrap();
+    let bytes = tablesight::filming::Filmed::of(simulation).unwrap().recording.to_bytes();
+    unsealed(str::from_utf8(&bytes).unwrap())
+}
+
+fn unsealed(log: &str) -> String {
+    log.lines().take(60).map(|line| format!("{}\n", line.rsplit_once(SEAL).unwrap().0)).collect()
+}
+
+/// Damage would otherwise stop at the checksum, and never reach a game.
+fn sealed(log: &[u8]) -> Vec<u8> {
+    let seal = |line: &[u8]| [line, format!("{SEAL}\"{:08x}\"}}\n", crc32fast::hash(line)).as_bytes()].concat();
+    log.split(|byte| *byte == b'\n').filter(|line| !line.is_empty()).flat_map(seal).collect()
+}
+
+/// Watches it and resumes it.
+fn replay(bytes: &[u8]) -> bool {
+    let Ok(recording) = Recording::parse(bytes, Path::new("game.rec")) else { return false };
+    let Ok(timeline) = Timeline::of(recording.clone()) else { return false };
+    for share in [0.0, 0.5, 1.0] {
+        timeline.at(share * timeline.duration_s());
+    }
+    Referee::resume(recording.header.start.clone(), recording.entries()).unwrap().view();
+    true
+}
+
+#[test]
+fn a_damaged_recording_opens_up_to_the_damage() {
+    fuzz(100, &[include_str!("../../fixtures/games/format-1.rec")], replay);
+}
+
+#[test]
+fn a_recording_with_sound_checksums_and_wrong_contents_is_replayed_or_refused() {
+    let mut samples = Vec::from(["miniatures", "heroscape", "dash"].map(opening));
+    samples.push(unsealed(include_str!("../../fixtures/games/sabotage-loot.rec")));
+    fuzz(100, &samples, |bytes| replay(&sealed(bytes)));
+}
+
+#[test]
+fn damaged_footage_gives_whole_frames_or_none() {
+    let (grey, mut jpeg) =
+        (Mat::new_rows_cols_with_default(16, 32, CV_8UC3, Scalar::all(99.0)).unwrap(), Vector::new());
+    opencv::imgcodecs::imencode_def(".jpg", &grey, &mut jpeg).unwrap();
+    let frame = |millis: u32| {
+        let label = format!("tablesight {millis:012} {:09} 00032 00016", jpeg.len() + 49);
+        [b"\xFF\xD8\xFF\xFE\x00\x2F", label.as_bytes(), &jpeg.as_slice()[2..]].concat()
+    };
+    let folder = TempDir::new().unwrap();
+    let log = include_bytes!("../../fixtures/games/format-1.rec");
+    let recording = Recording::parse(log, &folder.path().join("game.rec")).unwrap();
+    fuzz(500, &[[0, 1000, 2000].map(frame).concat()], |bytes| {
+        std::fs::write(folder.path().join("game.rec.mjpeg"), bytes).unwrap();
+        let Some(mut footage) = Footage::of(&recording).unwrap() else { return false };
+        let frames = [0.0, 1.0, 2.0].map(|time_s| footage.frame_at(time_s).unwrap());
+        frames.iter().all(|frame| frame.as_ref().is_some_and(|frame| frame.picture.colour().is_ok()))
+    });
+}

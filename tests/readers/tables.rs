@@ -1,0 +1,105 @@
+//! Lengths, lenses, addresses, the saved table, and the mending of TOML itself.
+
+use std::sync::Arc;
+
+use opencv::core::{CV_8UC3, Mat, Scalar};
+use tablesight::geometry::{Length, Pixel};
+use tablesight::kit::fit::{Fit, Resolution, TableSize};
+use tablesight::lenses::{self, Chessboard};
+use tablesight::settings::Store;
+use tablesight::source::{Frame, Picture, Source};
+use tablesight::text::mend_toml;
+use tablesight::vision::Eye;
+use tempfile::TempDir;
+
+use crate::mutation::fuzz;
+
+const TABLE: &str = include_str!("../../calibration/table.toml");
+
+#[test]
+fn a_length_that_is_accepted_can_be_saved_and_read_again() {
+    fuzz(2000, &["230 mm", "22,5 cm", "9\"", "0.5 m", "2ft"], |bytes| {
+        let Ok(length) = String::from_utf8_lossy(bytes).parse::<Length>() else { return false };
+        assert!((length.to_string().parse::<Length>().unwrap().mm() - length.mm()).abs() < 1e-3);
+        true
+    });
+}
+
+#[test]
+fn a_damaged_size_is_used_or_refused() {
+    fuzz(2000, &["150x90cm", "6 x 4 ft", "1920x1080", "720p", "9x6"], |bytes| {
+        let text = String::from_utf8_lossy(bytes);
+        let (table, camera) = (text.parse::<TableSize>().ok(), text.parse::<Resolution>().ok());
+        let fit = Fit::of(camera.unwrap_or(Resolution::FULL_HD), table.unwrap_or("100x60cm".parse().unwrap()));
+        assert!(fit.height_mm.is_finite() && fit.print_scale(22.0).is_none_or(f64::is_finite));
+        table.is_some() || camera.is_some() || text.parse::<Chessboard>().is_ok()
+    });
+}
+
+#[test]
+fn any_source_is_saved_as_itself() {
+    let samples = ["http://ann:sesame@cam.local:8080/video?x=1", "rtsp://[::1]:554/a", "camera:2", "file:///a/b.jpg"];
+    fuzz(2000, &samples, |bytes| {
+        let Ok(text) = str::from_utf8(bytes) else { return false };
+        let source = Source::from(text.to_owned());
+        if source.is_live() {
+            assert_eq!(Source::from(String::from(source.clone())).to_string().trim(), source.to_string().trim());
+        }
+        true
+    });
+}
+
+#[test]
+fn a_damaged_lens_is_used_or_refused() {
+    let samples = [
+        include_str!("../../calibration/webcam-78.yml"),
+        r#"{"fx": 1360, "fy": 1360, "cx": 960, "cy": 540, "model": "fisheye", "D": [0.05, -0.01, 0, 0]}"#,
+        "<opencv_storage><image_width>1920</image_width><image_height>1080</image_height>\n\
+         <K><data>1360 0 960 0 1360 540 0 0 1</data></K>\n<D><data>-0.2 0.05 0 0 0</data></D></opencv_storage>",
+    ];
+    let folder = TempDir::new().unwrap();
+    fuzz(500, &samples, |bytes| {
+        let path = folder.path().join("lens.yml");
+        std::fs::write(&path, bytes).unwrap();
+        let Ok(lens) = lenses::load(&path).and_then(|file| file.fit((1920, 1080))) else { return false };
+        if let Some(direction) = lens.direction_of(Pixel::new(900.0, 500.0)) {
+            assert!(lens.pixel_of(direction).distance_to(Pixel::new(900.0, 500.0)) < 0.01);
+        }
+        true
+    });
+}
+
+#[test]
+fn a_damaged_saved_table_is_used_or_kept() {
+    let grey = Mat::new_rows_cols_with_default(180, 320, CV_8UC3, Scalar::all(128.0)).unwrap();
+    let frame = Frame { time_s: 0.0, still: true, picture: Arc::new(Picture::from_bgr(grey)) };
+    fuzz(50, &[TABLE], |bytes| {
+        let folder = TempDir::new().unwrap();
+        let store = Store::in_folder(folder.path());
+        std::fs::write(store.path(), bytes).unwrap();
+        let (settings, notice) = store.load();
+        let kept = std::fs::read_dir(folder.path()).unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
+        assert_eq!(Vec::from_iter(kept), [bytes]);
+        if notice.is_none() {
+            Eye::new(settings.eye_settings(Some("HD Pro Webcam C920"), (320, 180)).0).unwrap().look(&frame).unwrap();
+            store.save(&settings).unwrap();
+            assert_eq!(store.load().1, None);
+        }
+        notice.is_none()
+    });
+}
+
+#[test]
+fn mending_keeps_every_line_and_the_meaning_of_sound_toml() {
+    let awkward = "a = \"say \\\"hi\\\" “x” # \\\\\"\n'b c'.d = '''\n\"one\" ''two'''''\ne = [1,2, [3.5, -4], # ]\n  { f = 1,2=3 }]\n\
+                   g = \"\"\"\\\n \"\"\"\"\nh = 1979-05-27 07:32:00\n[i.\"J ] k\"]\nl = ''\n[[m.n]] # o\np = true";
+    fuzz(2000, &[awkward, TABLE], |bytes| {
+        let text = String::from_utf8_lossy(bytes).to_lowercase();
+        let mended = mend_toml(&text);
+        assert_eq!(mended.matches('\n').count(), text.matches('\n').count());
+        let Ok(table) = text.parse::<toml::Table>() else { return false };
+        let shown = |table: toml::Table| format!("{table:?}");
+        assert_eq!(shown(mended.parse().unwrap()), shown(table));
+        true
+    });
+}
