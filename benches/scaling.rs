@@ -1,0 +1,135 @@
+//! How time and memory grow when an input is ten times its usual size.
+//!
+//! `cargo bench --bench scaling`. The figures are in docs/performance.md. Memory is the most that Rust's heap grew by,
+//! which leaves out what OpenCV and AprilTag hold.
+
+use std::hint::black_box;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use cpu_time::ProcessTime;
+use opencv::core::{Mat, Size};
+use opencv::imgproc;
+use peak_alloc::PeakAlloc;
+use tablesight::filming::Filmed;
+use tablesight::games::{Generator, Purpose, Simulation, Strength, heroscape, registry};
+use tablesight::kit::{Kit, Label, Part};
+use tablesight::recording::{Line, Record, Recording, Timeline};
+use tablesight::referee::Entry;
+use tablesight::source::{Frame, Picture, read_picture};
+use tablesight::vision::{Eye, EyeSettings};
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+fn main() -> Result<()> {
+    println!("| Work | Usual size | Its time | Time at 10x | Memory at 10x |\n|---|---|---|---|---|");
+    let advise = |text: &String| Ok(registry::read(text, &[], Purpose::Advise)?.advise()?);
+    compare("Advice, by tokens", "20 tokens", |times| Ok(position(9, 20 * times, 3)), advise)?;
+    compare("Advice, by figures", "9 figures", |times| Ok(position(9 * times, 20, 3)), advise)?;
+    compare("Advice, by scenery", "5 boxes", |times| Ok(position(9, 20, 5 * times)), advise)?;
+    compare("A hint, by board", "748 squares", |times| Ok(board(times)), |text| first_hint(text))?;
+    compare(
+        "Reading a sheet",
+        "100 cards",
+        |times| Ok(sheet(100 * times)),
+        |text| Ok(heroscape::FORM.read_csv(text.as_bytes())?),
+    )?;
+    compare("Opening a recording", "one game", log, |bytes| Timeline::of(Recording::parse(bytes, Path::new(""))?))?;
+    compare(
+        "Simulating",
+        "2 games",
+        |times| Ok(2 * times as u64),
+        |games| (0..*games).try_for_each(|game| simulation(game).map(|game| game.for_each(drop))),
+    )?;
+    compare("Printing cards", "9 figures", |times| Ok(cards(9 * times as u8)), Kit::pdf)?;
+    compare("Measuring a photograph", "2 megapixels", photograph, |pixels| {
+        let frame = Frame { time_s: 0.0, still: true, picture: Arc::new(Picture::from_bgr(pixels.clone())) };
+        Eye::new(EyeSettings::default())?.look(&frame)
+    })
+}
+
+fn compare<I, O>(
+    name: &str,
+    usual: &str,
+    make: impl Fn(usize) -> Result<I>,
+    work: impl Fn(&I) -> Result<O>,
+) -> Result<()> {
+    let cost = |times| -> Result<(Duration, usize)> {
+        let (input, mut best) = (make(times)?, (Duration::MAX, usize::MAX));
+        for _ in 0..5 {
+            HEAP.reset_peak_usage();
+            let (start, held) = (ProcessTime::now(), HEAP.current_usage());
+            black_box(work(&input)?);
+            best = (best.0.min(start.elapsed()), best.1.min(HEAP.peak_usage().saturating_sub(held)));
+        }
+        Ok(best)
+    };
+    let (small, large) = (cost(1)?, cost(10)?);
+    let (time, memory) = (large.0.div_duration_f64(small.0), large.1 as f64 / small.1 as f64);
+    println!("| {name} | {usual} | {:.1?} | {time:.1}x | {memory:.1}x |", small.0);
+    Ok(())
+}
+
+/// Half of the figures are heroes and half are enemies. The table grows to hold everything.
+fn position(figures: usize, tokens: usize, boxes: usize) -> String {
+    let (mut generator, side) = (Generator::seeded(1), 180.0 * ((figures + tokens + boxes) as f64).sqrt());
+    let mut place = || [(); 2].map(|()| generator.between(0.0, side).round());
+    let mut text = String::from("rules = \"galactic-heroes\"\n[[player]]\n");
+    for figure in 1..=figures {
+        let heading = if figure % 2 == 0 { "enemy" } else { "player.hero" };
+        text += &format!("[[{heading}]]\nfigure = {figure}\nat = {:?}\n", place());
+    }
+    text.extend((0..tokens).map(|_| format!("[[token]]\nat = {:?}\n", place())));
+    for [x, y] in (0..boxes).map(|_| place()) {
+        let outline = [[x, y], [x + 80.0, y], [x + 80.0, y + 60.0], [x, y + 60.0]];
+        text += &format!("[[scenery]]\nheight = \"60 mm\"\noutline = {outline:?}\n");
+    }
+    text
+}
+
+fn board(times: usize) -> String {
+    let (columns, rows) = if times == 1 { (34, 22) } else { (100, 75) };
+    let square = |column: usize, row: usize| if (7 * column + 3 * row).is_multiple_of(23) { '#' } else { '.' };
+    let terrain: String = (0..rows).flat_map(|row| (0..columns).map(move |x| square(x, row)).chain(['\n'])).collect();
+    format!("rules = \"miniatures\"\n[board]\ngrid = \"squares\"\nterrain = '''\n{terrain}'''")
+}
+
+fn first_hint(text: &str) -> Result<Option<()>> {
+    let setup = registry::read(text, &[], Purpose::Play)?;
+    let mut steps = Simulation::new(&setup, &[Strength::Best; 2], Generator::seeded(1))?;
+    Ok(steps.find_map(|step| step.plan?.moves.map(drop)))
+}
+
+fn sheet(cards: usize) -> String {
+    let rows = (0..cards).map(|card| format!("Trooper {card};30;15;4;20\n"));
+    String::from("Name;HP;Defense;Attack;Damage\n") + &rows.collect::<String>()
+}
+
+fn simulation(game: u64) -> Result<Simulation> {
+    let setup = registry::built_in("galactic-heroes", &[], None)?;
+    Ok(Simulation::new(&setup, &[Strength::Fair; 2], Generator::stream(1, game))?)
+}
+
+/// One game, undone to its start and played again.
+fn log(times: usize) -> Result<Vec<u8>> {
+    let mut recording = Filmed::of(simulation(0)?)?.recording;
+    let undo = Line { time_s: 0.0, record: Record::Play(Entry::Rewind { keep: 0 }) };
+    let game: Vec<_> = [undo].into_iter().chain(recording.lines).map(|line| Line { time_s: 0.0, ..line }).collect();
+    recording.lines = game.iter().cycle().take(times * game.len()).cloned().collect();
+    Ok(recording.to_bytes())
+}
+
+fn cards(figures: u8) -> Kit {
+    let figures = (1..=figures).map(|figure| (figure, Label::usual(figure))).collect();
+    Kit { figures, parts: [Part::Figures].into(), ..Kit::default() }
+}
+
+fn photograph(times: usize) -> Result<Mat> {
+    let picture = read_picture(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/scenes/scenery.jpg"))?;
+    let (mut pixels, scale) = (Mat::default(), (times as f64).sqrt());
+    imgproc::resize(picture.colour()?, &mut pixels, Size::default(), scale, scale, imgproc::INTER_CUBIC)?;
+    Ok(pixels)
+}

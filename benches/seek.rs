@@ -1,0 +1,58 @@
+//! Seeks in an hour-long recording with footage, against replaying it from the start.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tablesight::games::{Generator, Strength, registry};
+use tablesight::recording::{Footage, Recording, Sitting, Timeline};
+use tablesight::referee::{Command, Start};
+use tablesight::source::Frame;
+use tablesight::source::virtual_table::{Film, Layout};
+
+const HOUR_S: u32 = 3600;
+const SEEKS: usize = 200;
+
+fn main() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("hour.rec");
+    let mut generator = Generator::seeded(1);
+    let mut sitting =
+        Sitting::begin(&path, Start::practice(&registry::built_in("galactic-heroes", &[], Some(6))?, 1)?)?;
+    let frame = Film::new(Layout::FULL.scene(1)).frame_at(0.0)?;
+    sitting.keep_footage(true);
+    // A press each second is several times the pace of real play. Random players keep the game from ending early.
+    for second in 0..HOUR_S {
+        sitting.frame(&Frame { time_s: f64::from(second), ..frame.clone() });
+        let planned =
+            sitting.referee().game().plan(Strength::Random, &mut generator).map(|plan| Command::Act(plan.action));
+        let first = sitting.view().buttons.first().map(|button| button.command.clone());
+        sitting.command(planned.or(first).unwrap_or(Command::Undo));
+        // Lets the footage's thread keep up.
+        std::thread::sleep(Duration::from_millis(12));
+    }
+    drop(sitting);
+
+    let began = Instant::now();
+    let recording = Recording::open(&path)?;
+    let (mut footage, lines) = (Footage::of(&recording)?.expect("footage was kept"), recording.lines.len());
+    let timeline = Timeline::of(recording)?;
+    let opening = began.elapsed();
+    let (mut logs, mut wholes) = (Vec::new(), Vec::new());
+    for _ in 0..SEEKS {
+        let (time_s, began) = (generator.between(0.0, timeline.duration_s()), Instant::now());
+        std::hint::black_box(timeline.at(time_s));
+        logs.push(began.elapsed());
+        if let Some(frame) = footage.frame_at(time_s)? {
+            frame.picture.colour()?;
+            wholes.push(began.elapsed());
+        }
+    }
+    println!("{:.0} s in {lines} lines, opened and replayed from the start in {opening:.1?}", timeline.duration_s());
+    for (what, mut times) in [("log alone", logs), ("log and a 1080p frame", wholes)] {
+        times.sort();
+        let (median, slowest) = (times[times.len() / 2], times[times.len() - 1]);
+        let ratio = opening.as_secs_f64() / median.as_secs_f64();
+        println!("{} seeks, {what}: median {median:.1?} ({ratio:.0} times faster), slowest {slowest:.1?}", times.len());
+    }
+    Ok(())
+}

@@ -1,0 +1,207 @@
+//! Hours of filmed games through the live path, as fast as it will go, with knocks and unplugs.
+//!
+//! `cargo bench --bench soak [-- HOURS [FIRST_SEED]]`. It fails if a fact of play is lost. See docs/performance.md.
+
+mod memory;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+use opencv::core::Vector;
+use opencv::imgcodecs;
+use tablesight::filming::{FRAMES_PER_SECOND, Filmed};
+use tablesight::games::{Generator, Purpose, Setup, Simulation, Strength, registry};
+use tablesight::playback::Rerun;
+use tablesight::recording::{Record, Recording, Script, Sitting, Summary};
+use tablesight::referee::Entry;
+use tablesight::settings::Settings;
+use tablesight::source::virtual_table::{Film, Gesture, Look};
+use tablesight::source::{Frame, Frames, LiveFeed, Picture};
+use tablesight::vision::Sight;
+use tablesight::watch::{Update, Watch};
+
+/// People think before each step. Real ones take longer still.
+const THINKING_S: f64 = 7.0;
+const STEPS_BETWEEN_KNOCKS: u32 = 25;
+const GESTURES_BETWEEN_UNPLUGS: usize = 12;
+const UNPLUGGED_S: f64 = 20.0;
+/// A newly laid table is in view this long before anyone starts the game.
+const LAYING_S: f64 = 15.0;
+/// JPEGs cost most of the run's time, so only one game in this many comes as JPEGs and has its footage kept.
+const GAMES_BETWEEN_FOOTAGE: u64 = 11;
+/// The other games come uncompressed, at the rate that USB allows for that.
+const UNCOMPRESSED_PER_SECOND: f64 = 5.0;
+
+#[tokio::main(worker_threads = 1)]
+async fn main() -> Result<()> {
+    let mut numbers = std::env::args().skip(1).filter_map(|word| word.parse::<f64>().ok());
+    let (hours, first_seed) = (numbers.next().unwrap_or(4.0), numbers.next().map_or(1, |seed| seed as u64));
+    let (mut webcam, began, mut seed) = (Webcam::new(), Instant::now(), first_seed);
+    let (mut steps, mut knocks, mut failed, mut worst_mm) = (0, 0, 0, 0.0_f64);
+    while webcam.filmed_s < hours * 3600.0 {
+        let (filmed, folder) = (film(seed, &mut knocks)?, tempfile::tempdir()?);
+        webcam.sends_jpegs = seed.is_multiple_of(GAMES_BETWEEN_FOOTAGE);
+        let (truth, saved) = webcam.referee(filmed, &folder.path().join("game.rec")).await?;
+        let outcome = |recording: &Recording| recording.history().map(|history| Summary::of(history.game()).outcome);
+        let rerun = Rerun::of_play(&truth, &saved.lines, outcome(&saved)?)?;
+        println!(
+            "{:5.0} s, seed {seed}: {} of {} steps, within {:.1} mm; {} MB",
+            webcam.filmed_s,
+            rerun.matched,
+            rerun.logged,
+            rerun.worst_mm,
+            memory::resident_mb().unwrap_or(0)
+        );
+        rerun.differences.iter().for_each(|difference| println!("  {:.1} s: {}", difference.time_s, difference.text));
+        // A figure put down at the very limit of a token's reach may draw one more question, which loses nothing.
+        let mut kept = kinds_of_fact(&saved);
+        let is_whole = kinds_of_fact(&truth).all(|wanted| kept.any(|kind| kind == wanted));
+        failed += usize::from(!is_whole || rerun.outcome != outcome(&truth)?);
+        (steps, worst_mm, seed) = (steps + rerun.matched, worst_mm.max(rerun.worst_mm), seed + 1);
+    }
+    println!(
+        "{} games, {steps} steps within {worst_mm:.1} mm, {knocks} knocks and {} unplugs, at {:.0} times real speed",
+        seed - first_seed,
+        webcam.unplugs,
+        webcam.filmed_s / began.elapsed().as_secs_f64()
+    );
+    ensure!(failed == 0, "{failed} games lost a fact or ended otherwise than on film");
+    Ok(())
+}
+
+fn kinds_of_fact(recording: &Recording) -> impl Iterator<Item = &str> {
+    let steps = recording.lines.iter().filter_map(|line| match &line.record {
+        Record::Play(Entry::Step(step)) => Some(step),
+        _ => None,
+    });
+    let facts = steps.flat_map(|step| &step.facts);
+    facts.filter_map(|fact| fact.as_str().or_else(|| Some(fact.as_object()?.keys().next()?.as_str())))
+}
+
+fn setup(seed: u64) -> Result<Setup> {
+    const SMALL: &str = include_str!("../fixtures/games/small.toml");
+    let games: [(&str, &[String]); 5] = [
+        (SMALL, &[]),
+        (SMALL, &["sabotage".into()]),
+        (include_str!("../models/miniatures/example.toml"), &[]),
+        (include_str!("../models/heroscape/example.toml"), &[]),
+        (include_str!("../fixtures/games/small-race.toml"), &[]),
+    ];
+    let (game, with) = games[seed as usize % games.len()];
+    Ok(registry::read(game, with, Purpose::Play)?)
+}
+
+fn film(seed: u64, knocks: &mut u32) -> Result<Filmed> {
+    let (setup, mut steps) = (setup(seed)?, 0);
+    let players = vec![Strength::Best; setup.start()?.view().seats.len()];
+    Filmed::with_mishaps(Simulation::new(&setup, &players, Generator::seeded(seed))?, Look::WEBCAM, |film| {
+        film.wait(THINKING_S);
+        steps += 1;
+        if steps % STEPS_BETWEEN_KNOCKS == 0 {
+            // To and fro, so that the table stays in view.
+            let way = if knocks.is_multiple_of(2) { 1.0 } else { -1.0 };
+            let (shift_mm, turn) = ([9.0, -6.0, 3.0].map(|mm| mm * way), [0.006, -0.008, 0.01].map(|by| by * way));
+            film.play(Gesture::Bump { shift_mm, turn })?;
+            film.wait(1.0);
+            *knocks += 1;
+        }
+        Ok(())
+    })
+}
+
+/// One live source and one eye for the whole run.
+struct Webcam {
+    feed: LiveFeed,
+    watch: Watch,
+    sight: Sight,
+    sends_jpegs: bool,
+    filmed_s: f64,
+    unplugs: u32,
+}
+
+impl Webcam {
+    fn new() -> Self {
+        let (feed, frames) = Frames::live("soak");
+        let watch = Watch::start(frames, Settings::default(), None);
+        Self { feed, watch, sight: Sight::default(), sends_jpegs: false, filmed_s: 0.0, unplugs: 0 }
+    }
+
+    fn per_second(&self) -> f64 {
+        if self.sends_jpegs { FRAMES_PER_SECOND } else { UNCOMPRESSED_PER_SECOND }
+    }
+
+    fn as_sent(&self, frame: Frame) -> Result<Frame> {
+        if self.sends_jpegs { as_jpeg(frame) } else { Ok(frame) }
+    }
+
+    /// Plays a game as the window would, and gives what was filmed and what reached the disk.
+    async fn referee(&mut self, Filmed { recording, mut film }: Filmed, path: &Path) -> Result<(Recording, Recording)> {
+        self.unplug().await?;
+        let mut laid = Film::new(film.scene_at(0.0));
+        laid.wait(LAYING_S);
+        for frame in laid.frames(self.per_second()) {
+            self.show(self.as_sent(frame?)?).await?;
+        }
+
+        let mut sitting = Sitting::begin(path, recording.header.start.clone())?.following(Script::of(&recording));
+        sitting.keep_footage(self.sends_jpegs);
+        sitting.see(&self.sight.table, self.sight.camera.as_ref());
+        // Each unplug hides a whole gesture, whether a move or a knock.
+        let rests = film.rests();
+        let gestures = rests.windows(2).map(|pair| pair[0].to_s..pair[1].from_s);
+        let unseen: Vec<_> = gestures.skip(GESTURES_BETWEEN_UNPLUGS / 2).step_by(GESTURES_BETWEEN_UNPLUGS).collect();
+        let mut plugged_in = true;
+        for frame in film.frames(self.per_second()) {
+            let frame = frame?;
+            let was_plugged_in = plugged_in;
+            plugged_in = !unseen.iter().any(|gesture| gesture.contains(&frame.time_s));
+            if plugged_in {
+                let frame = self.as_sent(frame)?;
+                sitting.frame(&frame);
+                if self.show(frame).await? || !was_plugged_in {
+                    sitting.see(&self.sight.table, self.sight.camera.as_ref());
+                }
+            } else if was_plugged_in {
+                self.unplug().await?;
+                sitting.lose_sight();
+            }
+        }
+        ensure!(sitting.trouble().is_none(), "{:?}", sitting.trouble());
+        drop(sitting);
+        Ok((recording, Recording::open(path)?))
+    }
+
+    async fn unplug(&mut self) -> Result<()> {
+        self.feed.trouble("The camera was unplugged.".into());
+        self.unplugs += 1;
+        ensure!(matches!(self.update().await?, Update::Trouble(_)), "the unplug was not reported");
+        Ok(())
+    }
+
+    /// Waits for the eye, so that no frame is dropped, and says whether the sight changed.
+    async fn show(&mut self, frame: Frame) -> Result<bool> {
+        self.filmed_s += 1.0 / self.per_second();
+        self.feed.frame(Frame { time_s: self.filmed_s + f64::from(self.unplugs) * UNPLUGGED_S, ..frame });
+        loop {
+            match self.update().await? {
+                Update::Seen { sight, .. } => return Ok(sight.map(|sight| self.sight = *sight).is_some()),
+                Update::Camera(_) | Update::Recovered => {}
+                Update::Warning(sentence) | Update::Trouble(sentence) => bail!(sentence),
+                Update::Ended => bail!("the source ended"),
+            }
+        }
+    }
+
+    async fn update(&mut self) -> Result<Update> {
+        self.watch.next().await.context("the eye stopped")?
+    }
+}
+
+fn as_jpeg(frame: Frame) -> Result<Frame> {
+    let (mut jpeg, (width, height)) = (Vector::new(), frame.picture.size());
+    let settings = Vector::from_slice(&[imgcodecs::IMWRITE_JPEG_QUALITY, 80]);
+    imgcodecs::imencode(".jpg", frame.picture.colour()?, &mut jpeg, &settings)?;
+    Ok(Frame { picture: Arc::new(Picture::from_jpeg(jpeg.into(), width, height)), ..frame })
+}
