@@ -1,6 +1,7 @@
 //! The AprilTag library, behind a safe call.
 
 use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
 
 use anyhow::{Result, anyhow, ensure};
 use apriltag::{Family, Image};
@@ -15,6 +16,8 @@ const SMALLEST_SIDE: i32 = 16;
 pub const LONGEST_SIDE: i32 = 32_767;
 /// One bit keeps the decoding table at 1 MB and invented tags very rare.
 const BITS_CORRECTED: usize = 1;
+/// The library's own least contrast for an edge, in grey levels.
+const FAINTEST_EDGE: u8 = 5;
 
 /// A tag that was read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +27,11 @@ pub struct Detection {
 }
 
 /// Not `Send`: each thread makes its own.
-pub struct Detector(apriltag::Detector);
+pub struct Detector {
+    library: apriltag::Detector,
+    /// What `library` owns. The crate sets thresholds only all at once, and gives an angle where its cosine is wanted.
+    settings: NonNull<apriltag_sys::apriltag_detector_t>,
+}
 
 impl Detector {
     /// The library's own settings, but for `decimation`.
@@ -32,7 +39,15 @@ impl Detector {
         let builder = apriltag::Detector::builder().add_family_bits(Family::tag_36h11(), BITS_CORRECTED);
         let mut detector = builder.build().map_err(|error| anyhow!("the tag detector could not start: {error}"))?;
         detector.set_decimation(decimation);
-        Ok(Self(detector))
+        let settings = detector.into_raw();
+        // SAFETY: the pointer comes from the library's constructor, and `into_raw` left it with no other owner.
+        Ok(Self { library: unsafe { apriltag::Detector::from_raw(settings.as_ptr()) }, settings })
+    }
+
+    /// From now on, edges of fewer grey levels than this are not traced. 0 restores the library's own limit.
+    pub fn ignore_edges_below(&mut self, levels: u8) {
+        // SAFETY: `library` keeps the detector alive, and `&mut self` means that no search is running.
+        unsafe { self.settings.as_mut() }.qtp.min_white_black_diff = levels.max(FAINTEST_EDGE).into();
     }
 
     pub fn detect(&mut self, grey: &Mat) -> Result<Vec<Detection>> {
@@ -46,7 +61,7 @@ impl Detector {
         // SAFETY: the header describes `grey`'s pixels exactly, and both outlive `image`. `ManuallyDrop` keeps the
         // library from freeing them. It writes to its input only when blurring (sigma), which is never set.
         let image = ManuallyDrop::new(unsafe { Image::from_raw(&raw mut header) });
-        let found = self.0.detect(&image).into_iter().map(|tag| Detection {
+        let found = self.library.detect(&image).into_iter().map(|tag| Detection {
             id: tag.id() as u16,
             // The library puts a pixel's centre at a half.
             quad: Quad(tag.corners().map(|[x, y]| Pixel::new(x - 0.5, y - 0.5))),

@@ -9,6 +9,7 @@ use super::change::{Changes, Region};
 use super::grid::Colour;
 use super::hands::Hands;
 use super::patch::{grown, whole};
+use super::refine::Reading;
 use super::search::{Pass, Searcher};
 use super::settings::EyeSettings;
 use super::sighting::Sighting;
@@ -103,7 +104,7 @@ impl Follower {
             self.lost = None;
         }
         if self.changes.unjudged_share() > RELIT_SHARE && !shaking {
-            let sightings = search(searcher, &frame.picture, whole(&frame.picture), &[Pass::Plain])?;
+            let sightings = search_everywhere(searcher, &frame.picture, Pass::Plain)?;
             return self.start_afresh(sightings, frame, colours, settings);
         }
         regions.iter().for_each(|region| self.changes.accept(region));
@@ -134,7 +135,7 @@ impl Follower {
             self.sweep.hurry(touches);
         }
         // A region is already wider than what changed in it.
-        let sightings = search(searcher, look.picture, grown(region.rect, self.tag_reach() / 4), passes)?;
+        let sightings = self.search(searcher, look.picture, grown(region.rect, self.tag_reach() / 4), passes)?;
         self.refit_due_s = self.refit_due_s.min(frame.time_s + REFIT_AFTER_S);
         self.tracker.admit(sightings, region.hands, look)
     }
@@ -169,7 +170,8 @@ impl Follower {
             thing.see(sighting, look);
         } else if thing.state == State::Seen {
             thing.go_missing(hands, frame.time_s);
-            let sightings = search(searcher, look.picture, grown(thing.rect(look), reach), &Pass::ALL)?;
+            let around = grown(thing.rect(look), reach);
+            let sightings = self.search(searcher, look.picture, around, &Pass::ALL)?;
             self.tracker.admit(sightings, hands, look)?;
         }
         Ok(())
@@ -183,7 +185,7 @@ impl Follower {
         }
         let (reach, look) = (self.tag_reach(), look!(self, frame, settings));
         if let Some((tile, pass)) = self.sweep.next(frame.time_s) {
-            let sightings = search(searcher, look.picture, grown(tile, reach / 2), &[pass])?;
+            let sightings = self.search(searcher, look.picture, grown(tile, reach / 2), &[pass])?;
             self.tracker.admit(sightings, Hands::NONE, look)?;
         }
         if frame.time_s < self.averaging_due_s || self.tracker.things.is_empty() {
@@ -223,7 +225,7 @@ impl Follower {
         }
         *tries += 1;
         let pass = if *tries % 4 == 3 { Pass::Sharpened } else { Pass::Plain };
-        let sightings = search(searcher, &frame.picture, whole(&frame.picture), &[pass])?;
+        let sightings = search_everywhere(searcher, &frame.picture, pass)?;
         let followed = follow_camera(&self.calibration, &self.tracker.things, &sightings, settings);
         // With nothing where it was, the cards have been laid out anew.
         let anew =
@@ -255,12 +257,21 @@ impl Follower {
 
     /// Pixels enough to hold any tag on this table, turned any way, with its rim.
     fn tag_reach(&self) -> i32 {
-        let sizes =
-            self.tracker.things.iter().flat_map(|thing| &thing.sighting.readings).map(|reading| reading.quad.size());
-        (1.5 * sizes.fold(32.0, f64::max)) as i32
+        (1.5 * self.readings().map(|reading| reading.quad.size()).fold(32.0, f64::max)) as i32
+    }
+
+    fn search(&self, searcher: &mut Searcher, picture: &Picture, rect: Rect, passes: &[Pass]) -> Result<Vec<Sighting>> {
+        // Things are read again in turn, so the faintest follows a dimming light at once.
+        let faintest = self.readings().map(|reading| reading.white - reading.black).reduce(f64::min).unwrap_or(0.0);
+        Sighting::gather(picture, &searcher.search_knowing(faintest, picture, rect, passes)?)
+    }
+
+    fn readings(&self) -> impl Iterator<Item = &Reading> {
+        self.tracker.things.iter().flat_map(|thing| &thing.sighting.readings)
     }
 }
 
-fn search(searcher: &mut Searcher, picture: &Picture, rect: Rect, passes: &[Pass]) -> Result<Vec<Sighting>> {
-    Sighting::gather(picture, &searcher.search(picture, rect, passes)?)
+/// For when the camera or the light has changed, and earlier readings say nothing of this picture.
+fn search_everywhere(searcher: &mut Searcher, picture: &Picture, pass: Pass) -> Result<Vec<Sighting>> {
+    Sighting::gather(picture, &searcher.search(picture, whole(picture), &[pass])?)
 }

@@ -17,6 +17,10 @@ const MOST_PIXELS_TO_ENLARGE: f64 = 4e6;
 /// The detector needs some 25 bytes a pixel. Corners are still measured in the full picture.
 const MOST_PIXELS_TO_SEARCH: f64 = 16e6;
 
+/// Sharpening turns grain and noise into edges, and tracing those is most of a search's cost. So it leaves out edges
+/// below this share of the faintest known tag's contrast.
+const GRAIN_SHARE: f64 = 0.25;
+
 /// One way to prepare a picture. Each finds tags that the others miss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
@@ -58,12 +62,23 @@ impl Searcher {
                 self.mirrored = !self.mirrored;
             }
         }
-        self.search_for_more(found, picture, whole(picture), rest)
+        self.search_for_more(found, picture, whole(picture), rest, 0)
     }
 
     /// The tags that lie wholly inside `rect`, each once.
     pub fn search(&mut self, picture: &Picture, rect: Rect, passes: &[Pass]) -> Result<Vec<Detection>> {
-        self.search_for_more(Vec::new(), picture, rect, passes)
+        self.search_for_more(Vec::new(), picture, rect, passes, 0)
+    }
+
+    /// The same, but quicker, where the faintest tag in this light is known to span `contrast` grey levels.
+    pub fn search_knowing(
+        &mut self,
+        contrast: f64,
+        picture: &Picture,
+        rect: Rect,
+        passes: &[Pass],
+    ) -> Result<Vec<Detection>> {
+        self.search_for_more(Vec::new(), picture, rect, passes, (GRAIN_SHARE * contrast) as u8)
     }
 
     fn search_for_more(
@@ -72,11 +87,14 @@ impl Searcher {
         picture: &Picture,
         rect: Rect,
         passes: &[Pass],
+        grain: u8,
     ) -> Result<Vec<Detection>> {
         let all = whole(picture);
         let large = f64::from(all.area()) > MOST_PIXELS_TO_ENLARGE || 2 * all.width.max(all.height) > LONGEST_SIDE;
         let rect = rect & all;
         for &pass in passes {
+            // The plain pass is cheap, so it stays keen enough for a tag in deep shadow or glare.
+            self.detector.ignore_edges_below(if pass == Pass::Plain { 0 } else { grain });
             for band in if large || pass == Pass::Plain { vec![rect] } else { bands(rect) } {
                 for tag in self.detect(picture, band, pass, large)? {
                     let repeats = |known: &Detection| {
@@ -167,6 +185,29 @@ pub fn made(call: impl FnOnce(&mut Mat) -> opencv::Result<()>) -> Result<Mat> {
 mod tests {
     use super::*;
     use crate::kit::pattern::black_cells;
+    use crate::source::virtual_table::Layout;
+    use crate::vision::quad::Quad;
+
+    #[test]
+    fn a_search_that_ignores_grain_still_finds_tags_in_shadow_and_leaves_the_next_one_keen() {
+        const KNOWN_CONTRAST: f64 = 170.0;
+        let scene = Layout::SMALL.scene(2);
+        let (lit, mut searcher) = (scene.picture().unwrap(), Searcher::new().unwrap());
+        let shaded =
+            |share| Picture::from_bgr(made(|out| lit.colour().unwrap().convert_to(out, -1, share, 0.0)).unwrap());
+        let visible = scene.visible_tags();
+        let count = |found: Vec<Detection>| {
+            visible
+                .iter()
+                .filter(|tag| found.iter().any(|found| found.quad.distance_to(&Quad(tag.corners)) < 2.0))
+                .count()
+        };
+        let mut found =
+            |share, pass| count(searcher.search_knowing(KNOWN_CONTRAST, &shaded(share), whole(&lit), &[pass]).unwrap());
+        let all = visible.len();
+        assert_eq!([found(0.3, Pass::Sharpened), found(0.1, Pass::Plain), found(0.1, Pass::Sharpened)], [all, all, 0]);
+        assert_eq!(count(searcher.search(&shaded(0.1), whole(&lit), &[Pass::Sharpened]).unwrap()), all);
+    }
 
     #[test]
     fn a_tag_is_found_in_a_strip_too_long_to_enlarge() {

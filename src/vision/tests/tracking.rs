@@ -309,6 +309,17 @@ fn averaging_sharpens_a_noisy_picture() {
 }
 
 #[test]
+fn moves_are_followed_after_the_light_has_sunk_to_a_fifth() {
+    for seed in seeds(2) {
+        let mut script = Script::new(seed);
+        script.play(Gesture::Light { exposure: 0.2, seconds: 1.0 });
+        script.shift(HERO);
+        script.play(Gesture::Flip(TOKEN, Face::B));
+        script.audit().assert_faultless(seed);
+    }
+}
+
+#[test]
 fn a_covered_lens_loses_nothing() {
     let mut script = Script::new(2);
     script.play(Gesture::Light { exposure: 0.0, seconds: 0.0 });
