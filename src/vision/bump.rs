@@ -6,11 +6,11 @@ use opencv::calib3d;
 use opencv::core::{CV_64F, Mat, MatExprTraitConst, MatTraitConstManual, Point2d, Point3d, Vector, no_array};
 
 use super::calibration::Calibration;
+use super::likeness::is_unique;
 use super::refine::refine;
 use super::settings::EyeSettings;
 use super::sighting::{Pose, Sighting};
 use super::thing::{Look, State, Thing, UNMOVED_PX};
-use super::tracker::is_unique;
 use crate::geometry::{Camera, Pixel, Spot};
 
 /// A corner card's vote counts for this many pieces: it is larger, and meant to stay put.

@@ -14,6 +14,11 @@ impl Hands {
     pub fn shares_any(self, others: Self) -> bool {
         self.0 & others.0 != 0
     }
+
+    /// Whether both sets are known, and have no hand in common.
+    pub fn are_not(self, others: Self) -> bool {
+        self != Self::NONE && others != Self::NONE && !self.shares_any(others)
+    }
 }
 
 /// The hands whose arms cross each cell round the picture's edge.

@@ -10,6 +10,7 @@ mod fit;
 mod follower;
 mod grid;
 mod hands;
+mod likeness;
 mod patch;
 mod quad;
 mod quality;

@@ -1,11 +1,11 @@
 //! How good the view is, and what people could do about it.
 
 use super::grid::brightness;
+use super::likeness::is_unique;
 use super::median;
 use super::refine::Reading;
 use super::sight::{Notice, Quality};
 use super::thing::{Look, State, Thing};
-use super::tracker::is_unique;
 use crate::geometry::Spot;
 use crate::kit::tags::{Printed, TAG_CELLS};
 use crate::table::PieceKind;

@@ -5,22 +5,22 @@ use opencv::core::Rect;
 
 use super::calibration::Placement;
 use super::hands::Hands;
+use super::likeness::{accounts_for, face, has_left_its_place, is_guess, is_unique, may_turn_into, unlikeness};
 use super::patch::grown;
-use super::refine::Reading;
 use super::sighting::Sighting;
 use super::thing::{Look, State, Thing};
 use super::vacancy::{Surroundings, is_under_figure, is_vacant};
 use crate::kit::tags::Printed;
-use crate::table::{Face, Piece, PieceId, PieceKind};
+use crate::table::{Piece, PieceId, PieceKind};
 
-/// A token that turns up this near a hidden one is that token.
-const SAME_PLACE_MM: f64 = 30.0;
 /// A lifted piece is given up after this long, however long its hand stays.
 const LONGEST_CARRY_S: f64 = 30.0;
 /// After its hand has left, a lifted piece waits this long for the hand's other changes to be judged.
 const LONGEST_WAIT_S: f64 = 2.5;
 /// A thing counts as hidden once whatever covers it has been still this long. A passing arm hides nothing.
 const COVERED_S: f64 = 0.7;
+/// A place that has been still for longer than this has nothing new to show.
+const LATELY_S: f64 = 1.2;
 
 /// Something seen where nothing was known to be.
 struct Arrival {
@@ -28,21 +28,45 @@ struct Arrival {
     hands: Hands,
 }
 
+impl Arrival {
+    /// Whether its hand may yet leave, and show where it came from.
+    fn can_wait(&self, look: &Look) -> bool {
+        look.time_s - self.thing.seen_s < LONGEST_WAIT_S
+    }
+
+    /// How unlikely it is to be `old`, and whether that is a guess. What lies under another arm has not moved.
+    fn claim_on(&self, old: &Thing, things: &[Thing], look: &Look) -> Option<(bool, f64)> {
+        let unlikeness = unlikeness(old, &self.thing)?;
+        let guessed = is_guess(old, &self.thing, things, look);
+        let under_another = matches!(old.state, State::Missing { hands, .. } if hands.are_not(self.hands));
+        (!(guessed && under_another)).then_some((guessed, unlikeness))
+    }
+}
+
 pub struct Tracker {
     pub things: Vec<Thing>,
     arrivals: Vec<Arrival>,
     /// Found while something stirred beside them. They may be background by now, so no later region would show them.
     stirred: Vec<Arrival>,
+    /// Tokens as they were before a guess moved them. If it was wrong, their places come back to view unchanged.
+    guessed_away: Vec<Thing>,
     next_id: PieceId,
 }
 
 impl Tracker {
     pub fn new() -> Self {
-        Self { things: Vec::new(), arrivals: Vec::new(), stirred: Vec::new(), next_id: PieceId::FIRST_FREE }
+        Self {
+            things: Vec::new(),
+            arrivals: Vec::new(),
+            stirred: Vec::new(),
+            guessed_away: Vec::new(),
+            next_id: PieceId::FIRST_FREE,
+        }
     }
 
     /// Takes `sightings` as all that there is to see, for a picture that stands alone.
     pub fn survey(&mut self, sightings: Vec<Sighting>, look: &Look) {
+        self.guessed_away.clear();
         for thing in &mut self.things {
             thing.sighting.readings.clear();
             thing.go_missing(Hands::NONE, look.time_s);
@@ -61,6 +85,7 @@ impl Tracker {
     pub fn find_again(&mut self, look: &Look) -> Result<()> {
         self.arrivals.clear();
         self.stirred.clear();
+        self.guessed_away.clear();
         for thing in &mut self.things {
             thing.sighting.readings.clear();
             thing.surroundings = None;
@@ -131,6 +156,7 @@ impl Tracker {
     /// Draws the conclusions of this look: what moved, what is new, what is hidden and what has gone.
     pub fn conclude(&mut self, look: &Look) -> Result<()> {
         self.watch_covers(look)?;
+        self.check_guesses(look)?;
         self.admit_settled(look)?;
         self.arrivals.retain(|arrival| !self.things.iter().any(|thing| accounts_for(thing, &arrival.thing.sighting)));
         for thing in self.things.iter_mut().filter(|thing| thing.state == State::Seen && is_unique(thing.printed())) {
@@ -172,7 +198,6 @@ impl Tracker {
 
     /// Notices things that a resting arm covers, and those that come back to view unchanged, which no region shows.
     fn watch_covers(&mut self, look: &Look) -> Result<()> {
-        const LATELY_S: f64 = 1.2;
         for thing in &mut self.things {
             let rect = thing.rect(look);
             let still_s = look.changes.all_still_for(rect);
@@ -193,23 +218,44 @@ impl Tracker {
         Ok(())
     }
 
-    /// Pairs arrivals with missing things, likeliest first. The rest are new.
+    /// Brings back a token that turns out never to have left.
+    fn check_guesses(&mut self, look: &Look) -> Result<()> {
+        for thing in std::mem::take(&mut self.guessed_away) {
+            let rect = thing.rect(look);
+            if look.changes.all_still_for(rect) > LATELY_S || !look.changes.is_settled(rect) {
+                self.guessed_away.push(thing);
+            } else if let Some(sighting) = thing.read_again(look)? {
+                self.admit(vec![sighting], Hands::NONE, look)?;
+            } else if !has_left_its_place(&thing, &self.things, look) {
+                self.guessed_away.push(thing);
+            }
+        }
+        Ok(())
+    }
+
+    /// Pairs arrivals with missing things, likeliest first and guesses last. The rest wait, or are new.
     fn match_arrivals(&mut self, look: &Look) {
         loop {
+            let things = &self.things;
             let pairs = self.arrivals.iter().enumerate().flat_map(|(new, arrival)| {
-                let costs = self.things.iter().enumerate();
-                costs.filter_map(move |(old, thing)| Some((unlikeness(thing, &arrival.thing)?, old, new)))
+                things.iter().enumerate().filter_map(move |(old, thing)| {
+                    let (guessed, unlikeness) = arrival.claim_on(thing, things, look)?;
+                    (!guessed || !arrival.can_wait(look)).then_some((guessed, unlikeness, old, new))
+                })
             });
-            let Some((_, old, new)) = pairs.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+            let likeliest = pairs.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            let Some((guessed, _, old, new)) = likeliest else { break };
             let thing = &mut self.things[old];
+            self.guessed_away.extend(guessed.then(|| thing.clone()));
             thing.see(self.arrivals.remove(new).thing.sighting, look);
             thing.surroundings = Surroundings::of(thing, look);
         }
-        for Arrival { mut thing, hands } in std::mem::take(&mut self.arrivals) {
-            if self.may_have_come_from_under_its_hand(&thing, hands, look) {
-                self.arrivals.push(Arrival { thing, hands });
+        for arrival in std::mem::take(&mut self.arrivals) {
+            if arrival.can_wait(look) && self.may_have_come_from_under_its_hand(&arrival, look) {
+                self.arrivals.push(arrival);
                 continue;
             }
+            let mut thing = arrival.thing;
             thing.id = match thing.kind() {
                 Some(PieceKind::Figure(figure)) => PieceId::of_figure(figure),
                 _ => self.take_id(),
@@ -225,12 +271,13 @@ impl Tracker {
     }
 
     /// Token backs are all alike, so one that was moved is known only by the place it left.
-    fn may_have_come_from_under_its_hand(&self, new: &Thing, hands: Hands, look: &Look) -> bool {
-        let under_hand =
-            |thing: &&Thing| look.changes.hands_over(look.changes.grid.cells_in(thing.rect(look))).shares_any(hands);
-        look.time_s - new.seen_s < LONGEST_WAIT_S
-            && face(new).is_some()
-            && self.things.iter().filter(under_hand).any(|thing| may_turn_into(thing, new))
+    fn may_have_come_from_under_its_hand(&self, arrival: &Arrival, look: &Look) -> bool {
+        let under_hand = |thing: &&Thing| {
+            look.changes.hands_over(look.changes.grid.cells_in(thing.rect(look))).shares_any(arrival.hands)
+                || arrival.claim_on(thing, &self.things, look).is_some()
+        };
+        face(&arrival.thing).is_some()
+            && self.things.iter().filter(under_hand).any(|thing| may_turn_into(thing, &arrival.thing))
     }
 
     /// `is_gone` says of a missing thing whether it has gone or is hidden, or `None` if it is too soon to say.
@@ -275,43 +322,5 @@ impl Tracker {
             })
         };
         things.into_iter().filter_map(piece).collect()
-    }
-}
-
-/// Whether the kit has only one of it.
-pub fn is_unique(printed: Printed) -> bool {
-    printed.kind() != Some(PieceKind::Token(Face::Down))
-}
-
-fn accounts_for(thing: &Thing, sighting: &Sighting) -> bool {
-    let near = |reading: &Reading| thing.sighting.centre().distance_to(sighting.centre()) < reading.quad.size() / 2.0;
-    thing.state == State::Seen && thing.printed() == sighting.printed && sighting.readings.iter().any(near)
-}
-
-fn face(thing: &Thing) -> Option<Face> {
-    match thing.kind()? {
-        PieceKind::Token(face) => Some(face),
-        _ => None,
-    }
-}
-
-/// Whether `old` could look like `new` after being moved or turned over.
-fn may_turn_into(old: &Thing, new: &Thing) -> bool {
-    let flipped = matches!((face(old), face(new)), (Some(Face::Down), Some(_)) | (Some(_), Some(Face::Down)));
-    flipped || old.printed() == new.printed()
-}
-
-/// The lower, the likelier that `new` is `old`. `None` if it cannot be.
-fn unlikeness(old: &Thing, new: &Thing) -> Option<f64> {
-    const CERTAIN: f64 = -1e6;
-    const FLIP_MM: f64 = 10.0;
-    let distance = old.placement.foot.flat_distance_to(new.placement.foot);
-    let same = old.printed() == new.printed();
-    match old.state {
-        State::Seen => None,
-        _ if !may_turn_into(old, new) => None,
-        _ if same && is_unique(new.printed()) => Some(CERTAIN + distance),
-        State::Hidden if distance > SAME_PLACE_MM => None,
-        _ => Some(if same { distance } else { distance + FLIP_MM }),
     }
 }

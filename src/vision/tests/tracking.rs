@@ -1,4 +1,5 @@
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -8,7 +9,7 @@ use super::audit::Audit;
 use super::seeds;
 use crate::geometry::Spot;
 use crate::source::Frame;
-use crate::source::virtual_table::{Film, Gesture, Layout, Moments, Scene, Thing};
+use crate::source::virtual_table::{Arm, Film, Gesture, Layout, Moments, Scene, Thing};
 use crate::table::{Face, Piece, PieceId, PieceKind, Table};
 use crate::vision::quad::Quad;
 use crate::vision::refine::refine;
@@ -100,7 +101,7 @@ fn id_at(audit: &Audit, time_s: f64, at: Spot) -> PieceId {
 #[test]
 fn random_evenings_are_followed_without_a_fault() {
     let mut faults = Vec::new();
-    for seed in seeds(6).chain([7, 31]) {
+    for seed in seeds(6).chain([7, 31, 213]) {
         let mut script = Script::on(Layout { toppers: seed % 5 == 4, mirrored: seed % 7 == 5, ..Layout::SMALL }, seed);
         (0..7).for_each(|_| script.any_gesture());
         faults.extend(script.audit().faults().into_iter().take(2).map(|fault| format!("seed {seed}, {fault}")));
@@ -189,6 +190,58 @@ fn play_goes_on_beside_a_leaning_arm_and_what_it_covers_stays_put() {
         let audit = script.audit();
         audit.assert_faultless(seed);
         assert!(!audit.at(leaning_s).table.piece(id_at(&audit, 0.8, under)).unwrap().seen);
+    }
+}
+
+#[test]
+fn a_token_under_a_leaning_arm_is_not_taken_for_one_that_another_hand_moves() {
+    for seed in seeds(3) {
+        let mut script = Script::new(seed);
+        let under = script.place_of(TOKEN);
+        script.play(Gesture::Lean(under));
+        script.film.wait(1.5);
+        let table = script.film.scene().table();
+        let clear = table.pieces.iter().filter(|piece| piece.seen && piece.kind == PieceKind::Token(Face::Down));
+        let far = clear.max_by(|a, b| a.at.distance_to(under).total_cmp(&b.at.distance_to(under))).unwrap();
+        script.shift(far.id);
+        script.play(Gesture::Leave);
+        let to = script.place_of(far.id);
+        let audit = script.audit();
+        audit.assert_faultless(seed);
+        for (before, after) in [(under, under), (far.at, to)] {
+            assert_eq!(id_at(&audit, 0.8, before), id_at(&audit, audit.film.end_s(), after), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn an_arm_that_stays_over_two_tokens_after_moving_one_loses_neither() {
+    let corners = [(0.0, 0.0), (700.0, 0.0), (700.0, 400.0), (0.0, 400.0)].map(|(x, y)| Spot::on_table(x, y));
+    let [near, moved, to] = [350.0, 560.0, 150.0].map(|x| Spot::new(x, 200.0, 1.0));
+    let back = |id, at| Thing::piece(PieceId(id), PieceKind::Token(Face::Down), at);
+    let arm = Arm { hand: Spot::new(270.0, 200.0, 15.0), heading: 0.0, skin: [220, 170, 130], sleeve: [30, 30, 90] };
+    let poses = [(moved, None), (moved, Some(arm)), (to, Some(arm)), (to, None)].map(|(second, arm)| {
+        let mut scene = Scene::bare(&corners, (1280, 720));
+        scene.things.extend([back(100, near), back(101, second)]);
+        scene.arms.extend(arm);
+        Arc::new(scene.picture().unwrap())
+    });
+    // After a short stay it is known which one moved. After a long one it has been guessed.
+    for (stay, keeps_ids) in [(10, true), (40, false)] {
+        let (mut eye, mut times, mut tables) = (Eye::new(EyeSettings::default()).unwrap(), 0.., Vec::new());
+        for (picture, looks) in poses.iter().zip([10, 25, stay, 5]) {
+            for look in times.by_ref().take(looks) {
+                eye.look(&Frame { time_s: f64::from(look) / 10.0, still: false, picture: picture.clone() }).unwrap();
+            }
+            tables.push(eye.sight().table.clone());
+        }
+        let id = |table: &Table, at| {
+            table.pieces.iter().find(|piece| piece.seen && piece.at.flat_distance_to(at) < 3.0).map(|piece| piece.id)
+        };
+        let (before, after) = ([near, moved].map(|at| id(&tables[0], at)), [near, to].map(|at| id(&tables[3], at)));
+        assert!(tables[1].pieces.iter().all(|piece| !piece.seen), "the arm misses one: {:?}", tables[1]);
+        assert!(tables.iter().all(|table| table.pieces.len() == 2) && !after.contains(&None), "{stay}: {tables:#?}");
+        assert!(before == after || !keeps_ids, "{before:?} became {after:?}");
     }
 }
 

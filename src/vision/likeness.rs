@@ -1,0 +1,62 @@
+//! Whether something newly seen may be a thing already known. Token backs are all alike, so places must tell.
+
+use super::refine::Reading;
+use super::sighting::Sighting;
+use super::thing::{Look, State, Thing};
+use super::vacancy::is_vacant;
+use crate::kit::tags::Printed;
+use crate::table::{Face, PieceKind};
+
+/// A token that turns up this near a hidden one is that token.
+const SAME_PLACE_MM: f64 = 30.0;
+
+/// Whether the kit has only one of it.
+pub fn is_unique(printed: Printed) -> bool {
+    printed.kind() != Some(PieceKind::Token(Face::Down))
+}
+
+pub fn accounts_for(thing: &Thing, sighting: &Sighting) -> bool {
+    let near = |reading: &Reading| thing.sighting.centre().distance_to(sighting.centre()) < reading.quad.size() / 2.0;
+    thing.state == State::Seen && thing.printed() == sighting.printed && sighting.readings.iter().any(near)
+}
+
+pub fn face(thing: &Thing) -> Option<Face> {
+    match thing.kind()? {
+        PieceKind::Token(face) => Some(face),
+        _ => None,
+    }
+}
+
+/// Whether `old` could look like `new` after being moved or turned over.
+pub fn may_turn_into(old: &Thing, new: &Thing) -> bool {
+    let flipped = matches!((face(old), face(new)), (Some(Face::Down), Some(_)) | (Some(_), Some(Face::Down)));
+    flipped || old.printed() == new.printed()
+}
+
+/// The lower, the likelier that `new` is `old`. `None` if it cannot be.
+pub fn unlikeness(old: &Thing, new: &Thing) -> Option<f64> {
+    const CERTAIN: f64 = -1e6;
+    const FLIP_MM: f64 = 10.0;
+    let distance = old.placement.foot.flat_distance_to(new.placement.foot);
+    let same = old.printed() == new.printed();
+    match old.state {
+        State::Seen => None,
+        _ if !may_turn_into(old, new) => None,
+        _ if same && is_unique(new.printed()) => Some(CERTAIN + distance),
+        State::Hidden if distance > SAME_PLACE_MM => None,
+        _ => Some(if same { distance } else { distance + FLIP_MM }),
+    }
+}
+
+/// Whether taking `new` for `old` would be a guess: `old` may still be in its place, under an arm.
+pub fn is_guess(old: &Thing, new: &Thing, things: &[Thing], look: &Look) -> bool {
+    let rect = old.rect(look);
+    !(old.printed() == new.printed() && is_unique(new.printed()))
+        && old.placement.foot.flat_distance_to(new.placement.foot) > SAME_PLACE_MM
+        && (!look.changes.is_settled(rect) || look.changes.may_be_arm(rect))
+        && !has_left_its_place(old, things, look)
+}
+
+pub fn has_left_its_place(old: &Thing, things: &[Thing], look: &Look) -> bool {
+    is_vacant(old, &things.iter().filter(|other| other.id != old.id).collect::<Vec<&Thing>>(), look)
+}
