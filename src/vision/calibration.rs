@@ -1,9 +1,10 @@
 //! The table calibrating itself from its cards, and placing things with the result.
 
-use nalgebra::Vector3;
+use nalgebra::{Matrix2, Vector3};
 
 use super::first_guess::camera_over;
 use super::fit::{self, Doubt, Fit, Item, Prior, Rig, Shared, SharedMatrix};
+use super::quad::Quad;
 use super::settings::EyeSettings;
 use super::sighting::{Pose, Sighting};
 use crate::geometry::{Camera, Lens, Spot};
@@ -18,6 +19,9 @@ const PAPER_MM: f64 = 0.4;
 const MAST_MM: f64 = 1.5;
 /// A fit that misses tag corners by more than this many standard errors has not found the table.
 const WORST_TYPICAL_MISS: f64 = 25.0;
+
+/// A level tag, traced onto the table, is square. One narrower than this share of its length is on a toppled figure.
+const LEAST_SQUARENESS: f64 = 0.65;
 
 /// Where a sighting puts a printed thing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -182,6 +186,7 @@ impl Calibration {
 
     /// Decides what a thing rests on. Also gives any height that it clearly has, but too little to be granted.
     fn rest(&self, sighting: &Sighting, settings: &EyeSettings) -> Option<(Item, f64)> {
+        sighting.readings.iter().find(|reading| self.squareness(&reading.quad) > Some(LEAST_SQUARENESS))?;
         let mast_mm = settings.mast_mm(sighting.printed);
         let on = |height_mm: f64| {
             Some(Item::level(sighting.clone(), Pose::guess(sighting, self.camera(), height_mm + mast_mm)?))
@@ -201,6 +206,13 @@ impl Calibration {
             }
         }
         Some(if height_mm > slack_mm { (free, 0.0) } else { (on_table, (height_mm - 2.0 * noise_mm).max(0.0)) })
+    }
+
+    fn squareness(&self, quad: &Quad) -> Option<f64> {
+        let [a, b, c, d] = quad.0.map(|corner| self.camera().spot_at(corner, 0.0));
+        let (a, b, c, d) = (a?, b?, c?, d?);
+        let spans = Matrix2::new(c.x - a.x, d.x - b.x, c.y - a.y, d.y - b.y).singular_values();
+        Some(spans.min() / spans.max())
     }
 
     fn fit_alone(&self, item: Item) -> Option<(Item, Doubt)> {

@@ -48,15 +48,15 @@ pub fn unlikeness(old: &Thing, new: &Thing) -> Option<f64> {
     }
 }
 
-/// Whether taking `new` for `old` would be a guess: `old` may still be in its place, under an arm.
-pub fn is_guess(old: &Thing, new: &Thing, things: &[Thing], look: &Look) -> bool {
+/// Whether `old` is a token that an arm may be hiding, some way from its look-alike `new`.
+pub fn may_still_be_in_place(old: &Thing, new: &Thing, look: &Look) -> bool {
     let rect = old.rect(look);
     !(old.printed() == new.printed() && is_unique(new.printed()))
         && old.placement.foot.flat_distance_to(new.placement.foot) > SAME_PLACE_MM
         && (!look.changes.is_settled(rect) || look.changes.may_be_arm(rect))
-        && !has_left_its_place(old, things, look)
 }
 
+/// This goes by colour, so bare skin on a pink cloth can deceive it.
 pub fn has_left_its_place(old: &Thing, things: &[Thing], look: &Look) -> bool {
     is_vacant(old, &things.iter().filter(|other| other.id != old.id).collect::<Vec<&Thing>>(), look)
 }

@@ -5,7 +5,9 @@ use opencv::core::Rect;
 
 use super::calibration::Placement;
 use super::hands::Hands;
-use super::likeness::{accounts_for, face, has_left_its_place, is_guess, is_unique, may_turn_into, unlikeness};
+use super::likeness::{
+    accounts_for, face, has_left_its_place, is_unique, may_still_be_in_place, may_turn_into, unlikeness,
+};
 use super::patch::grown;
 use super::sighting::Sighting;
 use super::thing::{Look, State, Thing};
@@ -37,7 +39,7 @@ impl Arrival {
     /// How unlikely it is to be `old`, and whether that is a guess. What lies under another arm has not moved.
     fn claim_on(&self, old: &Thing, things: &[Thing], look: &Look) -> Option<(bool, f64)> {
         let unlikeness = unlikeness(old, &self.thing)?;
-        let guessed = is_guess(old, &self.thing, things, look);
+        let guessed = may_still_be_in_place(old, &self.thing, look) && !has_left_its_place(old, things, look);
         let under_another = matches!(old.state, State::Missing { hands, .. } if hands.are_not(self.hands));
         (!(guessed && under_another)).then_some((guessed, unlikeness))
     }
@@ -226,7 +228,7 @@ impl Tracker {
                 self.guessed_away.push(thing);
             } else if let Some(sighting) = thing.read_again(look)? {
                 self.admit(vec![sighting], Hands::NONE, look)?;
-            } else if !has_left_its_place(&thing, &self.things, look) {
+            } else if look.changes.may_be_arm(rect) || !has_left_its_place(&thing, &self.things, look) {
                 self.guessed_away.push(thing);
             }
         }
@@ -244,9 +246,10 @@ impl Tracker {
                 })
             });
             let likeliest = pairs.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-            let Some((guessed, _, old, new)) = likeliest else { break };
+            let Some((.., old, new)) = likeliest else { break };
             let thing = &mut self.things[old];
-            self.guessed_away.extend(guessed.then(|| thing.clone()));
+            self.guessed_away
+                .extend(may_still_be_in_place(thing, &self.arrivals[new].thing, look).then(|| thing.clone()));
             thing.see(self.arrivals.remove(new).thing.sighting, look);
             thing.surroundings = Surroundings::of(thing, look);
         }

@@ -101,7 +101,7 @@ fn id_at(audit: &Audit, time_s: f64, at: Spot) -> PieceId {
 #[test]
 fn random_evenings_are_followed_without_a_fault() {
     let mut faults = Vec::new();
-    for seed in seeds(6).chain([7, 31, 213]) {
+    for seed in seeds(6).chain([7, 31, 213, 309, 352]) {
         let mut script = Script::on(Layout { toppers: seed % 5 == 4, mirrored: seed % 7 == 5, ..Layout::SMALL }, seed);
         (0..7).for_each(|_| script.any_gesture());
         faults.extend(script.audit().faults().into_iter().take(2).map(|fault| format!("seed {seed}, {fault}")));
