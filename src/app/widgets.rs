@@ -17,6 +17,11 @@ use crate::source::Source;
 
 const BIG_BUTTON_HEIGHT: f32 = 50.0;
 
+/// Text that may hold a name, and so a script that runs from right to left.
+pub fn words(text: &str) -> RichText {
+    RichText::new(style::in_drawing_order(text))
+}
+
 /// A button as wide as its place. It is known to tests and screen readers by `label` alone.
 pub fn big_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
     wide_button(ui, glyph, label, None)
@@ -28,7 +33,7 @@ pub fn main_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
 }
 
 pub fn wide_button(ui: &mut Ui, glyph: &str, label: &str, fill: Option<Color32>) -> Response {
-    let text = RichText::new(style::in_drawing_order(format!("{glyph}  {label}").trim())).size(20.0);
+    let text = words(format!("{glyph}  {label}").trim()).size(20.0);
     let button = match fill {
         Some(fill) => Button::new(text.color(style::ink_on(fill))).fill(fill),
         None => Button::new(text),
@@ -79,14 +84,14 @@ fn full_width<R>(ui: &mut Ui, frame: Frame, contents: impl FnOnce(&mut Ui) -> R)
 }
 
 pub fn hint(ui: &mut Ui, text: impl Into<String>) {
-    ui.label(RichText::new(text).small().color(FAINT));
+    ui.label(words(&text.into()).small().color(FAINT));
 }
 
 /// A symbol, with text that wraps beside it.
 pub fn beside(ui: &mut Ui, glyph: &str, colour: Color32, text: &str) {
     ui.horizontal_top(|ui| {
         ui.add_sized([22.0, 20.0], Label::new(RichText::new(glyph).color(colour)));
-        ui.add(Label::new(style::in_drawing_order(text)).wrap());
+        ui.add(Label::new(words(text)).wrap());
     });
 }
 
@@ -111,7 +116,7 @@ pub fn name_plate(ui: &mut Ui, name: &str, fill: Color32, team: Option<Team>) {
                 let (rect, _) = ui.allocate_exact_size(vec2(22.0, 22.0), Sense::hover());
                 ui.painter().add(style::emblem(team.emblem, rect.center(), 10.0, ink));
             }
-            ui.add(Label::new(RichText::new(style::in_drawing_order(name)).heading().color(ink)).truncate());
+            ui.add(Label::new(words(name).heading().color(ink)).truncate());
         })
     });
 }
@@ -166,7 +171,7 @@ impl Field {
         button: &str,
         parse: impl FnOnce(&str) -> Result<T, String>,
     ) -> Option<T> {
-        let label = ui.label(RichText::new(label).small().color(FAINT));
+        let label = ui.label(words(label).small().color(FAINT));
         let (mut pressed, mut entered) = (false, false);
         let edit = TextEdit::singleline(&mut self.text)
             .hint_text(example)

@@ -162,9 +162,9 @@ impl CardScreen {
         let (name, summary) = (card.name(), self.game.summary(card));
         let words = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            ui.add(Label::new(&name).truncate());
+            ui.add(Label::new(widgets::words(&name)).truncate());
             let detail = match summary {
-                Ok(summary) => RichText::new(summary),
+                Ok(summary) => widgets::words(&summary),
                 Err(why) => RichText::new(sentence(&why.to_string())).color(style::of_tone(Tone::Doubt)),
             };
             ui.add(Label::new(detail.small()).truncate());

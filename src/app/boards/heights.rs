@@ -50,14 +50,15 @@ impl Heights {
         let (name, set) = (name.unwrap_or(format!("Figure {figure}")), model.settings.topper_heights_mm.get(&figure));
         let height =
             set.map_or("at the kit's usual height".into(), |mm| format!("{} high", model.settings.units.show(*mm)));
-        widgets::card(ui, |ui| ui.label(format!("{name}: the topper is {height}.")));
+        widgets::card(ui, |ui| ui.label(widgets::words(&format!("{name}: the topper is {height}."))));
         ui.checkbox(&mut self.for_all, "The same for every figure");
 
         let mut height_mm = self.typed.show_with(ui, "From the foot to the tag", "45 mm", "Set", |text| {
             let mm = text.parse::<Length>().map_err(|error| error.to_string())?.mm();
             if mm <= TALLEST_MM { Ok(Some(mm)) } else { Err(format!("a topper is at most {TALLEST_MM} mm high")) }
         });
-        ui.label(format!("Or stand {name} in the very middle of the yellow ring, and take your hand away."));
+        let by_eye = format!("Or stand {name} in the very middle of the yellow ring, and take your hand away.");
+        ui.label(widgets::words(&by_eye));
         if widgets::big_button(ui, "🎯", "Learn the height").clicked() {
             let learnt = learn(figure, placed, model);
             (self.fault, height_mm) = (learnt.err(), learnt.ok().map(Some));

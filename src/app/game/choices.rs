@@ -241,7 +241,8 @@ fn choice(ui: &mut Ui, button: &Button, key: Option<Key>, fill: Color32, height:
         );
         words.max.y -= 16.0;
     }
-    let lay_out = |size| painter.layout(button.label.clone(), FontId::proportional(size), ink, words.width());
+    let lay_out =
+        |size| painter.layout(style::in_drawing_order(&button.label), FontId::proportional(size), ink, words.width());
     let sizes = [(height * 0.4).clamp(19.0, 26.0), 19.0, 17.0, 14.0].into_iter().map(lay_out);
     let fitting: Vec<_> = sizes.filter(|label| label.size().y <= words.height()).collect();
     let on_one_line = fitting.iter().find(|label| label.rows.len() == 1 && label.size().y > 18.0);
@@ -269,6 +270,6 @@ pub fn commentary(ui: &mut Ui, view: &View, lines: usize) {
             _ if index + 1 == latest.len() => (18.0, LIGHT),
             _ => (15.0, FAINT),
         };
-        ui.label(RichText::new(&note.text).size(size).color(colour));
+        ui.label(widgets::words(&note.text).size(size).color(colour));
     }
 }

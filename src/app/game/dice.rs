@@ -1,6 +1,6 @@
 //! Dice, drawn as dice.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::banner;
 use crate::app::theme::{ACCENT, BUTTON, DARK, LIGHT};
@@ -23,7 +23,7 @@ pub fn latest(ui: &mut Ui, game: &GameView) {
         for DiceView { label, seat, die, faces, highlight } in &game.dice {
             hand(ui, label, *seat, die, faces.iter().copied().map(Some), *highlight);
         }
-        game.dice_result.iter().for_each(|result| _ = ui.label(RichText::new(result).color(ACCENT)));
+        game.dice_result.iter().for_each(|result| _ = ui.label(widgets::words(result).color(ACCENT)));
     });
 }
 
@@ -61,7 +61,7 @@ fn hand(
                 banner::describe(ui, place, format!("{owner}'s die {words}"));
                 if let Some(face) = face.filter(|face| picture(die, *face).is_some_and(|(icon, _)| *icon == Icon::Card))
                 {
-                    ui.label(word(die, face));
+                    ui.label(widgets::words(&word(die, face)));
                 }
             }
         });

@@ -39,7 +39,10 @@ impl Mend {
             );
         }
         for button in &view.corrections {
-            if ui.add_sized([ui.available_width(), 36.0], egui::Button::new(&button.label).wrap()).clicked() {
+            if ui
+                .add_sized([ui.available_width(), 36.0], egui::Button::new(widgets::words(&button.label)).wrap())
+                .clicked()
+            {
                 commands.push(button.command.clone().into());
             }
         }
@@ -50,7 +53,7 @@ impl Mend {
         ui.collapsing("Add a piece", |ui| {
             ui.horizontal_wrapped(|ui| {
                 for (name, kind) in absent(play) {
-                    if widgets::known_as(ui.button(&name), &format!("Add {name}")).clicked() {
+                    if widgets::known_as(ui.button(widgets::words(&name)), &format!("Add {name}")).clicked() {
                         let id = match kind {
                             PieceKind::Figure(figure) => PieceId::of_figure(figure),
                             _ => PieceId(FIRST_ADDED_ID + play.progress as u32),

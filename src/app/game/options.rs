@@ -33,7 +33,7 @@ impl Options {
                 let chosen = who_plays(ui, seat, play.start.computers.get(&seat).copied());
                 commands.extend(chosen.map(|computer| Command::Seat { seat, computer }.into()));
             };
-            widgets::row(ui, |ui| _ = ui.label(&player.name), who);
+            widgets::row(ui, |ui| _ = ui.label(widgets::words(&player.name)), who);
         }
         let label = format!("One stick is {}", model.settings.units.show(view.stick_mm));
         if let Some(stick) = self.stick.show(ui, &label, "23 cm", "Set") {

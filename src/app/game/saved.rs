@@ -43,8 +43,8 @@ impl SavedGames {
         match &game.summary {
             Ok(summary) => {
                 let scores: Vec<_> = summary.seats.iter().map(|(name, score)| format!("{name} {score}")).collect();
-                ui.label(RichText::new(&summary.title).size(20.0));
-                ui.label(scores.join("  ·  "));
+                ui.label(widgets::words(&summary.title).size(20.0));
+                ui.label(widgets::words(&scores.join("  ·  ")));
                 let round = format!("Round {}", summary.round.max(1));
                 notes.insert(
                     0,

@@ -66,7 +66,7 @@ fn action(ui: &mut Ui, action: &ActionAdvice) {
 }
 
 fn reason(ui: &mut Ui, plan: &EnemyPlan, crowded: bool) {
-    widgets::card(ui, |ui| ui.label(RichText::new(&plan.reason).size(if crowded { 15.0 } else { 17.0 })));
+    widgets::card(ui, |ui| ui.label(widgets::words(&plan.reason).size(if crowded { 15.0 } else { 17.0 })));
 }
 
 fn ranges(ui: &mut Ui, advice: &Advice, units: Units, from: PieceId) {

@@ -14,7 +14,7 @@ use crate::table::PieceId;
 
 pub const SMALL_GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/games/small.toml");
 pub const GAME_FILE_FIELD: &str = "Drop it here, or type its path";
-const MOST_STEPS: usize = 1500;
+pub const MOST_STEPS: usize = 1500;
 
 impl Rig {
     /// At the start screen, with no camera.

@@ -1,7 +1,7 @@
 use egui::Key;
 use egui_kittest::kittest::Queryable;
 
-use super::player::{GAME_FILE_FIELD, SMALL_GAME};
+use super::player::{GAME_FILE_FIELD, MOST_STEPS, SMALL_GAME};
 use super::rig::Rig;
 use crate::games::{Strength, registry};
 use crate::geometry::Spot;
@@ -171,6 +171,41 @@ fn players_names_and_computers_are_chosen_and_the_names_remembered() {
     rig.press("Practice: no camera or printer");
     rig.press("Start");
     rig.assert_says("Captain Biscuit on the table");
+}
+
+fn painted_words(shape: &egui::Shape) -> String {
+    match shape {
+        egui::Shape::Text(text) => format!("{}\n", text.galley.text()),
+        egui::Shape::Vec(shapes) => shapes.iter().map(painted_words).collect(),
+        _ => String::new(),
+    }
+}
+
+#[test]
+fn the_words_of_a_right_to_left_name_are_in_order_on_every_screen_of_a_game() {
+    let (typed, drawn) = ("אב גד", "גד אב");
+    let check = |rig: &Rig| {
+        let painted: String = rig.harness.output().shapes.iter().map(|clipped| painted_words(&clipped.shape)).collect();
+        assert!(painted.contains(drawn) && !painted.contains(typed), "{painted}");
+    };
+    let mut rig = Rig::choosing();
+    let (path, game) = (rig.folder.path().join("ours.toml"), std::fs::read_to_string(SMALL_GAME).unwrap());
+    std::fs::write(&path, game.replace("Nova", &format!("{typed} 1")).replace("Red", &format!("{typed} 2"))).unwrap();
+    rig.enter(GAME_FILE_FIELD, &path.display().to_string());
+    check(&rig);
+    rig.press("Start");
+    rig.press("Options");
+    check(&rig);
+    rig.press("Back to the game");
+    for _ in 0..MOST_STEPS {
+        check(&rig);
+        if rig.view().outcome.is_some() {
+            break;
+        }
+        rig.play_step();
+    }
+    rig.press("Finish");
+    check(&rig);
 }
 
 #[test]

@@ -165,7 +165,7 @@ impl NewGame {
 
     fn who(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
         if let Some(file) = &self.file {
-            ui.label(RichText::new(&file.title).size(30.0));
+            ui.label(widgets::words(&file.title).size(30.0));
             widgets::hint(ui, format!("The players, squads and house rules are from {}.", file.path.display()));
             return seats::of_file(ui, &file.seats, &mut self.computers);
         }

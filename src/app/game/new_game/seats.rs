@@ -61,7 +61,7 @@ pub fn show(ui: &mut Ui, menu: &Menu, choices: &mut Choices, computers: &mut BTr
 
 pub fn of_file(ui: &mut Ui, names: &[String], computers: &mut BTreeMap<Seat, Strength>) {
     for (seat, name) in names.iter().enumerate() {
-        widgets::card(ui, |ui| heading(ui, seat, computers, |ui| _ = ui.heading(name)));
+        widgets::card(ui, |ui| heading(ui, seat, computers, |ui| _ = ui.heading(widgets::words(name))));
     }
 }
 
@@ -81,7 +81,7 @@ fn card(ui: &mut Ui, menu: &Menu, choices: &mut Choices, seat: Seat, computers: 
         ui.horizontal(|ui| {
             ui.add_sized([88.0, 34.0], DragValue::new(&mut member.figure).range(1..=99).speed(0.05).prefix("No. "));
             name(ui, &mut member.name, &format!("Figure {}'s name", member.figure), 160.0);
-            ui.add(egui::Label::new(egui::RichText::new(&kind.detail).size(12.5).color(theme::FAINT)).wrap());
+            ui.add(egui::Label::new(widgets::words(&kind.detail).size(12.5).color(theme::FAINT)).wrap());
         });
     }
 }
