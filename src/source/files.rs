@@ -22,7 +22,7 @@ pub async fn open(path: PathBuf, options: Options) -> Result<Frames> {
             open_folder(&path, &options)
         } else if holds_one_picture(&path)? {
             let frame = still(read_picture(&path)?, 0);
-            Ok(Frames::played(std::iter::once(Ok(frame)), Timing::default(), false))
+            Ok(Frames::arriving(std::iter::once(Ok(Arrival::Frame(frame))), Timing::default(), false))
         } else {
             open_video(&path, None, &options)
         }

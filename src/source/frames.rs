@@ -57,15 +57,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Frames {
-    /// Plays frames made in this process, dropping none. Each step of `frames` may block. Needs a tokio runtime.
-    pub fn played(
-        frames: impl Iterator<Item = Result<Frame>> + Send + 'static,
-        timing: Timing,
-        real_time: bool,
-    ) -> Self {
-        Self::arriving(frames.map(|frame| frame.map(Arrival::Frame)), timing, real_time)
-    }
-
+    /// Plays `arrivals`, dropping none. Each step may block. Needs a tokio runtime.
     pub(super) fn arriving(
         arrivals: impl Iterator<Item = Result<Arrival>> + Send + 'static,
         timing: Timing,

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::track::Track;
 use super::{Arm, Gesture, Look, Renderer, Scene, Thing};
 use crate::geometry::Camera;
-use crate::source::{Frame, Frames, Timing};
+use crate::source::Frame;
 use crate::table::{PieceId, PieceKind, Table};
 
 /// Script it with [`Self::wait`], [`Self::play`] and [`Self::meanwhile`], then take [`Self::frames`]. Both can go on in
@@ -165,11 +165,5 @@ impl Film {
     /// The frames from the latest one taken to the script's end.
     pub fn frames(&mut self, per_second: f64) -> impl Iterator<Item = Result<Frame>> {
         std::iter::from_fn(move || self.next_frame(per_second))
-    }
-
-    /// Plays the script as any other source would be played. Needs a tokio runtime.
-    pub fn into_source(mut self, per_second: f64, real_time: bool) -> Frames {
-        let timing = Timing { frame_rate: Some(per_second), duration_s: Some(self.end_s) };
-        Frames::played(std::iter::from_fn(move || self.next_frame(per_second)), timing, real_time)
     }
 }

@@ -5,7 +5,7 @@ use super::*;
 use crate::geometry::{Pixel, Spot};
 use crate::kit::pattern::black_cells;
 use crate::kit::tests::detect;
-use crate::source::{Arrival, Picture};
+use crate::source::Picture;
 use crate::table::{Face, PieceId, PieceKind, Terrain};
 
 const HERO: PieceId = PieceId::of_figure(1);
@@ -153,15 +153,4 @@ fn a_film_follows_a_table_and_can_be_added_to_while_it_runs() {
     assert_eq!(film.next_frame(5.0).unwrap().unwrap().time_s, 1.2);
     let places = |pieces: &[crate::table::Piece]| pieces.iter().map(|p| (p.id, p.kind, p.at)).collect::<Vec<_>>();
     assert_eq!(places(&film.scene().table().pieces), places(&wanted.pieces));
-}
-
-#[tokio::test]
-async fn a_film_plays_as_a_source() {
-    let mut film = Film::new(Layout::SMALL.scene(11));
-    film.wait(0.4);
-    let (mut frames, mut times) = (film.into_source(5.0, false), Vec::new());
-    while let Some(Ok(Arrival::Frame(frame))) = frames.next().await {
-        times.push(frame.time_s);
-    }
-    assert_eq!(times, [0.0, 0.2, 0.4]);
 }
