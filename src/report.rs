@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::games::{ActionAdvice, Advice, EnemyPlan, PieceView, percent};
 use crate::geometry::{Spot, Units};
 use crate::table::{Face, PieceId, PieceKind, Table};
+use crate::text::counted;
 
 /// The report that `measure` and `advise` print. Its `to_string` is one line.
 pub fn json(table: &Table, advice: &Advice) -> Value {
@@ -114,7 +115,6 @@ fn census(advice: &Advice) -> String {
     let count = |wanted: fn(PieceKind) -> bool| {
         advice.pieces.iter().filter(|view| view.in_play && wanted(view.piece.kind)).count()
     };
-    let counted = |count: usize, thing: &str| format!("{count} {thing}{}", if count == 1 { "" } else { "s" });
     format!(
         "In play: {} and {} ({} face down).",
         counted(count(|kind| matches!(kind, PieceKind::Figure(_))), "figure"),

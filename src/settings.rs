@@ -19,6 +19,8 @@ use crate::vision::EyeSettings;
 const VERSION: i64 = 1;
 const FILE_NAME: &str = "table.toml";
 const LARGEST_FILE_MB: u64 = 4;
+/// Outside these, the bar was mismeasured or its unit mistyped.
+pub const PRINT_SCALES: std::ops::RangeInclusive<f64> = 0.2..=10.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -108,7 +110,7 @@ impl Settings {
     }
 
     fn check(&self) -> Result<()> {
-        ensure!((0.2..=10.0).contains(&self.print_scale), "print_scale must be from 0.2 to 10");
+        ensure!(PRINT_SCALES.contains(&self.print_scale), "print_scale must be from 0.2 to 10");
         for lens in self.cameras.values().filter_map(|camera| camera.lens.as_ref()) {
             let in_pixels = [lens.fx, lens.fy, lens.cx, lens.cy].iter().all(|number| (1.0..1e6).contains(number));
             let finite = lens.coefficients.iter().all(|coefficient| coefficient.is_finite());

@@ -19,7 +19,7 @@ use crate::games::Purpose;
 use crate::kit::Kit;
 use crate::lenses;
 use crate::recording::Recording;
-use crate::settings::{CameraSettings, Settings};
+use crate::settings::{CameraSettings, PRINT_SCALES, Settings};
 use crate::source::{self, Source, write_whole};
 use crate::vision::Sight;
 use crate::watch::Remote;
@@ -95,7 +95,7 @@ impl App {
             Command::SetUnits(units) => self.change_settings(|settings| settings.units = units)?,
             Command::SetPrintScale(scale) => {
                 ensure!(
-                    (0.2..=10.0).contains(&scale),
+                    PRINT_SCALES.contains(&scale),
                     "a bar that long cannot be right. It is printed about 100 mm long"
                 );
                 self.change_settings(|settings| settings.print_scale = scale)?;

@@ -121,10 +121,14 @@ impl App {
 
     fn open_with(&mut self, opening: Opening) -> anyhow::Result<()> {
         match opening {
-            Opening::Usual if self.library.list().first().is_some_and(Listed::is_unfinished) => {
-                self.open_camera(self.model.saved_camera(), true)?;
+            Opening::Usual => {
+                let saved = self.model.saved.insert(self.library.list());
+                if saved.first().is_some_and(Listed::is_unfinished) {
+                    self.open_camera(self.model.saved_camera(), true)?;
+                } else {
+                    self.apply(Command::Look(self.model.saved_camera()));
+                }
             }
-            Opening::Usual => self.apply(Command::Look(self.model.saved_camera())),
             Opening::Table(source) => self.apply(Command::Look(source)),
             Opening::NewGame { game, with, camera } => {
                 self.open_camera(camera.unwrap_or_else(|| self.model.saved_camera()), false)?;

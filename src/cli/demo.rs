@@ -57,7 +57,7 @@ async fn narrate(picture: &Path) -> Result<()> {
         }
     }
     let (_, (frame, camera, view)) = best.context("no table was found in the demo")?;
-    let overlay = Overlay { marks: view.all_marks(), ..Overlay::of_game(&view.game, &view.terrain) };
+    let overlay = Overlay::of_view(&view);
     let drawn =
         Annotator::default().annotate(&frame.picture, Some(&camera), &overlay, &playback::captions_of(&view))?;
     write_picture(picture, &drawn)?;

@@ -13,6 +13,7 @@ use crate::games::{Purpose, registry};
 use crate::kit::fit::{Fit, LARGEST_SCALE, LEAST_PIXELS_PER_CELL, Resolution, SMALLEST_SCALE, TableSize};
 use crate::kit::{Kit, Label, Paper, Part};
 use crate::source::write_whole;
+use crate::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -90,8 +91,8 @@ pub fn run(args: Args) -> Result<()> {
     );
     write_whole(&args.output, &pdf.bytes)?;
     pdf.notices.iter().for_each(|notice| eprintln!("tablesight: {notice}"));
-    let (mut out, plural) = (std::io::stdout().lock(), if pdf.pages == 1 { "" } else { "s" });
-    writeln!(out, "Wrote {}: {} {:?} page{plural}.", args.output.display(), pdf.pages, kit.paper)?;
+    let mut out = std::io::stdout().lock();
+    writeln!(out, "Wrote {}: {}.", args.output.display(), counted(pdf.pages, &format!("{:?} page", kit.paper)))?;
     writeln!(out, "Print at actual size, one-sided. The bar on each page should measure {:.0} mm.", kit.scale * 100.0)?;
     if kit.scale != 1.0 {
         writeln!(out, "This kit is resized, so give the bar's measured length when you set up the table.")?;

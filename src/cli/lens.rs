@@ -147,7 +147,7 @@ async fn collect(frames: &mut Frames, board: Chessboard) -> Result<Views> {
                     let picture = if frame.still { format!("Picture {}: ", frame.time_s + 1.0) } else { String::new() };
                     say(&(picture + &status));
                 }
-                bar.set_position((frame.time_s * 1000.0) as u64);
+                super::progress::advance(&bar, frame.time_s);
                 bar.set_message(status);
             }
         }

@@ -12,8 +12,8 @@ use crate::games::{Advice, Setup};
 use crate::geometry::{Length, Units};
 use crate::lenses;
 use crate::report;
-use crate::settings::{Settings, Store};
-use crate::source::{self, Frame, Options, Source, is_picture_name};
+use crate::settings::{PRINT_SCALES, Settings, Store};
+use crate::source::{self, Frame, Options, Source, is_picture_name, is_same_file};
 use crate::table::Terrain;
 use crate::vision::{LOOKS_PER_SECOND, Notice, Sight};
 use crate::watch::{Update, Watch};
@@ -54,11 +54,12 @@ pub fn run(args: Args) -> Result<()> {
     let (mut settings, warning) = Store::standard().map(|store| store.load()).unwrap_or_default();
     warning.iter().for_each(|warning| eprintln!("{warning}"));
     if let Some(bar) = args.bar {
+        let print_scale = bar.mm() / 100.0;
         ensure!(
-            (20.0..=1000.0).contains(&bar.mm()),
+            PRINT_SCALES.contains(&print_scale),
             "the kit's bar cannot be {bar} long. Measure it again: it is about 100 mm"
         );
-        settings.print_scale = bar.mm() / 100.0;
+        settings.print_scale = print_scale;
     }
     let mut setup = args.game.setup()?;
     setup.stick = args.stick.or(setup.stick).or(settings.stick);
@@ -68,9 +69,11 @@ pub fn run(args: Args) -> Result<()> {
 async fn measure(args: Args, settings: Settings, setup: Setup) -> Result<()> {
     let lens = args.lens.as_deref().map(lenses::load).transpose()?;
     if let (Some(overlay), Source::Path(source)) = (&args.overlay, &args.source) {
-        let same =
-            overlay.canonicalize().is_ok_and(|overlay| source.canonicalize().is_ok_and(|source| source == overlay));
-        ensure!(!same, "the overlay would overwrite {}. Give it another name", source.display());
+        ensure!(
+            !is_same_file(overlay, source),
+            "the overlay would overwrite {}. Give it another name",
+            source.display()
+        );
     }
     let every_frame = args.overlay.as_deref().is_some_and(|path| !is_picture_name(path));
     let options = Options {

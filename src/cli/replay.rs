@@ -1,7 +1,7 @@
 //! `replay`: a recording or a plain video, as events, an annotated video or a second opinion from vision.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
@@ -13,6 +13,7 @@ use crate::app::{self, NoWindow, Opening};
 use crate::playback::{self, Rerun};
 use crate::recording::{Footage, Recording, Timeline};
 use crate::settings::Store;
+use crate::source::is_same_file;
 use crate::text::on_one_line;
 
 #[derive(clap::Args)]
@@ -119,8 +120,4 @@ fn rerun(args: &Args, recording: Option<Recording>, footage: Option<Footage>) ->
         out,
         "{matched} of the {logged} steps in the log came out the same, with places within {worst_mm:.1} mm."
     )?)
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }

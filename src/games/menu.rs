@@ -43,6 +43,12 @@ pub struct MenuOption {
     pub blurb: String,
 }
 
+impl MenuOption {
+    pub fn of((name, title, blurb): (&str, &str, &str)) -> Self {
+        Self { name: name.into(), title: title.into(), blurb: blurb.into() }
+    }
+}
+
 /// What was chosen from a [`Menu`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -21,6 +21,7 @@ pub use projection::{Projection, Viewpoint};
 use crate::games::{GameView, Mark, PieceView, Region, Shape, Tone};
 use crate::geometry::Spot;
 use crate::geometry::board::at_level;
+use crate::referee::View;
 use crate::table::{PieceId, Terrain};
 use pen::Pen;
 
@@ -43,6 +44,11 @@ impl Overlay {
     pub fn of_game(view: &GameView, terrain: &Terrain) -> Self {
         let (pieces, marks) = (view.pieces.clone(), view.marks.clone());
         Self { pieces, marks, terrain: terrain.clone(), focus: view.active, ..Self::default() }
+    }
+
+    /// A game with all that its referee adds: ghosts, questions and hints.
+    pub fn of_view(view: &View) -> Self {
+        Self { marks: view.all_marks(), ..Self::of_game(&view.game, &view.terrain) }
     }
 
     /// Paints within the painter's clip rectangle, keeping labels off `reserved`. Returns where the labels went.

@@ -71,7 +71,7 @@ impl Shown {
         let moment = timeline.at(time_s);
         let Moment { view, advice, .. } = &moment;
         let (overlay, captions) = if timeline.recording().is_some() {
-            (Overlay { marks: view.all_marks(), ..Overlay::of_game(&view.game, &view.terrain) }, captions_of(view))
+            (Overlay::of_view(view), captions_of(view))
         } else {
             let latest = view.commentary.last().map(|note| &note.text);
             let captions = latest.into_iter().chain(advice.enemies.iter().map(|plan| &plan.reason)).cloned();

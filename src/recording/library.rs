@@ -11,6 +11,7 @@ use super::footage::path_beside;
 use super::format::parse_line;
 use super::{Record, Recording, Summary, appender};
 use crate::referee::Start;
+use crate::text::counted;
 
 #[derive(Clone, Debug)]
 pub struct Library {
@@ -91,7 +92,7 @@ impl Listed {
             60..1440 => (minutes / 60, "hour"),
             _ => (minutes / 1440, "day"),
         };
-        format!("{count} {unit}{} ago", if count == 1 { "" } else { "s" })
+        format!("{} ago", counted(count, unit))
     }
 
     /// Deletes the game and its footage for good.

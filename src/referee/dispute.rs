@@ -4,6 +4,7 @@ use super::explain::{Change, Deed, Difference, Hold, is_wanted_by_chore, offer_t
 use super::{Button, Cause, Command, Question, Referee};
 use crate::games::{Amendment, Awaiting, Icon, Input, Mark, Reading, Refusal, Shape, Tone};
 use crate::table::{Piece, PieceId};
+use crate::text::{capitalised, listed};
 
 /// One change that the game cannot take.
 struct Complaint {
@@ -100,7 +101,7 @@ impl Referee {
                 Complaint::new(String::new(), place(&piece))
             }
             Difference::Moved(piece, _) if wanted_by_chore => Complaint::new(
-                format!("Nearly! {} is not in the ring yet.", capital(&name)),
+                format!("Nearly! {} is not in the ring yet.", capitalised(&name)),
                 vec![Deed::Play(Input::Done(piece))],
             ),
             Difference::Moved(piece, reading) => {
@@ -176,12 +177,6 @@ impl Referee {
             1 => names.push(format!("one {other}piece")),
             count => names.push(format!("{count} {other}pieces")),
         }
-        let last = names.pop().unwrap_or_default();
-        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+        listed(&names)
     }
-}
-
-pub(super) fn capital(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

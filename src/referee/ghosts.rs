@@ -1,10 +1,10 @@
 //! Where the table has yet to catch up with the game.
 
-use super::dispute::capital;
 use super::sightings::{face_shown, is_face_down};
 use super::{Ghost, NEAR_ENOUGH_MM, Referee};
 use crate::games::{Awaiting, Running, Task};
 use crate::table::Piece;
+use crate::text::capitalised;
 
 /// A chip this near a figure may be under its card.
 const UNDER_FIGURE_MM: f64 = 70.0;
@@ -83,8 +83,8 @@ impl Referee {
         let text = match self.sightings.get(wanted.id) {
             Some(seen) if is_face_down(wanted) && face_shown(seen).is_some() => "Lay this token face down here.".into(),
             _ if is_face_down(wanted) => "A face-down token goes here.".into(),
-            _ => format!("{} goes here.", capital(&self.name_of(wanted.id))),
+            _ => format!("{} goes here.", capitalised(&self.name_of(wanted.id))),
         };
-        Ghost { label: capital(&self.name_of(wanted.id)), ..Ghost::put(wanted.clone(), text) }
+        Ghost { label: capitalised(&self.name_of(wanted.id)), ..Ghost::put(wanted.clone(), text) }
     }
 }

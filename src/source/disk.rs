@@ -59,6 +59,10 @@ pub(super) fn cannot_write(path: &Path, error: &std::io::Error) -> anyhow::Error
     anyhow!("cannot write {name} ({cause}). Check that its folder exists, is yours and has room")
 }
 
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
 pub(super) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -5,6 +5,7 @@ mod lenient;
 mod mend;
 mod name;
 mod problem;
+mod sentence;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +14,7 @@ pub use lenient::from_toml;
 pub use mend::mend_toml;
 pub use name::{LONGEST_NAME, Name, on_one_line, printable};
 pub use problem::{Problem, likely_fix, line_of};
+pub use sentence::{capitalised, counted, listed};
 
 /// Only the letters and digits, in lower case, so that `Hit Points`, `hit_points` and `hitPoints` are one word.
 pub fn bare(text: &str) -> String {

@@ -10,6 +10,7 @@ use crate::app::widgets::{self, Field};
 use crate::games::cards::{self, Card, Kind};
 use crate::games::{Problem, Tone};
 use crate::overlay::style;
+use crate::text::counted;
 
 const ROW_HEIGHT: f32 = 40.0;
 const FIELD_WIDTH: f32 = 150.0;
@@ -25,10 +26,6 @@ pub struct CardScreen {
     changing: Option<Card>,
     fault: Option<String>,
     file: Field,
-}
-
-pub fn count(cards: usize) -> String {
-    if cards == 1 { "1 card".into() } else { format!("{cards} cards") }
 }
 
 fn text_field(ui: &mut Ui, text: &mut String, label: &str, example: &str) {
@@ -135,8 +132,11 @@ impl CardScreen {
 
     fn collection(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
         let own = model.shelves.cards(self.game);
-        let title =
-            if own.is_empty() { "Add your own cards".into() } else { format!("You have added {}", count(own.len())) };
+        let title = if own.is_empty() {
+            "Add your own cards".into()
+        } else {
+            format!("You have added {}", counted(own.len(), "card"))
+        };
         ui.label(RichText::new(title).size(30.0));
         let open = |text: &str| Ok(Command::OpenFile(widgets::typed_path(text)));
         let label = "From a spreadsheet: drop its CSV file here, or type its path";

@@ -30,6 +30,7 @@ use crate::games::cards::{self as card_files, Card};
 use crate::games::{Setup, Workshop};
 use crate::geometry::board::Board;
 use crate::settings::BoardPlace;
+use crate::text::counted;
 use cards::CardScreen;
 use editor::Editor;
 
@@ -160,7 +161,7 @@ impl App {
             return Ok(());
         }
         let (read, mut cards) = (game_files::read_cards(path, game.form())?, self.model.shelves.cards(game).to_vec());
-        let news = format!("Read {} from {}.", cards::count(read.len()), path.display());
+        let news = format!("Read {} from {}.", counted(read.len(), "card"), path.display());
         card_files::add(&mut cards, read);
         self.model.shelves.save_cards(game, cards)?;
         self.model.message = Some(Message::News(news));

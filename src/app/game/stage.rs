@@ -22,7 +22,7 @@ const GRASP_MM: f64 = 70.0;
 const UNCROWDED: usize = 6;
 
 pub fn overlay_of(view: &View) -> Overlay {
-    let mut overlay = Overlay { marks: view.all_marks(), ..Overlay::of_game(&view.game, &view.terrain) };
+    let mut overlay = Overlay::of_view(view);
     overlay.focus = view.selected.or(overlay.focus);
     overlay.pieces.extend(view.idle.iter().map(|piece| {
         let name = piece.figure().map_or("Out of play".into(), |figure| format!("Figure {figure}"));

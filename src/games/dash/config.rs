@@ -88,18 +88,13 @@ pub fn tokens_each(options: &[String]) -> usize {
 
 pub fn menu(options: &[String]) -> Menu {
     let members = vec![Member { name: UNNAMED.into(), detail: String::new() }; tokens_each(options)];
-    let option = |(name, title, blurb): (&str, &str, &str)| MenuOption {
-        name: name.into(),
-        title: title.into(),
-        blurb: blurb.into(),
-    };
     Menu {
         title: TITLE.into(),
         blurb: "Race your tokens round the board to the Falcon, and win card battles for a Super Boost.".into(),
         seats: 2..=COLOURS.len(),
         seat_names: COLOURS.map(String::from).into(),
         squads: vec![Squad { name: "Racers".into(), members }],
-        options: OPTIONS.map(option).into(),
+        options: OPTIONS.map(MenuOption::of).into(),
         has_board: true,
     }
 }

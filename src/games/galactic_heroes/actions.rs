@@ -8,6 +8,7 @@ use super::state::{Chip, GalacticHeroes, Hero, Place};
 use super::trial::Trial;
 use crate::games::{Range, Reach, Refusal, Seat};
 use crate::table::{Face, Piece, PieceId};
+use crate::text::capitalised;
 
 /// Enemies and rivals this near a hero keep it from loot.
 const GUARD_MM: f64 = 25.4;
@@ -114,7 +115,7 @@ pub fn check(game: &GalacticHeroes, action: &Action) -> Result<(), Refusal> {
         let turn = game.seat_in_turn().map(|seat| game.player(seat)).unwrap_or_default();
         let target = target.map(|target| game.name(target)).unwrap_or_default();
         let words = objection.replace("{hero}", &game.name(hero)).replace("{target}", &target).replace("{turn}", &turn);
-        Refusal(super::words::capitalised(&words))
+        Refusal(capitalised(&words))
     })
 }
 

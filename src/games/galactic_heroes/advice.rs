@@ -1,8 +1,8 @@
 //! What every hero could do and every enemy would do, as queries on the state that the referee plays.
 
 use super::state::{GalacticHeroes, Hero};
-use super::words::capitalised;
 use crate::games::{ActionAdvice, Advice, HeroAdvice, Icon};
+use crate::text::capitalised;
 
 pub fn advice(game: &GalacticHeroes) -> Advice {
     let mut heroes: Vec<_> =

@@ -7,9 +7,9 @@ use super::facts::Fact;
 use super::flow::{begin_turn, capture, end_game, free};
 use super::resolve::{board, collect, drop_loot, flip, get_out, stun, take_loot};
 use super::state::{ABOARD_MM, Chip, GalacticHeroes, Hero, Place, Turn};
-use super::words::capitalised;
 use crate::games::{Amendment, Correction, Reading, Refusal};
 use crate::table::{Face, LootKind, Piece, PieceId, PieceKind};
+use crate::text::capitalised;
 
 /// A piece that shifts by less than this, beyond its measuring error, was only nudged.
 const NUDGE_MM: f64 = 25.0;

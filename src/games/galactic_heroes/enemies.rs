@@ -1,10 +1,10 @@
 //! What the enemies do: each goes for the nearest hero.
 
 use super::state::{GalacticHeroes, Hero, figure_at};
-use super::words::capitalised;
 use crate::games::{EnemyPlan, Range, Threat};
 use crate::geometry::Spot;
 use crate::table::Piece;
+use crate::text::{capitalised, listed};
 
 /// Heroes this close to being the nearest are tied.
 const TIE_MM: f64 = 5.0;
@@ -63,7 +63,7 @@ impl GalacticHeroes {
         let mut reason = format!("{name} {does} {}, the nearest: {}.", hero.card.name, range.in_sticks(self.stick_mm));
         if !tied.is_empty() {
             let names: Vec<_> = tied.iter().map(|hero| hero.card.name.clone()).collect();
-            reason += &format!(" It is a tie with {}, so roll off.", super::words::listed(&names));
+            reason += &format!(" It is a tie with {}, so roll off.", listed(&names));
         }
         if too_close_to_call {
             reason += " That is too close to call: check with the stick.";

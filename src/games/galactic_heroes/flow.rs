@@ -6,10 +6,10 @@ use super::facts::{Fact, Step};
 use super::resolve::{collect, stun, take_loot};
 use super::state::{GalacticHeroes, Hero, Place, Presence, Turn};
 use super::trial::{Ending, Trial};
-use super::words::listed;
 use crate::games::{Outcome, Seat};
 use crate::geometry::Spot;
 use crate::table::{Face, Piece, PieceId, PieceKind};
+use crate::text::listed;
 
 const ACTIONS: u8 = 2;
 /// How near its ghost a squad's figure must be put when it comes on.

@@ -3,10 +3,10 @@
 use super::config::{Config, TOKEN_RADIUS_MM};
 use super::layout::area_of;
 use super::measure::own_edges;
-use super::words::{counted, listed};
 use crate::games::{Check, Mark, Seat, Setup, Shape, Tone};
 use crate::geometry::{Polygon, Spot};
 use crate::table::{Face, LootKind, Piece, PieceKind};
+use crate::text::{counted, listed};
 
 pub const LOOT_SPACING_MM: f64 = 152.4;
 /// How far from the middle the main loot may lie.
@@ -61,6 +61,10 @@ pub fn is_across(area: &Polygon, home: Spot, spot: Spot) -> bool {
 impl Guide<'_> {
     fn find(&self, wanted: impl Fn(PieceKind) -> bool) -> Vec<Spot> {
         self.pieces.iter().filter(|piece| wanted(piece.kind)).map(|piece| piece.at).collect()
+    }
+
+    fn centre(&self) -> Spot {
+        self.find(|kind| kind == PieceKind::Centre).first().copied().unwrap_or_else(|| self.area.centre())
     }
 
     fn note(&mut self, ok: bool, text: impl Into<String>, culprits: &[Spot]) {
@@ -130,7 +134,7 @@ impl Guide<'_> {
     }
 
     fn clear_centre(&mut self, stick_mm: f64) {
-        let centre = self.find(|kind| kind == PieceKind::Centre).first().copied().unwrap_or_else(|| self.area.centre());
+        let centre = self.centre();
         let mut inside = self.find(|kind| matches!(kind, PieceKind::Token(_)));
         inside.retain(|token| token.flat_distance_to(centre) - TOKEN_RADIUS_MM <= stick_mm);
         self.either(
@@ -150,7 +154,7 @@ impl Guide<'_> {
         self.count(data.len(), seats, "data loot token");
         self.count(physical.len(), seats, "physical loot token");
 
-        let middle = self.find(|kind| kind == PieceKind::Centre).first().copied().unwrap_or_else(|| self.area.centre());
+        let middle = self.centre();
         let astray: Vec<_> = main.iter().copied().filter(|main| main.flat_distance_to(middle) > MIDDLE_MM).collect();
         if !main.is_empty() {
             self.either(&astray, "The main loot is in the middle.", "Put the main loot in the middle of the table.");

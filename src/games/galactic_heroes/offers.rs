@@ -6,11 +6,11 @@ use super::facts::{Arrival, Step};
 use super::resolve::Hazard;
 use super::state::{GalacticHeroes, Hero, figure_at};
 use super::trial::{Ending, Trial};
-use super::words::capitalised;
 use crate::games::{
     Answer, Awaiting, Chore, Die, Gesture, Icon, Offer, Region, Reveal, Roll, Seat, Task, Throw, Verdict,
 };
 use crate::table::{Face, Piece, PieceId};
+use crate::text::{capitalised, listed};
 
 /// How near its ghost an enemy must stand after walking.
 const WALK_MM: f64 = 35.0;
@@ -110,7 +110,7 @@ impl GalacticHeroes {
             }),
             Step::RollOff { enemy, among } => {
                 let names: Vec<_> = among.iter().map(|hero| self.name(*hero)).collect();
-                let (tied, enemy) = (super::words::listed(&names), self.name(*enemy));
+                let (tied, enemy) = (listed(&names), self.name(*enemy));
                 Awaiting::Chance(Roll {
                     why: format!("{tied} are equally near {enemy}. Roll a die each: it goes for the lowest."),
                     throws: among.iter().map(|hero| throw(self.name(*hero), self.seat_of(*hero), Die::D6, 1)).collect(),

@@ -9,11 +9,11 @@ use super::actions::{Action, Deed};
 use super::config::{FACES, Skill};
 use super::resolve::Hazard;
 use super::state::{Chip, GalacticHeroes, Hero, Place};
-use super::words::{capitalised, listed};
 use super::{enemies, odds, offers};
 use crate::games::{Awaiting, Generator, Gesture, Mark, Offer, Plan, Region, Seat, Shape, Strength, Tone, percent};
 use crate::geometry::Spot;
 use crate::table::{Face, Piece, PieceId};
+use crate::text::{capitalised, listed};
 
 /// The search's budget: the most goals that are valued for one decision. A full table has under a thousand.
 const MOST_NODES: usize = 20_000;

@@ -45,18 +45,13 @@ pub fn seat_name(seat: Seat) -> String {
 
 pub fn menu(options: &[String]) -> Menu {
     let points = Options::named(options).points();
-    let option = |(name, title, blurb): (&str, &str, &str)| MenuOption {
-        name: name.into(),
-        title: title.into(),
-        blurb: blurb.into(),
-    };
     Menu {
         title: "Galactic Heroes".into(),
         blurb: "Explore the table, turn over tokens and beat what you find. The most tokens wins.".into(),
         seats: SEATS,
         seat_names: (0..*SEATS.end()).map(seat_name).collect(),
         squads: READY_MADE.iter().filter(|(_, spent)| *spent == points).map(|(squad, _)| squad.clone()).collect(),
-        options: OPTIONS.map(option).into(),
+        options: OPTIONS.map(MenuOption::of).into(),
         has_board: false,
     }
 }

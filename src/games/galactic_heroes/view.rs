@@ -5,11 +5,11 @@ use super::facts::Step;
 use super::odds::Need;
 use super::state::{Chip, GalacticHeroes, Hero, Place};
 use super::trial::Trial;
-use super::words::{capitalised, counted};
 use crate::games::{
     Awaiting, Badge, DiceView, Die, GameView, Icon, Mark, PieceView, Role, Seat, SeatView, Shape, Task, Throw, Tone,
 };
 use crate::table::{Piece, PieceId};
+use crate::text::{capitalised, counted};
 
 /// Players are warned this many rounds before a quiet game ends.
 const WARNING_ROUNDS: u32 = 3;

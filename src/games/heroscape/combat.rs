@@ -4,6 +4,7 @@ use super::Heroscape;
 use super::convert::Weapon;
 use crate::games::skirmish::{Blow, Cause, Prospect, Scene, Strike};
 use crate::games::{Die, Icon, Input, Roll, Throw, Verdict};
+use crate::text::counted;
 
 const FACES: [(Icon, &str); 6] = [
     (Icon::Skull, "Skull"),
@@ -91,12 +92,11 @@ impl Scene<'_, Heroscape> {
                     |throw: usize| faces.get(throw).into_iter().flatten().map(|face| FACES[usize::from(*face) - 1].0);
                 let count = |throw, wanted| shown(throw).filter(|icon| *icon == wanted).count();
                 let (skulls, shields) = (count(0, Icon::Skull), count(1, Icon::Shield));
-                let some = |count: usize, thing: &str| format!("{count} {thing}{}", if count == 1 { "" } else { "s" });
                 let result = if skulls > shields { "a hit" } else { "safe" };
                 (
                     skulls > shields,
                     skulls == 0,
-                    format!("{} against {}: {result}.", some(skulls, "skull"), some(shields, "shield")),
+                    format!("{} against {}: {result}.", counted(skulls, "skull"), counted(shields, "shield")),
                 )
             }
             Input::Verdict(0) => (true, false, "More skulls than shields.".into()),

@@ -187,18 +187,13 @@ impl<V: Variant> Workshop for Armoury<V> {
             detail: self.summary(&card).unwrap_or_else(|why| why.message),
         };
         let squad = |(name, members): Roster| Squad { name, members: members.into_iter().map(member).collect() };
-        let option = |[name, title, blurb]: &[&str; 3]| MenuOption {
-            name: (*name).into(),
-            title: (*title).into(),
-            blurb: (*blurb).into(),
-        };
         Menu {
             title: V::TITLE.into(),
             blurb: V::BLURB.into(),
             seats: 2..=2,
             seat_names: SEAT_NAMES.map(String::from).into(),
             squads: rosters::<V>(cards).into_iter().map(squad).collect(),
-            options: V::OPTIONS.iter().map(option).collect(),
+            options: V::OPTIONS.iter().map(|&option| MenuOption::of(option.into())).collect(),
             has_board: true,
         }
     }
