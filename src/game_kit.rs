@@ -71,3 +71,18 @@ fn board_art(setup: &Setup) -> Option<BoardArt> {
     }
     Some(art)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unnamed_player_is_called_by_the_colour_on_their_cards() {
+        // The test-only track game has no cards.
+        for name in registry::built_in_names().into_iter().filter(|name| *name != "track") {
+            let menu = registry::find_built_in(name).unwrap().0.menu(&[]);
+            let words: Vec<_> = (0..*menu.seats.end()).map(|seat| Team::of_seat(seat).word).collect();
+            assert_eq!(menu.seat_names, words, "{name}");
+        }
+    }
+}

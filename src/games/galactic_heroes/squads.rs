@@ -39,7 +39,7 @@ static READY_MADE: LazyLock<Vec<(Squad, u32)>> = LazyLock::new(|| {
 static SQUAD_FILE: LazyLock<GameFile> = LazyLock::new(|| SQUADS.parse().expect("the embedded squads are valid"));
 
 pub fn seat_name(seat: Seat) -> String {
-    let colours = ["Red", "Blue", "Green", "Yellow", "Purple", "Orange"];
+    let colours = ["Red", "Blue", "Green", "Yellow", "Pink", "Sky"];
     colours.get(seat).map_or_else(|| format!("Player {}", seat.saturating_add(1)), ToString::to_string)
 }
 
