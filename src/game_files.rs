@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use toml::Spanned;
@@ -35,8 +36,7 @@ pub fn open_for_seats(game: &str, with: &[String], purpose: Purpose, seats: Opti
 /// Reads a game file.
 pub fn read(path: &Path, with: &[String], purpose: Purpose) -> Result<Setup> {
     let text = text_of(path).with_context(|| format!("cannot read the game file {}", path.display()))?;
-    let text = with_named_files(mend_toml(&text), path.parent().unwrap_or(path))
-        .with_context(|| path.display().to_string())?;
+    let text = with_named_files(mend_toml(&text), path).with_context(|| path.display().to_string())?;
     registry::read(&text, with, purpose).map_err(|problem| anyhow!("{}: {problem}", path.display()))
 }
 
@@ -56,24 +56,52 @@ pub fn read_board(path: &Path) -> Result<Board> {
     Board::from_toml(&text).map_err(|error| anyhow!("{}: {error}", path.display()))
 }
 
-/// Replaces `board = "FILE"` and `cards = "FILE"` by what those files hold. It goes at the end, so no line moves.
-fn with_named_files(mut text: String, folder: &Path) -> Result<String> {
+/// The files that opening a GAME reads: its own, and the board and cards that it names.
+pub fn files_of(game: &str) -> Vec<PathBuf> {
+    if registry::find_built_in(game).is_some() {
+        return Vec::new();
+    }
+    let path = Path::new(game);
+    let text = mend_toml(&text_of(path).unwrap_or_default());
+    [path.into()].into_iter().chain(named_files(&text, path).into_iter().map(|file| file.path)).collect()
+}
+
+/// A game file's `board = "FILE"` or `cards = "FILE"`.
+struct NamedFile {
+    /// `None` for the board.
+    cards: Option<Form>,
+    path: PathBuf,
+    setting: Range<usize>,
+}
+
+fn named_files(text: &str, game_file: &Path) -> Vec<NamedFile> {
     type Head = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
     // Whatever is wrong with the file itself, the game's own reader says best.
-    let head: Head = from_toml(&text).unwrap_or_default();
+    let head: Head = from_toml(text).unwrap_or_default();
     let rules = head.iter().find(|(key, _)| bare(key.get_ref()) == "rules");
     let rules = rules.and_then(|(_, name)| name.get_ref().as_str()).and_then(registry::find_built_in);
-    let Some(workshop) = rules.and_then(|(rules, _)| rules.workshop()) else { return Ok(text) };
-    for (key, value) in &head {
-        // A file written on Windows must work elsewhere too.
-        let file = value.get_ref().as_str().map(|file| file.trim().replace('\\', "/"));
-        let entries = match (bare(key.get_ref()).as_str(), file) {
-            ("cards", Some(file)) => cards::to_entries(&read_cards(&folder.join(file), workshop.form())?),
-            ("board", Some(file)) => toml::to_string(&BTreeMap::from([("board", read_board(&folder.join(file))?)]))?,
-            _ => continue,
+    let Some(workshop) = rules.and_then(|(rules, _)| rules.workshop()) else { return Vec::new() };
+    let named = head.iter().filter_map(|(key, value)| {
+        let cards = match bare(key.get_ref()).as_str() {
+            "cards" => Some(workshop.form()),
+            "board" => None,
+            _ => return None,
         };
-        let line = key.span().start..value.span().end;
-        text.replace_range(line.clone(), &" ".repeat(line.len()));
+        // A file written on Windows must work elsewhere too.
+        let path = game_file.parent()?.join(value.get_ref().as_str()?.trim().replace('\\', "/"));
+        Some(NamedFile { cards, path, setting: key.span().start..value.span().end })
+    });
+    named.collect()
+}
+
+/// Replaces the names of files by what those files hold. It goes at the end, so no line moves.
+fn with_named_files(mut text: String, game_file: &Path) -> Result<String> {
+    for NamedFile { cards, path, setting } in named_files(&text, game_file) {
+        let entries = match cards {
+            Some(form) => cards::to_entries(&read_cards(&path, form)?),
+            None => toml::to_string(&BTreeMap::from([("board", read_board(&path)?)]))?,
+        };
+        text.replace_range(setting.clone(), &" ".repeat(setting.len()));
         text = format!("{text}\n{entries}");
     }
     Ok(text)
