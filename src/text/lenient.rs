@@ -1,6 +1,7 @@
 //! Reads TOML into any type, forgiving what does not change the meaning: the case and punctuation of keys and choices,
 //! `3.0` for `3`, numbers and ticks in quotes, and one word for a list of one.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::ops::Range;
 
@@ -16,11 +17,17 @@ use super::{Problem, bare, doubt_about, flag, likely_fix, line_of, number};
 
 /// Each brace, point and heading may open a table, which takes over a kilobyte.
 const MOST_TABLES: usize = 250_000;
+const MOST_UNKNOWN_KEYS_NAMED: usize = 20;
 
 /// Reads text that has been through [`mend_toml`](super::mend_toml), to which any `Spanned` value then refers.
 ///
 /// A message never quotes a whole line, which may hold a password.
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
+    from_toml_with_unknown_keys(text).map(|(value, _)| value)
+}
+
+/// As [`from_toml`], and names each key that no struct had a field for, with the likely one and without its value.
+pub fn from_toml_with_unknown_keys<T: DeserializeOwned>(text: &str) -> Result<(T, Vec<Problem>), Problem> {
     let headings = text.lines().filter(|line| line.trim_start().starts_with('[')).count();
     if headings + text.bytes().filter(|byte| b"{.".contains(byte)).count() > MOST_TABLES {
         let fix = "Check that it is the right file";
@@ -31,8 +38,19 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
         let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
         Problem { line, message: in_plain_words(error.message().trim(), written) }
     })?;
-    T::deserialize(Lenient { span: table.span(), value: DeValue::Table(table.into_inner()) })
-        .map_err(|fault| Problem { line: fault.offset.map(|offset| line_of(text, offset)), message: fault.message })
+    let on_its_line =
+        |fault: Fault| Problem { line: fault.offset.map(|offset| line_of(text, offset)), message: fault.message };
+    let unknown = RefCell::default();
+    let root = Lenient { span: table.span(), value: DeValue::Table(table.into_inner()), unknown: &unknown };
+    let value = T::deserialize(root).map_err(on_its_line)?;
+    let mut unknown = unknown.take();
+    unknown.sort_by_key(|fault| fault.offset);
+    Ok((value, unknown.into_iter().map(on_its_line).collect()))
+}
+
+/// Words from the file, for a message. An address may hold a password, even where a slip has made it a key.
+fn quoted(words: &str) -> String {
+    if words.contains(['@', '?']) || words.contains("://") { "(an address)".into() } else { format!("\"{words}\"") }
 }
 
 fn in_plain_words(message: &str, line: &str) -> String {
@@ -77,7 +95,7 @@ impl de::Error for Fault {
             }
             Unexpected::Map => "a heading".into(),
             Unexpected::Seq => "a list".into(),
-            Unexpected::Str(words) => format!("\"{words}\""),
+            Unexpected::Str(words) => quoted(words),
             Unexpected::Bool(value) => value.to_string(),
             Unexpected::Signed(value) => value.to_string(),
             Unexpected::Float(value) => format!("{value:?}"),
@@ -104,11 +122,11 @@ impl de::Error for Fault {
     }
 
     fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
-        Self::custom(format!("\"{word}\" is not one of the choices. {}", likely_fix(word, known)))
+        Self::custom(format!("{} is not one of the choices. {}", quoted(word), likely_fix(word, known)))
     }
 
     fn unknown_field(word: &str, known: &'static [&'static str]) -> Self {
-        Self::custom(format!("there is no setting \"{word}\" here. {}", likely_fix(word, known)))
+        Self::custom(format!("there is no setting {} here. {}", quoted(word), likely_fix(word, known)))
     }
 
     fn missing_field(word: &'static str) -> Self {
@@ -123,12 +141,8 @@ impl de::Error for Fault {
 struct Lenient<'de> {
     span: Range<usize>,
     value: DeValue<'de>,
-}
-
-impl<'de> From<Spanned<DeValue<'de>>> for Lenient<'de> {
-    fn from(value: Spanned<DeValue<'de>>) -> Self {
-        Self { span: value.span(), value: value.into_inner() }
-    }
+    /// The keys that were passed over, in the whole file.
+    unknown: &'de RefCell<Vec<Fault>>,
 }
 
 impl<'de> IntoDeserializer<'de, Fault> for Lenient<'de> {
@@ -175,8 +189,10 @@ impl<'de> Lenient<'de> {
     }
 
     /// Gives the value as written, with any keys spelt as in `fields`.
-    fn visit<V: Visitor<'de>>(self, fields: &[&'static str], visitor: V) -> Result<V::Value, Fault> {
+    fn visit<V: Visitor<'de>>(self, fields: &'static [&'static str], visitor: V) -> Result<V::Value, Fault> {
         let too_large = || de::Error::custom("this number is far too large");
+        let unknown = self.unknown;
+        let inner = |value: Spanned<DeValue<'de>>| Self { span: value.span(), value: value.into_inner(), unknown };
         self.placed(|this| match this.value {
             DeValue::String(words) => visitor.visit_str(&words),
             DeValue::Integer(whole) => {
@@ -185,12 +201,16 @@ impl<'de> Lenient<'de> {
             DeValue::Float(value) => visitor.visit_f64(value.as_str().parse().map_err(|_| too_large())?),
             DeValue::Boolean(value) => visitor.visit_bool(value),
             DeValue::Datetime(date) => visitor.visit_string(date.to_string()),
-            DeValue::Array(items) => SeqDeserializer::new(items.into_iter().map(Self::from)).deserialize_any(visitor),
+            DeValue::Array(items) => SeqDeserializer::new(items.into_iter().map(inner)).deserialize_any(visitor),
             DeValue::Table(table) => {
                 let entries = table.into_iter().map(|(key, value)| {
                     let (span, key) = (key.span(), key.into_inner());
-                    let key = spelling(&key, fields).map_or(key, Into::into);
-                    (Self { span, value: DeValue::String(key) }, Self::from(value))
+                    let known = spelling(&key, fields);
+                    if known.is_none() && !fields.is_empty() && unknown.borrow().len() < MOST_UNKNOWN_KEYS_NAMED {
+                        let fault = Fault { offset: Some(span.start), ..de::Error::unknown_field(&key, fields) };
+                        unknown.borrow_mut().push(fault);
+                    }
+                    (Self { span, value: DeValue::String(known.map_or(key, Into::into)), unknown }, inner(value))
                 });
                 visitor.visit_map(Entries { entries, value: None })
             }

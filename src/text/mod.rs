@@ -5,15 +5,17 @@ mod lenient;
 mod mend;
 mod name;
 mod problem;
+mod rewrite;
 mod sentence;
 #[cfg(test)]
 mod tests;
 
 pub use decode::decode;
-pub use lenient::from_toml;
+pub use lenient::{from_toml, from_toml_with_unknown_keys};
 pub use mend::mend_toml;
 pub use name::{LONGEST_NAME, Name, on_one_line, printable};
 pub use problem::{Problem, likely_fix, line_of};
+pub use rewrite::{Rewritten, rewrite_toml};
 pub use sentence::{capitalised, counted, listed};
 
 /// Only the letters and digits, in lower case, so that `Hit Points`, `hit_points` and `hitPoints` are one word.

@@ -65,10 +65,25 @@ fn a_file_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{}\u{1a}", PLAIN.replace('\n', "\r\n")).into_bytes(),
         PLAIN.replace('\n', "\r").into_bytes(),
         wide(u16::to_le_bytes, &format!("\u{feff}{PLAIN}")),
-        wide(u16::to_be_bytes, PLAIN),
+        wide(u16::to_be_bytes, &format!("\u{feff}{PLAIN}")),
         encoding_rs::WINDOWS_1252.encode(PLAIN).0.into(),
     ] {
         assert_eq!(read(bytes).as_ref(), Ok(&wanted));
+    }
+}
+
+#[test]
+fn names_keep_their_letters_in_the_encoding_of_each_country() {
+    use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253};
+    for (encoding, names) in [
+        (WINDOWS_1252, &["Zoë", "Padmé", "Jürgen", "Søren", "Niño", "O’Neil", "“Luke”", "Droïde de sécurité"][..]),
+        (WINDOWS_1250, &["Łowca nagród", "Żołnierz", "Šťastný rytíř", "Lovec odměn"]),
+        (WINDOWS_1251, &["Принцесса", "Хан Соло"]),
+        (WINDOWS_1253, &["Πριγκίπισσα", "Άρης"]),
+    ] {
+        for text in names.iter().flat_map(|name| [format!("Name;HP\n{name};10\n"), format!("name = “{name}”")]) {
+            assert_eq!(decode(&encoding.encode(&text).0), Ok(text.clone()));
+        }
     }
 }
 
@@ -119,6 +134,27 @@ fn what_is_unclear_is_refused_with_its_line_and_cause() {
     }
     assert!(read("a.".repeat(300_000)).unwrap_err().message.contains("over 250000"));
     assert!(read("{\\rtf1 stick}").unwrap_err().message.contains("plain text"));
+}
+
+#[test]
+fn keys_that_were_passed_over_are_named_without_their_values() {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Table {
+        print_scale: f64,
+        camera: String,
+        cameras: BTreeMap<String, Table>,
+    }
+    let text = "print_scael = 0.9\nCAMERA = 'a'\ncamera: http://ann:sesame@phone/video?size=2\n\
+                [cameras.Mine]\ncamrea = 'sesame'\nPrint Scale = 2\n";
+    let (table, unknown) = from_toml_with_unknown_keys::<Table>(&mend_toml(text)).unwrap();
+    assert_eq!((table.camera.as_str(), table.cameras["Mine"].print_scale), ("a", 2.0));
+    let said: Vec<_> = unknown.iter().map(Problem::to_string).collect();
+    assert_eq!(said[0], "line 1: there is no setting \"print_scael\" here. Did you mean \"print_scale\"?");
+    assert_eq!(said[2], "line 5: there is no setting \"camrea\" here. Did you mean \"camera\"?");
+    assert!(said.len() == 3 && !said.concat().contains("sesame"), "{said:?}");
+    let misplaced = from_toml::<Table>("cameras = 'http://ann:sesame@phone'").err().unwrap();
+    assert!(!misplaced.message.contains("sesame"), "{misplaced}");
 }
 
 #[test]

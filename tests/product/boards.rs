@@ -22,8 +22,8 @@ fn a_card_is_converted_from_its_numbers_or_from_a_spreadsheet() {
     let home = Home::new();
     let typed = "convert --hp 80 --defense 20 --attack 12 --damage 20 --weapon lightsaber".split(' ');
     assert_eq!(home.run(typed).success(), "This card: Lightsaber, attack 5, defense 7, cost 44\n");
-    let sheet = home.write("cards.csv", b"My cards\r\nName;Pts;HP;Def;Atk;Dmg\r\nDro\xefde;4;10;9;+0;10\r\n");
-    let wanted = json!({"name": "Droïde", "weapon": "blaster", "attack_dice": 1, "defense_dice": 2, "cost": 7});
+    let sheet = home.write("cards.csv", b"My cards\r\nName;Pts;HP;Def;Atk;Dmg\r\nZo\xeb;4;10;9;+0;10\r\n");
+    let wanted = json!({"name": "Zoë", "weapon": "blaster", "attack_dice": 1, "defense_dice": 2, "cost": 7});
     assert_eq!(home.run(["convert", sheet.to_str().unwrap(), "--json"]).json(), [wanted]);
     let faulty = home.write("faulty.csv", "Name,HP\nEwok,lots\n");
     home.run(["convert", faulty.to_str().unwrap()]).fails_saying(&["faulty.csv", "line 2", "Hit Points"]);

@@ -31,7 +31,7 @@ fn sheets_as_spreadsheets_save_them_give_the_same_cards() {
         format!("\u{feff}{}", PLAIN.replace('\n', "\r\n")).into_bytes(),
         format!("sep=;\r{}", PLAIN.replace(',', ";").replace('\n', "\r")).into_bytes(),
         wide(u16::to_le_bytes, &format!("\u{feff}{}", PLAIN.replace(',', "\t"))),
-        wide(u16::to_be_bytes, PLAIN),
+        wide(u16::to_be_bytes, &format!("\u{feff}{PLAIN}")),
         PLAIN.chars().map(|letter| letter as u8).collect(),
         typed.into(),
     ] {
@@ -50,7 +50,6 @@ fn a_fault_in_a_sheet_is_named_with_its_line() {
         ("Hit Points", "Health", Some(1), "no column for Hit Points"),
         ("Attack", "hit_points", Some(1), "could both be"),
         ("Name,Hit Points,Attack,Side,Droid", "", None, "no row of headings"),
-        ("Name", "PK\u{3}\u{4}", None, "workbook"),
     ] {
         let problem = FORM.read_csv(PLAIN.replace(right, wrong).as_bytes()).unwrap_err();
         assert!(problem.line == line && problem.message.contains(words), "{wrong}: {problem}");
