@@ -106,7 +106,10 @@ impl Settings {
         };
         let scenery = if camera.is_some() { self.terrain.scenery.clone() } else { Vec::new() };
         let topper_heights_mm = self.topper_heights_mm.clone();
-        (EyeSettings { print_scale: self.print_scale, lens, topper_heights_mm, scenery }, notice)
+        (
+            EyeSettings { print_scale: self.print_scale, lens, topper_heights_mm, scenery, ..EyeSettings::default() },
+            notice,
+        )
     }
 
     fn check(&self) -> Result<()> {

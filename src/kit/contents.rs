@@ -3,27 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::repeat_n;
 
+use super::Paper;
 use super::colours::{Emblem, Rgb, Team};
 use super::fit::USUAL_TAG_MM;
 use super::tags::Printed;
 use crate::geometry::Spot;
 use crate::table::{Face, LootKind, PieceKind};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Paper {
-    #[default]
-    A4,
-    Letter,
-}
-
-impl Paper {
-    pub const fn size_mm(self) -> (f32, f32) {
-        match self {
-            Self::A4 => (210.0, 297.0),
-            Self::Letter => (215.9, 279.4),
-        }
-    }
-}
 
 /// The sections of a kit, in the order in which they are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
@@ -89,7 +74,7 @@ pub struct SpaceArt {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Kit {
     pub paper: Paper,
-    /// Enlarges every card, and the 100 mm bar with them.
+    /// Enlarges every card, and the 100 mm bar with them. It is printed to the nearest per cent.
     pub scale: f64,
     pub parts: BTreeSet<Part>,
     /// By number, 1 to 99.

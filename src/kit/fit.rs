@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::scale::KitScale;
 use super::tags::TAG_CELLS;
 use crate::geometry::{Length, LengthError, Lens};
 
@@ -9,9 +10,8 @@ use crate::geometry::{Length, LengthError, Lens};
 pub const LEAST_PIXELS_PER_CELL: f64 = 2.5;
 /// The tag on base cards, tokens and toppers.
 pub const USUAL_TAG_MM: f64 = 22.0;
-/// A corner card printed any larger does not fit on Letter paper.
-pub const LARGEST_SCALE: f64 = 1.6;
-pub const SMALLEST_SCALE: f64 = 0.5;
+pub const LARGEST_SCALE: f64 = KitScale::LARGEST.factor();
+pub const SMALLEST_SCALE: f64 = KitScale::SMALLEST.factor();
 /// The picture covers this much more than the table, as nobody aims a camera exactly.
 const AIMING_SLACK: f64 = 1.05;
 

@@ -3,11 +3,14 @@
 pub mod colours;
 mod contents;
 pub mod fit;
+mod paper;
 pub mod pattern;
 mod print;
+pub mod scale;
 pub mod tags;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use contents::{BoardArt, Kit, Label, Paper, Part, SpaceArt, WayArt};
+pub use contents::{BoardArt, Kit, Label, Part, SpaceArt, WayArt};
+pub use paper::Paper;
 pub use print::Pdf;

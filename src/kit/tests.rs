@@ -7,11 +7,12 @@ use opencv::imgcodecs;
 use opencv::prelude::*;
 
 use super::fit::{Fit, Resolution, USUAL_TAG_MM};
-use super::tags::{Printed, TOKEN_BACK};
+use super::scale::{KitScale, SCALE_TAG_MM};
+use super::tags::{Printed, TOKEN_BACK, Tag};
 use super::{Kit, Label, Paper, Part};
 use crate::geometry::{Camera, Lens, Pixel};
-use crate::source::Frame;
 use crate::source::virtual_table::Layout;
+use crate::source::{Frame, Picture};
 use crate::table::{Face, PieceKind};
 use crate::vision::{Eye, EyeSettings};
 
@@ -86,7 +87,8 @@ fn assert_true_to_size(kit: &Kit, pages: &[Page]) {
         margins.roi_mut(printable).unwrap().set_to_def(&255.0).unwrap();
         assert!(margins.data_bytes().unwrap().iter().all(|grey| *grey == 255), "ink in the margins");
         for (id, corners) in &page.tags {
-            let tags = Printed::with_tag(*id).unwrap().tags();
+            let scale_tag = vec![Tag { id: *id, size_mm: SCALE_TAG_MM, offset_mm: 0.0 }];
+            let tags = Printed::with_tag(*id).map_or(scale_tag, Printed::tags);
             let own = tags.iter().find(|tag| tag.id == *id).unwrap();
             for side in 0..4 {
                 let length = corners[side].distance_to(corners[(side + 1) % 4]) / pixels;
@@ -119,7 +121,8 @@ fn assert_true_to_size(kit: &Kit, pages: &[Page]) {
 fn the_standard_kit_has_the_right_tags_at_the_right_sizes_on_either_paper() {
     let faces = [30..36, 40..44, 50..55, 60..65];
     let cards = [101..113, 150..157, 201..213, 250..257];
-    let expected: Vec<_> = (0..8).chain([TOKEN_BACK; 20]).chain(faces.into_iter().chain(cards).flatten()).collect();
+    let corners = (0..8).chain([8; 4]).chain([13; 4]);
+    let expected: Vec<_> = corners.chain([TOKEN_BACK; 20]).chain(faces.into_iter().chain(cards).flatten()).collect();
     for paper in [Paper::A4, Paper::Letter] {
         let kit = Kit { paper, ..Kit::default() };
         let pages = rasterise(&kit);
@@ -141,8 +144,31 @@ fn extras_are_true_to_size_at_any_scale() {
         kit.add_loot(1);
         kit.add_exits();
         let pages = rasterise(&kit);
-        assert_eq!(ids_on(&pages)[8..], [20, 24, 25, 26, 27, 30, 70, 85, 199, 299, 399, 499]);
+        assert_eq!(ids_on(&pages)[16..], [20, 24, 25, 26, 27, 30, 70, 85, 199, 299, 399, 499]);
         assert_true_to_size(&kit, &pages);
+    }
+}
+
+#[test]
+fn the_pdf_asks_to_be_printed_at_actual_size() {
+    let pdf = lopdf::Document::load_mem(&Kit::default().pdf().unwrap().bytes).unwrap();
+    let preferences = pdf.catalog().unwrap().get(b"ViewerPreferences").unwrap().as_dict().unwrap();
+    assert_eq!(preferences.get(b"PrintScaling").unwrap().as_name().unwrap(), b"None");
+}
+
+#[test]
+fn printed_corner_cards_tell_vision_their_scale() {
+    for (asked, printed) in [(0.6, 0.6), (1.296, 1.3), (1.6, 1.6)] {
+        let page = rasterise(&Kit { scale: asked, parts: [Part::Corners].into(), ..Kit::default() });
+        let mut laid = Mat::default();
+        core::vconcat(&page.iter().map(|page| page.grey.clone()).collect::<core::Vector<Mat>>(), &mut laid).unwrap();
+        let centre = |id| centre_of(&detect(&laid).into_iter().find(|tag| tag.0 == id).unwrap().1);
+        let (mut colour, mut eye) = (Mat::default(), Eye::new(EyeSettings::default()).unwrap());
+        opencv::imgproc::cvt_color_def(&laid, &mut colour, opencv::imgproc::COLOR_GRAY2BGR).unwrap();
+        eye.look(&Frame { time_s: 0.0, still: true, picture: Picture::from_bgr(colour).into() }).unwrap();
+        assert_eq!(eye.sight().kit_scale.map(KitScale::factor), Some(printed), "{:?}", eye.sight().notices);
+        let true_mm = centre(0).distance_to(centre(2)) / PIXELS_PER_MM;
+        assert!((eye.sight().table.corners[1].x - true_mm).abs() < 0.3, "{:?}", eye.sight().table.corners);
     }
 }
 

@@ -49,7 +49,7 @@ pub fn follow_camera(
     const MOST_SEEDS: usize = 8;
     let landmarks = sightings.iter().filter(|sighting| is_unique(sighting.printed)).filter_map(|sighting| {
         let pose = things.iter().find(|thing| thing.printed() == sighting.printed)?.placement.pose;
-        Some(Landmark { sighting, pose, print_scale: settings.print_scale })
+        Some(Landmark { sighting, pose, print_scale: calibration.rig.print_scale })
     });
     let mut landmarks: Vec<Landmark> = landmarks.collect();
     landmarks.sort_by_key(|landmark| landmark.sighting.printed);

@@ -1,14 +1,20 @@
 //! The table calibrating itself from its cards, and placing things with the result.
 
+use anyhow::Result;
 use nalgebra::{Matrix2, Vector3};
 
+use super::card_layout::CardLayout;
 use super::first_guess::camera_over;
 use super::fit::{self, Doubt, Fit, Item, Prior, Rig, Shared, SharedMatrix};
+use super::kit_scale::{Marking, read_marking};
 use super::quad::Quad;
 use super::settings::EyeSettings;
+use super::sight::Notice;
 use super::sighting::{Pose, Sighting};
 use crate::geometry::{Camera, Lens, Spot};
+use crate::kit::scale::KitScale;
 use crate::kit::tags::{CORNER_CARDS, Printed};
+use crate::source::Picture;
 
 /// A thing counts as raised when its apparent size says so by this many standard errors, and by this much at least.
 const RAISED_BEYOND_NOISE: f64 = 3.5;
@@ -37,9 +43,20 @@ pub struct Placement {
     pub unsupported: bool,
 }
 
+/// A thing at the height that suits it best.
+struct Resting {
+    item: Item,
+    mast_mm: f64,
+    /// Any height that it clearly has, but too little to be granted.
+    unexplained_mm: f64,
+    unsupported: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Calibration {
     pub rig: Rig,
+    pub kit_scale: Option<KitScale>,
+    pub layout: CardLayout,
     prior: Prior,
     /// The sightings that fix the table frame. They stay true while the camera stays put, whatever happens to the cards.
     datum: Vec<Item>,
@@ -48,14 +65,38 @@ pub struct Calibration {
 }
 
 impl Calibration {
-    /// Cards 0 and 1 define the table frame, and a third gives the table's plane.
-    pub fn has_enough_cards(sightings: &[Sighting]) -> bool {
-        let found = |card: u8| sightings.iter().any(|sighting| sighting.corner_card() == Some(card));
-        found(0) && found(1) && (found(2) || found(3))
+    /// Says so if there are too few. Cards 0 and 1 define the table frame, and a third gives the table's plane.
+    pub fn missing_cards(sightings: &[Sighting]) -> Option<Notice> {
+        let is_found = |card: &u8| sightings.iter().any(|sighting| sighting.corner_card() == Some(*card));
+        let found: Vec<u8> = (0..CORNER_CARDS).filter(is_found).collect();
+        (!matches!(found[..], [0, 1, _, ..])).then_some(Notice::TooFewCornerCards { found })
     }
 
-    /// Calibrates from one picture's sightings. `None` without enough corner cards lying flat.
-    pub fn new(sightings: &[Sighting], size: (u32, u32), mirrored: bool, settings: &EyeSettings) -> Option<Self> {
+    /// Calibrates from one picture's sightings, or says what stands in the way.
+    pub fn of_picture(
+        picture: &Picture,
+        sightings: &[Sighting],
+        mirrored: bool,
+        settings: &EyeSettings,
+    ) -> Result<Result<Self, Notice>> {
+        if let Some(cause) = Self::missing_cards(sightings) {
+            return Ok(Err(cause));
+        }
+        Ok(match read_marking(picture, sightings)? {
+            Marking::Read(kit_scale) => {
+                Self::new(sightings, picture.size(), mirrored, kit_scale, settings).ok_or(Notice::CornerCardsNotFlat)
+            }
+            Marking::Unclear(cause) => Err(cause),
+        })
+    }
+
+    fn new(
+        sightings: &[Sighting],
+        size: (u32, u32),
+        mirrored: bool,
+        kit_scale: Option<KitScale>,
+        settings: &EyeSettings,
+    ) -> Option<Self> {
         let best_of = |card: u8| {
             sightings
                 .iter()
@@ -63,13 +104,11 @@ impl Calibration {
                 .max_by_key(|seen| seen.readings.len())
                 .cloned()
         };
-        if !Self::has_enough_cards(sightings) {
-            return None;
-        }
+        let print_scale = settings.print_scale_of(kit_scale);
         let cards: Vec<Sighting> = (0..CORNER_CARDS).filter_map(best_of).collect();
         let lens =
             settings.lens.as_ref().map_or_else(|| Lens::ordinary(size.0, size.1), |lens| lens.resized(size.0, size.1));
-        let camera = camera_over(&cards, lens, mirrored, settings.print_scale)?;
+        let camera = camera_over(&cards, lens, mirrored, print_scale)?;
         let mut datum = Vec::new();
         for card in cards {
             let pose = Pose::guess(&card, &camera, 0.0)?;
@@ -77,9 +116,16 @@ impl Calibration {
         }
         (datum[0].expected, datum[0].doubt_mm) = (Spot::default(), Vector3::repeat(Item::SURE_MM));
         (datum[1].expected.y, datum[1].doubt_mm.y) = (0.0, Item::SURE_MM);
-        let rig = Rig { camera, print_scale: settings.print_scale, bleed_mm: 0.0, chip_height_mm: 1.5 };
+        let rig = Rig { camera, print_scale, bleed_mm: 0.0, chip_height_mm: 1.5 };
         let prior = first_prior(&rig, settings.lens.is_some());
-        Self { rig, prior, datum, doubt: SharedMatrix::zeros(), noise_factor: 1.0 }.settled(sightings, settings)
+        let layout = CardLayout { cards: Default::default(), print_scale };
+        let rough = Self { rig, kit_scale, layout, prior, datum, doubt: SharedMatrix::zeros(), noise_factor: 1.0 };
+        let mut settled = rough.settled(sightings, settings)?;
+        for card in &settled.datum {
+            let centre = [card.pose.at.x, card.pose.at.y].map(|mm| (mm * 10.0).round() / 10.0);
+            settled.layout.cards.insert(card.sighting.corner_card()?, centre);
+        }
+        Some(settled)
     }
 
     /// The same lens and table frame, for a camera that has moved. `landmarks` are things whose places are known.
@@ -113,7 +159,9 @@ impl Calibration {
         // Heights are unknown until the lens is, so for a start anything may be raised.
         let pieces = sightings.iter().filter(|sighting| sighting.corner_card().is_none());
         let pieces = pieces.filter_map(|sighting| {
-            let pose = Pose::guess(sighting, self.camera(), settings.mast_mm(sighting.printed))?;
+            // A topper that may have either of two heights would mislead, until the lens can tell which.
+            let [mast_mm] = settings.masts_mm(sighting.printed, self.rig.print_scale)[..] else { return None };
+            let pose = Pose::guess(sighting, self.camera(), mast_mm)?;
             Some(Item { may_be_raised: true, ..Item::level(sighting.clone(), pose) })
         });
         let mut fit = self.fit(pieces.collect());
@@ -140,7 +188,7 @@ impl Calibration {
             }
         }
         let others = sightings.iter().filter(|seen| self.datum.iter().all(|item| item.sighting != **seen));
-        let mut fit = self.fit(others.filter_map(|seen| Some(self.rest(seen, settings)?.0)).collect());
+        let mut fit = self.fit(others.filter_map(|seen| Some(self.rest(seen, settings)?.item)).collect());
         fit.solve();
         // A failed refit leaves the calibration as it was.
         self.adopt(fit);
@@ -163,49 +211,57 @@ impl Calibration {
     }
 
     pub fn place(&self, sighting: &Sighting, settings: &EyeSettings) -> Option<Placement> {
-        let (item, unexplained_mm) = self.rest(sighting, settings)?;
+        let Resting { item, mast_mm, unexplained_mm, unsupported } = self.rest(sighting, settings)?;
         let (item, doubt) = self.fit_alone(item)?;
         let covariance = doubt.own[0] + doubt.follows[0] * self.doubt * doubt.follows[0].transpose();
         let spread_mm = covariance.fixed_view::<3, 3>(0, 0).trace().sqrt();
         let Pose { at, heading } = item.pose;
         let camera = self.rig.camera.position();
         Some(Placement {
-            seen_from: Spot::new(
-                camera.x.round(),
-                camera.y.round(),
-                (camera.z - settings.mast_mm(sighting.printed)).round(),
-            ),
+            seen_from: Spot::new(camera.x.round(), camera.y.round(), (camera.z - mast_mm).round()),
             pose: Pose { at: at.at_height(at.z + self.rig.thickness(sighting.printed)), heading },
-            foot: at.at_height(((at.z - settings.mast_mm(sighting.printed)) * 100.0).round().max(0.0) / 100.0),
+            foot: at.at_height(((at.z - mast_mm) * 100.0).round().max(0.0) / 100.0),
             error_mm: (2.0 * spread_mm)
                 .hypot(if sighting.printed.is_topper() { MAST_MM } else { PAPER_MM })
                 .hypot(unexplained_mm),
-            unsupported: item.doubt_mm.z == Item::UNKNOWN_MM,
+            unsupported,
         })
     }
 
-    /// Decides what a thing rests on. Also gives any height that it clearly has, but too little to be granted.
-    fn rest(&self, sighting: &Sighting, settings: &EyeSettings) -> Option<(Item, f64)> {
+    /// Decides what a thing rests on, and how tall its mast is.
+    fn rest(&self, sighting: &Sighting, settings: &EyeSettings) -> Option<Resting> {
         sighting.readings.iter().find(|reading| self.squareness(&reading.quad) > Some(LEAST_SQUARENESS))?;
-        let mast_mm = settings.mast_mm(sighting.printed);
-        let on = |height_mm: f64| {
-            Some(Item::level(sighting.clone(), Pose::guess(sighting, self.camera(), height_mm + mast_mm)?))
-        };
-        let on_table = on(0.0)?;
+        let at_height = |z: f64| Some(Item::level(sighting.clone(), Pose::guess(sighting, self.camera(), z)?));
+        let masts_mm = settings.masts_mm(sighting.printed, self.rig.print_scale);
+        let start = at_height(masts_mm[0])?;
         if matches!(sighting.printed, Printed::CornerCard(_)) {
-            return Some((on_table, 0.0));
+            return Some(Resting { item: start, mast_mm: 0.0, unexplained_mm: 0.0, unsupported: false });
         }
-        let (free, doubt) = self.fit_alone(Item { doubt_mm: Vector3::repeat(Item::UNKNOWN_MM), ..on_table.clone() })?;
-        let (height_mm, noise_mm) = (free.pose.at.z - mast_mm, doubt.own[0][(2, 2)].sqrt());
+        let (free, doubt) = self.fit_alone(Item { doubt_mm: Vector3::repeat(Item::UNKNOWN_MM), ..start })?;
+        let (tag_mm, noise_mm) = (free.pose.at.z, doubt.own[0][(2, 2)].sqrt());
         let slack_mm = LEAST_RAISE_MM.max(RAISED_BEYOND_NOISE * noise_mm);
+        let mast_mm = masts_mm.iter().copied().min_by(|a, b| (tag_mm - a).abs().total_cmp(&(tag_mm - b).abs()))?;
+        let height_mm = tag_mm - mast_mm;
         for scenery in &settings.scenery {
-            let on_top = on(scenery.height_mm).filter(|item| scenery.outline.contains(item.pose.at));
-            let off_by = (height_mm - scenery.height_mm).abs();
-            if let Some(item) = on_top.filter(|_| off_by < slack_mm && off_by < height_mm.abs()) {
-                return Some((item, 0.0));
+            for &mast_mm in &masts_mm {
+                let off_by = (tag_mm - mast_mm - scenery.height_mm).abs();
+                if off_by < slack_mm
+                    && off_by < height_mm.abs()
+                    && let Some(item) = at_height(scenery.height_mm + mast_mm)
+                    && scenery.outline.contains(item.pose.at)
+                {
+                    return Some(Resting { item, mast_mm, unexplained_mm: 0.0, unsupported: false });
+                }
             }
         }
-        Some(if height_mm > slack_mm { (free, 0.0) } else { (on_table, (height_mm - 2.0 * noise_mm).max(0.0)) })
+        // Nothing can be below the table, but a mast can be shorter than was said.
+        let misfit_mm = if sighting.printed.is_topper() { height_mm.abs() } else { height_mm };
+        Some(if misfit_mm > slack_mm {
+            Resting { item: free, mast_mm: mast_mm.min(tag_mm), unexplained_mm: 0.0, unsupported: height_mm > 0.0 }
+        } else {
+            let unexplained_mm = (misfit_mm - 2.0 * noise_mm).max(0.0);
+            Resting { item: at_height(mast_mm)?, mast_mm, unexplained_mm, unsupported: false }
+        })
     }
 
     fn squareness(&self, quad: &Quad) -> Option<f64> {

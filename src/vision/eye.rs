@@ -102,7 +102,8 @@ impl Eye {
     pub fn configure(&mut self, settings: EyeSettings) -> Result<bool> {
         let old = std::mem::replace(&mut self.settings, settings);
         let Some(frame) = self.latest.clone().filter(|_| old != self.settings) else { return Ok(false) };
-        if (old.print_scale, &old.lens) != (self.settings.print_scale, &self.settings.lens) {
+        let kit_scale = self.summary.sight.kit_scale;
+        if old.print_scale_of(kit_scale) != self.settings.print_scale_of(kit_scale) || old.lens != self.settings.lens {
             self.calibrate_anew();
             return if frame.still { self.look(&frame) } else { Ok(false) };
         }
@@ -127,6 +128,7 @@ impl Eye {
                 self.calibrate_anew();
             }
         }
+        self.summary.sight.table_in_view = self.follower.as_ref().is_some_and(|follower| follower.lost.is_none());
         (self.summary.sight.table.time_s, before.table.time_s) = (frame.time_s, frame.time_s);
         self.summary.sight != before
     }
@@ -153,8 +155,8 @@ impl Eye {
         let pass = if *searches % 4 == 2 { Pass::Sharpened } else { Pass::Plain };
         let quick = self.searcher.search_either_way(&frame.picture, &[pass])?;
         let sightings = Sighting::gather(&frame.picture, &quick)?;
-        if !Calibration::has_enough_cards(&sightings) {
-            self.report_too_few_cards(&sightings, mean_brightness(&colours));
+        if let Some(cause) = Calibration::missing_cards(&sightings) {
+            self.report_no_table(cause, &sightings, mean_brightness(&colours));
             return Ok(());
         }
         changes.restart(colours);
@@ -177,10 +179,13 @@ impl Eye {
             let follower = self.follower.as_ref()?;
             follow_camera(&follower.calibration, &follower.tracker.things, &sightings, &self.settings)
         };
-        let calibration = Calibration::new(&sightings, frame.picture.size(), self.searcher.mirrored, &self.settings);
-        let Some(calibration) = calibration.or_else(followed) else {
-            self.report_too_few_cards(&sightings, changes.brightness());
-            return Ok(());
+        let fresh = Calibration::of_picture(&frame.picture, &sightings, self.searcher.mirrored, &self.settings)?;
+        let calibration = match fresh.or_else(|cause| followed().ok_or(cause)) {
+            Ok(calibration) => calibration,
+            Err(cause) => {
+                self.report_no_table(cause, &sightings, changes.brightness());
+                return Ok(());
+            }
         };
         self.calibrate_anew();
         let tracker = self.remembered.take().unwrap_or_else(Tracker::new);
@@ -189,19 +194,13 @@ impl Eye {
         Ok(())
     }
 
-    fn report_too_few_cards(&mut self, sightings: &[Sighting], brightness: f32) {
+    fn report_no_table(&mut self, cause: Notice, sightings: &[Sighting], brightness: f32) {
         const TOO_DARK: f32 = 25.0;
         let sight = &mut self.summary.sight;
         sight.corner_cards = [0, 1, 2, 3].map(|card| {
             let found = sightings.iter().find(|sighting| sighting.corner_card() == Some(card));
             found.map_or(CornerCard::NotFound, |sighting| CornerCard::Seen(sighting.centre()))
         });
-        let found = (0..4).filter(|&card| sight.corner_cards[usize::from(card)] != CornerCard::NotFound).collect();
-        let cause = if Calibration::has_enough_cards(sightings) {
-            Notice::CornerCardsNotFlat
-        } else {
-            Notice::TooFewCornerCards { found }
-        };
         sight.notices = (brightness < TOO_DARK).then_some(Notice::TooDark).into_iter().chain([cause]).collect();
     }
 }

@@ -227,10 +227,14 @@ impl Follower {
         let pass = if *tries % 4 == 3 { Pass::Sharpened } else { Pass::Plain };
         let sightings = search_everywhere(searcher, &frame.picture, pass)?;
         let followed = follow_camera(&self.calibration, &self.tracker.things, &sightings, settings);
-        // With nothing where it was, the cards have been laid out anew.
-        let anew =
-            || Calibration::new(&sightings, frame.picture.size(), searcher.mirrored, settings).filter(|_| lost_s > 1.0);
-        let Some(calibration) = followed.or_else(anew) else { return Ok(()) };
+        let calibration = match followed {
+            // With nothing where it was, the cards have been laid out anew.
+            None if lost_s > 1.0 => {
+                Calibration::of_picture(&frame.picture, &sightings, searcher.mirrored, settings)?.ok()
+            }
+            followed => followed,
+        };
+        let Some(calibration) = calibration else { return Ok(()) };
         (self.calibration, self.lost) = (calibration, None);
         self.start_afresh(sightings, frame, colours, settings)
     }

@@ -2,6 +2,7 @@
 
 mod bump;
 mod calibration;
+mod card_layout;
 mod change;
 mod detector;
 mod eye;
@@ -10,6 +11,7 @@ mod fit;
 mod follower;
 mod grid;
 mod hands;
+mod kit_scale;
 mod likeness;
 mod patch;
 mod quad;
@@ -27,6 +29,7 @@ mod thing;
 mod tracker;
 mod vacancy;
 
+pub use card_layout::CardLayout;
 pub use detector::{Detection, Detector};
 pub use eye::{Eye, LOOKS_PER_SECOND};
 pub use search::detect_tags;

@@ -22,7 +22,7 @@ const GLARING_BLACK: f64 = 0.62;
 
 pub fn quality(things: &[Thing], corners: &[Spot], look: &Look) -> Option<Quality> {
     let camera = look.calibration.camera();
-    let cell_mm = base_tag_mm() * look.settings.print_scale / TAG_CELLS as f64;
+    let cell_mm = base_tag_mm() * look.calibration.rig.print_scale / TAG_CELLS as f64;
     let pixels_per_cell = corners.iter().filter_map(|&corner| {
         let span =
             |heading: f64| Some(camera.pixel_of(corner)?.distance_to(camera.pixel_of(corner.step(heading, cell_mm))?));

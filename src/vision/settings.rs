@@ -3,16 +3,23 @@
 use std::collections::BTreeMap;
 
 use crate::geometry::Lens;
+use crate::kit::scale::KitScale;
 use crate::kit::tags::{Printed, SMALL_TOPPER_HEIGHT_MM, TOPPER_HEIGHT_MM};
 use crate::table::Scenery;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct EyeSettings {
-    /// The measured length of the kit's 100 mm bar, over 100 mm.
+    /// For a kit with scale tags: how much the printer enlarged it.
+    pub printer_factor: f64,
+    /// For a kit without: the measured length of its 100 mm bar, over 100 mm.
     pub print_scale: f64,
+    /// The same for the very kit in view. It replaces the two above, and whatever the tags say.
+    pub bar_scale: Option<f64>,
     /// A calibrated lens, at the frames' size. Without one, the lens is fitted along with the table.
     pub lens: Option<Lens>,
-    /// By figure, for toppers that are not at the kit's usual height above the foot.
+    /// For toppers that are not at the kit's usual height above the foot.
+    pub mast_heights_mm: BTreeMap<Printed, f64>,
+    /// By figure, for heights that do not say which of its two toppers they belong to.
     pub topper_heights_mm: BTreeMap<u8, f64>,
     /// A piece seen on drawn scenery takes its height, which is better known than a tag's apparent size.
     pub scenery: Vec<Scenery>,
@@ -20,18 +27,35 @@ pub struct EyeSettings {
 
 impl Default for EyeSettings {
     fn default() -> Self {
-        Self { print_scale: 1.0, lens: None, topper_heights_mm: BTreeMap::new(), scenery: Vec::new() }
+        Self {
+            printer_factor: 1.0,
+            print_scale: 1.0,
+            bar_scale: None,
+            lens: None,
+            mast_heights_mm: BTreeMap::new(),
+            topper_heights_mm: BTreeMap::new(),
+            scenery: Vec::new(),
+        }
     }
 }
 
 impl EyeSettings {
-    /// How far a printed thing's tag is above its figure's foot.
-    pub(super) fn mast_mm(&self, printed: Printed) -> f64 {
+    /// How much larger than their stated sizes the tags of a kit are on paper.
+    pub(super) fn print_scale_of(&self, kit: Option<KitScale>) -> f64 {
+        self.bar_scale.unwrap_or(kit.map_or(self.print_scale, |kit| kit.factor() * self.printer_factor))
+    }
+
+    /// How far a printed thing's tag may be above its figure's foot. Of two heights, the picture has to choose.
+    pub(super) fn masts_mm(&self, printed: Printed, print_scale: f64) -> Vec<f64> {
         let (figure, usual_mm) = match printed {
             Printed::Topper(figure) => (figure, TOPPER_HEIGHT_MM),
             Printed::SmallTopper(figure) => (figure, SMALL_TOPPER_HEIGHT_MM),
-            _ => return 0.0,
+            _ => return vec![0.0],
         };
-        self.topper_heights_mm.get(&figure).copied().unwrap_or(usual_mm * self.print_scale)
+        match (self.mast_heights_mm.get(&printed), self.topper_heights_mm.get(&figure)) {
+            (Some(&own_mm), _) => vec![own_mm],
+            (None, Some(&either_mm)) => vec![either_mm, usual_mm * print_scale],
+            (None, None) => vec![usual_mm * print_scale],
+        }
     }
 }

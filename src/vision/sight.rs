@@ -1,8 +1,12 @@
 //! What the eye reports: the table, the camera, and how good the view is.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
+use super::CardLayout;
 use crate::geometry::{Camera, Pixel, Spot};
+use crate::kit::scale::KitScale;
+use crate::kit::tags::Printed;
 use crate::table::{PieceKind, Table};
 
 /// The eye's present belief.
@@ -14,6 +18,14 @@ pub struct Sight {
     /// Goes up each time the table comes to rest changed: a piece came, went, moved, turned over or was hidden.
     pub revision: u64,
     pub corner_cards: [CornerCard; 4],
+    /// It comes with the camera, and changes only with the table frame.
+    pub layout: Option<CardLayout>,
+    /// What the corner cards' scale tags say, if they have any.
+    pub kit_scale: Option<KitScale>,
+    /// Which topper each figure that has one is wearing.
+    pub toppers: BTreeMap<u8, Printed>,
+    /// The latest look found the known tags where they were, so the camera still points at the table.
+    pub table_in_view: bool,
     pub quality: Option<Quality>,
     /// Whatever is wrong just now, most pressing first.
     pub notices: Vec<Notice>,
@@ -44,6 +56,10 @@ pub enum Notice {
         found: Vec<u8>,
     },
     CornerCardsNotFlat,
+    /// Half of the kit's scale can be read.
+    ScaleTagsCovered,
+    /// The corner cards give different scales.
+    MixedKits,
     /// The camera has moved or is covered. The table stays as it was last seen.
     TableLost,
     CornerCardOutOfView {
@@ -87,6 +103,12 @@ impl fmt::Display for Notice {
                     out,
                     "The corner cards do not fit one flat table. Lay all four flat, well apart, at its corners."
                 )
+            }
+            Self::ScaleTagsCovered => {
+                write!(out, "The kit's size cannot be read. Uncover the two small tags in the middle of a corner card.")
+            }
+            Self::MixedKits => {
+                write!(out, "The corner cards come from kits of different sizes. Use four that were printed together.")
             }
             Self::TableLost => {
                 write!(out, "The camera has lost the table. Point it at the corner cards and uncover them.")

@@ -1,12 +1,14 @@
 //! Boils the follower's state down to a [`Sight`], and decides when the table counts as changed.
 
+use std::collections::BTreeMap;
+
 use super::follower::Follower;
 use super::quality::{layout_notices, picture_notices, quality};
 use super::sight::{CornerCard, Notice, Sight};
 use super::thing::{Look, State, Thing};
 use crate::geometry::Spot;
 use crate::kit::tags::Printed;
-use crate::table::Piece;
+use crate::table::{Piece, PieceKind};
 
 /// Less than this is a better measurement, not a move.
 const LEAST_MOVE_MM: f64 = 3.0;
@@ -36,6 +38,9 @@ impl Summary {
         self.follow_cards(things, look);
         let sight = &mut self.sight;
         sight.camera = Some(follower.calibration.camera().clone());
+        sight.layout = Some(follower.calibration.layout.clone());
+        sight.kit_scale = follower.calibration.kit_scale;
+        sight.toppers = toppers(things);
         sight.table.corners = corners(self.cards);
         sight.table.pieces = follower.tracker.pieces();
         if self.revised.as_ref().is_none_or(|revised| !same_table(revised, &sight.table.pieces)) {
@@ -92,6 +97,19 @@ fn corners(cards: [Option<Spot>; 4]) -> Vec<Spot> {
         }
     }
     corners
+}
+
+/// Of a figure's two toppers, one that is in view wins.
+fn toppers(things: &[Thing]) -> BTreeMap<u8, Printed> {
+    let mut toppers = BTreeMap::new();
+    for thing in things.iter().filter(|thing| thing.printed().is_topper()) {
+        if let Some(PieceKind::Figure(figure)) = thing.kind()
+            && (thing.state == State::Seen || !toppers.contains_key(&figure))
+        {
+            toppers.insert(figure, thing.printed());
+        }
+    }
+    toppers
 }
 
 fn same_table(before: &[Piece], now: &[Piece]) -> bool {

@@ -29,7 +29,7 @@ impl PrintStep {
             let for_every_seat = || kit_for(&rules.compose(&menu.suggest(*menu.seats.end(), &[])).ok()?).ok();
             Some((menu.title.clone(), if index == 0 { Kit::default() } else { for_every_seat()? }))
         });
-        let mut step = Self { kits: kits.collect(), chosen: 0, paper: Paper::default(), bar: Field::default() };
+        let mut step = Self { kits: kits.collect(), chosen: 0, paper: Paper::local(), bar: Field::default() };
         if let Some(kit) =
             Some(&model.game).filter(|game| **game != registry::no_game()).and_then(|game| kit_for(game).ok())
         {

@@ -3,6 +3,7 @@
 use super::drawing::{Drawing, INK, PENCIL, Text, Xy, circle, pale, rectangle, rounded};
 use crate::kit::Label;
 use crate::kit::colours::{self, Emblem, Rgb, WHITE, ink_on};
+use crate::kit::scale::{Digit, KitScale, SCALE_TAG_MM};
 use crate::kit::tags::{Printed, SMALL_TOPPER_HEIGHT_MM, TOKEN_BACK, TOPPER_HEIGHT_MM};
 use crate::table::{Face, LootKind, PieceKind};
 
@@ -40,14 +41,21 @@ fn paper_of(printed: Printed) -> Xy {
     [length as f32, width as f32]
 }
 
-pub fn corner(number: u8) -> Card {
+/// The scale tags leave room for the number twice, as on a playing card.
+pub fn corner(number: u8, scale: KitScale) -> Card {
     let mut art = Drawing::default();
     add_tags(&mut art, Printed::CornerCard(number), 0.0);
-    art.fill(rounded([0.0, 0.0], 34.0, 50.0, 4.0), pale(NIGHT));
-    art.text(Text::label("CORNER", [0.0, -18.0], 3.6, NIGHT));
-    art.text(Text::label(number, [0.0, 3.0], 24.0, NIGHT));
-    for x in [-8.0, 0.0, 8.0] {
-        art.emblem(Emblem::Star, [x, 20.5], 2.0, NIGHT);
+    for digit in Digit::BOTH {
+        let (right, up) = digit.place_mm();
+        art.tag(scale.tag(digit), [right as f32, -up as f32], SCALE_TAG_MM as f32);
+    }
+    for degrees in [0.0, 180.0] {
+        let mut plate = Drawing::default();
+        plate.fill(rounded([13.9, -14.0], 11.2, 24.0, 2.5), pale(NIGHT));
+        plate.text(Text::label("CORNER", [13.9, -22.6], 1.7, NIGHT).within(9.8));
+        plate.text(Text::label(number, [13.9, -13.6], 11.0, NIGHT));
+        plate.emblem(Emblem::Star, [13.9, -5.0], 1.6, NIGHT);
+        art.place(plate, [0.0, 0.0], 1.0, degrees);
     }
     Card::new(paper_of(Printed::CornerCard(number)), art)
 }

@@ -5,6 +5,7 @@ use super::cards::{self, CHIP_MM, Card};
 use super::drawing::{Drawing, INK, PENCIL, Text, Xy, circle, pale, rectangle, rounded};
 use super::pages::BODY_MM;
 use crate::kit::colours::{Rgb, Team, WHITE, ink_on};
+use crate::kit::scale::KitScale;
 use crate::kit::tags::{Printed, TOKEN_BACK};
 use crate::kit::{BoardArt, Kit, Label, Part};
 use crate::table::{Face, PieceKind};
@@ -19,21 +20,19 @@ const STEEL: Rgb = [200, 206, 214];
 /// Where a card's downward axis points when it lies on a table seen from the side.
 const LYING: Xy = [-0.4, 0.55];
 
-pub fn page(kit: &Kit) -> Drawing {
+pub fn page(kit: &Kit, scale: KitScale) -> Drawing {
     let length = format!("{:.0} mm", kit.scale * 100.0);
     let height = kit.camera_height_mm.map(|mm| format!("{:.0} cm", mm / 10.0));
     let toppers =
         !kit.roofed.is_empty() || [Part::Toppers, Part::SmallToppers].iter().any(|part| kit.parts.contains(part));
-    let if_resized = if kit.scale == 1.0 {
-        "If it does not, give tablesight its length when you set up."
-    } else {
-        "Measure it, and give tablesight its length when you set up."
-    };
     let mut steps = vec![
         (
             "Check the size",
             ruler(&length),
-            format!("Print at actual size, on one side of matt paper. The bar should measure {length}. {if_resized}"),
+            format!(
+                "Print at actual size, on one side of matt paper. The bar should measure {length}. If it does not, \
+                 give tablesight its length when you set up."
+            ),
         ),
         (
             "Cut along the lines",
@@ -63,8 +62,8 @@ pub fn page(kit: &Kit) -> Drawing {
         ),
         (
             "Lay the corner cards",
-            corners(),
-            "Put 0, 1, 2 and 3 round the table, near the corners. Any angle will do, and there is nothing to measure."
+            corners(scale),
+            "Put 0, 1, 2 and 3 round the table, near the corners, at any angle. Leave all their patterns uncovered."
                 .into(),
         ),
         (
@@ -256,12 +255,12 @@ fn tiled(board: &BoardArt, [columns, rows]: [usize; 2]) -> Drawing {
     art
 }
 
-fn corners() -> Drawing {
+fn corners(scale: KitScale) -> Drawing {
     let mut art = Drawing::default();
     art.solid(rounded([0.0, 0.0], 82.0, 41.0, 3.0), WOOD);
     let places = [([-26.0, 13.0], 5.0), ([26.0, 13.0], -7.0), ([26.0, -13.0], 8.0), ([-26.0, -13.0], -4.0)];
     for (number, (at, degrees)) in (0..).zip(places) {
-        art.place(cut_out(cards::corner(number)), at, 0.165, degrees);
+        art.place(cut_out(cards::corner(number, scale)), at, 0.165, degrees);
     }
     art.arrow([-9.0, 13.0], [9.0, 13.0], INK);
     art.arrow([26.0, 4.5], [26.0, -4.5], INK);

@@ -8,10 +8,11 @@ mod guide;
 mod pages;
 mod writer;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Kit;
 use super::fit::{LARGEST_SCALE, SMALLEST_SCALE};
+use super::scale::KitScale;
 use crate::text::on_one_line;
 use fonts::Fonts;
 
@@ -30,10 +31,12 @@ pub struct Pdf {
 impl Kit {
     pub fn pdf(&self) -> Result<Pdf> {
         let (least, most) = (SMALLEST_SCALE * 100.0, LARGEST_SCALE * 100.0);
-        ensure!((SMALLEST_SCALE..=LARGEST_SCALE).contains(&self.scale), "a kit's scale must be {least}% to {most}%");
+        let scale =
+            KitScale::of_factor(self.scale).with_context(|| format!("a kit's scale must be {least}% to {most}%"))?;
         ensure!(self.figures.keys().all(|figure| (1..=99).contains(figure)), "figures are numbered 1 to 99");
         ensure!(self.chips.len() <= MOST_CHIPS, "a kit holds at most {MOST_CHIPS} tokens and markers");
         let (mut kit, mut fonts, mut notices) = (self.clone(), Fonts::new(), Vec::new());
+        kit.scale = scale.factor();
         for (figure, label) in &mut kit.figures {
             label.name = shortened(&label.name);
             let whole = label.name.clone();
@@ -53,11 +56,11 @@ impl Kit {
             }
         }
         if let Some(art) = &mut kit.board {
-            let tiles = board::tiling(art, self.scale as f32).iter().product::<usize>();
+            let tiles = board::tiling(art, kit.scale as f32).iter().product::<usize>();
             ensure!(tiles <= MOST_TILES, "this board would need {tiles} pages. Make it smaller, to fit {MOST_TILES}");
             art.name = Some(shortened(&art.name)).filter(|name| fonts.load_for(name)).unwrap_or_default();
         }
-        let pages = pages::of(&kit);
+        let pages = pages::of(&kit, scale);
         ensure!(!pages.is_empty(), "there is nothing to print. Choose parts that this kit has");
         Ok(Pdf { bytes: writer::write(&pages, kit.paper, &fonts)?, pages: pages.len(), notices })
     }

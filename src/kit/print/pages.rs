@@ -4,6 +4,7 @@ use super::cards::{self, Card};
 use super::drawing::{Drawing, INK, PENCIL, Text, Xy, rectangle};
 use super::{board, guide};
 use crate::kit::colours::BLACK;
+use crate::kit::scale::KitScale;
 use crate::kit::tags::{CORNER_CARDS, Printed, TOKEN_BACK};
 use crate::kit::{Kit, Label, Part};
 use crate::table::{Face, PieceKind};
@@ -15,10 +16,10 @@ const CHESSBOARD_SQUARES: [u8; 2] = [7, 10];
 const CHESSBOARD_SQUARE_MM: f32 = 22.0;
 
 /// Every page, drawn from the paper's top left corner.
-pub fn of(kit: &Kit) -> Vec<Drawing> {
+pub fn of(kit: &Kit, scale: KitScale) -> Vec<Drawing> {
     let mut parts = kit.parts.clone();
     parts.extend((!kit.roofed.is_empty()).then_some(Part::Toppers));
-    let titled = |part: Part| bodies(kit, part).into_iter().map(move |body| (part, body));
+    let titled = |part: Part| bodies(kit, scale, part).into_iter().map(move |body| (part, body));
     let bodies: Vec<_> = parts.into_iter().flat_map(titled).collect();
     let count = bodies.len();
     let page = |(index, (part, body))| {
@@ -31,7 +32,7 @@ pub fn of(kit: &Kit) -> Vec<Drawing> {
     bodies.into_iter().enumerate().map(page).collect()
 }
 
-fn bodies(kit: &Kit, part: Part) -> Vec<Drawing> {
+fn bodies(kit: &Kit, scale: KitScale, part: Part) -> Vec<Drawing> {
     let (tokens, markers): (Vec<_>, Vec<_>) =
         kit.numbered_chips().into_iter().partition(|(kind, _)| matches!(kind, PieceKind::Token(_)));
     let toppers = |printed: fn(u8) -> Printed| {
@@ -39,10 +40,10 @@ fn bodies(kit: &Kit, part: Part) -> Vec<Drawing> {
         wanted.map(|(figure, label): (&u8, &Label)| cards::topper(printed(*figure), *figure, label)).collect()
     };
     let cards: Vec<Card> = match part {
-        Part::Guide => return vec![guide::page(kit)],
+        Part::Guide => return vec![guide::page(kit, scale)],
         Part::Chessboard => return vec![chessboard()],
         Part::Board => return kit.board.iter().flat_map(|art| board::tiles(art, kit.scale as f32)).collect(),
-        Part::Corners => (0..CORNER_CARDS).map(cards::corner).collect(),
+        Part::Corners => (0..CORNER_CARDS).map(|number| cards::corner(number, scale)).collect(),
         Part::Figures => kit.figures.iter().map(|(figure, label)| cards::base(*figure, label)).collect(),
         Part::Toppers => toppers(Printed::Topper),
         Part::SmallToppers => toppers(Printed::SmallTopper),
@@ -139,10 +140,7 @@ fn heading(kit: &Kit, part: Part, folio: &str) -> Drawing {
         let height = if tick % 10 == 0 { 4.4 } else { 1.6 };
         art.fill(rectangle([0.15 + f32::from(tick) / 10.0 * (length - 0.3), 23.6 - height / 2.0], 0.3, height), BLACK);
     }
-    let caption = match format!("{length:.0}").as_str() {
-        "100" => "This bar must measure 100 mm".to_owned(),
-        other => format!("The 100 mm bar, resized to {other} mm: tell tablesight its length"),
-    };
+    let caption = format!("This bar must measure {length:.0} mm");
     art.text(Text::label(caption, [length / 2.0, 20.1], 2.0, INK).within(length - 3.0));
     art
 }

@@ -9,6 +9,7 @@ use krilla::page::PageSettings;
 use krilla::paint::{Fill, FillRule, LineCap, LineJoin, Paint, Stroke, StrokeDash};
 use krilla::surface::Surface;
 use krilla::text::TextDirection;
+use lopdf::dictionary;
 
 use super::drawing::{Drawing, Mark, Text, Xy, rectangle};
 use super::fonts::{Fonts, Run};
@@ -32,7 +33,17 @@ pub fn write(pages: &[Drawing], paper: Paper, fonts: &Fonts) -> Result<Vec<u8>> 
         let mut pen = Pen { surface: page.surface(), fonts };
         pen.group(&Transform::from_scale(POINTS_PER_MM, POINTS_PER_MM), drawing);
     }
-    document.finish().map_err(|error| anyhow!("the PDF could not be made: {error}"))
+    asking_for_actual_size(&document.finish().map_err(|error| anyhow!("the PDF could not be made: {error}"))?)
+}
+
+/// Viewers shrink a page to the printer's margins unless the PDF says not to, which krilla cannot.
+fn asking_for_actual_size(pdf: &[u8]) -> Result<Vec<u8>> {
+    let mut document = lopdf::Document::load_mem(pdf)?;
+    let preferences = dictionary! { "PrintScaling" => "None", "Duplex" => "Simplex", "PickTrayByPDFSize" => true };
+    document.catalog_mut()?.set("ViewerPreferences", preferences);
+    let mut bytes = Vec::new();
+    document.save_to(&mut bytes)?;
+    Ok(bytes)
 }
 
 struct Pen<'a> {

@@ -142,6 +142,7 @@ impl Scene {
             look: Look::WEBCAM,
             surface: Surface { low, high, cloth: Cloth::Felt, seed: 0 },
             print_scale: 1.0,
+            kit_scale: None,
             things: (0..4).zip(corners).map(|(card, at)| Thing::corner_card(card, *at)).collect(),
             scenery: Vec::new(),
             arms: Vec::new(),

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use super::{Arm, Body, Form, Scene, Thing};
 use crate::geometry::{Polygon, Spot};
 use crate::kit::colours::{self, BLACK, Rgb, WHITE};
+use crate::kit::scale::{Digit, SCALE_TAG_MM};
 use crate::kit::tags::{Printed, TAG_CELLS, Tag};
 use crate::table::{Face, PieceKind};
 
@@ -164,6 +165,14 @@ impl Model<'_> {
         }
         for tag in printed.tags() {
             self.solids.push(Shape::Tag { id: tag.id, corners: thing.tag_corners(tag, scale, 0.0) });
+        }
+        if let (Printed::CornerCard(_), Some(kit_scale)) = (printed, self.scene.kit_scale) {
+            for digit in Digit::BOTH {
+                let (right, up) = digit.place_mm();
+                let moved = Thing { at: thing.local(0.0, up * scale, 0.0), ..*thing };
+                let corners = moved.rectangle(right, SCALE_TAG_MM, SCALE_TAG_MM, scale);
+                self.solids.push(Shape::Tag { id: kit_scale.tag(digit), corners });
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::geometry::{Camera, Spot};
 use crate::kit::colours::{self, Rgb};
+use crate::kit::scale::KitScale;
 use crate::kit::tags::{Printed, SMALL_TOPPER_HEIGHT_MM, TOPPER_HEIGHT_MM};
 use crate::table::{PieceId, PieceKind, Scenery};
 
@@ -12,6 +13,8 @@ pub struct Scene {
     pub surface: Surface,
     /// How much larger than its stated size the kit was printed.
     pub print_scale: f64,
+    /// What the corner cards' scale tags say, if they have any.
+    pub kit_scale: Option<KitScale>,
     pub things: Vec<Thing>,
     pub scenery: Vec<Scenery>,
     pub arms: Vec<Arm>,

@@ -3,6 +3,7 @@
 //! Set `TABLESIGHT_SEEDS` to a range, such as `100..150`, to try others.
 
 mod audit;
+mod scale;
 mod stills;
 mod tracking;
 

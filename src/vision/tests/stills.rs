@@ -8,17 +8,17 @@ use crate::source::virtual_table::{Glare, Layout, Scene, Thing};
 use crate::table::{Face, PieceId, PieceKind};
 use crate::vision::{CornerCard, Eye, EyeSettings, Notice, Sight};
 
-fn photograph(scene: &Scene) -> Frame {
+pub fn photograph(scene: &Scene) -> Frame {
     Frame { time_s: 0.0, still: true, picture: Arc::new(scene.picture().unwrap()) }
 }
 
-fn see_with(scene: &Scene, settings: EyeSettings) -> Sight {
+pub fn see_with(scene: &Scene, settings: EyeSettings) -> Sight {
     let mut eye = Eye::new(settings).unwrap();
     eye.look(&photograph(scene)).unwrap();
     eye.sight().clone()
 }
 
-fn see(scene: &Scene) -> Sight {
+pub fn see(scene: &Scene) -> Sight {
     see_with(scene, EyeSettings::default())
 }
 
@@ -36,7 +36,7 @@ fn range_errors(sight: &Sight, scene: &Scene) -> Vec<(f64, f64)> {
         .collect()
 }
 
-fn worst_range_error(sight: &Sight, scene: &Scene) -> f64 {
+pub fn worst_range_error(sight: &Sight, scene: &Scene) -> f64 {
     range_errors(sight, scene).into_iter().map(|(error, _)| error).reduce(f64::max).unwrap()
 }
 
