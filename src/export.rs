@@ -8,10 +8,11 @@ use std::ops::Range;
 use anyhow::Result;
 use egui::emath::TSTransform;
 use egui::{Align2, Color32, Context, FontId, Painter, Pos2, RawInput, Rect, ViewportId, vec2};
-use opencv::core::{Mat, MatTraitConst, MatTraitManual};
+use opencv::core::{Mat, MatTraitManual, Size};
+use opencv::imgproc;
 
 pub use file::OverlayFile;
-pub use raster::Rasteriser;
+use raster::Rasteriser;
 
 use crate::games::Advice;
 use crate::geometry::Camera;
@@ -23,11 +24,22 @@ use crate::table::Terrain;
 /// The overlay is laid out as on a screen with this diagonal in points, whatever the picture's size.
 const DIAGONAL_POINTS: f32 = 1600.0;
 const MOST_CAPTIONS: usize = 8;
+/// The wider kind of 4K. Players refuse larger video, and encoding it takes gigabytes.
+const MOST_VIDEO_PIXELS: f64 = 4096.0 * 2160.0;
+/// The overlay is painted in bands of about this many pixels, so that a large picture needs no large canvas.
+const BAND_PIXELS: usize = 4_000_000;
+
+/// The size at which a video shows pictures of this size.
+pub fn video_size((width, height): (u32, u32)) -> (u32, u32) {
+    let scale = (MOST_VIDEO_PIXELS / (f64::from(width) * f64::from(height))).sqrt().min(1.0);
+    ((f64::from(width) * scale) as u32, (f64::from(height) * scale) as u32)
+}
 
 /// Keep one for a whole video: the overlay is drawn again only when it changes.
 pub struct Annotator {
     context: Context,
     rasteriser: Rasteriser,
+    for_video: bool,
     drawn: Option<Subject>,
     /// The runs of pixels that the overlay covers in one colour, by index.
     layer: Vec<(Range<u32>, Color32)>,
@@ -45,11 +57,16 @@ impl Default for Annotator {
     fn default() -> Self {
         let context = Context::default();
         style::install_fonts(&context);
-        Self { context, rasteriser: Rasteriser::default(), drawn: None, layer: Vec::new() }
+        Self { context, rasteriser: Rasteriser::default(), for_video: false, drawn: None, layer: Vec::new() }
     }
 }
 
 impl Annotator {
+    /// One whose pictures come out at their [`video_size`].
+    pub fn for_video() -> Self {
+        Self { for_video: true, ..Self::default() }
+    }
+
     /// A copy of the picture (blue, green, red) with the overlay and captions on it. Without a camera, only captions.
     pub fn annotate(
         &mut self,
@@ -64,11 +81,12 @@ impl Annotator {
             overlay: overlay.clone(),
             captions: captions.into(),
         };
+        let size = if self.for_video { video_size(picture.size()) } else { picture.size() };
         if self.drawn.as_ref() != Some(&subject) {
-            self.draw(&subject);
+            self.draw(&subject, size);
             self.drawn = Some(subject);
         }
-        let mut annotated = picture.colour()?.try_clone()?;
+        let mut annotated = resized(picture.colour()?, size)?;
         let (pixels, _) = annotated.data_bytes_mut()?.as_chunks_mut::<3>();
         for (run, over) in &self.layer {
             for pixel in &mut pixels[run.start as usize..run.end as usize] {
@@ -94,15 +112,15 @@ impl Annotator {
         self.annotate(picture, camera, &Overlay::of_advice(advice, terrain, Overlay::busiest_hero(advice)), &captions)
     }
 
-    fn draw(&mut self, subject: &Subject) {
-        let pixels = vec2(subject.size.0 as f32, subject.size.1 as f32);
+    fn draw(&mut self, subject: &Subject, (width, height): (u32, u32)) {
+        let pixels = vec2(width as f32, height as f32);
         let pixels_per_point = (pixels.length() / DIAGONAL_POINTS).max(0.6);
         let screen = Rect::from_min_size(Pos2::ZERO, pixels / pixels_per_point);
         let mut input = RawInput { screen_rect: Some(screen), ..RawInput::default() };
         input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(pixels_per_point);
         let projection = subject.camera.clone().map(|camera| Projection {
             viewpoint: Viewpoint::Camera(camera),
-            screen_from_sheet: TSTransform::from_scaling(pixels_per_point.recip()),
+            screen_from_sheet: TSTransform::from_scaling(screen.width() / subject.size.0 as f32),
         });
         let mut output = self.context.run_ui(input, |ui| {
             let feet = subject.overlay.pieces.iter().filter_map(|view| projection.as_ref()?.point(view.piece.at));
@@ -114,15 +132,29 @@ impl Annotator {
         });
         self.rasteriser.update_textures(&mut output.textures_delta);
         let meshes = self.context.tessellate(output.shapes, pixels_per_point);
-        let size = [subject.size.0 as usize, subject.size.1 as usize];
-        let layer = self.rasteriser.paint(&meshes, pixels_per_point, size);
+        let (width, height) = (width as usize, height as usize);
+        let band_rows = BAND_PIXELS.div_ceil(width);
+        self.layer.clear();
         let mut end = 0;
-        let runs = layer.chunk_by(|a, b| a == b).map(|run| {
-            end += run.len() as u32;
-            (end - run.len() as u32..end, run[0])
-        });
-        self.layer = runs.filter(|(_, colour)| colour.a() > 0).collect();
+        for top in (0..height).step_by(band_rows) {
+            let band = self.rasteriser.paint(&meshes, pixels_per_point, width, top..height.min(top + band_rows));
+            for run in band.chunk_by(|a, b| a == b) {
+                let start = end;
+                end += run.len() as u32;
+                if run[0].a() > 0 {
+                    self.layer.push((start..end, run[0]));
+                }
+            }
+        }
     }
+}
+
+/// A copy at this size.
+pub fn resized(pixels: &Mat, (width, height): (u32, u32)) -> Result<Mat> {
+    let size = Size::new(width.try_into()?, height.try_into()?);
+    let mut resized = Mat::default();
+    imgproc::resize(pixels, &mut resized, size, 0.0, 0.0, imgproc::INTER_AREA)?;
+    Ok(resized)
 }
 
 /// The sentences on a dark card, in the corner where it covers the fewest `pieces`.

@@ -11,9 +11,9 @@ use anyhow::{Result, ensure};
 use crate::games::{Awaiting, Input, Simulation, Step, Task, registry};
 use crate::geometry::{Polygon, Spot};
 use crate::kit::tags::Printed;
+use crate::output::VideoWriter;
 use crate::recording::{Header, Line, Record, Recording, Summary};
 use crate::referee::{Command, Entry, Referee, Start};
-use crate::source::VideoWriter;
 use crate::source::virtual_table::{Film, Form, Gesture, Look, Scene, Thing};
 use crate::table::{Piece, PieceKind, Table};
 

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Each module, and the others that it may use besides `text`. The rest join these up, and may use any of them.
+/// Each module, and the others that it may use besides `text` and `output`. The rest join these up, and may use any of them.
 const MAY_USE: &[(&str, &[&str])] = &[
     ("text", &[]),
+    ("output", &[]),
     ("fonts", &[]),
     ("geometry", &[]),
     ("table", &["geometry"]),
@@ -65,7 +66,7 @@ fn imports_flow_one_way() {
             for path in line.split("crate::").skip(1) {
                 let used = path.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
                 assert!(
-                    [*module, "text"].contains(&used) || allowed.contains(&used),
+                    [*module, "text", "output"].contains(&used) || allowed.contains(&used),
                     "{file} may not use `{used}`: {line}"
                 );
             }
@@ -83,7 +84,18 @@ fn nothing_depends_on_the_window_but_the_command_line() {
 
 #[test]
 fn games_know_nothing_of_pixels_clocks_files_or_widgets() {
-    let outside = ["opencv", "Pixel", "Camera::", "std::time", "Instant::", "std::fs", "std::io", "egui", "tokio"];
+    let outside = [
+        "opencv",
+        "Pixel",
+        "Camera::",
+        "std::time",
+        "Instant::",
+        "std::fs",
+        "std::io",
+        "crate::output",
+        "egui",
+        "tokio",
+    ];
     assert_never_mentions("games", &outside);
 }
 

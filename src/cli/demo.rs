@@ -1,20 +1,21 @@
 //! `demo`: a filmed game through the real pipeline, in the window or else in the terminal.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::play::launch;
+use super::writing::{Force, Printer};
 use crate::app::{self, NoWindow, Opening};
 use crate::demo;
 use crate::export::Annotator;
 use crate::games::registry;
+use crate::output::{Kind, write_picture};
 use crate::overlay::Overlay;
 use crate::playback;
 use crate::recording::Sitting;
 use crate::settings::Settings;
-use crate::source::{self, Options, write_picture};
+use crate::source::{self, Options};
 use crate::vision::LOOKS_PER_SECOND;
 use crate::watch::{Update, Watch};
 
@@ -25,17 +26,22 @@ pub struct Args {
     /// Open no window: narrate in the terminal and write this picture, as happens when there is no display
     #[arg(long, value_name = "FILE")]
     overlay: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let mut printer = Printer::default();
     if args.overlay.is_none() {
         let Err(error) = app::run(launch(Opening::Demo, registry::no_game())) else { return Ok(()) };
-        writeln!(std::io::stdout(), "The demo plays here in words, as {}.", error.downcast::<NoWindow>()?)?;
+        printer.print(&format!("The demo plays here in words, as {}.\n", error.downcast::<NoWindow>()?))?;
     }
-    super::block_on(narrate(args.overlay.as_deref().unwrap_or(USUAL_PICTURE.as_ref())))
+    let picture = args.overlay.as_deref().unwrap_or(USUAL_PICTURE.as_ref());
+    args.force.outputs([]).claim(picture, &Kind::PICTURE)?;
+    super::block_on(narrate(picture, printer))
 }
 
-async fn narrate(picture: &Path) -> Result<()> {
+async fn narrate(picture: &Path, mut printer: Printer) -> Result<()> {
     let options = Options { per_second: Some(LOOKS_PER_SECOND), ..Options::default() };
     let mut watch = Watch::start(source::open(&demo::FILM, options).await?, Settings::default(), None);
     let (mut sitting, mut narrator, mut best) = (demo::sitting()?, Narrator::default(), None);
@@ -46,7 +52,7 @@ async fn narrate(picture: &Path) -> Result<()> {
         let lines = narrator.tell(&sitting);
         for (index, line) in lines.iter().enumerate() {
             let when = if index == 0 { playback::clock(frame.time_s) } else { String::new() };
-            writeln!(std::io::stdout(), "{when:>5}  {line}")?;
+            printer.print(&format!("{when:>5}  {line}\n"))?;
         }
         // The picture is of the moment with the most figures and marks.
         let (view, camera) = (sitting.view(), sitting.camera().filter(|_| !lines.is_empty()));
@@ -61,7 +67,7 @@ async fn narrate(picture: &Path) -> Result<()> {
     let drawn =
         Annotator::default().annotate(&frame.picture, Some(&camera), &overlay, &playback::captions_of(&view))?;
     write_picture(picture, &drawn)?;
-    Ok(writeln!(std::io::stdout(), "The overlay at {} is in {}.", playback::clock(frame.time_s), picture.display())?)
+    Ok(printer.print(&format!("The overlay at {} is in {}.\n", playback::clock(frame.time_s), picture.display()))?)
 }
 
 /// Says what has happened since it last spoke, and what the screen now asks.

@@ -6,6 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Command;
 use clap_complete::Shell;
+use clap_mangen::Man;
+
+use super::writing::Force;
+use crate::output::{Kind, write_whole};
 
 #[derive(clap::Args)]
 pub struct CompletionsArgs {
@@ -17,6 +21,8 @@ pub struct CompletionsArgs {
 pub struct ManArgs {
     /// Where to put them, such as ~/.local/share/man/man1
     folder: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn completions(args: CompletionsArgs, mut command: Command) -> Result<()> {
@@ -27,7 +33,25 @@ pub fn completions(args: CompletionsArgs, mut command: Command) -> Result<()> {
 }
 
 pub fn man(args: ManArgs, command: Command) -> Result<()> {
-    std::fs::create_dir_all(&args.folder)
-        .and_then(|()| clap_mangen::generate_to(command, &args.folder))
-        .with_context(|| format!("cannot write the man pages in {}", args.folder.display()))
+    let folder = &args.folder;
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot write the man pages in {}", folder.display()))?;
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
+    let pages = pages_of(&command);
+    let mut outputs = args.force.outputs([]);
+    for page in &pages {
+        outputs.claim(&folder.join(page.get_filename()), &Kind::MAN_PAGE)?;
+    }
+    for page in &pages {
+        let mut roff = Vec::new();
+        page.render(&mut roff)?;
+        write_whole(&folder.join(page.get_filename()), &roff)?;
+    }
+    Ok(())
+}
+
+/// A page for the command, and for each public one under it.
+fn pages_of(command: &Command) -> Vec<Man> {
+    let inner = command.get_subcommands().filter(|inner| !inner.is_hide_set()).flat_map(pages_of);
+    inner.chain([Man::new(command.clone())]).collect()
 }

@@ -4,15 +4,16 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::value_parser;
 
+use super::writing::Force;
 use crate::game_files;
 use crate::game_kit::kit_for;
 use crate::games::{Purpose, registry};
 use crate::kit::fit::{Fit, LARGEST_SCALE, LEAST_PIXELS_PER_CELL, Resolution, SMALLEST_SCALE, TableSize};
 use crate::kit::{Kit, Label, Paper, Part};
-use crate::source::write_whole;
+use crate::output::{Kind, write_whole};
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -20,6 +21,8 @@ pub struct Args {
     /// The PDF to write
     #[arg(short, long, value_name = "FILE.pdf", default_value = "tablesight-kit.pdf")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Print the pieces and names of this built-in game or game file
     #[arg(long)]
     game: Option<String>,
@@ -73,6 +76,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let inputs = args.game.as_deref().map(game_files::files_of).unwrap_or_default();
+    args.force.outputs(inputs).claim(&args.output, &Kind::KIT)?;
     let mut kit = contents(&args)?;
     let mut advice = Vec::new();
     if let Some(table) = args.table {
@@ -83,12 +88,6 @@ pub fn run(args: Args) -> Result<()> {
         kit.roofed.clear();
     }
     let pdf = kit.pdf()?;
-    let is_pdf = args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"));
-    ensure!(
-        is_pdf || !args.output.exists(),
-        "{} exists and is not a PDF. Choose a name ending in .pdf",
-        args.output.display()
-    );
     write_whole(&args.output, &pdf.bytes)?;
     pdf.notices.iter().for_each(|notice| eprintln!("tablesight: {notice}"));
     let mut out = std::io::stdout().lock();

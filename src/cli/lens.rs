@@ -7,8 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use super::writing::Force;
 use crate::geometry::{Lens, LensModel};
 use crate::lenses::{self, Calibration, Chessboard, LensFile, Offered, Views};
+use crate::output::{Kind, write_whole};
 use crate::settings::{Settings, Store};
 use crate::source::{self, Arrival, Frames, Options, Source};
 
@@ -60,6 +62,8 @@ struct CalibrateArgs {
     /// Where to write the result, as OpenCV's YAML
     #[arg(short, long, value_name = "FILE", default_value = "lens.yml")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Also save it as this camera's own lens
     #[arg(long)]
     save: bool,
@@ -87,10 +91,8 @@ async fn calibrate(args: &CalibrateArgs) -> Result<String> {
         "{source} is not a camera. Leave out --save, then run `tablesight lens use`"
     );
     // Better learnt now than after minutes of holding up a board.
-    let has_folder = std::path::absolute(output)?.parent().is_some_and(Path::is_dir) && !output.is_dir();
-    ensure!(has_folder, "cannot write {}. Name a file in a folder that exists", output.display());
-    let overwrites_other = output.metadata().is_ok_and(|about| about.len() > 0) && lenses::load(output).is_err();
-    ensure!(!overwrites_other, "{} exists and is not a lens file. Choose another name", output.display());
+    let inputs = if let Source::Path(path) = source { Some(path.clone()) } else { None };
+    args.force.outputs(inputs).claim(output, &Kind::LENS)?;
 
     let options =
         Options { per_second: Some(LOOKS_PER_SECOND), locks: load_settings()?.1.locks(), ..Options::default() };
@@ -98,7 +100,7 @@ async fn calibrate(args: &CalibrateArgs) -> Result<String> {
     let (views, camera) = (collect(&mut frames, args.chessboard).await?, frames.camera());
     drop(frames);
     let calibration = lenses::solve(views).with_context(|| format!("cannot calibrate from {source}"))?;
-    source::write_whole(output, calibration.to_yaml()?.as_bytes())?;
+    write_whole(output, calibration.to_yaml()?.as_bytes())?;
     let mut report =
         format!("{}\n{}\nWritten to {}.", describe(&calibration.lens), judge(&calibration), output.display());
     if let Some(camera) = camera.filter(|_| args.save) {
@@ -115,7 +117,7 @@ async fn calibrate(args: &CalibrateArgs) -> Result<String> {
     Ok(result.to_string())
 }
 
-/// Gathers views until the file ends, a camera has shown enough, or Ctrl-C is pressed.
+/// Gathers views until the file ends, or a camera has shown enough or is stopped with Ctrl-C.
 async fn collect(frames: &mut Frames, board: Chessboard) -> Result<Views> {
     let bar = match frames.timing().duration_s {
         Some(duration_s) => ProgressBar::new((duration_s * 1000.0) as u64)
@@ -129,11 +131,11 @@ async fn collect(frames: &mut Frames, board: Chessboard) -> Result<Views> {
         );
     }
     let mut views = Views::of(board);
-    let mut interrupted = std::pin::pin!(tokio::signal::ctrl_c());
+    let mut stop = std::pin::pin!(super::stop_requested(frames.is_live()));
     while !(frames.is_live() && views.are_enough()) {
         let arrival = tokio::select! {
             biased;
-            _ = &mut interrupted => None,
+            () = &mut stop => None,
             arrival = frames.next() => arrival.transpose()?,
         };
         match arrival {

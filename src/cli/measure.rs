@@ -1,19 +1,21 @@
 //! `measure`: a report on the table, and another each time it comes to rest changed.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::game_flags::GameFlags;
-use crate::export::{Annotator, OverlayFile};
+use super::writing::{Force, Printer};
+use crate::export::OverlayFile;
+use crate::game_files;
 use crate::games::{Advice, Setup};
 use crate::geometry::{Length, Units};
 use crate::lenses;
+use crate::output::{Kind, is_picture_name};
 use crate::report;
 use crate::settings::{PRINT_SCALES, Settings, Store};
-use crate::source::{self, Frame, Options, Source, is_picture_name, is_same_file};
+use crate::source::{self, Frame, Options, Source};
 use crate::table::Terrain;
 use crate::vision::{LOOKS_PER_SECOND, Notice, Sight};
 use crate::watch::{Update, Watch};
@@ -42,6 +44,8 @@ pub struct Args {
     /// Write the annotated picture (.png, .jpg) or video (.mp4, .avi)
     #[arg(long, value_name = "FILE")]
     overlay: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Stop at the first report
     #[arg(long)]
     once: bool,
@@ -63,18 +67,23 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut setup = args.game.setup()?;
     setup.stick = args.stick.or(setup.stick).or(settings.stick);
+    if let Some(overlay) = &args.overlay {
+        args.force.outputs(inputs(&args)).claim(overlay, &Kind::PICTURE_OR_VIDEO)?;
+    }
     super::block_on(measure(args, settings, setup))
+}
+
+fn inputs(args: &Args) -> Vec<PathBuf> {
+    let mut inputs = args.game.game.as_deref().map(game_files::files_of).unwrap_or_default();
+    inputs.extend(args.lens.clone());
+    if let Source::Path(path) = &args.source {
+        inputs.push(path.clone());
+    }
+    inputs
 }
 
 async fn measure(args: Args, settings: Settings, setup: Setup) -> Result<()> {
     let lens = args.lens.as_deref().map(lenses::load).transpose()?;
-    if let (Some(overlay), Source::Path(source)) = (&args.overlay, &args.source) {
-        ensure!(
-            !is_same_file(overlay, source),
-            "the overlay would overwrite {}. Give it another name",
-            source.display()
-        );
-    }
     let every_frame = args.overlay.as_deref().is_some_and(|path| !is_picture_name(path));
     let options = Options {
         per_second: (!every_frame).then_some(LOOKS_PER_SECOND),
@@ -89,38 +98,47 @@ async fn measure(args: Args, settings: Settings, setup: Setup) -> Result<()> {
         units: args.units.unwrap_or(settings.units),
         json: args.json,
         waiting: live && !args.once,
-        overlay: args.overlay.as_deref().map(|path| (OverlayFile::new(path, frame_rate), Annotator::default())),
+        overlay: args.overlay.as_deref().map(|path| OverlayFile::new(path, frame_rate)),
+        printer: Printer::default(),
         setup,
         sight: Sight::default(),
         advice: Advice::default(),
         told: Vec::new(),
         latest: None,
     };
-    let mut watch = Watch::start(frames, settings, lens);
-    let mut interrupted = std::pin::pin!(tokio::signal::ctrl_c());
+    let followed = follow(Watch::start(frames, settings, lens), &mut reporter, live, args.once).await;
+    // What a camera has shown cannot be filmed again, so it is saved whatever went wrong.
+    let saved = if followed.is_ok() || live { reporter.finish_overlay() } else { Ok(()) };
+    followed.and(saved)?;
+    let Sight { revision, notices, .. } = &reporter.sight;
+    ensure!(*revision > 0, "nothing could be measured in {}. {}", args.source, sentences(notices).join(" "));
+    Ok(())
+}
+
+async fn follow(mut watch: Watch, reporter: &mut Reporter, live: bool, once: bool) -> Result<()> {
+    let mut stop = std::pin::pin!(super::stop_requested(live));
     loop {
         let update = tokio::select! {
+            biased;
+            () = &mut stop => None,
             update = watch.next() => update.transpose()?,
-            _ = &mut interrupted => None,
         };
         match update {
             Some(Update::Seen { frame, sight }) => {
                 let out_of_patience = live && frame.time_s > PATIENCE_S;
                 reporter.take(frame, sight.map(|sight| *sight))?;
-                if args.once && (reporter.sight.revision > 0 || out_of_patience) {
-                    break;
+                // A file's overlay is finished even if nobody reads the reports.
+                let is_unwanted = reporter.printer.reader_left && (live || reporter.overlay.is_none());
+                if is_unwanted || (once && (reporter.sight.revision > 0 || out_of_patience)) {
+                    return Ok(());
                 }
             }
             Some(Update::Warning(sentence) | Update::Trouble(sentence)) => eprintln!("{sentence}"),
             Some(Update::Recovered) if live => eprintln!("The camera is back."),
             Some(Update::Recovered | Update::Camera(_)) => {}
-            Some(Update::Ended) | None => break,
+            Some(Update::Ended) | None => return Ok(()),
         }
     }
-    reporter.finish_overlay()?;
-    let Sight { revision, notices, .. } = &reporter.sight;
-    ensure!(*revision > 0, "nothing could be measured in {}. {}", args.source, sentences(notices).join(" "));
-    Ok(())
 }
 
 struct Reporter {
@@ -130,7 +148,8 @@ struct Reporter {
     json: bool,
     /// Someone is there to put the corner cards right while the program waits.
     waiting: bool,
-    overlay: Option<(OverlayFile, Annotator)>,
+    overlay: Option<OverlayFile>,
+    printer: Printer,
     sight: Sight,
     advice: Advice,
     told: Vec<String>,
@@ -151,7 +170,7 @@ impl Reporter {
         }
         self.latest = Some(frame);
         // While a camera runs, a picture is kept up to date for whatever is watching the file.
-        if self.overlay.as_ref().is_some_and(|(file, _)| file.is_video() || revised && self.waiting) {
+        if self.overlay.as_ref().is_some_and(|file| file.is_video() || revised && self.waiting) {
             self.draw()?;
         }
         Ok(())
@@ -165,33 +184,32 @@ impl Reporter {
         }
     }
 
-    fn print(&self, frame: &Frame) -> Result<()> {
-        let mut out = std::io::stdout().lock();
+    fn print(&mut self, frame: &Frame) -> Result<()> {
         if self.json {
             let mut report = report::json(&self.sight.table, &self.advice);
             report["notices"] = json!(self.told);
-            return Ok(writeln!(out, "{report}")?);
+            return Ok(self.printer.print(&format!("{report}\n"))?);
         }
         let when = if frame.still { String::new() } else { format!("\nAt {:.1} s. ", frame.time_s) };
-        Ok(write!(out, "{when}{}", report::text(&self.advice, self.units))?)
+        Ok(self.printer.print(&format!("{when}{}", report::text(&self.advice, self.units)))?)
     }
 
     fn draw(&mut self) -> Result<()> {
-        let (Some((file, annotator)), Some(frame)) = (&mut self.overlay, &self.latest) else { return Ok(()) };
+        let (Some(file), Some(frame)) = (&mut self.overlay, &self.latest) else { return Ok(()) };
         let Sight { camera, table, notices, .. } = &self.sight;
         let terrain = self.setup.on(table, &self.terrain).terrain;
-        file.write(
-            frame,
-            annotator.annotate_advice(&frame.picture, camera.as_ref(), &self.advice, &terrain, &sentences(notices))?,
-        )
+        let notices = sentences(notices);
+        file.write(frame, |annotator| {
+            annotator.annotate_advice(&frame.picture, camera.as_ref(), &self.advice, &terrain, &notices)
+        })
     }
 
     fn finish_overlay(&mut self) -> Result<()> {
-        if self.overlay.as_ref().is_some_and(|(file, _)| !file.is_video()) {
+        if self.overlay.as_ref().is_some_and(|file| !file.is_video()) {
             self.draw()?;
         }
         let still = self.latest.as_ref().is_some_and(|frame| frame.still);
-        self.overlay.take().map_or(Ok(()), |(file, _)| file.finish(still))
+        self.overlay.take().map_or(Ok(()), |file| file.finish(still))
     }
 }
 

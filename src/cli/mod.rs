@@ -1,5 +1,12 @@
 //! The command line: one module for each command, each with its `Args` and a `run`.
 
+/// Takes the place of the standard macro in every command, since that one panics once standard error is closed.
+macro_rules! eprintln {
+    ($($words:tt)*) => {{
+        let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{}\n", format_args!($($words)*)));
+    }};
+}
+
 mod advise;
 mod cameras;
 mod convert;
@@ -15,6 +22,7 @@ mod play;
 mod progress;
 mod replay;
 mod simulate;
+mod writing;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -88,6 +96,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<()> {
+    crate::output::signals::watch()?;
     match cli.command {
         None => play::run(play::Args::default()),
         Some(Command::Play(args)) => play::run(args),
@@ -111,6 +120,11 @@ fn run(cli: Cli) -> Result<()> {
 /// Runs a command's sources and eye until its work is done.
 fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?.block_on(work)
+}
+
+/// Completes when a signal ends the filming of a camera. A file ends by itself, and a signal abandons it.
+async fn stop_requested(live: bool) {
+    if live { crate::output::signals::stop_requested().await } else { std::future::pending().await }
 }
 
 /// Piping into `head` is no failure.

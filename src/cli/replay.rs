@@ -9,11 +9,13 @@ use serde_json::json;
 use super::game_flags::GameFlags;
 use super::play::launch;
 use super::progress;
+use super::writing::Force;
 use crate::app::{self, NoWindow, Opening};
+use crate::game_files;
+use crate::output::Kind;
 use crate::playback::{self, Rerun};
-use crate::recording::{Footage, Recording, Timeline};
+use crate::recording::{Footage, Happening, Recording, Timeline, What};
 use crate::settings::Store;
-use crate::source::is_same_file;
 use crate::text::on_one_line;
 
 #[derive(clap::Args)]
@@ -23,6 +25,8 @@ pub struct Args {
     /// Write it as a video with the overlay drawn on
     #[arg(long, value_name = "FILE")]
     overlay: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print each event as one line of JSON
     #[arg(long)]
     json: bool,
@@ -38,6 +42,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let recording = Recording::is_at(&args.file).then(|| Recording::open(&args.file)).transpose()?;
+    if let Some(overlay) = &args.overlay {
+        args.force.outputs(inputs(&args, recording.as_ref())).claim(overlay, &Kind::VIDEO)?;
+    }
     if !(args.json || args.narrate || args.rerun || args.overlay.is_some()) {
         // A file that cannot be played is refused here, and not in a window.
         recording
@@ -57,12 +64,6 @@ pub fn run(args: Args) -> Result<()> {
     if args.rerun {
         return rerun(&args, recording, footage);
     }
-    if let Some(overlay) = &args.overlay {
-        let video = recording.as_ref().and_then(Recording::video_path);
-        let is_source =
-            [Some(&args.file), video.as_ref()].into_iter().flatten().any(|read| is_same_file(read, overlay));
-        ensure!(!is_source, "{} is what is being replayed. Give --overlay another name", overlay.display());
-    }
     let timeline = match (recording, &mut footage) {
         (Some(recording), _) => Timeline::of(recording)?,
         (None, video) => examine(&args, video.as_mut().context("there is no video")?)?,
@@ -72,14 +73,38 @@ pub fn run(args: Args) -> Result<()> {
         playback::export(&timeline, footage, overlay, |time_s| progress::advance(&bar, time_s))?;
     }
     let mut out = std::io::stdout().lock();
-    for happening in timeline.happenings() {
-        if args.json {
+    if args.json {
+        for happening in timeline.happenings() {
             writeln!(out, "{}", serde_json::to_string(happening)?)?;
-        } else if (args.narrate || args.overlay.is_none()) && !happening.note.quiet {
+        }
+    } else if args.narrate || args.overlay.is_none() {
+        for happening in story(&timeline) {
             writeln!(out, "{}  {}", playback::clock(happening.time_s), on_one_line(&happening.note.text))?;
         }
     }
     Ok(())
+}
+
+fn inputs(args: &Args, recording: Option<&Recording>) -> Vec<PathBuf> {
+    let mut inputs = args.game.game.as_deref().map(game_files::files_of).unwrap_or_default();
+    inputs.push(args.file.clone());
+    if let Some(recording) = recording {
+        inputs.push(recording.path.with_added_extension("mjpeg"));
+        inputs.extend(recording.video_path());
+    }
+    inputs
+}
+
+/// The events worth telling. A game announces its own winner, so the closing event is told only if it adds something.
+fn story(timeline: &Timeline) -> Vec<&Happening> {
+    let mut story: Vec<_> = timeline.happenings().iter().filter(|happening| !happening.note.quiet).collect();
+    if let [earlier @ .., end] = &story[..]
+        && matches!(end.what, What::End { .. })
+        && earlier.iter().any(|told| told.note.text == end.note.text)
+    {
+        story.pop();
+    }
+    story
 }
 
 fn examine(args: &Args, video: &mut Footage) -> Result<Timeline> {

@@ -3,14 +3,19 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Serialize;
 
 use super::progress;
+use super::writing::Force;
 use crate::filming::Filmed;
 use crate::game_files;
 use crate::games::{Generator, Outcome, Purpose, Simulation, Strength};
+use crate::output::{Draft, Kind};
 use crate::recording::Recording;
+
+/// A seed brings a simulated game back, unless people have played on from it.
+const SIMULATED_GAME: Kind = Kind::of_any_name("a simulated game", |path| Recording::check_room_at(path).is_ok());
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,6 +42,8 @@ pub struct Args {
     /// Film the first game on the virtual table, hands and all
     #[arg(long, value_name = "FILE")]
     video: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -60,6 +67,13 @@ struct Tally {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let mut outputs = args.force.outputs(game_files::files_of(&args.game));
+    if let Some(record) = &args.record {
+        outputs.claim(record, &SIMULATED_GAME)?;
+    }
+    if let Some(video) = &args.video {
+        outputs.claim(video, &Kind::VIDEO)?;
+    }
     let seats = (!args.players.is_empty()).then_some(args.players.len());
     let setup = game_files::open_for_seats(&args.game, &args.with, Purpose::Play, seats)?;
     let seats = setup.start()?.view().seats;
@@ -94,18 +108,18 @@ fn keep(simulation: &Simulation, record: Option<&Path>, video: Option<&Path>) ->
     if record.is_none() && video.is_none() {
         return Ok(());
     }
-    record.into_iter().try_for_each(Recording::check_room_at)?;
-    ensure!(record != video, "--record and --video name the same file. Give each its own");
     let mut filmed = Filmed::of(simulation.clone())?;
+    // The recording waits for its video, so that an old pair is replaced together or not at all.
+    let mut draft = None;
     if let Some(record) = record {
         filmed.recording.header.video = video.map(|video| path_from(record, video));
-        filmed.recording.save(record)?;
+        draft.insert(Draft::private(record)?).write(&filmed.recording.to_bytes())?;
     }
     if let Some(video) = video {
         let bar = progress::bar("Filming", Some(filmed.film.end_s()));
         filmed.write_video(video, |time_s| progress::advance(&bar, time_s))?;
     }
-    Ok(())
+    draft.map_or(Ok(()), Draft::commit)
 }
 
 /// Just the name for two files in one folder, so that they can be moved together.

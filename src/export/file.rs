@@ -6,7 +6,9 @@ use anyhow::Result;
 use opencv::core::{Mat, MatTraitConst};
 use opencv::imgproc;
 
-use crate::source::{Frame, VideoWriter, is_picture_name, write_picture};
+use super::Annotator;
+use crate::output::{VideoWriter, is_picture_name, write_picture};
+use crate::source::Frame;
 
 /// How long a video shows each photograph.
 const PHOTOGRAPH_S: f64 = 2.0;
@@ -16,6 +18,7 @@ const LONGEST_GAP_S: f64 = 5.0;
 pub struct OverlayFile {
     path: PathBuf,
     frame_rate: f64,
+    annotator: Annotator,
     /// The writer, and the frame that it is showing.
     video: Option<(VideoWriter, Mat)>,
     /// The time of the latest frame, and how much of the video is yet to be written up to then.
@@ -25,21 +28,24 @@ pub struct OverlayFile {
 
 impl OverlayFile {
     pub fn new(path: &Path, frame_rate: f64) -> Self {
-        Self { path: path.into(), frame_rate, video: None, latest_s: 0.0, owed_s: 0.0 }
+        let annotator = if is_picture_name(path) { Annotator::default() } else { Annotator::for_video() };
+        Self { path: path.into(), frame_rate, annotator, video: None, latest_s: 0.0, owed_s: 0.0 }
     }
 
     pub fn is_video(&self) -> bool {
         !is_picture_name(&self.path)
     }
 
-    /// Adds `drawn`, which is `frame` with its overlay. Frames are repeated or skipped to keep their own times.
-    pub fn write(&mut self, frame: &Frame, drawn: Mat) -> Result<()> {
+    /// Adds `frame`, as `draw` annotates it. Frames are repeated or skipped to keep their own times.
+    pub fn write(&mut self, frame: &Frame, draw: impl FnOnce(&mut Annotator) -> Result<Mat>) -> Result<()> {
+        let drawn = draw(&mut self.annotator)?;
         if !self.is_video() {
             return write_picture(&self.path, &drawn);
         }
         let gap_s = frame.time_s - std::mem::replace(&mut self.latest_s, frame.time_s);
         let Some((writer, showing)) = &mut self.video else {
-            self.video = Some((VideoWriter::create(&self.path, self.frame_rate, frame.picture.size())?, drawn));
+            let size = (drawn.cols().unsigned_abs(), drawn.rows().unsigned_abs());
+            self.video = Some((VideoWriter::create(&self.path, self.frame_rate, size)?, drawn));
             return Ok(());
         };
         self.owed_s += if frame.still { PHOTOGRAPH_S } else { gap_s.clamp(0.0, LONGEST_GAP_S) };

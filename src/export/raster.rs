@@ -1,6 +1,7 @@
 //! Paints egui's triangles in software, as its graphics back ends do: premultiplied, in gamma space.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use egui::epaint::{ClippedPrimitive, Primitive, Vertex};
 use egui::{Color32, ColorImage, ImageData, Pos2, Rect, TextureId, TexturesDelta, pos2};
@@ -30,10 +31,16 @@ impl Rasteriser {
         delta.free.drain().for_each(|id| drop(self.textures.remove(&id)));
     }
 
-    /// The pixels, row by row, transparent where nothing was painted.
-    pub fn paint(&self, meshes: &[ClippedPrimitive], pixels_per_point: f32, size: [usize; 2]) -> Vec<Color32> {
-        let mut pixels = vec![Color32::TRANSPARENT; size[0] * size[1]];
-        let whole = Rect::from_min_max(Pos2::ZERO, pos2(size[0] as f32, size[1] as f32));
+    /// The pixels of these rows, transparent where nothing was painted.
+    pub fn paint(
+        &self,
+        meshes: &[ClippedPrimitive],
+        pixels_per_point: f32,
+        width: usize,
+        rows: Range<usize>,
+    ) -> Vec<Color32> {
+        let mut pixels = vec![Color32::TRANSPARENT; width * rows.len()];
+        let whole = Rect::from_min_max(pos2(0.0, rows.start as f32), pos2(width as f32, rows.end as f32));
         for ClippedPrimitive { clip_rect, primitive } in meshes {
             let Primitive::Mesh(mesh) = primitive else { continue };
             let Some(texture) = self.textures.get(&mesh.texture_id) else { continue };
@@ -42,7 +49,7 @@ impl Rasteriser {
                 let corners = triangle.map(|index| mesh.vertices[index as usize]);
                 let corners = corners.map(|corner| Vertex { pos: corner.pos * pixels_per_point, ..corner });
                 fill(corners, texture, clip, |x, y, colour| {
-                    let pixel = &mut pixels[y * size[0] + x];
+                    let pixel = &mut pixels[(y - rows.start) * width + x];
                     *pixel = pixel.blend(colour);
                 });
             }

@@ -3,16 +3,15 @@
 use std::path::Path;
 
 use anyhow::Result;
-use opencv::core::{Mat, MatTraitConst, Size};
-use opencv::imgproc;
 
-use crate::export::Annotator;
+use crate::export::{Annotator, resized, video_size};
 use crate::geometry::Camera;
+use crate::output::VideoWriter;
 use crate::overlay::Overlay;
 use crate::recording::{Footage, Moment, Timeline};
 use crate::referee::View;
+use crate::source::Picture;
 use crate::source::virtual_table::{Look, Renderer, Scene};
-use crate::source::{Picture, VideoWriter};
 use crate::table::Table;
 
 /// The size and rate of a video with no footage to go by.
@@ -30,11 +29,9 @@ pub fn export(
 ) -> Result<()> {
     let first = footage.as_mut().map(|footage| footage.frame_at(footage.span_s().0)).transpose()?.flatten();
     let rate = footage.as_ref().map_or(DRAWN.1, |footage| footage.frame_rate().clamp(DRAWN.1, FASTEST_RATE));
-    let (width, height) = first.map_or(DRAWN.0, |frame| frame.picture.size());
-    // H.264 takes only even sides.
-    let size = ((width & !1).max(2), (height & !1).max(2));
+    let size = first.map_or(DRAWN.0, |frame| video_size(frame.picture.size()));
     let (mut writer, mut annotator, mut renderer) =
-        (VideoWriter::create(path, rate, size)?, Annotator::default(), Renderer::default());
+        (VideoWriter::create(path, rate, size)?, Annotator::for_video(), Renderer::default());
     let (is_game, mut shown) = (timeline.recording().is_some(), Shown::at(timeline, 0.0));
     for time_s in (0_u32..).map(|frame| f64::from(frame) / rate) {
         if timeline.revision_at(time_s) != shown.revision {
@@ -51,7 +48,7 @@ pub fn export(
                 (&*picture, Some(&*camera))
             }
         };
-        writer.write(&resized(annotator.annotate(picture, camera, overlay, captions)?, size)?)?;
+        writer.write(&resized(&annotator.annotate(picture, camera, overlay, captions)?, size)?)?;
         progress(time_s);
     }
     writer.finish()
@@ -103,13 +100,4 @@ fn draw_table(view: &View, size: (u32, u32), renderer: &mut Renderer) -> Result<
     let scene =
         Scene { look: Look::PERFECT, ..Scene::of_table(&Table { pieces, ..Table::default() }, &view.terrain, size) };
     Ok((renderer.picture(&scene)?, scene.camera))
-}
-
-fn resized(picture: Mat, (width, height): (u32, u32)) -> Result<Mat> {
-    let (size, mut resized) = (Size::new(width.try_into()?, height.try_into()?), Mat::default());
-    if picture.size()? == size {
-        return Ok(picture);
-    }
-    imgproc::resize_def(&picture, &mut resized, size)?;
-    Ok(resized)
 }

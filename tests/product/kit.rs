@@ -49,7 +49,7 @@ fn fits_the_kit_to_the_camera_and_the_table() {
 fn refuses_bad_input_and_loses_nothing() {
     let home = Home::new();
     home.write("game.toml", "precious");
-    home.run(["kit", "-o", "game.toml"]).fails_saying(&["game.toml", "not a PDF"]);
+    home.run(["kit", "-o", "game.toml"]).fails_saying(&["game.toml", "not a kit"]);
     assert_eq!(std::fs::read_to_string(home.path("game.toml")).unwrap(), "precious");
     home.run(["kit", "--only", "markers"]).fails_saying(&["nothing to print"]);
     for bad in

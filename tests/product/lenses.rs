@@ -53,7 +53,9 @@ fn calibrating_with_no_board_says_how_to_count_and_harms_no_file() {
     home.write("wall.png", blank(".png", 320, 240));
     home.run(["lens", "calibrate", "wall.png", "--chessboard", "7x5"]).fails_saying(&["no 7x5 chessboard", "inner"]);
     assert!(!home.path("lens.yml").exists());
-    home.run(["lens", "calibrate", "wall.png", "-o", "wall.png"]).fails_saying(&["not a lens file"]);
+    home.run(["lens", "calibrate", "wall.png", "-o", "wall.png"]).fails_saying(&["another name"]);
+    home.write("notes.yml", "precious");
+    home.run(["lens", "calibrate", "wall.png", "-o", "notes.yml"]).fails_saying(&["not a lens file"]);
     assert_eq!(home.run(["lens", "calibrate", "wall.png", "--chessboard", "9"]).code, Some(2));
 }
 

@@ -2,9 +2,12 @@
 
 mod boards;
 mod help_files;
+#[cfg(target_os = "linux")]
+mod interruptions;
 mod kit;
 mod lenses;
 mod measure;
+mod outputs;
 mod replay;
 mod rules;
 mod support;

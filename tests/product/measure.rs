@@ -1,8 +1,9 @@
 use std::fs;
 
 use serde_json::Value;
+use tablesight::output::{VideoWriter, write_picture};
 use tablesight::source::virtual_table::{Film, Gesture, Layout, Thing};
-use tablesight::source::{VideoReader, VideoWriter, read_picture, write_picture};
+use tablesight::source::{VideoReader, read_picture};
 use tablesight::table::PieceId;
 
 use crate::support::{Home, in_repository};

@@ -1,0 +1,24 @@
+//! Writes files without losing any. docs/commands.md gives the rule.
+//!
+//! A command first has [`Outputs`] check each name that it was given. Every writer here then fills a draft beside the
+//! target, and renames it only once it is whole.
+
+mod check;
+mod draft;
+mod kind;
+mod picture;
+mod seal;
+pub mod signals;
+mod video;
+
+use std::path::Path;
+
+pub use check::Outputs;
+pub use draft::{Draft, create_private_folder, write_private, write_whole};
+pub use kind::Kind;
+pub use picture::{is_picture_name, write_picture};
+pub use video::VideoWriter;
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

@@ -1,0 +1,96 @@
+//! The mark at the end of our pictures and videos: our name, and the CRC-32 of all that comes before it.
+//!
+//! Editors copy a plain comment into what they save. The checksum makes their file no longer ours.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+
+const WORDS: &str = "Made by tablesight, ";
+const SEAL_BYTES: u32 = WORDS.len() as u32 + 8;
+const PNG_END: &[u8] = b"\0\0\0\0IEND\xAE\x42\x60\x82";
+/// The most that follows a seal, which is in a PNG: its chunk's own checksum, and the ending.
+const MOST_AFTER: usize = 4 + PNG_END.len();
+
+/// Each has a kind of element that readers pass over, in which the seal goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Container {
+    Png,
+    Jpeg,
+    Webp,
+    Bmp,
+    Tiff,
+    Mp4,
+    Matroska,
+    Avi,
+}
+
+impl Container {
+    /// What goes before the seal.
+    fn element_header(self) -> Vec<u8> {
+        match self {
+            Self::Png => [&(8 + SEAL_BYTES).to_be_bytes()[..], b"tEXtComment\0"].concat(),
+            Self::Jpeg => vec![0xFF, 0xFE, 0, 2 + SEAL_BYTES as u8],
+            Self::Webp | Self::Avi => [*b"JUNK", SEAL_BYTES.to_le_bytes()].concat(),
+            Self::Bmp | Self::Tiff => Vec::new(),
+            Self::Mp4 => [(8 + SEAL_BYTES).to_be_bytes(), *b"free"].concat(),
+            Self::Matroska => vec![0xEC, 0x80 | SEAL_BYTES as u8],
+        }
+    }
+
+    /// What must stay last in the file.
+    fn ending(self) -> &'static [u8] {
+        match self {
+            Self::Png => PNG_END,
+            Self::Jpeg => b"\xFF\xD9",
+            _ => b"",
+        }
+    }
+
+    /// Where the file gives its own length, and how many bytes that leaves out.
+    fn length_field(self) -> Option<(u64, u64)> {
+        match self {
+            Self::Webp => Some((4, 8)),
+            Self::Bmp => Some((2, 0)),
+            _ => None,
+        }
+    }
+}
+
+/// Seals a file that is otherwise finished.
+pub(super) fn add(mut file: &File, container: Container) -> io::Result<()> {
+    let header = container.element_header();
+    let offset = file.seek(SeekFrom::End(-(container.ending().len() as i64)))? + header.len() as u64;
+    file.write_all(&header)?;
+    if let Some((field, left_out)) = container.length_field() {
+        let length = u32::try_from(offset + u64::from(SEAL_BYTES) - left_out).map_err(io::Error::other)?;
+        file.seek(SeekFrom::Start(field))?;
+        file.write_all(&length.to_le_bytes())?;
+    }
+    let seal = seal_at(file, offset)?;
+    file.seek(SeekFrom::Start(offset))?;
+    file.write_all(seal.as_bytes())?;
+    if container == Container::Png {
+        file.write_all(&crc32fast::hash(&[&header[4..], seal.as_bytes()].concat()).to_be_bytes())?;
+    }
+    file.write_all(container.ending())
+}
+
+pub(super) fn is_sealed(mut file: &File) -> io::Result<bool> {
+    let mut tail = [0; SEAL_BYTES as usize + MOST_AFTER];
+    let tail_offset = file.seek(SeekFrom::End(-(tail.len() as i64)))?;
+    file.read_exact(&mut tail)?;
+    let Some(index) = memchr::memmem::rfind(&tail, WORDS.as_bytes()) else { return Ok(false) };
+    Ok(tail[index..].starts_with(seal_at(file, tail_offset + index as u64)?.as_bytes()))
+}
+
+/// The seal that belongs at this place in the file.
+fn seal_at(mut file: &File, offset: u64) -> io::Result<String> {
+    file.rewind()?;
+    let mut before = BufReader::with_capacity(1 << 16, file.take(offset));
+    let mut checksum = crc32fast::Hasher::new();
+    while !before.fill_buf()?.is_empty() {
+        checksum.update(before.buffer());
+        before.consume(before.buffer().len());
+    }
+    Ok(format!("{WORDS}{:08x}", checksum.finalize()))
+}
