@@ -35,10 +35,6 @@ pub fn read_whole(path: &Path, most_mb: u64) -> Result<Vec<u8>> {
     read_start(path, most_mb << 20)
 }
 
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
-}
-
 pub(super) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -1,11 +1,9 @@
 //! Plays a picture, a folder of pictures or a video, dropping nothing.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempPath;
 use tokio::task::spawn_blocking;
 
 use super::disk::read_start;
@@ -24,21 +22,14 @@ pub async fn open(path: PathBuf, options: Options) -> Result<Frames> {
             let frame = still(read_picture(&path)?, 0);
             Ok(Frames::arriving(std::iter::once(Ok(Arrival::Frame(frame))), Timing::default(), false))
         } else {
-            open_video(&path, None, &options)
+            Ok(play(VideoReader::open(&path)?, &options))
         }
     })
     .await?
 }
 
-/// OpenCV reads only files, so the bytes are copied to one that lasts as long as the source.
 pub async fn open_embedded(name: &'static str, bytes: &'static [u8], options: Options) -> Result<Frames> {
-    spawn_blocking(move || {
-        let copy = tempfile::NamedTempFile::with_prefix("tablesight-")
-            .and_then(|mut copy| copy.write_all(bytes).map(|()| copy.into_temp_path()))
-            .with_context(|| format!("cannot unpack {name}. Make room in {}", std::env::temp_dir().display()))?;
-        open_video(&PathBuf::from(&copy), Some(copy), &options)
-    })
-    .await?
+    spawn_blocking(move || Ok(play(VideoReader::embedded(name, bytes)?, &options))).await?
 }
 
 fn holds_one_picture(path: &Path) -> Result<bool> {
@@ -62,7 +53,7 @@ fn open_folder(folder: &Path, options: &Options) -> Result<Frames> {
         !hidden && path.is_file() && (is_picture_name(path) || unnamed_picture())
     });
     paths.sort_by_cached_key(|path| (counting_order(path), path.clone()));
-    ensure!(!paths.is_empty(), "the folder {name} holds no pictures. Name a folder of JPEG or PNG files, or a video");
+    ensure!(!paths.is_empty(), "the folder {name} holds no pictures. Name a folder of photographs, or a video");
     if let Err(first) = read_picture(&paths[0]) {
         ensure!(paths[1..].iter().any(|path| read_picture(path).is_ok()), first);
     }
@@ -94,60 +85,44 @@ fn counting_order(path: &Path) -> Vec<(usize, Vec<u8>)> {
     .collect()
 }
 
-fn open_video(path: &Path, copy: Option<TempPath>, options: &Options) -> Result<Frames> {
-    let reader = VideoReader::open(path)?;
+fn play(reader: VideoReader, options: &Options) -> Frames {
     let timing = reader.timing();
     let cadence = options.per_second.map(Cadence::per_second);
-    let name = path.display().to_string();
-    let video = Playing { reader, name, cadence, looped: options.looped, earlier_s: 0.0, ended: false, _copy: copy };
-    Ok(Frames::arriving(video, timing, options.real_time))
+    let video = Playing { reader, cadence, looped: options.looped, earlier_s: 0.0, ended: false };
+    Frames::arriving(video, timing, options.real_time)
 }
 
 struct Playing {
     reader: VideoReader,
-    name: String,
     cadence: Option<Cadence>,
     looped: bool,
     /// The length of the loops already played.
     earlier_s: f64,
     ended: bool,
-    _copy: Option<TempPath>,
 }
 
 impl Playing {
     fn step(&mut self) -> Result<Option<Arrival>> {
         while !self.ended {
-            match self.reader.advance()? {
-                Some(time_s) => {
-                    let time_s = self.earlier_s + time_s;
-                    if self.cadence.as_mut().is_none_or(|cadence| cadence.takes(time_s))
-                        || (!self.looped && self.reader.at_claimed_end())
-                    {
-                        return Ok(Some(Arrival::Frame(Frame { time_s, ..self.reader.frame()? })));
+            match self.reader.read()? {
+                Some(frame) => {
+                    let time_s = self.earlier_s + frame.time_s;
+                    let is_last = !self.looped && self.reader.is_at_end();
+                    if self.cadence.as_mut().is_none_or(|cadence| cadence.takes(time_s)) || is_last {
+                        return Ok(Some(Arrival::Frame(Frame { time_s, ..frame })));
                     }
                 }
                 None if self.looped => {
-                    self.earlier_s += self.reader.shown_until_s();
+                    self.earlier_s += self.reader.end_s();
                     self.reader.seek(0.0)?;
                 }
                 None => {
                     self.ended = true;
-                    return Ok(self.cut_short().map(Arrival::Trouble));
+                    return Ok(self.reader.shortfall().map(Arrival::Trouble));
                 }
             }
         }
         Ok(None)
-    }
-
-    /// A truncated file ends like a whole one. Headers are rough, so only a large shortfall counts.
-    fn cut_short(&self) -> Option<String> {
-        let (name, ended_s) = (&self.name, self.reader.shown_until_s());
-        let claimed_s = self.reader.timing().duration_s.filter(|&claimed_s| ended_s < 0.9 * claimed_s - 1.0)?;
-        (!self.reader.at_claimed_end()).then(|| {
-            format!(
-                "{name} stops after {ended_s:.0} of its {claimed_s:.0} seconds. If it was cut short, copy it again."
-            )
-        })
     }
 }
 

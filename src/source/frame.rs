@@ -6,6 +6,8 @@ use anyhow::{Result, ensure};
 use opencv::core::{Mat, MatTraitConst, Rect};
 use opencv::{imgcodecs, imgproc};
 
+use super::planes::Planes;
+
 /// A picture and when it was taken. Cloning shares the pixels.
 #[derive(Clone)]
 pub struct Frame {
@@ -21,6 +23,7 @@ pub struct Picture {
     width: u32,
     height: u32,
     jpeg: Option<Vec<u8>>,
+    planes: Option<Planes>,
     colour: OnceLock<Mat>,
     grey: OnceLock<Mat>,
 }
@@ -29,12 +32,17 @@ impl Picture {
     /// From three channels in OpenCV's order: blue, green, red.
     pub fn from_bgr(colour: Mat) -> Self {
         let (width, height) = (colour.cols().unsigned_abs(), colour.rows().unsigned_abs());
-        Self { width, height, jpeg: None, colour: colour.into(), grey: OnceLock::new() }
+        Self { width, height, jpeg: None, planes: None, colour: colour.into(), grey: OnceLock::new() }
     }
 
     /// From a whole JPEG of a known size.
     pub fn from_jpeg(jpeg: Vec<u8>, width: u32, height: u32) -> Self {
-        Self { width, height, jpeg: Some(jpeg), colour: OnceLock::new(), grey: OnceLock::new() }
+        Self { width, height, jpeg: Some(jpeg), planes: None, colour: OnceLock::new(), grey: OnceLock::new() }
+    }
+
+    pub(super) fn from_planes(planes: Planes) -> Self {
+        let (width, height) = (planes.size().width.unsigned_abs(), planes.size().height.unsigned_abs());
+        Self { width, height, jpeg: None, planes: Some(planes), colour: OnceLock::new(), grey: OnceLock::new() }
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -48,7 +56,10 @@ impl Picture {
 
     /// Blue, green, red.
     pub fn colour(&self) -> Result<&Mat> {
-        cached(&self.colour, || self.decode(imgcodecs::IMREAD_COLOR, 1))
+        cached(&self.colour, || match &self.planes {
+            Some(planes) => planes.colour(1),
+            None => self.decode(imgcodecs::IMREAD_COLOR, 1),
+        })
     }
 
     pub fn grey(&self) -> Result<&Mat> {
@@ -56,9 +67,7 @@ impl Picture {
             if self.jpeg.is_some() {
                 return self.decode(imgcodecs::IMREAD_GRAYSCALE, 1);
             }
-            let mut grey = Mat::default();
-            imgproc::cvt_color_def(self.colour()?, &mut grey, imgproc::COLOR_BGR2GRAY)?;
-            Ok(grey)
+            self.grey_within(Rect::new(0, 0, self.width as i32, self.height as i32))
         })
     }
 
@@ -67,12 +76,17 @@ impl Picture {
         if self.jpeg.is_some() || self.grey.get().is_some() {
             return Ok(self.grey()?.roi(rect)?.try_clone()?);
         }
+        if let Some(planes) = &self.planes
+            && let Some(luma) = planes.luma(rect)?
+        {
+            return Ok(luma);
+        }
         let mut grey = Mat::default();
         imgproc::cvt_color_def(&self.colour()?.roi(rect)?, &mut grey, imgproc::COLOR_BGR2GRAY)?;
         Ok(grey)
     }
 
-    /// Blue, green and red at a half, a quarter or an eighth of the size, where a JPEG makes that cheap.
+    /// Blue, green and red at a half, a quarter or an eighth of the size, where a JPEG or a video makes that cheap.
     pub fn colour_reduced(&self, times: u32) -> Result<Option<Mat>> {
         let flags = match times {
             2 => imgcodecs::IMREAD_REDUCED_COLOR_2,
@@ -80,6 +94,9 @@ impl Picture {
             8 => imgcodecs::IMREAD_REDUCED_COLOR_8,
             _ => return Ok(None),
         };
+        if let Some(planes) = &self.planes {
+            return planes.shrinks_evenly(times as i32).then(|| planes.colour(times as i32)).transpose();
+        }
         self.jpeg.is_some().then(|| self.decode(flags, times)).transpose()
     }
 

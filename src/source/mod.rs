@@ -3,18 +3,23 @@
 mod address;
 mod argument;
 mod camera;
+mod capture;
+mod container;
+mod decoder;
 mod disk;
 mod files;
 mod frame;
 mod frames;
+mod heif;
 mod jpeg;
+mod orientation;
 mod pictures;
+mod planes;
 mod quiet;
 mod stream;
 #[cfg(test)]
 pub mod tests;
 mod video_reader;
-mod video_writer;
 pub mod virtual_table;
 
 use std::collections::BTreeMap;
@@ -22,16 +27,17 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+#[cfg(test)]
+pub use crate::output::write_picture;
 pub use address::Address;
 pub use argument::{CameraChoice, Source};
 pub use camera::{CameraInfo, Encoding, Format, describe_cameras, list_cameras, serve_camera};
-pub use disk::{is_same_file, read_whole, write_whole};
+pub use disk::{read_whole, write_whole};
 pub use frame::{Cadence, Frame, Picture};
 pub use frames::{Arrival, Frames, LiveFeed, Timing};
-pub use pictures::{check_size, is_picture_name, read_picture, write_picture};
+pub use pictures::{check_size, is_picture_name, read_picture};
 pub use quiet::silence_libraries;
 pub use video_reader::VideoReader;
-pub use video_writer::VideoWriter;
 
 /// How to play a source. The default gives every frame of a file once, as fast as it is taken.
 #[derive(Clone, Debug, Default)]

@@ -9,6 +9,9 @@ pub fn silence_libraries() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
         let _ = opencv::core::set_log_level(LogLevel::LOG_LEVEL_SILENT);
+        ffmpeg_next::log::set_level(ffmpeg_next::log::Level::Quiet);
+        // This only fills in the texts of its errors.
+        let _ = ffmpeg_next::init();
         divert_c_stderr();
     });
 }

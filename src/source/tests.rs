@@ -1,5 +1,8 @@
 //! Files of every kind, whole and broken, and what other tests of sources share.
 
+mod photographs;
+mod videos;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,6 +15,7 @@ use rand::{Rng, SeedableRng};
 use tempfile::TempDir;
 
 use super::*;
+use crate::output::{VideoWriter, write_picture};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     let cases = cases * std::env::var("TABLESIGHT_FUZZ").map_or(1, |times| times.parse().unwrap());
@@ -59,6 +63,15 @@ fn level(picture: &Picture, x: i32, y: i32) -> f64 {
 fn saved(folder: &TempDir, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
     fs::write(folder.path().join(name), bytes).unwrap();
     folder.path().join(name)
+}
+
+/// Runs the `ffmpeg` program in a folder, and gives the file that the last word names.
+fn ffmpeg(folder: &TempDir, words: &str) -> PathBuf {
+    let mut command = std::process::Command::new("ffmpeg");
+    command.current_dir(folder).args(["-v", "error", "-nostdin", "-y"]).args(words.split(' '));
+    let ran = command.output().expect("these tests need ffmpeg, which `./run test` installs");
+    assert!(ran.status.success(), "{words}: {}", String::from_utf8_lossy(&ran.stderr));
+    folder.path().join(words.rsplit(' ').next().unwrap())
 }
 
 /// Three seconds at 20 frames a second. Frame n is 4n bright.
@@ -136,19 +149,6 @@ fn seeking_lands_on_the_frame_that_shows_then() {
     }
 }
 
-#[test]
-fn a_phone_s_video_is_turned_upright() {
-    let folder = TempDir::new().unwrap();
-    let mut bytes = fs::read(film(&folder, "a.mp4")).unwrap();
-    // The track's matrix, as a phone held upright writes it: a quarter turn clockwise.
-    let matrix = bytes.windows(4).rposition(|name| name == b"tkhd").unwrap() + 44;
-    let turned = [0, 1 << 16, 0, -1 << 16, 0].map(i32::to_be_bytes).concat();
-    bytes[matrix..matrix + turned.len()].copy_from_slice(&turned);
-    let frame = VideoReader::open(&saved(&folder, "turned.mp4", bytes)).unwrap().read().unwrap().unwrap();
-    assert_eq!(frame.picture.size(), (48, 64));
-    assert!(level(&frame.picture, 42, 5) > 240.0);
-}
-
 #[tokio::test]
 async fn a_video_cut_short_plays_what_it_has_and_says_so() {
     let folder = TempDir::new().unwrap();
@@ -160,19 +160,6 @@ async fn a_video_cut_short_plays_what_it_has_and_says_so() {
         word = next_word(&mut frames).await;
     }
     assert!(word.contains("of its 3 seconds"), "{word}");
-}
-
-#[test]
-fn a_writer_refuses_what_it_would_lose() {
-    let folder = TempDir::new().unwrap();
-    let create = |name: &str| VideoWriter::create(&folder.path().join(name), 20.0, (64, 48));
-    assert!(create("a.avi").unwrap().write(&flat(32, 48, 0.0)).unwrap_err().to_string().contains("32 x 48"));
-    assert!(create("a.gif").err().unwrap().to_string().contains(".mp4"));
-    assert!(create("absent/a.mp4").err().unwrap().to_string().contains("cannot write"));
-    let mut emptied = create("b.avi").unwrap();
-    emptied.write(&marked(0.0)).unwrap();
-    fs::remove_file(folder.path().join("b.avi")).unwrap();
-    assert!(emptied.finish().unwrap_err().to_string().contains("0 of its 1"));
 }
 
 #[test]
@@ -220,7 +207,7 @@ async fn each_bad_file_is_named_with_its_cause() {
         ("half.jpg", &jpeg[..jpeg.len() / 2], "cut short"),
         ("half.png", &png[..png.len() / 2], "cut short"),
         ("huge.png", &huge, "30000 x 30000"),
-        ("phone.jpg", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic\0\0\0\0", "Convert it to JPEG"),
+        ("phone.jpg", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic\0\0\0\0", "damaged"),
     ] {
         let message = refusal(&saved(&folder, name, bytes)).await;
         assert!(message.contains(name) && message.contains(cause), "{message}");
