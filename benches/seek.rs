@@ -20,6 +20,7 @@ fn main() -> Result<()> {
         Sitting::begin(&path, Start::practice(&registry::built_in("galactic-heroes", &[], Some(6))?, 1)?)?;
     let frame = Film::new(Layout::FULL.scene(1)).frame_at(0.0)?;
     sitting.keep_footage(true);
+    sitting.set_table_in_view(true);
     // A press each second is several times the pace of real play. Random players keep the game from ending early.
     for second in 0..HOUR_S {
         sitting.frame(&Frame { time_s: f64::from(second), ..frame.clone() });

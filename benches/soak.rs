@@ -159,6 +159,7 @@ impl Webcam {
             plugged_in = !unseen.iter().any(|gesture| gesture.contains(&frame.time_s));
             if plugged_in {
                 let frame = self.as_sent(frame)?;
+                sitting.set_table_in_view(self.sight.table_in_view);
                 sitting.frame(&frame);
                 if self.show(frame).await? || !was_plugged_in {
                     sitting.see(&self.sight.table, self.sight.camera.as_ref());

@@ -115,16 +115,22 @@ impl Relay {
     async fn run(mut self, mut watch: Watch) -> Result<()> {
         self.tell(News::Opened(watch.remote()));
         let (mut changes, mut shown) = (Changes::new(MOST_FRAMES_PER_SECOND), Sight::default());
+        let mut table_in_view = false;
+        let mut known_trouble = None;
         while self.paused.wait_for(|paused| !paused).await.is_ok()
             && let Some(update) = watch.next().await.transpose()?
         {
             match update {
                 Update::Seen { frame, sight } => {
+                    if let Some(sight) = &sight {
+                        table_in_view = sight.table_in_view;
+                    }
                     let sight = sight.filter(|sight| !looks_the_same(sight, &shown));
-                    let Framed { frozen, played } =
-                        self.game.borrow().as_ref().map(|game| game.frame(&frame)).unwrap_or_default();
-                    if played {
-                        self.postbox.post(GameCommand::Played.into());
+                    let Framed { frozen, played, trouble } =
+                        self.game.borrow().as_ref().map(|game| game.frame(&frame, table_in_view)).unwrap_or_default();
+                    if played || trouble != known_trouble {
+                        known_trouble = trouble;
+                        self.postbox.post(GameCommand::Changed.into());
                     }
                     // A broken frame is followed by a good one.
                     let image = tokio::task::block_in_place(|| {
@@ -164,7 +170,7 @@ fn looks_the_same(a: &Sight, b: &Sight) -> bool {
     };
     let outline = |sight: &Sight| {
         let notices: Vec<String> = sight.notices.iter().map(ToString::to_string).collect();
-        let present = (sight.camera.is_some(), sight.quality.is_some(), sight.table.corners.len());
+        let present = (sight.camera.is_some(), sight.quality.is_some(), sight.table.corners.len(), sight.table_in_view);
         (sight.revision, notices, present, sight.corner_cards.each_ref().map(discriminant))
     };
     outline(a) == outline(b)

@@ -33,10 +33,10 @@ use crate::source::Source;
 use crate::speech::Speaker;
 use boards::{Bench, Shelves};
 use command::{Command, Commands, Place, Postbox};
-use game::{GameCommand, GameScreen, Laying, NewGame};
+use game::{GameCommand, GameScreen, Laying, NewGame, UnsavedGames};
 use guide::Guide;
 use home::Home;
-use model::{Message, Model};
+use model::{Message, Model, sentence};
 use replay::Replay;
 use table::TableScreen;
 
@@ -77,6 +77,7 @@ struct App {
     speaker: Speaker,
     /// The new-game screen as it was left, for going back or playing again.
     last_choice: Option<Box<NewGame>>,
+    unsaved: UnsavedGames,
     postbox: Postbox,
     posted: mpsc::Receiver<Command>,
 }
@@ -107,12 +108,14 @@ impl App {
             library,
             speaker: Speaker::default(),
             last_choice: None,
+            unsaved: UnsavedGames::default(),
             postbox,
             posted,
         };
         let faults;
         (app.model.shelves, faults) = Shelves::load(app.store.as_ref().map(Store::folder));
-        let notice = notice.into_iter().chain(faults).reduce(|first, next| format!("{first} {next}"));
+        let exposed = app.library.make_private().err().map(|error| sentence(&error.to_string()));
+        let notice = notice.into_iter().chain(faults).chain(exposed).reduce(|first, next| format!("{first} {next}"));
         let problem = app.open_with(opening).err().map(|error| Message::of_error(&error));
         app.follow_screen();
         app.model.message = problem.or(notice.map(Message::Problem)).or(app.model.message.take());
@@ -122,12 +125,15 @@ impl App {
     fn open_with(&mut self, opening: Opening) -> anyhow::Result<()> {
         match opening {
             Opening::Usual => {
-                let saved = self.model.saved.insert(self.library.list());
-                if saved.first().is_some_and(Listed::is_unfinished) {
+                self.list_games();
+                let unlisted = self.model.message.take();
+                if self.model.saved.iter().flatten().next().is_some_and(Listed::is_unfinished) {
                     self.open_camera(self.model.saved_camera(), true)?;
                 } else {
                     self.apply(Command::Look(self.model.saved_camera()));
                 }
+                // Opening a camera clears the message.
+                self.model.message = self.model.message.take().or(unlisted);
             }
             Opening::Table(source) => self.apply(Command::Look(source)),
             Opening::NewGame { game, with, camera } => {
@@ -147,6 +153,7 @@ impl App {
         while let Ok(command) = self.posted.try_recv() {
             self.apply(command);
         }
+        self.guard_unsaved_games();
     }
 
     fn show(&mut self, ui: &mut Ui) {
@@ -156,6 +163,7 @@ impl App {
             let bar = Panel::bottom("message").frame(theme::bar());
             bar.show(ui, |ui| commands.extend(widgets::message(ui, message).then_some(Command::Say(None))));
         }
+        self.unsaved.show(ui, self.model.play.as_ref(), &mut commands);
         match &mut self.screen {
             Screen::Home(home) => home.show(ui, &self.model, &mut commands),
             Screen::Table(table) => table.show(ui, &self.model, &mut commands),

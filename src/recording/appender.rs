@@ -10,23 +10,31 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::private;
+use crate::output::create_private_folder;
+
 const RETRY: Duration = Duration::from_millis(250);
 
 /// What a writing thread has to report, for as long as it is true.
 #[derive(Clone, Default)]
-pub(super) struct Trouble(Arc<Mutex<Option<ErrorKind>>>);
+pub(super) struct Trouble(Arc<Mutex<Option<String>>>);
 
 impl Trouble {
-    pub fn set(&self, outcome: io::Result<()>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = outcome.err().map(|error| error.kind());
+    pub fn set(&self, cause: Option<String>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = cause;
     }
 
     /// "the disk is full".
     pub fn cause(&self) -> Option<String> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).map(|kind| match kind {
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::WriteZero => "the disk is full".into(),
-            other => format!("its file cannot be written ({other})"),
-        })
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+/// Why a write failed, for a [`Trouble`].
+pub(super) fn cause_of(error: io::Error) -> String {
+    match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::WriteZero => "the disk is full".into(),
+        other => format!("its file cannot be written ({other})"),
     }
 }
 
@@ -41,9 +49,15 @@ impl Medium for File {
     }
 }
 
+enum Job {
+    Append(Vec<u8>),
+    /// Answers once everything before it has been tried.
+    Flush(Sender<()>),
+}
+
 /// Dropping it waits for a last try at writing what is left.
 pub(super) struct Appender {
-    lines: Option<Sender<Vec<u8>>>,
+    jobs: Option<Sender<Job>>,
     thread: Option<JoinHandle<()>>,
     pub trouble: Trouble,
 }
@@ -51,40 +65,61 @@ pub(super) struct Appender {
 impl Appender {
     /// `open` is tried at once, and again until it works.
     pub fn start<M: Medium>(mut open: impl FnMut() -> io::Result<M> + Send + 'static) -> Self {
-        let ((lines, waiting), trouble) = (mpsc::channel(), Trouble::default());
+        let ((jobs, waiting), trouble) = (mpsc::channel(), Trouble::default());
         let (medium, reported) = (open().ok(), trouble.clone());
         let thread = std::thread::spawn(move || drain(&waiting, medium, open, &reported));
-        Self { lines: Some(lines), thread: Some(thread), trouble }
+        Self { jobs: Some(jobs), thread: Some(thread), trouble }
     }
 
     pub fn append(&self, line: Vec<u8>) {
-        self.lines.iter().for_each(|lines| drop(lines.send(line.clone())));
+        self.send(Job::Append(line));
+    }
+
+    /// Waits until every line so far is on the disk, or `trouble` says why it is not.
+    pub fn flush(&self) {
+        let (answer, answered) = mpsc::channel();
+        self.send(Job::Flush(answer));
+        let _ = answered.recv();
+    }
+
+    fn send(&self, job: Job) {
+        if let Some(jobs) = &self.jobs {
+            let _ = jobs.send(job);
+        }
     }
 }
 
 impl Drop for Appender {
     fn drop(&mut self) {
-        self.lines = None;
+        self.jobs = None;
         drop(self.thread.take().map(JoinHandle::join));
     }
 }
 
 fn drain<M: Medium>(
-    lines: &Receiver<Vec<u8>>,
+    jobs: &Receiver<Job>,
     mut medium: Option<M>,
     mut open: impl FnMut() -> io::Result<M>,
     trouble: &Trouble,
 ) {
     let (mut unwritten, mut is_behind, mut is_last_try) = (Vec::new(), false, false);
     while !is_last_try {
-        match lines.recv_timeout(if is_behind { RETRY } else { Duration::MAX }) {
-            Ok(line) => unwritten.extend(line.into_iter().chain(lines.try_iter().flatten())),
-            Err(stopped) => is_last_try = stopped == RecvTimeoutError::Disconnected,
+        let first = jobs.recv_timeout(if is_behind { RETRY } else { Duration::MAX });
+        is_last_try = matches!(first, Err(RecvTimeoutError::Disconnected));
+        let mut answers = Vec::new();
+        for job in first.into_iter().chain(jobs.try_iter()) {
+            match job {
+                Job::Append(line) => unwritten.extend(line),
+                Job::Flush(answer) => answers.push(answer),
+            }
         }
         let outcome =
             medium.take().map_or_else(&mut open, Ok).and_then(|open| catch_up(medium.insert(open), &mut unwritten));
         is_behind = outcome.is_err();
-        trouble.set(outcome);
+        trouble.set(outcome.err().map(cause_of));
+        for answer in answers {
+            let _ = answer.send(());
+        }
     }
 }
 
@@ -101,12 +136,12 @@ fn catch_up(medium: &mut impl Medium, unwritten: &mut Vec<u8>) -> io::Result<()>
     medium.keep()
 }
 
-/// Makes a new file, locked, whose name will survive a power cut.
+/// Makes a new file, private and locked, whose name will survive a power cut.
 pub(super) fn create(path: &Path) -> io::Result<File> {
     let absolute = std::path::absolute(path)?;
     let folder = absolute.parent().unwrap_or(&absolute);
-    std::fs::create_dir_all(folder)?;
-    let file = File::options().append(true).create_new(true).open(path)?;
+    create_private_folder(folder)?;
+    let file = private::options().append(true).create_new(true).open(path)?;
     lock(&file, path).map_err(io::Error::other)?;
     // Not every system can sync a folder.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());

@@ -4,29 +4,21 @@
 //! and length, so the file needs no index or ending and is whole however it is cut.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, SyncSender};
-use std::thread::JoinHandle;
 
 use anyhow::{Context, Result};
-use opencv::core::{self, Mat, Size, Vector};
-use opencv::{imgcodecs, imgproc};
 
-use super::Recording;
-use super::appender::Trouble;
-use crate::source::{Cadence, Frame, Picture, VideoReader, check_size};
+use super::{Recording, metadata};
+use crate::source::{Frame, Picture, VideoReader, check_size};
 
 /// As many as vision looks at.
-const FRAMES_PER_SECOND: f64 = 10.0;
+pub(super) const FRAMES_PER_SECOND: f64 = 10.0;
 /// A still table is stored, and the file synced, this often.
-const BEAT_S: f64 = 1.0;
+pub(super) const BEAT_S: f64 = 1.0;
 /// After a longer gap than this there is no picture.
 const LONGEST_HOLD_S: f64 = 3.0 * BEAT_S;
-/// Frames beyond this many waiting for a slow disk are dropped.
-const BACKLOG: usize = 5;
-const QUALITY: i32 = 80;
 /// The start of a JPEG, and of a comment that fills the rest of a label.
 const MAGIC: &[u8] = b"\xFF\xD8\xFF\xFE\x00\x2Ftablesight ";
 const LABEL_BYTES: usize = MAGIC.len() + 34;
@@ -35,92 +27,12 @@ pub(super) fn path_beside(recording: &Path) -> PathBuf {
     recording.with_added_extension("mjpeg")
 }
 
-/// Dropping it waits for the frames that it has.
-pub(super) struct FootageWriter {
-    frames: Option<SyncSender<(f64, Arc<Picture>)>>,
-    thread: Option<JoinHandle<()>>,
-    cadence: Cadence,
-    pub trouble: Trouble,
-}
-
-impl FootageWriter {
-    pub fn start(path: PathBuf) -> Self {
-        let ((frames, waiting), trouble) = (mpsc::sync_channel::<(f64, Arc<Picture>)>(BACKLOG), Trouble::default());
-        let reported = trouble.clone();
-        let thread = std::thread::spawn(move || {
-            let mut reel = Reel { path, file: None, thumbnail: Mat::default(), stored_s: f64::MIN, synced_s: f64::MIN };
-            for (time_s, picture) in waiting {
-                // A camera's broken frame is followed by a good one.
-                if let Ok(Some(jpeg)) = reel.develop(time_s, &picture) {
-                    reported.set(reel.store(time_s, &jpeg));
-                }
-            }
-            drop(reel.file.map(|file| file.sync_data()));
-        });
-        Self { frames: Some(frames), thread: Some(thread), cadence: Cadence::per_second(FRAMES_PER_SECOND), trouble }
-    }
-
-    /// Never waits. `source_s` is the frame's own time, by which vision picks the same frames.
-    pub fn offer(&mut self, time_s: f64, source_s: f64, picture: &Arc<Picture>) {
-        if let Some(frames) = self.frames.as_ref().filter(|_| self.cadence.takes(source_s)) {
-            let _ = frames.try_send((time_s, picture.clone()));
-        }
-    }
-}
-
-impl Drop for FootageWriter {
-    fn drop(&mut self) {
-        self.frames = None;
-        drop(self.thread.take().map(JoinHandle::join));
-    }
-}
-
-struct Reel {
-    path: PathBuf,
-    file: Option<File>,
-    /// Of the last frame stored.
-    thumbnail: Mat,
-    stored_s: f64,
-    synced_s: f64,
-}
-
-impl Reel {
-    /// The labelled JPEG, unless nothing has moved.
-    fn develop(&mut self, time_s: f64, picture: &Picture) -> Result<Option<Vec<u8>>> {
-        const STILL_LEVELS: f64 = 10.0;
-        let mut thumbnail = Mat::default();
-        imgproc::resize(picture.grey()?, &mut thumbnail, Size::new(160, 90), 0.0, 0.0, imgproc::INTER_AREA)?;
-        let is_still = || {
-            core::norm2(&thumbnail, &self.thumbnail, core::NORM_INF, &core::no_array())
-                .is_ok_and(|most| most < STILL_LEVELS)
-        };
-        if time_s - self.stored_s < BEAT_S && is_still() {
-            return Ok(None);
-        }
-        (self.thumbnail, self.stored_s) = (thumbnail, time_s);
-        let mut encoded = Vector::new();
-        if picture.jpeg().is_none() {
-            let settings = Vector::from_slice(&[imgcodecs::IMWRITE_JPEG_QUALITY, QUALITY]);
-            imgcodecs::imencode(".jpg", picture.colour()?, &mut encoded, &settings)?;
-        }
-        let body = picture.jpeg().unwrap_or(encoded.as_slice()).get(2..).context("an empty picture")?;
-        let (millis, length, (width, height)) =
-            ((time_s * 1000.0).round() as u64, LABEL_BYTES + body.len(), picture.size());
-        Ok(Some([MAGIC, format!("{millis:012} {length:09} {width:05} {height:05}").as_bytes(), body].concat()))
-    }
-
-    fn store(&mut self, time_s: f64, jpeg: &[u8]) -> io::Result<()> {
-        let file = self.file.take().map_or_else(|| File::options().append(true).create(true).open(&self.path), Ok)?;
-        let file = self.file.insert(file);
-        let length = file.metadata()?.len();
-        // Giving back a torn frame leaves the last of a full disk to the log.
-        file.write_all(jpeg).inspect_err(|_| drop(file.set_len(length)))?;
-        if time_s - self.synced_s >= BEAT_S / 2.0 {
-            self.synced_s = time_s;
-            file.sync_data()?;
-        }
-        Ok(())
-    }
+/// Puts its label on a JPEG.
+pub(super) fn labelled(jpeg: &[u8], time_s: f64, (width, height): (u32, u32)) -> Vec<u8> {
+    let body = jpeg.strip_prefix(metadata::START).unwrap_or(jpeg);
+    let millis = (time_s * 1000.0).round() as u64;
+    let length = LABEL_BYTES + body.len();
+    [MAGIC, format!("{millis:012} {length:09} {width:05} {height:05}").as_bytes(), body].concat()
 }
 
 #[derive(Clone, Copy)]
@@ -147,7 +59,7 @@ enum Store {
 impl Footage {
     /// `None` if the recording has none, or it was not copied along.
     pub fn of(recording: &Recording) -> Result<Option<Self>> {
-        let own = path_beside(&recording.path);
+        let own = recording.footage_path();
         if own.is_file() {
             let indexed = File::open(&own).and_then(|mut file| Ok((index(&mut file)?, file)));
             let (labels, file) = indexed.with_context(|| format!("cannot read the footage {}", own.display()))?;
@@ -175,7 +87,7 @@ impl Footage {
         }
     }
 
-    /// Whether a time with no picture is only a gap, in which footage was switched off.
+    /// Whether a time with no picture is only a gap, in which filming was off or the table out of view.
     pub fn resumes_after(&self, time_s: f64) -> bool {
         matches!(&self.store, Store::Jpegs(_, labels) if labels.last().is_some_and(|last| last.time_s > time_s))
     }

@@ -1,15 +1,17 @@
-//! The lines of a recording: JSON, each closed by the CRC-32 of what comes before.
+//! The lines of a recording: JSON, each opened by its number and closed by the CRC-32 of what comes before.
 
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::games::{Awaiting, Outcome, Running};
 use crate::geometry::{Camera, Lens};
 use crate::referee::{Entry, Start};
+use crate::table::Scenery;
 
-pub(super) const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 2;
 const FORMAT: &str = "tablesight-recording";
 /// How every recording begins, in every version.
 pub(super) const MAGIC: &[u8] = br#"{"format":"tablesight-recording""#;
@@ -43,6 +45,16 @@ impl Header {
         let (format, program) = (FORMAT.into(), env!("CARGO_PKG_VERSION").into());
         Self { format, version: VERSION, program, begun: None, simulated: true, video: None, start }
     }
+
+    /// The same game, for a new file.
+    pub(super) fn in_latest_format(&self) -> Self {
+        Self { version: VERSION, ..self.clone() }
+    }
+
+    /// Format 1 does not.
+    pub(super) fn numbers_lines(&self) -> bool {
+        self.version >= 2
+    }
 }
 
 /// Every later line.
@@ -51,6 +63,16 @@ pub struct Line {
     pub time_s: f64,
     #[serde(flatten)]
     pub record: Record,
+}
+
+/// A line as it is stored.
+#[derive(Serialize)]
+pub(super) struct NumberedLine<L> {
+    /// From 1, after the header.
+    #[serde(rename = "n", skip_serializing_if = "Option::is_none")]
+    pub number: Option<usize>,
+    #[serde(flatten)]
+    pub line: L,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +89,9 @@ pub enum Record {
     },
     #[serde(untagged)]
     Play(Entry),
+    /// What a later version wrote. It is passed over, and kept.
+    #[serde(untagged, skip_deserializing)]
+    Unknown(Value),
 }
 
 /// What vision was told, so that the footage can be examined again as it was.
@@ -77,11 +102,18 @@ pub struct Optics {
     pub lens: Option<Lens>,
     #[serde(default)]
     pub topper_heights_mm: Vec<(u8, f64)>,
+    /// By the topper's tag id.
+    #[serde(default)]
+    pub mast_heights_mm: Vec<(u16, f64)>,
+    /// `None` in recordings that do not say: the game's own.
+    #[serde(default)]
+    pub scenery: Option<Vec<Scenery>>,
 }
 
 impl Optics {
     pub fn new(print_scale: f64, lens: Option<Lens>, topper_heights_mm: &BTreeMap<u8, f64>) -> Self {
-        Self { print_scale, lens, topper_heights_mm: topper_heights_mm.clone().into_iter().collect() }
+        let topper_heights_mm = topper_heights_mm.clone().into_iter().collect();
+        Self { print_scale, lens, topper_heights_mm, mast_heights_mm: Vec::new(), scenery: None }
     }
 }
 
@@ -126,9 +158,22 @@ pub(super) fn is_sound(line: &[u8]) -> bool {
     body.is_some_and(|body| &line[body..] == seal_of(&line[..body]).as_bytes())
 }
 
-pub(super) fn parse_line(line: &[u8]) -> Option<Line> {
-    let mut object: serde_json::Map<_, _> = serde_json::from_slice(Some(line).filter(|line| is_sound(line))?).ok()?;
+pub(super) fn parse_line(row: &[u8]) -> Option<NumberedLine<Line>> {
+    /// The kinds that decide the game, which would be another game without one of them.
+    const DECISIVE: [&str; 2] = ["step", "rewind"];
+    if !is_sound(row) {
+        return None;
+    }
+    let mut object: Map<String, Value> = serde_json::from_slice(row).ok()?;
     object.remove("crc");
+    let number = object.remove("n").and_then(|number| usize::deserialize(number).ok());
     let time_s = object.remove("time_s")?.as_f64()?;
-    Some(Line { time_s, record: serde_json::from_value(object.into()).ok()? })
+    let is_decisive = DECISIVE.iter().any(|kind| object.contains_key(*kind));
+    let object = Value::Object(object);
+    let record = match Record::deserialize(&object) {
+        Ok(record) => record,
+        Err(_) if is_decisive => return None,
+        Err(_) => Record::Unknown(object),
+    };
+    Some(NumberedLine { number, line: Line { time_s, record } })
 }

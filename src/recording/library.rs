@@ -1,21 +1,23 @@
 //! The folder of saved games.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::footage::path_beside;
 use super::format::parse_line;
-use super::{Record, Recording, Summary, appender};
+use super::{Record, Recording, Summary, appender, private};
 use crate::referee::Start;
 use crate::text::counted;
 
 #[derive(Clone, Debug)]
 pub struct Library {
     folder: PathBuf,
+    /// Moves a file to the system's trash, and says whether it could.
+    trash: fn(&Path) -> bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +42,13 @@ impl Library {
     }
 
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into() }
+        Self { folder: folder.into(), trash: |path| trash::delete(path).is_ok() }
+    }
+
+    /// Keeps tests out of the system's trash.
+    #[cfg(test)]
+    pub fn with_trash(self, trash: fn(&Path) -> bool) -> Self {
+        Self { trash, ..self }
     }
 
     pub fn folder(&self) -> &Path {
@@ -56,11 +64,61 @@ impl Library {
     }
 
     /// The latest first.
-    pub fn list(&self) -> Vec<Listed> {
-        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut games: Vec<_> = paths.filter(|path| path.is_file() && Recording::is_at(path)).map(Listed::of).collect();
+    pub fn list(&self) -> Result<Vec<Listed>> {
+        let paths = self.files().map_err(|error| {
+            let folder = self.folder.display();
+            anyhow!("the saved games cannot be listed ({}). Check that {folder} is a folder of yours", error.kind())
+        })?;
+        let mut games: Vec<_> = paths.into_iter().filter(|path| Recording::is_at(path)).map(Listed::of).collect();
         games.sort_by(|a, b| (b.played, &b.path).cmp(&(a.played, &a.path)));
-        games
+        Ok(games)
+    }
+
+    /// Closes the folder, with the games and footage in it, to the computer's other users.
+    pub fn make_private(&self) -> Result<()> {
+        // Listing reports a folder that cannot be read.
+        let Ok(mut paths) = self.files() else { return Ok(()) };
+        let is_footage = |path: &Path| path.extension().is_some_and(|extension| extension == "mjpeg");
+        paths.retain(|path| !path.is_symlink() && (is_footage(path) || Recording::is_at(path)));
+        for path in [&self.folder].into_iter().chain(&paths) {
+            if let Err(error) = private::tighten(path)
+                && error.kind() != ErrorKind::NotFound
+            {
+                let (name, cause) = (path.display(), error.kind());
+                bail!("{name} cannot be closed to this computer's other users ({cause}). Check that it is yours");
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves a game and its footage to the system's trash.
+    pub fn delete(&self, game: &Path) -> Result<()> {
+        if let Ok(file) = File::open(game) {
+            appender::lock(&file, game)?;
+        }
+        let next_step = "Check that the disk has room, or remove it yourself";
+        let footage = path_beside(game);
+        let has_footage = footage.exists();
+        // Footage goes first, since nothing would list it without its game.
+        if has_footage && !(self.trash)(&footage) {
+            bail!("{} cannot be moved to the trash, so nothing was deleted. {next_step}", footage.display());
+        }
+        if !(self.trash)(game) {
+            let outcome = if has_footage { "only its footage is there" } else { "nothing was deleted" };
+            bail!("{} cannot be moved to the trash, so {outcome}. {next_step}", game.display());
+        }
+        Ok(())
+    }
+
+    /// What is a file, or cannot be told from one. There is no folder until the first game.
+    fn files(&self) -> io::Result<Vec<PathBuf>> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        paths.retain(|path| path.metadata().map_or(true, |about| about.is_file()));
+        Ok(paths)
     }
 }
 
@@ -94,16 +152,6 @@ impl Listed {
         };
         format!("{} ago", counted(count, unit))
     }
-
-    /// Deletes the game and its footage for good.
-    pub fn delete(&self) -> Result<()> {
-        let cannot = || format!("cannot delete {}", self.path.display());
-        appender::lock(&File::open(&self.path).with_context(cannot)?, &self.path)?;
-        if self.has_footage {
-            fs::remove_file(path_beside(&self.path)).with_context(cannot)?;
-        }
-        fs::remove_file(&self.path).with_context(cannot)
-    }
 }
 
 /// Saves replaying a game that was closed in good order.
@@ -112,7 +160,7 @@ fn closing_summary(path: &Path) -> Option<Summary> {
     let (mut file, mut tail) = (File::open(path).ok()?, Vec::new());
     file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
     file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
-    match parse_line(tail.trim_ascii_end().rsplit(|byte| *byte == b'\n').next()?)?.record {
+    match parse_line(tail.trim_ascii_end().rsplit(|byte| *byte == b'\n').next()?)?.line.record {
         Record::Closed(summary) => Some(summary),
         _ => None,
     }

@@ -5,8 +5,11 @@
 
 mod appender;
 mod footage;
+mod footage_writer;
 mod format;
 mod library;
+mod metadata;
+mod private;
 mod read;
 mod script;
 mod sitting;

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
 use super::appender::lock;
-use super::format::{MAGIC, VERSION, is_sound, parse_line, sealed};
+use super::footage::path_beside;
+use super::format::{MAGIC, NumberedLine, VERSION, is_sound, parse_line, sealed};
 use super::{Header, Line, Record};
 use crate::referee::{Entry, History};
 use crate::source::{read_whole, write_whole};
@@ -40,6 +41,10 @@ pub enum Ending {
     Damaged {
         line: usize,
     },
+    /// This line of the file is sound, but is not the one that should come next.
+    OutOfOrder {
+        line: usize,
+    },
 }
 
 impl Recording {
@@ -62,38 +67,49 @@ impl Recording {
     pub fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
         let mut rows = bytes.split_inclusive(|byte| *byte == b'\n');
         let header = parse_header(rows.next().unwrap_or_default(), path)?;
-        let (mut lines, mut first_bad, mut damaged) = (Vec::<Line>::new(), None, false);
+        let mut lines = Vec::<Line>::new();
         let mut facts = 0;
-        for (row, number) in rows.zip(2..).filter(|(row, _)| !row.trim_ascii().is_empty()) {
-            let earliest_s = lines.last().map_or(0.0, |line| line.time_s);
-            match parse_line(row).filter(|line| (earliest_s..LONGEST_S).contains(&line.time_s)) {
-                Some(line) if first_bad.is_none() || line.record == (Record::Resumed { after: lines.len() }) => {
-                    first_bad = None;
-                    if let Record::Play(Entry::Step(step)) = &line.record {
-                        facts += step.facts.len();
-                        ensure!(
-                            facts <= MOST_FACTS,
-                            "{} is over the limit of {MOST_FACTS} events. Open a copy of its first lines",
-                            path.display()
-                        );
-                    }
-                    lines.push(line);
+        // The first of the rows since the last line, if they may be what a crash left of a write.
+        let mut torn = None;
+        let mut damage = None;
+        for (row, row_number) in rows.zip(2..).filter(|(row, _)| !row.trim_ascii().is_empty()) {
+            let damaged = Ending::Damaged { line: torn.unwrap_or(row_number) };
+            let Some(NumberedLine { number, line }) = parse_line(row) else {
+                if is_sound(row) {
+                    damage = Some(damaged);
+                    break;
                 }
-                _ => {
-                    first_bad.get_or_insert(number);
-                    // A torn write is never followed by a sound line, nor is it one.
-                    damaged = is_sound(row);
-                    if damaged {
-                        break;
-                    }
-                }
+                torn.get_or_insert(row_number);
+                continue;
+            };
+            // Only a new sitting follows a torn write.
+            if torn.is_some() && line.record != (Record::Resumed { after: lines.len() }) {
+                damage = Some(damaged);
+                break;
             }
+            if header.numbers_lines() && number != Some(lines.len() + 1) {
+                damage = Some(Ending::OutOfOrder { line: row_number });
+                break;
+            }
+            let earliest_s = lines.last().map_or(0.0, |line| line.time_s);
+            if !(earliest_s..LONGEST_S).contains(&line.time_s) {
+                damage = Some(damaged);
+                break;
+            }
+            if let Record::Play(Entry::Step(step)) = &line.record {
+                facts += step.facts.len();
+                ensure!(
+                    facts <= MOST_FACTS,
+                    "{} is over the limit of {MOST_FACTS} events. Open a copy of its first lines",
+                    path.display()
+                );
+            }
+            torn = None;
+            lines.push(line);
         }
-        let ending = match (first_bad, lines.last().map(|line| &line.record)) {
-            (Some(line), _) if damaged => Ending::Damaged { line },
-            (None, Some(Record::Closed(_))) => Ending::Closed,
-            _ => Ending::CutOff,
-        };
+        let last_known = lines.iter().map(|line| &line.record).rfind(|record| !matches!(record, Record::Unknown(_)));
+        let is_closed = torn.is_none() && matches!(last_known, Some(Record::Closed(_)));
+        let ending = damage.unwrap_or(if is_closed { Ending::Closed } else { Ending::CutOff });
         Ok(Self { header, lines, ending, path: path.into() })
     }
 
@@ -104,6 +120,11 @@ impl Recording {
     /// The video that was filmed with it.
     pub fn video_path(&self) -> Option<PathBuf> {
         self.header.video.as_ref().map(|name| self.path.with_file_name(name))
+    }
+
+    /// Where its own footage is, if any was kept.
+    pub fn footage_path(&self) -> PathBuf {
+        path_beside(&self.path)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
@@ -129,13 +150,20 @@ impl Recording {
             Ending::Closed => return None,
             Ending::CutOff => "was cut off, or is still being written".into(),
             Ending::Damaged { line } => format!("is damaged at line {line}"),
+            Ending::OutOfOrder { line } => {
+                format!("is damaged at line {line}, where a line is missing or out of place")
+            }
         };
         let (name, time_s) = (self.path.display(), self.duration_s());
         Some(format!("{name} {fault}. It opens up to its last whole event, at {time_s:.1} s."))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        std::iter::once(sealed(&self.header)).chain(self.lines.iter().map(sealed)).flatten().collect()
+        let mut bytes = sealed(&self.header);
+        for (line, number) in self.lines.iter().zip(1..) {
+            bytes.extend(sealed(&NumberedLine { number: self.header.numbers_lines().then_some(number), line }));
+        }
+        bytes
     }
 
     /// Fails if saving there would destroy anything but a whole simulated game, which its seed brings back.

@@ -34,7 +34,8 @@ impl Script {
         for (index, line) in recording.lines.iter().enumerate() {
             let action = match &line.record {
                 Record::Play(Entry::Choice(command)) => {
-                    let moves_on = recording.lines.get(index + 1).is_some_and(|next| is_beat(&next.record));
+                    let mut later = recording.lines[index + 1..].iter().map(|line| &line.record);
+                    let moves_on = later.find(|record| !matches!(record, Record::Unknown(_))).is_some_and(is_beat);
                     Action::Choose { command: command.clone(), moves_on }
                 }
                 Record::Resumed { .. } => Action::LayAgain,

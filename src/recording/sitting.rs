@@ -2,34 +2,33 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 
 use super::appender::{self, Appender};
-use super::footage::{FootageWriter, path_beside};
-use super::format::sealed;
+use super::footage::path_beside;
+use super::footage_writer::FootageWriter;
+use super::format::{NumberedLine, sealed};
 use super::{Ending, Footage, Header, Line, Optics, Record, Recording, Script, Summary};
 use crate::geometry::Camera;
 use crate::referee::{Command, Referee, Start, View};
-use crate::source::{Frame, Picture};
+use crate::source::Frame;
 use crate::table::Table;
 
 /// The time between two sittings on a recording's clock.
 const BREAK_S: f64 = 2.0;
 
-/// No call waits for the disk, except that dropping it closes the recording.
+/// No call waits for the disk but [`flush`](Self::flush), and dropping it, which closes the recording.
 pub struct Sitting {
     referee: Referee,
     view: View,
     clock: Clock,
     /// Where it is saved. A scripted one is not.
-    log: Option<(PathBuf, Appender)>,
+    log: Option<Log>,
     script: Option<Script>,
     footage: Option<FootageWriter>,
-    /// The latest picture that everyone may see.
-    picture: Option<Arc<Picture>>,
+    table_in_view: bool,
     /// In the game's frame.
     camera: Option<Camera>,
     optics: Option<Optics>,
@@ -40,25 +39,26 @@ pub struct Sitting {
 impl Sitting {
     /// Starts a new recording. If the file cannot be made, that is [`trouble`](Self::trouble) and play goes on.
     pub fn begin(path: &Path, start: Start) -> Result<Self> {
-        let header = Header::played(start);
-        let mut sitting = Self::of(Referee::new(header.start.clone())?, 0.0).saved_as(path, sealed(&header));
+        let empty = Recording::new(Header::played(start), Vec::new());
+        let mut sitting = Self::of(Referee::new(empty.header.start.clone())?, 0.0).saved_as(path, &empty);
         sitting.catch_up();
         Ok(sitting)
     }
 
     /// Starts a new recording with the lines of another.
     pub(super) fn begin_after(path: &Path, earlier: &Recording) -> Result<Self> {
-        let mut sitting = Self::after(earlier)?.saved_as(path, earlier.to_bytes());
+        let copy = Recording::new(earlier.header.in_latest_format(), earlier.lines.clone());
+        let mut sitting = Self::after(earlier)?.saved_as(path, &copy);
         sitting.write(Record::Resumed { after: earlier.lines.len() });
         sitting.catch_up();
         Ok(sitting)
     }
 
-    fn saved_as(mut self, path: &Path, beginning: Vec<u8>) -> Self {
+    fn saved_as(mut self, path: &Path, beginning: &Recording) -> Self {
         let file = path.to_owned();
         let appender = Appender::start(move || appender::create(&file));
-        appender.append(beginning);
-        self.log = Some((path.into(), appender));
+        appender.append(beginning.to_bytes());
+        self.log = Some(Log::after(beginning, path, appender));
         self
     }
 
@@ -75,19 +75,28 @@ impl Sitting {
             sitting.warning = Some(format!("{fault} The game goes on in {}.", free.display()));
             return Ok(sitting);
         };
-        let (mut sitting, appender) = (Self::after(&recording)?, Appender::start(move || file.try_clone()));
+        let mut sitting = Self::after(&recording)?;
         if recording.ending == Ending::CutOff {
             // The camera may have run on long after the last event.
             let filmed_s = Footage::of(&recording).ok().flatten().and_then(|footage| footage.span_s().1);
             sitting.clock.time_s = sitting.clock.time_s.max(filmed_s.unwrap_or(0.0) + BREAK_S);
             sitting.warning = Some("This game was not closed properly. It goes on from its last whole event.".into());
         }
+        let appender = Appender::start(move || file.try_clone());
         // Ends a torn line. Readers pass over an empty one.
         appender.append(b"\n".into());
-        sitting.log = Some((path.into(), appender));
+        sitting.log = Some(Log::after(&recording, path, appender));
         sitting.write(Record::Resumed { after: recording.lines.len() });
         sitting.catch_up();
         Ok(sitting)
+    }
+
+    /// Comes back to a game that was left open, as [`resume`](Self::resume) does to one that was closed.
+    pub fn carry_on(&mut self) {
+        self.write(Record::Resumed { after: self.log.as_ref().map_or(0, |log| log.lines) });
+        self.referee.lay_again();
+        self.camera = None;
+        self.catch_up();
     }
 
     /// Plays a recording's choices again as its footage is seen anew, from the first frame. Nothing is saved.
@@ -114,7 +123,7 @@ impl Sitting {
             log: None,
             script: None,
             footage: None,
-            picture: None,
+            table_in_view: false,
             camera: None,
             optics: None,
             warning: None,
@@ -134,30 +143,50 @@ impl Sitting {
         self.camera.as_ref()
     }
 
-    /// The picture to show: the latest, except during a scan.
-    pub fn picture(&self) -> Option<&Arc<Picture>> {
-        self.picture.as_ref()
+    pub fn path(&self) -> Option<&Path> {
+        self.log.as_ref().map(|log| log.path.as_path())
     }
 
-    pub fn path(&self) -> Option<&Path> {
-        self.log.as_ref().map(|(path, _)| path.as_path())
+    /// Waits until the game so far is on the disk, or [`why_unsaved`](Self::why_unsaved) says why it is not.
+    pub fn flush(&self) {
+        if let Some(log) = &self.log {
+            log.appender.flush();
+        }
+    }
+
+    /// "the disk is full". Saving is tried again for as long as the sitting lasts.
+    pub fn why_unsaved(&self) -> Option<String> {
+        self.log.as_ref()?.appender.trouble.cause()
     }
 
     /// A sentence to show for as long as something is not being saved.
     pub fn trouble(&self) -> Option<String> {
-        let of_log = self.log.as_ref().and_then(|(_, log)| log.trouble.cause()).map(|cause| {
-            format!(
-                "The game is not being saved: {cause}. Play on, and put that right before you quit: it will catch up."
-            )
-        });
-        let of_footage = || Some(format!("Footage is not being kept: {}.", self.footage.as_ref()?.trouble.cause()?));
-        of_log.or_else(of_footage)
+        if let Some(cause) = self.why_unsaved() {
+            return Some(format!(
+                "The game is not being saved: {cause}. Play on: it catches up once that is put right."
+            ));
+        }
+        Some(format!("Footage is not being kept: {}.", self.footage.as_ref()?.trouble.cause()?))
     }
 
     /// Off until it is switched on.
     pub fn keep_footage(&mut self, keep: bool) {
         if keep != self.footage.is_some() {
             self.footage = self.path().filter(|_| keep).map(|path| FootageWriter::start(path_beside(path)));
+        }
+    }
+
+    pub fn keeps_footage(&self) -> bool {
+        self.footage.is_some()
+    }
+
+    /// Whether vision finds the table in the frames that follow. No others are filmed.
+    pub fn set_table_in_view(&mut self, is_in_view: bool) {
+        self.table_in_view = is_in_view;
+        if let Some(footage) = &mut self.footage
+            && !is_in_view
+        {
+            footage.forget_held_back();
         }
     }
 
@@ -171,14 +200,12 @@ impl Sitting {
     /// Call for every frame, before [`see`](Self::see) for what was seen in it.
     pub fn frame(&mut self, frame: &Frame) {
         let time_s = self.clock.at_frame(frame.time_s);
-        if !self.referee.is_frozen() {
-            self.picture = Some(frame.picture.clone());
-        }
         // Whatever room there is goes to the log first.
-        if let (Some(footage), Some(picture), Some((_, log))) = (&mut self.footage, &self.picture, &self.log)
-            && log.trouble.cause().is_none()
-        {
-            footage.offer(time_s, frame.time_s, picture);
+        let may_film = self.table_in_view && self.why_unsaved().is_none();
+        match &mut self.footage {
+            Some(footage) if may_film && self.referee.is_frozen() => footage.repeat(time_s, frame.time_s),
+            Some(footage) if may_film => footage.offer(time_s, frame.time_s, frame.picture.clone()),
+            _ => {}
         }
         if self.script.as_mut().is_some_and(|script| script.play(frame.time_s, &mut self.referee)) {
             self.catch_up();
@@ -198,6 +225,7 @@ impl Sitting {
 
     /// The camera has gone. Play goes on by hand until the next table.
     pub fn lose_sight(&mut self) {
+        self.set_table_in_view(false);
         self.referee.lose_sight();
         self.catch_up();
     }
@@ -215,8 +243,8 @@ impl Sitting {
     }
 
     fn write(&mut self, record: Record) {
-        if let Some((_, log)) = &self.log {
-            log.append(sealed(&Line { time_s: self.clock.now(), record }));
+        if let Some(log) = &mut self.log {
+            log.append(Line { time_s: self.clock.now(), record });
         }
     }
 }
@@ -224,6 +252,27 @@ impl Sitting {
 impl Drop for Sitting {
     fn drop(&mut self) {
         self.write(Record::Closed(Summary::of(self.referee.game())));
+    }
+}
+
+struct Log {
+    path: PathBuf,
+    appender: Appender,
+    /// How many follow the header.
+    lines: usize,
+    numbers_lines: bool,
+}
+
+impl Log {
+    /// Goes on from a recording, in that one's format.
+    fn after(recording: &Recording, path: &Path, appender: Appender) -> Self {
+        let numbers_lines = recording.header.numbers_lines();
+        Self { path: path.into(), appender, lines: recording.lines.len(), numbers_lines }
+    }
+
+    fn append(&mut self, line: Line) {
+        self.lines += 1;
+        self.appender.append(sealed(&NumberedLine { number: self.numbers_lines.then_some(self.lines), line }));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Any moment of a recording or a plain video, and the events between them.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -8,7 +9,7 @@ use serde_json::Value;
 
 use super::{Header, Record, Recording, Sitting};
 use crate::games::{Advice, Awaiting, Marker, Note, Outcome, Setup};
-use crate::geometry::{Camera, Spot};
+use crate::geometry::{Camera, Spot, Units};
 use crate::referee::{Cause, Entry, History, Position, Start, View};
 use crate::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
 
@@ -20,6 +21,7 @@ pub struct Timeline {
     cameras: Track<Camera>,
     happenings: Vec<Happening>,
     duration_s: f64,
+    units: Units,
 }
 
 enum Subject {
@@ -113,25 +115,32 @@ impl Timeline {
         let duration_s = recording.duration_s();
         let subject =
             Subject::Game { recording: recording.into(), history, starts: Track(starts), positions: Track(positions) };
-        Ok(Self { subject, cameras: Track(cameras), happenings, duration_s })
+        Ok(Self { subject, cameras: Track(cameras), happenings, duration_s, units: Units::Millimetres })
     }
 
-    /// An empty timeline for a plain video, to be filled by [`see`](Self::see). `setup` gives the advice.
+    /// An empty timeline for a plain video, to be filled by [`see`](Self::see). `setup` gives the names and advice.
     pub fn of_video(setup: Setup) -> Self {
         let subject = Subject::Video { setup: setup.into(), tables: Track(Vec::new()) };
-        Self { subject, cameras: Track(Vec::new()), happenings: Vec::new(), duration_s: 0.0 }
+        Self { subject, cameras: Track(Vec::new()), happenings: Vec::new(), duration_s: 0.0, units: Units::Millimetres }
+    }
+
+    /// The units of the lengths in a plain video's captions, from now on. A game tells its own in sticks or spaces.
+    pub fn with_units(self, units: Units) -> Self {
+        Self { units, ..self }
     }
 
     /// Adds what vision sees in a plain video, in order of time. The timeline can be used as it grows.
     pub fn see(&mut self, table: &Table, camera: Option<&Camera>) {
-        let Subject::Video { tables, .. } = &mut self.subject else { return };
+        let Subject::Video { setup, tables } = &mut self.subject else { return };
         let Some(camera) = camera.filter(|_| table.time_s >= self.duration_s) else { return };
         self.duration_s = table.time_s;
         if self.cameras.at(f64::MAX) != Some(camera) {
             self.cameras.0.push((table.time_s, camera.clone()));
         }
         let before = tables.at(f64::MAX);
-        self.happenings.extend(before.into_iter().flat_map(|before| changes(before, table)));
+        if let Some(before) = before {
+            self.happenings.extend(changes(before, table, setup, self.units));
+        }
         if before.is_none_or(|before| before.pieces != table.pieces) {
             tables.0.push((table.time_s, table.clone()));
         }
@@ -228,9 +237,15 @@ impl Timeline {
     }
 }
 
-fn changes(before: &Table, after: &Table) -> Vec<Happening> {
+fn changes(before: &Table, after: &Table, setup: &Setup, units: Units) -> Vec<Happening> {
+    // Advice names the figures as the overlay does. It is costly, and most looks change nothing.
+    let advice_on = |table| LazyCell::new(move || setup.on(table, &Terrain::default()).advise().unwrap_or_default());
+    let advice = [advice_on(after), advice_on(before)];
     let name = |piece: &Piece| match piece.kind {
-        PieceKind::Figure(figure) => format!("Figure {figure}"),
+        PieceKind::Figure(figure) => match advice.iter().find_map(|advice| advice.piece(piece.id)) {
+            Some(view) => view.name.clone(),
+            None => format!("Figure {figure}"),
+        },
         PieceKind::Token(_) => "A token".into(),
         PieceKind::Loot(_) => "Loot".into(),
         PieceKind::Exit(_) | PieceKind::Centre => "A marker".into(),
@@ -244,7 +259,7 @@ fn changes(before: &Table, after: &Table) -> Vec<Happening> {
         };
         let mm = was.at.flat_distance_to(at);
         if mm >= SHORTEST_MOVE_MM {
-            let text = format!("{} moves {mm:.0} mm.", name(now));
+            let text = format!("{} moves {}.", name(now), units.show(mm));
             found.push((What::Move { piece, kind, from: was.at, to: at }, Note::plain(text)));
         }
         if let PieceKind::Token(face) = kind

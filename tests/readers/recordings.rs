@@ -4,7 +4,7 @@ use std::path::Path;
 
 use opencv::core::{CV_8UC3, Mat, Scalar, Vector};
 use tablesight::games::{Generator, Simulation, Strength, registry};
-use tablesight::recording::{Footage, Recording, Timeline};
+use tablesight::recording::{Footage, Recording, Summary, Timeline};
 use tablesight::referee::Referee;
 use tempfile::TempDir;
 
@@ -43,7 +43,38 @@ fn replay(bytes: &[u8]) -> bool {
 
 #[test]
 fn a_damaged_recording_opens_up_to_the_damage() {
-    fuzz(100, &[include_str!("../../fixtures/games/format-1.rec")], replay);
+    let parse = |bytes: &[u8]| Recording::parse(bytes, Path::new("game.rec"));
+    let sample = include_str!("../../fixtures/games/format-2.rec");
+    let whole = parse(sample.as_bytes()).unwrap();
+    fuzz(100, &[sample], |bytes| {
+        let intact = rows(bytes).zip(rows(sample.as_bytes())).take_while(|(row, was)| row == was).count();
+        let Ok(recording) = parse(bytes) else {
+            assert_eq!(intact, 0, "its first line is sound");
+            return false;
+        };
+        assert_eq!(recording.header, whole.header);
+        assert!(whole.lines.starts_with(&recording.lines), "it tells of something that never happened");
+        assert!(recording.lines.len() + 1 >= intact, "it lost a line from before the damage");
+        assert!(recording.lines == whole.lines || recording.warning().is_some(), "it lost lines in silence");
+        assert!(replay(bytes));
+        true
+    });
+}
+
+fn rows(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|byte| *byte == b'\n').filter(|row| !row.is_empty())
+}
+
+#[test]
+fn a_recording_of_each_format_opens_whole_to_its_winner() {
+    let samples =
+        [include_str!("../../fixtures/games/format-1.rec"), include_str!("../../fixtures/games/format-2.rec")];
+    for sample in samples {
+        let recording = Recording::parse(sample.as_bytes(), Path::new("game.rec")).unwrap();
+        assert_eq!(recording.warning(), None);
+        assert_eq!(recording.lines.len() + 1, rows(sample.as_bytes()).count());
+        assert!(Summary::of(recording.history().unwrap().game()).outcome.is_some());
+    }
 }
 
 #[test]

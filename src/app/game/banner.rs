@@ -8,6 +8,7 @@ use egui::{
     StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 
+use super::filming_sign::FilmingSign;
 use crate::app::theme::{CARD, LIGHT, PANEL};
 use crate::games::{Badge, GameView, Icon, Role as Part, Seat, SeatView, Tone};
 use crate::kit::colours::Team;
@@ -21,9 +22,18 @@ const WIDEST_SCORE: f32 = 230.0;
 
 /// The strip along the top. Its height never changes, so that the table holds still.
 pub fn show(ui: &mut Ui, view: &View) {
+    show_with_sign(ui, view, None);
+}
+
+pub(super) fn show_with_sign(ui: &mut Ui, view: &View, sign: Option<FilmingSign>) {
     Panel::top("banner").frame(Frame::new().fill(PANEL)).resizable(false).exact_size(HEIGHT).show(ui, |ui| {
-        let (turn, prompt) = ui.max_rect().split_left_right_at_x(ui.max_rect().left() + TURN_WIDTH);
+        let (turn, mut prompt) = ui.max_rect().split_left_right_at_x(ui.max_rect().left() + TURN_WIDTH);
         whose_turn(ui, turn, view);
+        if let Some(sign) = sign {
+            let place;
+            (prompt, place) = prompt.split_left_right_at_x(prompt.right() - FilmingSign::WIDTH);
+            sign.show(ui, place);
+        }
         let (text, colour) = match &view.question {
             Some(question) => (&question.text, style::of_tone(Tone::Doubt)),
             None => (&view.prompt, LIGHT),

@@ -6,6 +6,7 @@ mod apply;
 pub mod banner;
 pub mod choices;
 pub mod dice;
+mod filming_sign;
 mod laying;
 mod mend;
 mod new_game;
@@ -15,6 +16,7 @@ mod roster;
 pub mod saved;
 mod screen;
 pub mod stage;
+mod unsaved;
 mod winner;
 
 use std::path::PathBuf;
@@ -23,10 +25,10 @@ pub use laying::Laying;
 pub use new_game::NewGame;
 pub use play::{Framed, Play, SharedSitting};
 pub use screen::GameScreen;
+pub use unsaved::UnsavedGames;
 
 use super::command::Command;
 use crate::games::Choices;
-use crate::recording::Listed;
 use crate::referee::{self, Start};
 
 pub enum GameCommand {
@@ -39,7 +41,8 @@ pub enum GameCommand {
     Lay(Box<Start>),
     Begin(Box<Start>),
     Resume(PathBuf),
-    Delete(Box<Listed>),
+    /// Moves a saved game to the trash.
+    Delete(PathBuf),
     /// Replays a recording or a video.
     Watch(PathBuf),
     /// Plays the bundled film of a game through the detector.
@@ -47,10 +50,14 @@ pub enum GameCommand {
     /// Plays on from the moment that the replay shows.
     PlayOn,
     Tell(referee::Command),
-    /// The game has gone on by itself, as the demo's does.
-    Played,
+    /// The game has gone on by itself, as the demo's does, or its trouble with saving has changed.
+    Changed,
     SetSpeech(bool),
+    /// Films the game in progress, or stops.
     SetFootage(bool),
+    KeepWindowOpen,
+    /// Closes the window, and loses the games that could not be saved.
+    CloseWindowAnyway,
 }
 
 impl From<GameCommand> for Command {

@@ -27,7 +27,11 @@ impl Options {
         let (view, setup) = (&play.view, &play.start.setup);
         ui.heading("Options");
         commands.extend(dice(ui, view.real_dice).map(|real| Command::UseRealDice(real).into()));
-        switches(ui, model, view.practice, commands);
+        speech(ui, model, commands);
+        let mut keep = play.keeps_footage();
+        if !view.practice && footage(ui, &mut keep) {
+            commands.push(GameCommand::SetFootage(keep).into());
+        }
         for (seat, player) in view.game.seats.iter().enumerate() {
             let who = |ui: &mut Ui| {
                 let chosen = who_plays(ui, seat, play.start.computers.get(&seat).copied());
@@ -57,15 +61,16 @@ pub fn dice(ui: &mut Ui, real: bool) -> Option<bool> {
     ui.horizontal(choose).inner
 }
 
-/// Speech, and footage where there is a camera.
-pub fn switches(ui: &mut Ui, model: &Model, practice: bool, commands: &mut Commands) {
-    let (mut speech, mut footage) = (model.settings.speech, model.settings.footage);
+pub fn speech(ui: &mut Ui, model: &Model, commands: &mut Commands) {
+    let mut speech = model.settings.speech;
     if ui.checkbox(&mut speech, "Read prompts aloud").changed() {
         commands.push(GameCommand::SetSpeech(speech).into());
     }
-    if !practice && ui.checkbox(&mut footage, "Keep the camera's footage").changed() {
-        commands.push(GameCommand::SetFootage(footage).into());
-    }
+}
+
+/// Returns whether it was changed.
+pub fn footage(ui: &mut Ui, keep: &mut bool) -> bool {
+    ui.checkbox(keep, "Film this game").changed()
 }
 
 /// Returns who plays a seat, when that is chosen.

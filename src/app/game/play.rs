@@ -19,6 +19,8 @@ pub struct Framed {
     /// It may show a secret.
     pub frozen: bool,
     pub played: bool,
+    /// Why something is not being saved.
+    pub trouble: Option<String>,
 }
 
 impl SharedSitting {
@@ -26,11 +28,13 @@ impl SharedSitting {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn frame(&self, frame: &Frame) -> Framed {
+    pub fn frame(&self, frame: &Frame, table_in_view: bool) -> Framed {
         let mut sitting = self.lock();
         let scripted_from = sitting.path().is_none().then(|| sitting.view().clone());
+        sitting.set_table_in_view(table_in_view);
         sitting.frame(frame);
-        Framed { frozen: sitting.view().frozen, played: scripted_from.is_some_and(|view| view != *sitting.view()) }
+        let played = scripted_from.is_some_and(|view| view != *sitting.view());
+        Framed { frozen: sitting.view().frozen, played, trouble: sitting.trouble() }
     }
 }
 
@@ -83,6 +87,20 @@ impl Play {
     /// Why something is not being saved.
     pub fn trouble(&self) -> Option<String> {
         self.sitting.lock().trouble()
+    }
+
+    /// Waits for the disk, and says whether the whole game so far is on it.
+    pub fn save(&self) -> bool {
+        self.sitting.lock().flush();
+        self.why_unsaved().is_none()
+    }
+
+    pub fn why_unsaved(&self) -> Option<String> {
+        self.sitting.lock().why_unsaved()
+    }
+
+    pub fn keeps_footage(&self) -> bool {
+        self.sitting.lock().keeps_footage()
     }
 
     pub fn is_demo(&self) -> bool {

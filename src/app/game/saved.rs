@@ -57,16 +57,27 @@ impl SavedGames {
         notes.extend(game.in_use.then(|| "being played in another window".into()));
         widgets::hint(ui, notes.join(" · "));
         ui.horizontal(|ui| self.buttons(ui, game, commands));
+        // The answers have a row of their own, where the second half of a double click cannot reach them.
+        if self.doomed.as_ref() == Some(&game.path) {
+            self.confirm_delete(ui, game, commands);
+        }
+    }
+
+    fn confirm_delete(&mut self, ui: &mut Ui, game: &Listed, commands: &mut Commands) {
+        let what = if game.has_footage { "this game and its footage" } else { "this game" };
+        ui.label(format!("Move {what} to the trash?"));
+        ui.horizontal(|ui| {
+            if ui.button("Keep it").clicked() {
+                self.doomed = None;
+            }
+            if ui.button("Yes, to the trash").clicked() {
+                self.doomed = None;
+                commands.push(GameCommand::Delete(game.path.clone()).into());
+            }
+        });
     }
 
     fn buttons(&mut self, ui: &mut Ui, game: &Listed, commands: &mut Commands) {
-        if self.doomed.as_ref() == Some(&game.path) {
-            ui.label("Delete it for good?");
-            commands
-                .extend(ui.button("Yes, delete it").clicked().then(|| GameCommand::Delete(game.clone().into()).into()));
-            self.doomed.take_if(|_| ui.button("Keep it").clicked());
-            return;
-        }
         let resume = egui::Button::new(RichText::new("Carry on").color(DARK)).fill(ACCENT);
         if game.is_unfinished() && ui.add_enabled(!game.in_use, resume).clicked() {
             commands.push(GameCommand::Resume(game.path.clone()).into());

@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Align2, Button, FontId, Key, Panel, Sense, Ui, vec2};
 
 use super::choices::{self, ChoiceList, pressed};
+use super::filming_sign::FilmingSign;
 use super::mend::Mend;
 use super::options::Options;
 use super::{Play, banner, dice, stage, winner};
@@ -35,7 +36,7 @@ impl GameScreen {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
         let Some(play) = &model.play else { return };
         let view = &play.view;
-        banner::show(ui, view);
+        banner::show_with_sign(ui, view, FilmingSign::of(model, play));
         Panel::bottom("scores").frame(theme::bar()).show(ui, |ui| ui.horizontal(|ui| self.foot(ui, play, commands)));
         let mut asked = Commands::new();
         if pressed(ui, Key::Escape) {

@@ -2,6 +2,7 @@
 
 mod board_games;
 mod guide;
+mod keeping;
 mod player;
 mod practice;
 mod refereeing;

@@ -5,7 +5,6 @@ use super::player::{GAME_FILE_FIELD, MOST_STEPS, SMALL_GAME};
 use super::rig::Rig;
 use crate::games::{Strength, registry};
 use crate::geometry::Spot;
-use crate::recording::Library;
 use crate::referee::Command;
 use crate::table::PieceId;
 
@@ -20,7 +19,7 @@ fn drag_to(rig: &mut Rig, id: PieceId, to: Spot) {
 }
 
 #[test]
-fn a_whole_game_is_played_to_the_winner_then_watched_again_and_deleted() {
+fn a_whole_game_is_played_to_the_winner_then_watched_again() {
     let mut rig = Rig::practising();
     rig.assert_says("Actions left: 2");
     rig.assert_says("Blue's die shows");
@@ -38,10 +37,6 @@ fn a_whole_game_is_played_to_the_winner_then_watched_again_and_deleted() {
     rig.assert_says(&outcome.text);
     rig.press("Home");
     rig.assert_says("Past games");
-    rig.press("Delete");
-    rig.press("Yes, delete it");
-    assert_eq!(Library::in_folder(rig.folder.path().join("games")).list(), []);
-    assert!(!rig.says("Past games"));
 }
 
 #[test]
@@ -165,7 +160,6 @@ fn players_names_and_computers_are_chosen_and_the_names_remembered() {
     rig.assert_says("Zoë: score 0");
     assert!(rig.view().game.title.contains("Loot"));
     assert_eq!(rig.model().play.as_ref().unwrap().start.computers, [(2, Strength::Best)].into());
-    assert!(!rig.saved().footage);
 
     let mut rig = Rig::at_home(rig.folder.clone());
     rig.press("Practice: no camera or printer");

@@ -1,9 +1,14 @@
 //! What the camera must not show, cannot see or should not keep.
 
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
 use super::player::{GAME_FILE_FIELD, SMALL_GAME};
 use super::rig::Rig;
 use crate::app::command::Command;
 use crate::app::feed::News;
+use crate::app::game::GameCommand;
 use crate::geometry::Spot;
 use crate::source::virtual_table::{Scene, Thing};
 use crate::table::{Face, PieceId, PieceKind};
@@ -84,18 +89,83 @@ fn a_token_pocketed_unseen_is_named_with_one_of_four_picture_buttons() {
     rig.assert_says("Put the Boss on the token");
 }
 
+fn footage_bytes(rig: &Rig) -> u64 {
+    let mut footage = rig.model().play.as_ref().unwrap().path.clone().unwrap();
+    footage.add_extension("mjpeg");
+    footage.metadata().map_or(0, |about| about.len())
+}
+
+fn keeps_footage(rig: &Rig) -> bool {
+    rig.model().play.as_ref().unwrap().keeps_footage()
+}
+
 #[test]
-fn footage_is_kept_only_from_when_its_switch_is_ticked() {
-    let mut rig = scouting();
-    let folder = rig.folder.path().join("games");
-    let files = || std::fs::read_dir(&folder).map_or(0, Iterator::count);
-    rig.film(&table(BY_THE_TOKEN, Some(Face::Down)));
-    rig.wait("a move to be saved", |rig| rig.says("Not flipped") && files() > 0);
-    assert!(rig.app().library.list().iter().all(|game| !game.has_footage));
+fn footage_is_kept_only_from_when_its_switch_is_ticked_and_a_sign_says_when() {
+    let (mut rig, scene) = (scouting(), table(BY_THE_TOKEN, Some(Face::Down)));
+    rig.film(&scene);
+    rig.wait_for_words("Not flipped");
+    assert!(footage_bytes(&rig) == 0 && !rig.says("Filming"));
     rig.press("Options");
-    rig.press("Keep the camera's footage");
-    assert!(rig.saved().footage);
-    rig.wait("footage", |rig| rig.harness.state().as_ref().unwrap().library.list()[0].has_footage);
+    rig.press("Film this game");
+    rig.wait("footage", |rig| footage_bytes(rig) > 0);
+    assert!(rig.says("Filming") && !rig.says("Filming waits"));
+
+    let mut elsewhere = scene.clone();
+    elsewhere.things.clear();
+    rig.film(&elsewhere);
+    rig.wait_for_words("Filming waits for the table");
+    let before = footage_bytes(&rig);
+    rig.film(&scene);
+    rig.wait("more footage", |rig| footage_bytes(rig) > before && !rig.says("Filming waits"));
+
+    rig.press("Film this game");
+    assert!(!rig.says("Filming"));
     rig.press("Home");
     rig.assert_says("with footage");
+}
+
+#[test]
+fn filming_is_asked_for_each_game_whatever_was_chosen_or_saved_before() {
+    let folder = Arc::new(TempDir::new().unwrap());
+    std::fs::write(folder.path().join("table.toml"), "footage = true\n").unwrap();
+    let mut rig = Rig::filming(&table(BY_THE_TOKEN, Some(Face::Down)), folder);
+    rig.wait("the table", |rig| rig.model().sight.revision > 0);
+    let start = |rig: &mut Rig| {
+        rig.press("Next: lay the table");
+        rig.press(if rig.says("Start anyway") { "Start anyway" } else { "Start" });
+    };
+    rig.press("New game");
+    rig.enter(GAME_FILE_FIELD, SMALL_GAME);
+    rig.press("Film this game");
+    rig.press("Next: lay the table");
+    rig.press("Back");
+    start(&mut rig);
+    rig.wait("footage", |rig| footage_bytes(rig) > 0);
+
+    rig.press("Home");
+    rig.press("Carry on");
+    assert!(!keeps_footage(&rig));
+    rig.assert_says("Filming is off now");
+    rig.app().apply(GameCommand::SetFootage(true).into());
+    let path = rig.model().play.as_ref().unwrap().path.clone().unwrap();
+
+    // As "Play again" does.
+    rig.app().apply(GameCommand::New { practice: false }.into());
+    rig.settle();
+    start(&mut rig);
+    assert!(!keeps_footage(&rig));
+
+    // A tick that was never used does not wait for a later game.
+    rig.press("Home");
+    rig.press("New game");
+    rig.press("Film this game");
+    rig.press("Home");
+    rig.press("New game");
+    start(&mut rig);
+    assert!(!keeps_footage(&rig));
+
+    rig.app().apply(GameCommand::Watch(path).into());
+    rig.settle();
+    rig.press("Play on from here");
+    assert!(!keeps_footage(&rig));
 }

@@ -1,5 +1,7 @@
 mod crashes;
 mod footage;
+mod library;
+mod lines;
 mod seeking;
 
 use std::path::{Path, PathBuf};
@@ -51,40 +53,16 @@ fn two_copies_never_write_the_same_recording() {
     let first = Sitting::begin(&path, track(1)).unwrap();
     assert!(Sitting::resume(&path).err().unwrap().to_string().contains("in use"));
     drop(Sitting::begin(&path, track(2)).unwrap());
-    assert!(Library::in_folder(folder.path()).list()[0].in_use);
+    assert!(Library::in_folder(folder.path()).list().unwrap()[0].in_use);
     drop(first);
     let recording = Recording::open(&path).unwrap();
     assert_eq!((recording.header.start, recording.lines.len()), (track(1), 1));
 }
 
 #[test]
-fn the_library_lists_unfinished_past_crashed_and_unreadable_games() {
-    let (folder, _) = folder();
-    let library = Library::in_folder(folder.path().join("games"));
-    assert_eq!(library.list(), []);
-    let paths = [3, 100, 100].map(|presses| {
-        let path = library.new_path(&track(1));
-        record(&path, presses);
-        path
-    });
-    let whole = std::fs::read(&paths[2]).unwrap();
-    std::fs::write(&paths[2], &whole[..whole.len() / 2]).unwrap();
-    std::fs::write(library.folder().join("junk.rec"), "junk").unwrap();
-    let listed = library.list();
-    let of = |path: &Path| listed.iter().find(|game| game.path == path).unwrap();
-    assert_eq!(paths.each_ref().map(|path| of(path).is_unfinished()), [true, false, true]);
-    assert!(of(&paths[1]).summary.as_ref().unwrap().outcome.is_some());
-    assert!(
-        of(&library.folder().join("junk.rec")).summary.as_ref().unwrap_err().contains("not a tablesight recording")
-    );
-    of(&paths[0]).delete().unwrap();
-    assert_eq!(library.list().len(), 3);
-}
-
-#[test]
 fn one_from_a_newer_version_is_refused_by_name_and_left_alone() {
     let (_folder, path) = folder();
-    let newer = r#"{"format":"tablesight-recording","version":2,"program":"3.1.0","start":"unheard of"}"#;
+    let newer = r#"{"format":"tablesight-recording","version":3,"program":"3.1.0","start":"unheard of"}"#;
     std::fs::write(&path, newer).unwrap();
     let error = Sitting::resume(&path).err().unwrap().to_string();
     assert!(["game.rec", "newer tablesight", "3.1.0", "Upgrade"].iter().all(|word| error.contains(word)), "{error}");

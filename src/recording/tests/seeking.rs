@@ -1,8 +1,8 @@
 //! Timelines.
 
 use super::*;
-use crate::games::Marker;
-use crate::geometry::{Camera, Lens, Spot};
+use crate::games::{Marker, Purpose};
+use crate::geometry::{Camera, Lens, Spot, Units};
 use crate::referee::{Referee, View};
 use crate::table::{Face, Piece, PieceId, PieceKind, Table};
 
@@ -70,6 +70,19 @@ fn a_plain_video_has_moves_flips_and_advice_but_no_nudges() {
         timeline.see(&Table { time_s, pieces, corners: Vec::new() }, Some(&camera));
     }
     let told: Vec<_> = timeline.happenings().iter().map(|happening| happening.note.text.as_str()).collect();
-    assert_eq!(told, ["Figure 1 moves 100 mm.", "A token is turned over: C."]);
+    assert_eq!(told, ["Hero 1 moves 100 mm.", "A token is turned over: C."]);
     assert_eq!(timeline.at(3.5).advice.enemies[0].range.unwrap().mm, 460.0);
+}
+
+#[test]
+fn a_plain_videos_captions_have_the_games_names_and_the_users_units() {
+    let camera = Camera::looking(Lens::ordinary(1280, 720), Spot::new(0.0, 0.0, 900.0), Spot::default(), 0.0);
+    let setup = registry::read(include_str!("../../../fixtures/games/small.toml"), &[], Purpose::Advise).unwrap();
+    let mut timeline = Timeline::of_video(setup).with_units(Units::Inches);
+    let nova_at = |x| Piece::placed(PieceId(1), PieceKind::Figure(1), Spot::on_table(x, 0.0));
+    for (time_s, nova) in [(1.0, None), (2.0, Some(nova_at(0.0))), (3.0, Some(nova_at(254.0))), (4.0, None)] {
+        timeline.see(&Table { time_s, pieces: nova.into_iter().collect(), corners: Vec::new() }, Some(&camera));
+    }
+    let told: Vec<_> = timeline.happenings().iter().map(|happening| happening.note.text.as_str()).collect();
+    assert_eq!(told, ["Nova arrives.", "Nova moves 10.0 in.", "Nova is taken off the table."]);
 }

@@ -32,6 +32,8 @@ pub struct NewGame {
     computers: BTreeMap<Seat, Strength>,
     pub practice: bool,
     real_dice: bool,
+    /// Unlike the other choices, it holds for one game only.
+    pub keep_footage: bool,
     /// Why Start did not work.
     problem: Option<String>,
 }
@@ -57,6 +59,7 @@ impl NewGame {
             computers: BTreeMap::new(),
             practice,
             real_dice: false,
+            keep_footage: false,
             problem: None,
         };
         screen.choose(rules, &model.settings);
@@ -146,7 +149,10 @@ impl NewGame {
         widgets::hint(ui, place);
         ui.heading("How?");
         self.real_dice = options::dice(ui, self.real_dice).unwrap_or(self.real_dice);
-        options::switches(ui, model, self.practice, commands);
+        options::speech(ui, model, commands);
+        if !self.practice {
+            options::footage(ui, &mut self.keep_footage);
+        }
         widgets::hint(ui, "The moves are always saved, on this computer only.");
         if !self.practice && ui.button("Print this game's kit").clicked() {
             match self.setup(model) {
