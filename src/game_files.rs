@@ -2,21 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use toml::Spanned;
 
-use crate::games::cards::{self, Card, Form};
+use crate::games::cards::{self, Form, Import};
 use crate::games::{Purpose, Setup, likely_fix, registry};
 use crate::geometry::board::Board;
-use crate::text::{bare, decode, from_toml, mend_toml};
+use crate::text::{bare, decode, from_toml, is_workbook, mend_toml, printable};
 
-const LARGEST_FILE_BYTES: u64 = 4 << 20;
+const LARGEST_TEXT_MB: usize = 4;
+/// It may hold the cards' pictures too.
+const LARGEST_WORKBOOK_MB: usize = 32;
+const SHEET_ENDINGS: [&str; 6] = ["csv", "tsv", "xlsx", "xlsm", "xls", "ods"];
 
-/// Opens a GAME with its `--with` options. A built-in name wins over a file of that name, which `./` reaches.
+/// Opens a command's GAME with its `--with` options, and says on standard error what its sheet of cards left out.
+///
+/// A built-in name wins over a file of that name, which `./` reaches.
 pub fn open(game: &str, with: &[String], purpose: Purpose) -> Result<Setup> {
     open_for_seats(game, with, purpose, None)
 }
@@ -30,25 +35,53 @@ pub fn open_for_seats(game: &str, with: &[String], purpose: Purpose, seats: Opti
     if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
         bail!("\"{game}\" is neither a built-in game nor a file. {}", likely_fix(game, &registry::built_in_names()));
     }
-    read(path, with, purpose)
+    let mut notes = Vec::new();
+    let setup = read_noting(path, with, purpose, &mut notes);
+    for note in notes {
+        // A closed standard error is no reason to stop.
+        let _ = writeln!(std::io::stderr(), "tablesight: {note}");
+    }
+    setup
 }
 
 /// Reads a game file.
 pub fn read(path: &Path, with: &[String], purpose: Purpose) -> Result<Setup> {
+    Ok(read_with_notes(path, with, purpose)?.0)
+}
+
+/// As [`read`], with a line on each thing that its sheet of cards left out.
+pub fn read_with_notes(path: &Path, with: &[String], purpose: Purpose) -> Result<(Setup, Vec<String>)> {
+    let mut notes = Vec::new();
+    Ok((read_noting(path, with, purpose, &mut notes)?, notes))
+}
+
+/// The notes may explain an error, so they are given with one too.
+fn read_noting(path: &Path, with: &[String], purpose: Purpose, notes: &mut Vec<String>) -> Result<Setup> {
     let text = text_of(path).with_context(|| format!("cannot read the game file {}", path.display()))?;
-    let text = with_named_files(mend_toml(&text), path).with_context(|| path.display().to_string())?;
+    let text = with_named_files(mend_toml(&text), path, notes).with_context(|| path.display().to_string())?;
     registry::read(&text, with, purpose).map_err(|problem| anyhow!("{}: {problem}", path.display()))
 }
 
-/// Reads a file of cards: TOML if it is named so, and otherwise a spreadsheet's CSV.
-pub fn read_cards(path: &Path, form: Form) -> Result<Vec<Card>> {
+/// Whether a file is named as a spreadsheet.
+pub fn is_sheet(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| SHEET_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+/// Reads a file of cards: TOML if it is named so, and otherwise a workbook or CSV.
+pub fn read_cards(path: &Path, form: Form) -> Result<Import> {
     let unreadable = || format!("cannot read the cards {}", path.display());
     let cards = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-        form.read_toml(&text_of(path).with_context(unreadable)?)
+        form.import_toml(&text_of(path).with_context(unreadable)?)
     } else {
-        form.read_csv(&bytes_of(path).with_context(unreadable)?)
+        form.import_sheet(&bytes_of(path).with_context(unreadable)?)
     };
     cards.map_err(|problem| anyhow!("{}: {problem}", path.display()))
+}
+
+/// What a file of cards left out, a line each.
+pub fn notes_on(path: &Path, import: &Import) -> Vec<String> {
+    let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+    import.chief_notes().iter().map(|note| format!("{name}: {}", note.text)).collect()
 }
 
 pub fn read_board(path: &Path) -> Result<Board> {
@@ -95,10 +128,14 @@ fn named_files(text: &str, game_file: &Path) -> Vec<NamedFile> {
 }
 
 /// Replaces the names of files by what those files hold. It goes at the end, so no line moves.
-fn with_named_files(mut text: String, game_file: &Path) -> Result<String> {
+fn with_named_files(mut text: String, game_file: &Path, notes: &mut Vec<String>) -> Result<String> {
     for NamedFile { cards, path, setting } in named_files(&text, game_file) {
         let entries = match cards {
-            Some(form) => cards::to_entries(&read_cards(&path, form)?),
+            Some(form) => {
+                let import = read_cards(&path, form)?;
+                notes.extend(notes_on(&path, &import));
+                cards::to_entries(&import.cards)
+            }
             None => toml::to_string(&BTreeMap::from([("board", read_board(&path)?)]))?,
         };
         text.replace_range(setting.clone(), &" ".repeat(setting.len()));
@@ -107,13 +144,20 @@ fn with_named_files(mut text: String, game_file: &Path) -> Result<String> {
     Ok(text)
 }
 
-fn bytes_of(path: &Path) -> Result<Vec<u8>> {
+/// A game, board or card file, within the limit for its kind.
+pub fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(LARGEST_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= LARGEST_FILE_BYTES, "it is over 4 MB. Games, boards and cards are short texts");
+    File::open(path)?.take((LARGEST_WORKBOOK_MB << 20) as u64 + 1).read_to_end(&mut bytes)?;
+    let (limit, why) = match is_workbook(&bytes) {
+        true => (LARGEST_WORKBOOK_MB, "Copy only the cards into a new workbook"),
+        false => (LARGEST_TEXT_MB, "Games, boards and cards are short texts"),
+    };
+    ensure!(bytes.len() <= limit << 20, "it is over {limit} MB. {why}");
     Ok(bytes)
 }
 
 fn text_of(path: &Path) -> Result<String> {
-    Ok(decode(&bytes_of(path)?)?)
+    let bytes = bytes_of(path)?;
+    ensure!(!is_workbook(&bytes), "it is a workbook or a formatted document, and this must be plain text");
+    Ok(decode(&bytes)?)
 }

@@ -12,7 +12,7 @@ use crate::games::heroscape::{FORM, House, Stats};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A CSV or TOML file of cards. Without one, give a single card's numbers
+    /// A file of cards: CSV, .xlsx, .xls, .ods or TOML. Without one, give a single card's numbers
     #[arg(conflicts_with_all = ["hit_points", "defense", "attack", "damage", "weapon"])]
     cards: Option<PathBuf>,
     /// The Miniatures card's Hit Points
@@ -45,7 +45,13 @@ pub fn run(args: Args) -> Result<()> {
     let house =
         House { listed_bands: args.listed_bands, strict_hit_points: args.strict_hit_points, ..House::default() };
     let cards = match &args.cards {
-        Some(path) => game_files::read_cards(path, FORM)?,
+        Some(path) => {
+            let import = game_files::read_cards(path, FORM)?;
+            for note in game_files::notes_on(path, &import) {
+                eprintln!("tablesight: {note}");
+            }
+            import.cards
+        }
         None => vec![typed_card(&args)?],
     };
     let file = args.cards.map(|path| format!("{}: ", path.display())).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Text as people save and type it: encodings, TOML, numbers and names. Every reader of text files starts here.
+//! Text as people save and type it: encodings, TOML, sheets, numbers and names. Every reader of text files starts here.
 
 mod decode;
 mod lenient;
@@ -7,8 +7,10 @@ mod name;
 mod problem;
 mod rewrite;
 mod sentence;
+mod sheet;
 #[cfg(test)]
 mod tests;
+mod workbook;
 
 pub use decode::decode;
 pub use lenient::{from_toml, from_toml_with_unknown_keys};
@@ -17,6 +19,8 @@ pub use name::{LONGEST_NAME, Name, on_one_line, printable};
 pub use problem::{Problem, likely_fix, line_of};
 pub use rewrite::{Rewritten, rewrite_toml};
 pub use sentence::{capitalised, counted, listed};
+pub use sheet::{DELIMITERS, Row, column_letters, csv_rows};
+pub use workbook::{Sheet, is_workbook, read_workbook};
 
 /// Only the letters and digits, in lower case, so that `Hit Points`, `hit_points` and `hitPoints` are one word.
 pub fn bare(text: &str) -> String {
@@ -39,6 +43,12 @@ pub fn doubt_about(text: &str) -> &'static str {
         Some((_, true)) => ". Its separator could mark thousands or decimals: leave it out, or add a fourth decimal",
         _ => "",
     }
+}
+
+/// A number written so that [`number`] is in no doubt about it: the point in 1.125 marks decimals.
+pub fn as_typed(value: f64) -> String {
+    let text = value.to_string();
+    if doubt_about(&text).is_empty() { text } else { text + "0" }
 }
 
 fn read_number(text: &str) -> Option<(f64, bool)> {

@@ -45,3 +45,19 @@ fn a_game_file_takes_its_board_and_cards_from_the_files_that_it_names() {
     home.write("lane.toml", "grid = 'squares'\nterrain = '''\n......\n...?..'''\n");
     advise().fails_saying(&["lane.toml", "line 4"]);
 }
+
+#[test]
+fn commands_take_workbooks_and_say_what_they_left_out() {
+    let home = Home::new();
+    for name in ["squads.xlsx", "squads.xls", "squads.ods"] {
+        let workbook = in_repository(&format!("fixtures/cards/{name}"));
+        let converted = home.run(["convert", &workbook, "--json"]);
+        assert_eq!(converted.json().len(), 4);
+        assert!(converted.stderr.contains("left out the columns \"Cost\""), "{converted:?}");
+        home.write("game.toml", format!("rules = 'miniatures'\ncards = '{workbook}'\n[[player]]\nsquad = 'Forest'\n"));
+        let played = home.run(["simulate", "game.toml", "--narrate"]);
+        assert!(played.success().contains("Żołnierz"));
+        assert!(played.stderr.contains(&format!("{name}: line 9: left out \"Total\"")), "{played:?}");
+    }
+    assert!(home.run(["convert", &in_repository("models/miniatures/cards.toml")]).success().starts_with("Jedi: "));
+}

@@ -107,3 +107,24 @@ fn damaged_cards_are_played_with_or_refused() {
         workshops().filter_map(|shop| read(shop).ok().inspect(|cards| deal(shop, cards))).count() > 0
     });
 }
+
+#[test]
+fn a_damaged_workbook_is_read_or_refused() {
+    let form = workshops().next().unwrap().form();
+    for workbook in [
+        &include_bytes!("../../fixtures/cards/squads.xlsx")[..],
+        include_bytes!("../../fixtures/cards/squads.xls"),
+        include_bytes!("../../fixtures/cards/squads.ods"),
+    ] {
+        let whole = form.import_sheet(workbook).unwrap().cards;
+        for at in (8..workbook.len()).step_by(53) {
+            let mut damaged = workbook.to_vec();
+            damaged[at] ^= 0xF1;
+            // Only the zipped kinds have checksums.
+            if let Ok(import) = form.import_sheet(&damaged) {
+                assert!(import.cards == whole || !workbook.starts_with(b"PK"), "byte {at}");
+            }
+        }
+        assert!(form.import_sheet(&workbook[..workbook.len() / 2]).is_err());
+    }
+}

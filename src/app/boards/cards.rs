@@ -1,31 +1,54 @@
 //! Adding, changing and importing a game's cards.
 
-use egui::{Frame, Label, RichText, ScrollArea, TextEdit, Ui, WidgetInfo};
+use egui::{Button, Frame, Label, RichText, ScrollArea, TextEdit, Ui, WidgetInfo};
 
+use super::report::{Report, replacing};
 use super::{BoardCommand, Game};
 use crate::app::command::{Command, Commands};
 use crate::app::game::options::drop_down;
-use crate::app::model::{Model, sentence};
+use crate::app::model::{Message, Model, sentence};
 use crate::app::widgets::{self, Field};
-use crate::games::cards::{self, Card, Kind};
+use crate::games::cards::{self, Card, Category, Kind};
 use crate::games::{Problem, Tone};
 use crate::overlay::style;
 use crate::text::counted;
 
 const ROW_HEIGHT: f32 = 40.0;
 const FIELD_WIDTH: f32 = 150.0;
+const MOST_UNDOS: usize = 50;
 
 pub struct CardScreen {
     game: Game,
     examples: Vec<Card>,
     /// What is typed in each of the form's fields.
     typed: Vec<String>,
-    /// The headings and numbers that the users add to an open form.
-    extras: Vec<[String; 2]>,
+    extras: Vec<Extra>,
     /// The saved card that the form was filled from, which saving replaces.
     changing: Option<Card>,
     fault: Option<String>,
     file: Field,
+    /// On the file that was read last.
+    pub report: Option<Report>,
+    /// The collection before each change, the latest last.
+    pub earlier: Vec<Vec<Card>>,
+}
+
+/// A category and its number, which the users add to an open form.
+#[derive(Default)]
+struct Extra {
+    name: String,
+    number: String,
+    /// `None` until it is ticked or unticked: the saved cards decide.
+    lower_wins: Option<bool>,
+}
+
+impl Extra {
+    /// `lower` are the saved cards' categories in which the lower number wins.
+    fn category(&self, lower: &[Category]) -> Category {
+        let typed = Category::of(&self.name);
+        let is_usual = typed.lower_wins || lower.iter().any(|saved| saved.is(&typed));
+        Category { lower_wins: self.lower_wins.unwrap_or(is_usual), ..typed }
+    }
 }
 
 fn text_field(ui: &mut Ui, text: &mut String, label: &str, example: &str) {
@@ -36,18 +59,34 @@ fn text_field(ui: &mut Ui, text: &mut String, label: &str, example: &str) {
 
 impl CardScreen {
     pub fn new(game: Game, model: &Model) -> Self {
-        let (typed, extras, changing, fault, file) = Default::default();
-        let mut screen = Self { game, examples: game.examples(), typed, extras, changing, fault, file };
+        let mut screen = Self {
+            game,
+            examples: game.examples(),
+            typed: Vec::new(),
+            extras: Vec::new(),
+            changing: None,
+            fault: None,
+            file: Field::default(),
+            report: None,
+            earlier: Vec::new(),
+        };
         screen.fill(&model.shelves.cards(game).last().cloned().unwrap_or_default());
         screen.clear();
         screen
     }
 
+    pub fn remember(&mut self, collection: Vec<Card>) {
+        if self.earlier.len() == MOST_UNDOS {
+            self.earlier.remove(0);
+        }
+        self.earlier.push(collection);
+    }
+
     fn fill(&mut self, card: &Card) {
         let form = self.game.form();
         self.typed = form.fields.iter().map(|field| card.text(field.key)).collect();
-        self.extras =
-            card.0.keys().filter(|key| form.field(key).is_none()).map(|key| [key.clone(), card.text(key)]).collect();
+        let extra = |key: &String| Extra { name: Category::of(key).name, number: card.text(key), lower_wins: None };
+        self.extras = card.0.keys().filter(|key| form.field(key).is_none()).map(extra).collect();
         (self.changing, self.fault) = (None, None);
     }
 
@@ -58,26 +97,38 @@ impl CardScreen {
                 text.clear();
             }
         }
-        self.extras.iter_mut().for_each(|[_, number]| number.clear());
+        for extra in &mut self.extras {
+            extra.number.clear();
+            extra.lower_wins = None;
+        }
         self.changing = None;
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        widgets::toolbar(ui, |ui| commands.extend(ui.button("Back").clicked().then(|| BoardCommand::Close.into())));
+        widgets::toolbar(ui, |ui| {
+            if ui.button("Back").clicked() {
+                commands.push(BoardCommand::Close.into());
+            }
+            ui.separator();
+            if ui.add_enabled(!self.earlier.is_empty(), Button::new("Undo")).clicked() {
+                commands.push(BoardCommand::UndoCards(self.game).into());
+            }
+        });
+        let lower = cards::won_by_lower(model.shelves.cards(self.game));
         let (fault, mut added) = (self.fault.clone(), false);
         let label = if self.changing.is_some() { "Save the card" } else { "Add the card" };
         let foot = |ui: &mut Ui| {
             fault.iter().for_each(|fault| widgets::warning(ui, fault));
             added = widgets::main_button(ui, "✚", label).clicked();
         };
-        widgets::side_panel(ui, foot, |ui| self.form(ui));
+        widgets::side_panel(ui, foot, |ui| self.form(ui, &lower));
         if added {
-            self.fault = self.add(model, commands).err().map(|why| sentence(&why.to_string()));
+            self.fault = self.add(model, &lower, commands).err().map(|why| sentence(&why.to_string()));
         }
         widgets::stage(ui, |ui| _ = Frame::new().inner_margin(16).show(ui, |ui| self.collection(ui, model, commands)));
     }
 
-    fn form(&mut self, ui: &mut Ui) {
+    fn form(&mut self, ui: &mut Ui, lower: &[Category]) {
         ui.heading("A card");
         for (field, text) in self.game.form().fields.iter().zip(&mut self.typed) {
             let input = |ui: &mut Ui| match field.kind {
@@ -100,30 +151,46 @@ impl CardScreen {
             };
             widgets::row(ui, |ui| _ = ui.horizontal(|ui| ui.add(Label::new(field.title).wrap())), input);
         }
-        if self.game.form().open && self.extras.last().is_none_or(|[heading, _]| !heading.is_empty()) {
+        if self.game.form().open && self.extras.last().is_none_or(|last| !last.name.is_empty()) {
             self.extras.push(Default::default());
         }
-        for (place, [heading, number]) in (1..).zip(&mut self.extras) {
-            let left = |ui: &mut Ui| text_field(ui, heading, &format!("Category {place}"), "Category");
-            widgets::row(ui, left, |ui| text_field(ui, number, &format!("Number {place}"), "Number"));
+        for (place, extra) in (1..).zip(&mut self.extras) {
+            let left = |ui: &mut Ui| text_field(ui, &mut extra.name, &format!("Category {place}"), "Category");
+            widgets::row(ui, left, |ui| text_field(ui, &mut extra.number, &format!("Number {place}"), "Number"));
+            if extra.name.is_empty() {
+                continue;
+            }
+            let mut on = extra.category(lower).lower_wins;
+            let tick = ui.checkbox(&mut on, RichText::new("Lower wins").small());
+            tick.widget_info(|| WidgetInfo::selected(egui::Role::CheckBox, true, on, format!("Lower wins {place}")));
+            if tick.changed() {
+                extra.lower_wins = Some(on);
+            }
         }
     }
 
-    fn add(&mut self, model: &Model, commands: &mut Commands) -> Result<(), Problem> {
-        if let Some([_, number]) =
-            self.extras.iter().find(|[heading, number]| heading.trim().is_empty() && !number.is_empty())
-        {
-            return Err(Problem::new(format!("{number} has no category. Type one beside it")));
+    fn add(&mut self, model: &Model, lower: &[Category], commands: &mut Commands) -> Result<(), Problem> {
+        if let Some(extra) = self.extras.iter().find(|extra| extra.name.trim().is_empty() && !extra.number.is_empty()) {
+            return Err(Problem::new(format!("{} has no category. Type one beside it", extra.number)));
         }
         let form = self.game.form();
+        let headings: Vec<_> = self.extras.iter().map(|extra| extra.category(lower).heading()).collect();
         let fields = form.fields.iter().zip(&self.typed).map(|(field, text)| (field.key, text.as_str()));
-        let card =
-            form.card(fields.chain(self.extras.iter().map(|[heading, number]| (heading.as_str(), number.as_str()))))?;
+        let extras =
+            headings.iter().zip(&self.extras).map(|(heading, extra)| (heading.as_str(), extra.number.as_str()));
+        let card = form.card(fields.chain(extras))?;
         self.game.summary(&card)?;
         let mut all = model.shelves.cards(self.game).to_vec();
+        let mut replaced = Vec::new();
         match all.iter().position(|saved| Some(saved) == self.changing.as_ref()) {
             Some(place) => all[place] = card,
-            None => cards::add(&mut all, [card]),
+            None => replaced = cards::add(&mut all, [card]),
+        }
+        for extra in self.extras.iter().filter(|extra| extra.lower_wins.is_some()) {
+            cards::set_winner(&mut all, &extra.category(lower));
+        }
+        if !replaced.is_empty() {
+            commands.push(Command::Say(Some(Message::News(replacing(replaced)))));
         }
         commands.push(BoardCommand::SetCards(self.game, all).into());
         self.clear();
@@ -139,16 +206,20 @@ impl CardScreen {
         };
         ui.label(RichText::new(title).size(30.0));
         let open = |text: &str| Ok(Command::OpenFile(widgets::typed_path(text)));
-        let label = "From a spreadsheet: drop its CSV file here, or type its path";
-        commands.extend(self.file.show_with(ui, label, "~/cards.csv", "Import", open));
+        let label = "From a spreadsheet: drop its Excel, LibreOffice or CSV file here, or type its path";
+        commands.extend(self.file.show_with(ui, label, "~/cards.xlsx", "Import", open));
         commands.extend(ui.button("Browse…").clicked().then_some(Command::Browse));
+        for fault in model.shelves.faults(self.game) {
+            widgets::warning(ui, fault);
+        }
+        self.report.take_if(|report| report.show(ui));
         let rows = own.len() + 1 + self.examples.len();
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows, |ui, shown| {
             for row in shown {
                 ui.allocate_ui(egui::vec2(ui.available_width(), ROW_HEIGHT), |ui| {
                     ui.set_min_height(ROW_HEIGHT);
                     match row.checked_sub(own.len()) {
-                        None => self.row(ui, &own[row], Some(own), commands),
+                        None => self.row(ui, &own[row], Some((own, row)), commands),
                         Some(0) => _ = ui.heading("Examples, with numbers that we made up"),
                         Some(example) => self.row(ui, &self.examples[example - 1].clone(), None, commands),
                     }
@@ -157,8 +228,8 @@ impl CardScreen {
         });
     }
 
-    /// `own` is the collection that the card is in, unless it is an example.
-    fn row(&mut self, ui: &mut Ui, card: &Card, own: Option<&[Card]>, commands: &mut Commands) {
+    /// `own` is the collection that the card is in and its place there, unless it is an example.
+    fn row(&mut self, ui: &mut Ui, card: &Card, own: Option<(&[Card], usize)>, commands: &mut Commands) {
         let (name, summary) = (card.name(), self.game.summary(card));
         let words = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -177,7 +248,7 @@ impl CardScreen {
                 self.fill(card);
                 self.changing = own.filter(|_| removed.is_none()).map(|_| card.clone());
             }
-            let rest = |own: &[Card]| own.iter().filter(|other| *other != card).cloned().collect();
+            let rest = |(own, place): (&[Card], usize)| [&own[..place], &own[place + 1..]].concat();
             commands.extend(removed.map(|own| BoardCommand::SetCards(self.game, rest(own)).into()));
         });
     }

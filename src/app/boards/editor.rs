@@ -70,9 +70,10 @@ impl Editor {
         }
     }
 
-    /// Takes a board from a file, as a step that can be undone.
+    /// Takes a board from a file, as a step that can be undone. Saving it replaces no other, unless so named.
     pub fn replace(&mut self, board: Board, model: &Model) {
-        let is_free = !board.name.trim().is_empty() && !self.is_taken(&board.name, model);
+        let is_saved = model.shelves.boards(self.game).iter().any(|saved| saved.name == board.name.trim());
+        let is_free = !board.name.trim().is_empty() && !is_saved;
         self.name = if is_free { board.name.clone() } else { unused_name(self.game, model) };
         self.change(board);
     }
@@ -152,6 +153,9 @@ impl Editor {
             let mut blank = Board::new(&self.board.name, self.board.grid(), self.board.cell_mm);
             blank.level_mm = self.board.level_mm;
             self.change(shape::fitted(&blank, self.corners.known()).unwrap_or(blank));
+            if model.shelves.boards(self.game).iter().any(|saved| saved.name == self.name.trim()) {
+                self.name = unused_name(self.game, model);
+            }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             self.view.controls(ui);

@@ -2,10 +2,13 @@
 //!
 //! Each game says through its [`Workshop`] what can be painted and what a card holds, so nothing here names one.
 
+#[cfg(test)]
+mod card_tests;
 mod cards;
 mod corners;
 mod editor;
 mod heights;
+mod report;
 mod shape;
 mod shelf;
 #[cfg(test)]
@@ -13,7 +16,7 @@ mod tests;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use egui::Ui;
 
 pub use corners::Corners;
@@ -24,15 +27,15 @@ use super::command::{Command, Commands};
 use super::game::options::drop_down;
 use super::home::Home;
 use super::model::{Message, Model};
-use super::{App, Screen};
+use super::{App, Screen, widgets};
 use crate::game_files;
 use crate::games::cards::{self as card_files, Card};
 use crate::games::{Setup, Workshop};
 use crate::geometry::board::Board;
 use crate::settings::BoardPlace;
-use crate::text::counted;
 use cards::CardScreen;
 use editor::Editor;
+use report::Report;
 
 type Game = &'static dyn Workshop;
 
@@ -52,6 +55,8 @@ pub enum BoardCommand {
     Save(Game, Box<Board>),
     Remember(String, BoardPlace),
     SetCards(Game, Vec<Card>),
+    /// Takes back the last change that was made on the card screen.
+    UndoCards(Game),
     /// `None` is the kit's usual height.
     SetHeight(Vec<u8>, Option<f64>),
 }
@@ -107,6 +112,9 @@ pub fn chooser(
         }
         commands.extend(ui.button("Add cards").clicked().then(|| BoardCommand::ShowCards(game).into()));
     });
+    for fault in model.shelves.faults(game) {
+        widgets::warning(ui, fault);
+    }
 }
 
 impl App {
@@ -143,7 +151,8 @@ impl App {
             BoardCommand::Remember(board, place) => {
                 self.change_settings(|settings| drop(settings.board_places.insert(board, place)))?
             }
-            BoardCommand::SetCards(game, cards) => self.model.shelves.save_cards(game, cards)?,
+            BoardCommand::SetCards(game, cards) => self.set_cards(game, cards)?,
+            BoardCommand::UndoCards(game) => self.undo_cards(game)?,
             BoardCommand::SetHeight(figures, height_mm) => self.change_settings(|settings| {
                 settings.topper_heights_mm.retain(|figure, _| !figures.contains(figure));
                 settings.topper_heights_mm.extend(figures.iter().filter_map(|figure| Some((*figure, height_mm?))));
@@ -160,12 +169,49 @@ impl App {
             editor.replace(game_files::read_board(path)?, &self.model);
             return Ok(());
         }
-        let (read, mut cards) = (game_files::read_cards(path, game.form())?, self.model.shelves.cards(game).to_vec());
-        let news = format!("Read {} from {}.", counted(read.len(), "card"), path.display());
-        card_files::add(&mut cards, read);
-        self.model.shelves.save_cards(game, cards)?;
-        self.model.message = Some(Message::News(news));
+        let import = game_files::read_cards(path, game.form())?;
+        let mut cards = self.model.shelves.cards(game).to_vec();
+        let replaced = card_files::add(&mut cards, import.cards.clone());
+        self.set_cards(game, cards)?;
+        self.model.message = None;
+        if let Some(screen) = self.card_screen() {
+            screen.report = Some(Report::new(path, &import, replaced));
+        }
         Ok(())
+    }
+
+    /// Takes a spreadsheet that was dropped or browsed to outside the card screen.
+    pub(super) fn open_sheet(&mut self, path: &Path) -> Result<()> {
+        let game = if let Screen::NewGame(screen) = &self.screen { screen.workshop() } else { None };
+        let game = game.context("to add a sheet of cards, start a new game, choose a board game, and drop it there")?;
+        self.apply_to_boards(BoardCommand::ShowCards(game))?;
+        self.import(path)
+    }
+
+    fn set_cards(&mut self, game: Game, cards: Vec<Card>) -> Result<()> {
+        let before = self.model.shelves.cards(game).to_vec();
+        self.model.shelves.save_cards(game, cards)?;
+        if let Some(screen) = self.card_screen() {
+            screen.remember(before);
+        }
+        Ok(())
+    }
+
+    fn undo_cards(&mut self, game: Game) -> Result<()> {
+        let Some(screen) = self.card_screen() else { return Ok(()) };
+        screen.report = None;
+        let Some(before) = screen.earlier.last().cloned() else { return Ok(()) };
+        self.model.shelves.save_cards(game, before)?;
+        self.model.message = None;
+        if let Some(screen) = self.card_screen() {
+            screen.earlier.pop();
+        }
+        Ok(())
+    }
+
+    fn card_screen(&mut self) -> Option<&mut CardScreen> {
+        let Screen::Bench(bench) = &mut self.screen else { return None };
+        if let Tool::Cards(screen) = &mut bench.tool { Some(screen) } else { None }
     }
 
     fn open_bench(&mut self, game: Game, tool: Tool) {

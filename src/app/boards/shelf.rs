@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -12,8 +13,9 @@ use crate::game_files;
 use crate::games::cards::{self, Card, MOST_CARDS};
 use crate::games::{Choices, Menu, Problem, Rules, Setup, registry};
 use crate::geometry::board::Board;
+use crate::output::write_whole;
 use crate::settings::Settings;
-use crate::source::write_whole;
+use crate::text::Rewritten;
 
 /// In letters, of a board's name in its file's name.
 const LONGEST_FILE_NAME: usize = 40;
@@ -28,30 +30,35 @@ pub struct Shelves {
 struct Shelf {
     boards: BTreeMap<PathBuf, Board>,
     cards: Vec<Card>,
+    /// A sentence about each file that cannot be read.
+    faults: Vec<String>,
 }
 
 impl Shelves {
     /// Also gives a sentence about each file that cannot be read, which is left as it is.
     pub fn load(folder: Option<&Path>) -> (Self, Vec<String>) {
-        let (mut shelves, mut faults) = (Self { folder: folder.map(Into::into), ..Self::default() }, Vec::new());
-        let mut report = |error: anyhow::Error| faults.push(sentence(&format!("{error:#}")));
+        let mut shelves = Self { folder: folder.map(Into::into), ..Self::default() };
         for game in registry::GAMES.iter().filter_map(|rules| rules.workshop()) {
-            let listed = shelves.board_folder(game).ok().and_then(|folder| fs::read_dir(folder).ok());
-            let files = listed.into_iter().flatten().flatten().map(|entry| entry.path());
-            let files = files
-                .filter(|path| path.is_file() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
-            let read = |path: PathBuf| {
-                let mut board = game_files::read_board(&path).map_err(&mut report).ok()?;
-                if board.name.trim().is_empty() {
-                    board.name = path.file_stem()?.display().to_string();
+            let mut shelf = Shelf::default();
+            let mut errors = Vec::new();
+            let files = shelves.board_files(game).map_err(|error| errors.push(error)).unwrap_or_default();
+            for path in files {
+                match read_board(&path) {
+                    Ok(board) => shelf.add_board(path, board),
+                    Err(error) => errors.push(error),
                 }
-                Some((path, board))
-            };
-            let boards = files.filter_map(read).collect();
-            let cards = shelves.stored_cards(game).map_err(&mut report).unwrap_or_default();
-            shelves.by_game.insert(game.rules(), Shelf { boards, cards });
+            }
+            shelf.cards = shelves.stored_cards(game).map_err(|error| errors.push(error)).unwrap_or_default();
+            shelf.faults = errors.iter().map(|error| sentence(&format!("{error:#}"))).collect();
+            shelves.by_game.insert(game.rules(), shelf);
         }
+        let faults = shelves.by_game.values().flat_map(|shelf| shelf.faults.clone()).collect();
         (shelves, faults)
+    }
+
+    /// Why some of a game's boards or cards are missing.
+    pub fn faults(&self, game: Game) -> &[String] {
+        self.by_game.get(game.rules()).map_or(&[], |shelf| &shelf.faults)
     }
 
     pub fn boards(&self, game: Game) -> Vec<&Board> {
@@ -89,9 +96,29 @@ impl Shelves {
         let stem: String = board.name.to_lowercase().chars().take(LONGEST_FILE_NAME).map(plain).collect();
         let mut names = (1..)
             .map(|copy| folder.join(if copy == 1 { format!("{stem}.toml") } else { format!("{stem}-{copy}.toml") }));
-        let own = boards.iter().find(|(_, saved)| saved.name == board.name).map(|(path, _)| path.clone());
-        let path = own.or_else(|| names.find(|path| !path.exists())).unwrap_or_default();
-        write(&path, &board.to_toml())?;
+        let own = boards.iter().find(|(path, saved)| saved.name == board.name && !is_absent(path));
+        let path = match own {
+            Some((path, saved)) => {
+                // Its name may have been made unlike another's on loading.
+                let stored = read_board(path).map(|mut stored| {
+                    stored.name.clone_from(&saved.name);
+                    stored
+                });
+                ensure!(
+                    stored.is_ok_and(|stored| stored.to_toml() == saved.to_toml()),
+                    "{} was changed by another program. Give this board a new name, to keep both",
+                    path.display()
+                );
+                rewrite(path, |file| board.rewrite(file))?;
+                path.clone()
+            }
+            None => {
+                let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+                write(&path, board.to_toml().as_bytes())?;
+                path
+            }
+        };
+        boards.retain(|_, saved| saved.name != board.name);
         boards.insert(path.clone(), board.clone());
         Ok(path)
     }
@@ -108,14 +135,31 @@ impl Shelves {
                 path.display()
             );
         }
-        write(&path, &cards::to_toml(&cards))?;
+        if is_absent(&path) {
+            write(&path, cards::to_toml(&cards).as_bytes())?;
+        } else {
+            rewrite(&path, |file| game.form().rewrite(file, &stored, &cards))?;
+        }
         shelf.cards = cards;
         Ok(())
     }
 
     fn stored_cards(&self, game: Game) -> Result<Vec<Card>> {
-        let file = self.card_file(game).ok().filter(|file| file.exists());
-        file.map_or(Ok(Vec::new()), |file| game_files::read_cards(&file, game.form()))
+        let file = self.card_file(game).ok().filter(|file| !is_absent(file));
+        file.map_or(Ok(Vec::new()), |file| Ok(game_files::read_cards(&file, game.form())?.cards))
+    }
+
+    fn board_files(&self, game: Game) -> Result<Vec<PathBuf>> {
+        let Some(folder) = self.board_folder(game).ok().filter(|folder| !is_absent(folder)) else {
+            return Ok(Vec::new());
+        };
+        let listed = fs::read_dir(&folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let mut files: Vec<_> = listed.with_context(|| format!("cannot read the boards in {}", folder.display()))?;
+        // A link that leads nowhere is a board that has gone missing. A folder or a pipe never was one.
+        files.retain(|path| path.is_file() || !path.exists());
+        files.retain(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")));
+        files.sort();
+        Ok(files)
     }
 
     fn home(&self) -> Result<&Path> {
@@ -131,8 +175,44 @@ impl Shelves {
     }
 }
 
-fn write(path: &Path, text: &str) -> Result<()> {
+impl Shelf {
+    /// Boards are chosen by name, so a namesake, such as a copied file, also takes its file's name.
+    fn add_board(&mut self, path: PathBuf, mut board: Board) {
+        if self.boards.values().any(|other| other.name == board.name) {
+            board.name = format!("{} ({})", board.name, path.file_stem().unwrap_or_default().display());
+        }
+        self.boards.insert(path, board);
+    }
+}
+
+fn read_board(path: &Path) -> Result<Board> {
+    let mut board = game_files::read_board(path)?;
+    if board.name.trim().is_empty() {
+        board.name = path.file_stem().unwrap_or_default().display().to_string();
+    }
+    Ok(board)
+}
+
+/// Unlike `!path.exists()`, this is false for a file that is there but out of reach.
+fn is_absent(path: &Path) -> bool {
+    path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound)
+}
+
+/// Changes a file in place. One that had to be forgiven is first kept as `NAME.toml.original`.
+fn rewrite(path: &Path, change: impl FnOnce(&[u8]) -> Result<Rewritten, Problem>) -> Result<()> {
+    let unsaved = || format!("cannot save {}", path.display());
+    let file = game_files::bytes_of(path).with_context(unsaved)?;
+    let Rewritten { text, forgiven } = change(&file).with_context(unsaved)?;
+    if forgiven {
+        let endings = (1..).map(|copy| if copy == 1 { "original".into() } else { format!("original-{copy}") });
+        let kept = endings.map(|ending| path.with_added_extension(ending)).find(|kept| !kept.exists());
+        write(&kept.unwrap_or_default(), &file)?;
+    }
+    write(path, text.as_bytes())
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     // If the folder cannot be made, writing the file says so.
     let _ = path.parent().map(fs::create_dir_all);
-    write_whole(path, text.as_bytes())
+    write_whole(path, bytes)
 }

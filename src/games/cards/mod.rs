@@ -1,9 +1,19 @@
 //! Stat cards as plain fields, so that one screen, one file format and one spreadsheet reader serve every game.
 
+mod category;
+mod columns;
+mod import;
+mod rows;
 mod sheet;
 #[cfg(test)]
+mod sheet_tests;
+mod squads;
+#[cfg(test)]
 mod tests;
+mod totals;
+mod winners;
 
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::RangeInclusive;
 
 use serde::de::DeserializeOwned;
@@ -11,8 +21,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use toml::Spanned;
 
+pub use category::Category;
+pub use import::{Import, Note, some_of};
+
 use super::{GameText, Problem, likely_fix};
-use crate::text::{LONGEST_NAME, bare, doubt_about, flag, mend_toml, number, on_one_line};
+use crate::text::{
+    LONGEST_NAME, Rewritten, as_typed, bare, doubt_about, flag, mend_toml, number, on_one_line, rewrite_toml,
+};
 
 pub const MOST_CARDS: usize = 5000;
 const MOST_FIELDS: usize = 30;
@@ -25,6 +40,8 @@ pub struct Form {
     pub fields: &'static [Field],
     /// Any other field that holds a number is kept too, under the name that the user gave it.
     pub open: bool,
+    /// Another game's fields, which a file of cards may hold although this game has no use for them.
+    pub unused: &'static [Field],
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +54,8 @@ pub struct Field {
     pub synonyms: &'static [&'static str],
     pub kind: Kind,
     pub required: bool,
+    /// It holds for a whole squad, so a sheet may give it only on the squad's first row.
+    pub shared: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +72,7 @@ pub enum Kind {
 pub struct Card(pub Map<String, Value>);
 
 /// A `[[card]]` of a TOML file, for [`Form::entries`].
-pub type CardEntry = Spanned<std::collections::BTreeMap<Spanned<String>, toml::Value>>;
+pub type CardEntry = Spanned<BTreeMap<Spanned<String>, toml::Value>>;
 
 impl Card {
     pub fn name(&self) -> String {
@@ -65,6 +84,7 @@ impl Card {
         match self.0.get(key) {
             Some(Value::String(text)) => text.clone(),
             Some(Value::Bool(flag)) => if *flag { "yes" } else { "no" }.into(),
+            Some(Value::Number(number)) => number.as_f64().map(as_typed).unwrap_or_default(),
             Some(other) => other.to_string(),
             None => String::new(),
         }
@@ -84,7 +104,7 @@ impl Field {
         synonyms: &'static [&'static str],
         kind: Kind,
     ) -> Self {
-        Self { key, title, synonyms, kind, required: true }
+        Self { key, title, synonyms, kind, required: true, shared: false }
     }
 
     pub const fn optional(
@@ -93,14 +113,17 @@ impl Field {
         synonyms: &'static [&'static str],
         kind: Kind,
     ) -> Self {
-        Self { key, title, synonyms, kind, required: false }
+        Self { key, title, synonyms, kind, required: false, shared: false }
+    }
+
+    pub const fn shared_by_a_squad(self) -> Self {
+        Self { shared: true, ..self }
     }
 
     /// `None` for a field left empty.
     fn read(&self, text: &str) -> Result<Option<Value>, String> {
         let (word, title) = (bare(text), self.title);
-        let is_blank = text.chars().all(|letter| "-–—".contains(letter));
-        if is_blank || (self.kind != Kind::Text && ["na", "none", "null"].contains(&word.as_str())) {
+        if is_blank(text) || (self.kind != Kind::Text && ["na", "none", "null"].contains(&word.as_str())) {
             return Ok(None);
         }
         let value = match &self.kind {
@@ -131,7 +154,7 @@ impl Field {
 
 impl Form {
     /// The field that a heading means, whatever its case, spacing and bracketed remarks.
-    pub fn field(&self, heading: &str) -> Option<&Field> {
+    pub fn field(&self, heading: &str) -> Option<&'static Field> {
         let find = |heading: &str| {
             let word = bare(heading);
             // A form's own words are ASCII, and this runs for every cell of a sheet.
@@ -203,6 +226,10 @@ impl Form {
 
     /// Reads a file of cards, as [`to_toml`] writes it.
     pub fn read_toml(&self, text: &str) -> Result<Vec<Card>, Problem> {
+        Ok(self.import_toml(text)?.cards)
+    }
+
+    pub fn import_toml(&self, text: &str) -> Result<Import, Problem> {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         struct File {
@@ -213,25 +240,51 @@ impl Form {
         }
         let mended = mend_toml(text);
         let text = GameText(&mended);
-        match text.parse()? {
-            File { version: ..=VERSION, card } => self.entries(text, &card),
-            _ => Err(Problem::new("these cards were saved by a later version of tablesight. Update the program")),
+        let File { version, card: mut entries } = text.parse()?;
+        if version > VERSION {
+            return Err(Problem::new("these cards were saved by a later version of tablesight. Update the program"));
         }
+        let other_game = Self { fields: self.unused, ..*self };
+        let mut left_out = BTreeSet::new();
+        for entry in &mut entries {
+            entry.get_mut().retain(|key, _| {
+                let unused = other_game.field(key.get_ref()).filter(|_| self.field(key.get_ref()).is_none());
+                left_out.extend(unused.map(|field| field.title.to_owned()));
+                unused.is_none()
+            });
+        }
+        let mut import = Import { cards: self.entries(text, &entries)?, ..Import::default() };
+        if !left_out.is_empty() {
+            import
+                .notes
+                .push(Note::plain(None, format!("left out {}, which this game does not use", some_of(left_out))));
+        }
+        Ok(import)
     }
+
+    /// A file that holds the cards `old`, changed to hold `new`.
+    pub fn rewrite(&self, file: &[u8], old: &[Card], new: &[Card]) -> Result<Rewritten, Problem> {
+        let [old, new] = [old, new].map(|cards| BTreeMap::from([("card", Some(cards).filter(|all| !all.is_empty()))]));
+        rewrite_toml(file, &old, &new, |word| self.field(word).map(|field| field.key))
+    }
+}
+
+/// Nothing, or only a dash.
+fn is_blank(text: &str) -> bool {
+    text.chars().all(|letter| "-–—".contains(letter))
 }
 
 /// A TOML value as it would be typed in a cell.
 fn typed(value: &toml::Value) -> String {
     match value {
         toml::Value::String(text) => text.clone(),
-        // Here the point in 1.125 can only mark decimals.
-        toml::Value::Float(value) if !doubt_about(&value.to_string()).is_empty() => format!("{value}0"),
+        toml::Value::Float(value) => as_typed(*value),
         other => other.to_string(),
     }
 }
 
 fn open_number(heading: &str, text: &str) -> Result<Value, Problem> {
-    if heading.chars().count() > LONGEST_HEADING {
+    if Category::of(heading).name.chars().count() > LONGEST_HEADING {
         return Err(Problem::new(format!("the heading \"{heading}\" is over {LONGEST_HEADING} letters. Shorten it")));
     }
     match number(text) {
@@ -254,17 +307,43 @@ pub fn to_toml(cards: &[Card]) -> String {
     format!("version = {VERSION}\n{}", to_entries(cards))
 }
 
-/// Adds cards to a collection. One with the name and squad of a card already there replaces it.
-pub fn add(collection: &mut Vec<Card>, cards: impl IntoIterator<Item = Card>) {
+/// Adds cards to a collection. One with the name and squad of a card that was there replaces it. Returns the names of
+/// those that this changed.
+pub fn add(collection: &mut Vec<Card>, cards: impl IntoIterator<Item = Card>) -> Vec<String> {
     // Emoji and accents tell names apart, though they are not letters.
     let word =
         |text: String| text.to_lowercase().replace(|letter: char| letter.is_ascii() && !letter.is_alphanumeric(), "");
     let identity = |card: &Card| (word(card.name()), word(card.text("squad")));
-    let mut places: std::collections::BTreeMap<_, _> = collection.iter().map(identity).zip(0..).collect();
+    let mut places: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
+    for (place, card) in collection.iter().enumerate() {
+        places.entry(identity(card)).or_default().push_back(place);
+    }
+    let mut replaced = Vec::new();
     for card in cards {
-        match *places.entry(identity(&card)).or_insert(collection.len()) {
-            place if place < collection.len() => collection[place] = card,
-            _ => collection.push(card),
+        match places.get_mut(&identity(&card)).and_then(VecDeque::pop_front) {
+            Some(place) if collection[place] == card => {}
+            Some(place) => replaced.push(std::mem::replace(&mut collection[place], card).name()),
+            None => collection.push(card),
         }
+    }
+    replaced
+}
+
+/// The categories in which the lower number wins, which it does if any card says so.
+pub fn won_by_lower(cards: &[Card]) -> Vec<Category> {
+    let headings: BTreeSet<_> = cards.iter().flat_map(|card| card.0.keys()).collect();
+    headings.into_iter().map(|heading| Category::of(heading)).filter(|category| category.lower_wins).collect()
+}
+
+/// Makes every card agree with `category` on which number wins.
+pub fn set_winner(cards: &mut [Card], category: &Category) {
+    let respelt = |(heading, value): (String, Value)| match Category::of(&heading) {
+        own if own.is(category) && own.lower_wins != category.lower_wins => {
+            (Category { name: own.name, ..*category }.heading(), value)
+        }
+        _ => (heading, value),
+    };
+    for card in cards {
+        card.0 = std::mem::take(&mut card.0).into_iter().map(respelt).collect();
     }
 }

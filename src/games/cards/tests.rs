@@ -9,6 +9,7 @@ const FORM: Form = Form {
         Field::optional("droid", "Droid", &[], Kind::Flag),
     ],
     open: false,
+    unused: &[],
 };
 const PLAIN: &str = "Name,Hit Points,Attack,Side,Droid\nZoë,40,7,rebel,no\nTin Man,10,-1,empire,yes\n";
 
@@ -66,7 +67,7 @@ fn cards_come_back_from_toml_and_its_faults_have_lines() {
 
 #[test]
 fn an_open_form_keeps_the_users_own_columns_of_numbers() {
-    let form = Form { fields: &FORM.fields[..1], open: true };
+    let form = Form { fields: &FORM.fields[..1], open: true, unused: &[] };
     let cards = form.read_csv(b"Name;Speed;Story;Height\nAda;12;Once;1,8\n").unwrap();
     assert_eq!(serde_json::to_string(&cards).unwrap(), r#"[{"name":"Ada","Speed":12,"Height":1.8}]"#);
     assert_eq!(form.read_toml(&to_toml(&cards)), Ok(cards));
@@ -74,10 +75,10 @@ fn an_open_form_keeps_the_users_own_columns_of_numbers() {
 
 #[test]
 fn three_decimals_are_in_doubt_in_a_sheet_but_not_in_toml() {
-    let form = Form { fields: &FORM.fields[..1], open: true };
+    let form = Form { fields: &FORM.fields[..1], open: true, unused: &[] };
     assert!(form.read_csv(b"Name;Height\nAda;1,125\n").unwrap_err().message.contains("thousands or decimals"));
     let cards = form.read_csv(b"Name;Height\nAda;1,1250\n").unwrap();
-    assert_eq!((cards[0].text("Height"), form.read_toml(&to_toml(&cards))), ("1.125".into(), Ok(cards)));
+    assert_eq!((cards[0].text("Height"), form.read_toml(&to_toml(&cards))), ("1.1250".into(), Ok(cards)));
 }
 
 #[test]

@@ -59,8 +59,7 @@ impl Dash {
                 let faces = self.cards.next_pile().iter().map(|card| (Icon::Card, deck.cards[*card].name.clone()));
                 let why = match (side, self.cards.category.zip(self.cards.drawn.last())) {
                     (1, Some((category, card))) => {
-                        let (name, value) = (&deck.categories[category], deck.cards[*card].values[category]);
-                        format!("{caller} has {name} {value}. {holder}, draw a card to beat it!")
+                        format!("{caller} has {}. {holder}, draw a card to beat it!", deck.call(*card, category))
                     }
                     (_, Some(_)) => format!("A draw! {caller}, draw another card for the same category."),
                     _ => format!("Battle! {caller} landed on {holder}. {caller}, draw a card."),
@@ -69,15 +68,11 @@ impl Dash {
             }
             Stage::Call(deck, card) => {
                 let others = self.cards.next_pile();
-                let offer = |(category, name)| Offer {
+                let offer = |category| Offer {
                     odds: Some(deck.record(card, category, others).0 as f64 / others.len().max(1) as f64),
-                    ..Offer::press(
-                        Action::Call(category),
-                        format!("{name} {}", deck.cards[card].values[category]),
-                        Icon::Card,
-                    )
+                    ..Offer::press(Action::Call(category), deck.call(card, category), Icon::Card)
                 };
-                let offers = deck.categories.iter().enumerate().map(offer).collect();
+                let offers = (0..deck.categories.len()).map(offer).collect();
                 return Awaiting::Decide { seat: seat_of(sides[0]), offers };
             }
         })
@@ -86,9 +81,11 @@ impl Dash {
 
 pub fn resolve(race: &mut Race, sides: Sides, input: Input<Action>) {
     let (game, seats) = (Dash::clone(race), sides.map(seat_of));
-    let values = match (game.stage(), input) {
+    let (values, ordering) = match (game.stage(), input) {
         (Stage::RealCards, Input::Verdict(index)) => return decide(race, sides.get(index).copied()),
-        (Stage::RealCards | Stage::RollOff, Input::Rolled(faces)) => [0, 1].map(|side| f64::from(faces[side][0])),
+        (Stage::RealCards | Stage::RollOff, Input::Rolled(faces)) => {
+            ([0, 1].map(|side| f64::from(faces[side][0])), faces[0][0].partial_cmp(&faces[1][0]))
+        }
         (Stage::Call(deck, _), Input::Act(Action::Call(category))) if category < deck.categories.len() => {
             return race.record(Fact::Called { seat: seats[0], category });
         }
@@ -101,7 +98,7 @@ pub fn resolve(race: &mut Race, sides: Sides, input: Input<Action>) {
             let (1, Some(category), Some(&called)) = (side, game.cards.category, game.cards.drawn.last()) else {
                 return;
             };
-            [called, card].map(|card| deck.cards[card].values[category])
+            ([called, card].map(|card| deck.cards[card].values[category]), deck.compare([called, card], category))
         }
         _ => return,
     };
@@ -110,7 +107,7 @@ pub fn resolve(race: &mut Race, sides: Sides, input: Input<Action>) {
     } else {
         race.record(Fact::Compared([0, 1].map(|side| (seats[side], values[side]))));
     }
-    let winner = match values[0].partial_cmp(&values[1]) {
+    let winner = match ordering {
         Some(Ordering::Greater) => Some(sides[0]),
         Some(Ordering::Less) => Some(sides[1]),
         _ => None,

@@ -1,18 +1,21 @@
 //! The cards that battles are fought with, when the program holds them.
 
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::games::Problem;
-use crate::games::cards::{Card, Field, Form, Kind, MOST_CARDS};
+use crate::games::cards::{Card, Category, Field, Form, Kind, MOST_CARDS, won_by_lower};
 
 /// Every other field that holds a number is a category.
 pub const FORM: Form = Form {
     fields: &[
         Field::required("name", "Name", &["card", "character", "title"], Kind::Text),
-        Field::optional("group", "Group", &["type", "side", "category", "faction"], Kind::Text),
+        Field::optional("group", "Group", &["type", "side", "category", "faction"], Kind::Text).shared_by_a_squad(),
     ],
     open: true,
+    unused: &[],
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +23,9 @@ pub struct Deck {
     /// "our own deck".
     pub name: String,
     pub categories: Vec<String>,
+    /// The categories in which the lower number wins (D12).
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub lower_wins: BTreeSet<usize>,
     pub cards: Vec<Trump>,
 }
 
@@ -38,9 +44,28 @@ pub fn numbers(card: &Card) -> impl Iterator<Item = (&String, f64)> {
     card.0.iter().filter_map(|(category, value)| Some((category, value.as_f64()?)))
 }
 
-fn value_of(card: &Card, category: &str) -> Option<f64> {
-    let in_any_case = || numbers(card).find(|(own, _)| own.to_lowercase() == category.to_lowercase());
-    card.0.get(category).and_then(Value::as_f64).or_else(|| Some(in_any_case()?.1))
+/// A card's numbers, by the names of their categories.
+struct Values(Vec<(String, f64)>);
+
+impl Values {
+    fn of(card: &Card) -> Self {
+        Self(numbers(card).map(|(heading, value)| (Category::of(heading).name, value)).collect())
+    }
+
+    fn get(&self, category: &str) -> Option<f64> {
+        let in_any_case = || self.0.iter().find(|(own, _)| own.to_lowercase() == category.to_lowercase());
+        self.0.iter().find(|(own, _)| own == category).or_else(in_any_case).map(|(_, value)| *value)
+    }
+}
+
+/// A card that lacks a category that another has, and that category.
+pub fn first_gap(cards: &[Card]) -> Option<(&Card, String)> {
+    let values: Vec<_> = cards.iter().map(Values::of).collect();
+    let richest = values.iter().max_by_key(|values| values.0.len())?;
+    richest.0.iter().find_map(|(category, _)| {
+        let lacking = values.iter().position(|values| values.get(category).is_none())?;
+        Some((&cards[lacking], category.clone()))
+    })
 }
 
 impl Deck {
@@ -50,33 +75,34 @@ impl Deck {
 
     /// Its categories are those that every card has.
     pub fn of(name: &str, cards: &[Card]) -> Result<Self, Problem> {
-        let [first, _, ..] = cards else { return Err(Problem::new("a deck needs at least two cards. Add another")) };
-        let mut categories: Vec<_> = numbers(first).map(|(category, _)| category.clone()).collect();
-        for card in cards {
-            categories.retain(|category| value_of(card, category).is_some());
+        let values: Vec<_> = cards.iter().map(Values::of).collect();
+        let [first, _, ..] = &values[..] else {
+            return Err(Problem::new("a deck needs at least two cards. Add another"));
+        };
+        let mut categories: Vec<_> = first.0.iter().map(|(category, _)| category.clone()).collect();
+        for (card, values) in cards.iter().zip(&values) {
+            categories.retain(|category| values.get(category).is_some());
             if categories.is_empty() {
                 let fix = "Give every card a number under the same heading, such as Speed";
                 return Err(Problem::new(format!("{} shares no category with the other cards. {fix}", card.name())));
             }
         }
-        let trump = |card: &Card| Trump {
+        let trump = |(card, values): (&Card, &Values)| Trump {
             name: card.name(),
-            values: categories.iter().filter_map(|category| value_of(card, category)).collect(),
+            values: categories.iter().filter_map(|category| values.get(category)).collect(),
         };
-        Ok(Self { name: name.into(), cards: cards.iter().map(trump).collect(), categories })
+        let lower = won_by_lower(cards);
+        let is_lower = |index: &usize| lower.iter().any(|lower| lower.is(&Category::of(&categories[*index])));
+        let lower_wins = (0..categories.len()).filter(is_lower).collect();
+        Ok(Self { name: name.into(), cards: cards.iter().zip(&values).map(trump).collect(), categories, lower_wins })
     }
 
     /// For the cards of one file, where a number that only some have is a slip that would cost the deck a category.
     pub fn of_equals(name: &str, cards: &[Card]) -> Result<Self, Problem> {
         let deck = Self::of(name, cards)?;
-        let richer = cards.iter().find(|card| numbers(card).count() > deck.categories.len());
-        for (category, _) in richer.into_iter().flat_map(numbers) {
-            if let Some(card) = cards.iter().find(|card| value_of(card, category).is_none()) {
-                let fix = "Fill it in, or take it off every card";
-                return Err(Problem::new(format!("{} has no {category}, which other cards have. {fix}", card.name())));
-            }
-        }
-        Ok(deck)
+        let Some((card, category)) = first_gap(cards) else { return Ok(deck) };
+        let fix = "Fill it in, or take it off every card";
+        Err(Problem::new(format!("{} has no {category}, which other cards have. {fix}", card.name())))
     }
 
     pub fn is_whole(&self) -> bool {
@@ -84,11 +110,26 @@ impl Deck {
         (2..=MOST_CARDS).contains(&self.cards.len()) && !self.categories.is_empty() && self.cards.iter().all(is_filled)
     }
 
+    /// `Greater` if the first card beats the second.
+    pub fn compare(&self, cards: [usize; 2], category: usize) -> Option<Ordering> {
+        let [own, other] = cards.map(|card| self.cards[card].values[category]);
+        if self.lower_wins.contains(&category) { other.partial_cmp(&own) } else { own.partial_cmp(&other) }
+    }
+
     /// How many of the `others` a card beats in a category, and how many it draws with.
     pub fn record(&self, card: usize, category: usize, others: &[usize]) -> (usize, usize) {
-        let value = |card: usize| self.cards[card].values[category];
         let count =
-            |ordering| others.iter().filter(|other| value(card).partial_cmp(&value(**other)) == ordering).count();
-        (count(Some(std::cmp::Ordering::Greater)), count(Some(std::cmp::Ordering::Equal)))
+            |ordering| others.iter().filter(|other| self.compare([card, **other], category) == Some(ordering)).count();
+        (count(Ordering::Greater), count(Ordering::Equal))
+    }
+
+    /// What to say after a category or its number: nothing, unless the lower number wins.
+    pub fn remark(&self, category: usize) -> &'static str {
+        if self.lower_wins.contains(&category) { " (lower wins)" } else { "" }
+    }
+
+    /// "Weight 20 (lower wins)".
+    pub fn call(&self, card: usize, category: usize) -> String {
+        format!("{} {}{}", self.categories[category], self.cards[card].values[category], self.remark(category))
     }
 }

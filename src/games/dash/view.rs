@@ -76,8 +76,13 @@ impl Dash {
             (Awaiting::Chore(chore), _) => chore.text,
             (_, Some(Pending::Battle { .. })) => {
                 let card = self.cards.drawn.first().map_or("a card", |card| self.card_name(*card));
-                let deck = self.config.deck.as_ref().map_or("", |deck| &deck.name);
-                format!("{chooser} drew {card}, from {deck}. Pick a category: the highest number wins.")
+                let deck = self.config.deck.as_ref();
+                let unless = match deck.is_some_and(|deck| !deck.lower_wins.is_empty()) {
+                    true => ", unless it says \"lower wins\"",
+                    false => "",
+                };
+                let deck = deck.map_or("", |deck| &deck.name);
+                format!("{chooser} drew {card}, from {deck}. Pick a category: the highest number wins{unless}.")
             }
             _ if self.choices().is_empty() => format!("No token can move, so {chooser} passes."),
             (_, Some(Pending::Move(roll))) if self.tagged => format!("{chooser} rolled {roll}. Move one token."),

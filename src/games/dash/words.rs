@@ -18,8 +18,9 @@ impl Dash {
         self.config.deck.as_ref().and_then(|deck| deck.cards.get(card)).map_or("a card", |card| &card.name)
     }
 
-    pub fn category_name(&self, category: usize) -> Option<&str> {
-        self.config.deck.as_ref()?.categories.get(category).map(String::as_str)
+    pub fn category_name(&self, category: usize) -> Option<String> {
+        let deck = self.config.deck.as_ref()?;
+        Some(format!("{}{}", deck.categories.get(category)?, deck.remark(category)))
     }
 
     /// "space 12", "rung 3", "the Falcon". Spaces have the numbers that are printed on the board.
@@ -103,9 +104,11 @@ impl Dash {
             Fact::Drew { seat, card } => {
                 Note::plain(format!("{} draws {}.", self.seat_name(seat), self.card_name(card)))
             }
-            Fact::Called { seat, category } => {
-                Note::plain(format!("{} calls {}.", self.seat_name(seat), self.category_name(category).unwrap_or("it")))
-            }
+            Fact::Called { seat, category } => Note::plain(format!(
+                "{} calls {}.",
+                self.seat_name(seat),
+                self.category_name(category).unwrap_or("it".into())
+            )),
             Fact::Compared(values) => Note::plain(self.comparison(values)),
             Fact::Tied => Note::plain("It is a draw, so the battle goes on."),
             Fact::BattleWon(token) => Note::plain(format!("{} wins the battle.", self.name(token))),

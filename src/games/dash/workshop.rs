@@ -82,7 +82,10 @@ impl Workshop for DashWorkshop {
 
     fn menu(&self, options: &[String], cards: &[Card]) -> Menu {
         let mut menu = config::menu(options);
-        let blurb = format!("The screen deals the {} cards that you added.", cards.len());
+        let mut blurb = format!("The screen deals the {} cards that you added.", cards.len());
+        if let Some((card, category)) = deck::first_gap(cards) {
+            blurb += &format!(" {} has no {category}, so nobody can call that.", card.name());
+        }
         let own = MenuOption { name: OWN_CARDS.into(), title: "Cards we added".into(), blurb };
         menu.options.extend((!cards.is_empty()).then_some(own));
         menu

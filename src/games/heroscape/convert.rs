@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::House;
-use crate::games::Problem;
 use crate::games::cards::{Card, Field, Form, Kind};
 use crate::games::miniatures::cards::{ATTACK, DAMAGE, DEFENSE, HIT_POINTS, MELEE};
 use crate::games::skirmish::{COUNT, NAME, SQUAD};
+use crate::games::{Problem, miniatures};
 
 pub const MOST_DICE: i32 = 40;
 
@@ -29,6 +29,7 @@ pub const FORM: Form = Form {
         COUNT,
     ],
     open: false,
+    unused: miniatures::cards::FORM.fields,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -22,7 +22,7 @@ const FACTIONS: Kind = Kind::Choice(&[
 pub const FORM: Form = Form {
     fields: &[
         NAME,
-        Field::optional("faction", "Faction", &["side", "affiliation"], FACTIONS),
+        Field::optional("faction", "Faction", &["side", "affiliation"], FACTIONS).shared_by_a_squad(),
         Field::required("cost", "Cost", &["points", "pts", "point cost"], Kind::Whole(1..=9999)),
         HIT_POINTS,
         DEFENSE,
@@ -42,6 +42,7 @@ pub const FORM: Form = Form {
         COUNT,
     ],
     open: false,
+    unused: &[],
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

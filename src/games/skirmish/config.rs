@@ -24,7 +24,7 @@ pub const NAME: Field = Field::required(
     &["character", "card", "figure", "unit", "mini", "character name", "card name"],
     Kind::Text,
 );
-pub const SQUAD: Field = Field::optional("squad", "Squad", &["army", "team"], Kind::Text);
+pub const SQUAD: Field = Field::optional("squad", "Squad", &["army", "team"], Kind::Text).shared_by_a_squad();
 pub const COUNT: Field =
     Field::optional("count", "Count", &["quantity", "qty", "copies", "how many"], Kind::Whole(0..=999));
 

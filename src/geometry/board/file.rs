@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Barrier, Board, CellId, Grid, Ground, MOST_ACROSS, MOST_SPACES};
 use crate::geometry::{Length, Spot};
-use crate::text::{Name, Problem, bare, from_toml, mend_toml, on_one_line};
+use crate::text::{Name, Problem, Rewritten, bare, decode, from_toml, mend_toml, on_one_line, rewrite_toml};
 
 const VERSION: u32 = 1;
 /// Walls, doors and marks together may name this many cells.
@@ -100,6 +101,25 @@ impl Board {
         toml::to_string(self).expect("a board is a table of plain values")
     }
 
+    /// A board's file, changed to hold this board instead.
+    pub fn rewrite(&self, file: &[u8]) -> Result<Rewritten, Problem> {
+        let text = mend_toml(&decode(file)?);
+        let written: BoardFile = from_toml(&text)?;
+        let [old, new, written] = [BoardFile::from(written.build(&text)?), self.clone().into(), written]
+            .map(|file| serde_json::to_value(file).expect("a board is a table of plain values"));
+        let mut wanted = new.clone();
+        keep_as_written(&mut wanted, &old, &written);
+        // A file with no size of its own takes that of its pictures.
+        if new["terrain"].is_null() && new["levels"].is_null() {
+            for key in ["columns", "rows"] {
+                wanted[key] = new[key].clone();
+            }
+        }
+        // Settings that were left out or freely written may mean something else on another grid.
+        let is_same_grid = ["grid", "columns", "rows"].iter().all(|key| old[key] == new[key]);
+        rewrite_toml(file, &written, if is_same_grid { &wanted } else { &new }, |_| None)
+    }
+
     /// The cells of a rectangle such as "C4:E9", or one cell.
     fn block(&self, key: &'static str, entry: &str, words: &str) -> Result<Vec<CellId>, Fault> {
         let find = |name: &str| {
@@ -135,6 +155,17 @@ impl Board {
         let row = |cells: &[super::Cell]| cells.iter().map(&letter).chain(['\n']).collect::<String>();
         (columns > 0 && self.cells.iter().any(|cell| letter(cell) != usual))
             .then(|| self.cells.chunks(columns).rev().map(row).collect())
+    }
+}
+
+/// A board can be written in many ways. Each setting that is the same as in `old` goes back to the user's way.
+fn keep_as_written(new: &mut Value, old: &Value, written: &Value) {
+    let settings = [&*new, old, written].into_iter().filter_map(Value::as_object).flat_map(|settings| settings.keys());
+    let unchanged: Vec<_> = settings.filter(|key| new[key] == old[key]).cloned().collect();
+    // A door replaces a wall that is written in the same place, so the two lists mean something only together.
+    let are_barriers_unchanged = new["walls"] == old["walls"] && new["doors"] == old["doors"];
+    for key in unchanged.iter().filter(|key| are_barriers_unchanged || *key != "walls") {
+        new[key] = written[key].clone();
     }
 }
 

@@ -14,7 +14,7 @@ use crate::app::command::{Command, Commands, Place};
 use crate::app::model::{Model, sentence};
 use crate::app::widgets::{self, Field};
 use crate::game_files;
-use crate::games::{Choices, Menu, Purpose, Rules, Seat, Setup, Strength, registry};
+use crate::games::{Choices, Menu, Purpose, Rules, Seat, Setup, Strength, Workshop, registry};
 use crate::referee::Start;
 use crate::settings::Settings;
 
@@ -43,6 +43,8 @@ struct GameFile {
     setup: Setup,
     title: String,
     seats: Vec<String>,
+    /// What its sheet of cards left out.
+    notes: Vec<String>,
 }
 
 impl NewGame {
@@ -79,11 +81,17 @@ impl NewGame {
     }
 
     pub fn choose_file(&mut self, path: &Path, with: &[String]) -> Result<()> {
-        let setup = game_files::read(path, with, Purpose::Play)?;
+        let (setup, notes) = game_files::read_with_notes(path, with, Purpose::Play)?;
         let game = setup.start()?.view();
         let seats = game.seats.into_iter().map(|seat| seat.name).collect();
-        (self.file, self.problem) = (Some(GameFile { path: path.into(), setup, title: game.title, seats }), None);
+        (self.file, self.problem) =
+            (Some(GameFile { path: path.into(), setup, title: game.title, seats, notes }), None);
         Ok(())
+    }
+
+    /// The chosen game's boards and cards, unless a game file has taken its place.
+    pub fn workshop(&self) -> Option<&'static dyn Workshop> {
+        self.rules.workshop().filter(|_| self.file.is_none())
     }
 
     /// Begins with whoever played this game last.
@@ -173,7 +181,11 @@ impl NewGame {
         if let Some(file) = &self.file {
             ui.label(widgets::words(&file.title).size(30.0));
             widgets::hint(ui, format!("The players, squads and house rules are from {}.", file.path.display()));
-            return seats::of_file(ui, &file.seats, &mut self.computers);
+            seats::of_file(ui, &file.seats, &mut self.computers);
+            for note in &file.notes {
+                ui.label(widgets::words(&sentence(note)));
+            }
+            return;
         }
         ui.label(RichText::new(&self.menu.title).size(30.0));
         ui.label(&self.menu.blurb);

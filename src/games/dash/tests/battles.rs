@@ -141,3 +141,27 @@ fn d8_a_boost_stops_short_of_a_full_space_and_may_battle_there() {
     assert_eq!(game.view().prompt, "Super Boost! Move Red 1 on 10, to space 24, stopping short of a full space.");
     assert_eq!(game.carry().throwers(), [0, 1]);
 }
+
+#[test]
+fn d12_the_lower_value_wins_where_any_card_says_so() {
+    let deck =
+        "[[card]]\nname = 'A'\nSpeed = 2\n'Weight (lower wins)' = 1\n[[card]]\nname = 'B'\nSpeed = 3\nweight = 9";
+    let mut game = race_with(deck, &[&[13], &[2]]);
+    game.go(2, RED).draw();
+    let offers: Vec<_> = game.offers().into_iter().map(|offer| (offer.label, offer.odds.unwrap())).collect();
+    assert_eq!(offers, [("Speed 2".into(), 0.0), ("Weight 1 (lower wins)".into(), 1.0)]);
+    for strength in [Strength::Fair, Strength::Best] {
+        assert_eq!(game.plan(strength, &mut Generator::seeded(1)).unwrap().action, Action::Call(1));
+    }
+    let result = game.name_category(1).draw().view().dice_result.unwrap();
+    assert_eq!(result, "Weight (lower wins): Red has 1 and Blue has 9.");
+    assert_eq!((game.carry().at(RED), game.at(BLUE)), (25, 2));
+}
+
+#[test]
+fn a_stored_deck_that_marks_nothing_is_won_by_the_higher_value_whatever_its_headings() {
+    let deck = "[[card]]\nname = 'A'\nWeight = 1\n[[card]]\nname = 'B'\nWeight = 9";
+    let mut setup = setup_of(deck, &[&[13], &[2]]);
+    setup.config["deck"]["categories"][0] = "Weight (lower wins)".into();
+    assert_eq!(game_of(&setup).config.deck.as_ref().unwrap().record(1, 0, &[0]), (1, 0));
+}
