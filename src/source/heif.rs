@@ -2,14 +2,18 @@
 
 use std::fmt::Display;
 use std::ops::Range;
+use std::ptr::{null, null_mut};
 use std::sync::Once;
 
-use anyhow::{Result, anyhow};
-use libheif_rs::{ColorSpace, HeifContext, HeifError, HeifErrorCode, HeifErrorSubCode, RgbChroma};
+use anyhow::{Result, bail, ensure};
+use libheif_sys as heif;
 use opencv::core::{Mat, MatTraitConst, Rect};
 use opencv::imgproc;
 
 use super::pictures::{check_size, damaged};
+
+/// Room for the padding of a coded picture.
+const SPARE_PIXELS: i32 = 1024;
 
 /// They share their container with MP4, and only the brand tells them apart.
 pub fn is_heif(start: &[u8]) -> bool {
@@ -18,38 +22,79 @@ pub fn is_heif(start: &[u8]) -> bool {
 }
 
 /// The main picture in blue, green and red. libheif sets it upright, and the format says to ignore EXIF's rotation.
-pub fn decode(mut file: Vec<u8>, name: &dyn Display) -> Result<Mat> {
+///
+/// `longest_side` is what the file's header gives, once that has been checked.
+pub fn decode(mut file: Vec<u8>, longest_side: i32, name: &dyn Display) -> Result<Mat> {
     static PLUGINS: Once = Once::new();
     // SAFETY: libheif takes a null pointer for its default settings.
-    PLUGINS.call_once(|| _ = unsafe { libheif_sys::heif_init(std::ptr::null_mut()) });
+    PLUGINS.call_once(|| _ = unsafe { heif::heif_init(null_mut()) });
 
     detach_extras(&mut file);
-    let explain = |error| explain(&error, name);
-    let context = HeifContext::read_from_bytes(&file).map_err(explain)?;
-    let handle = context.primary_image_handle().map_err(explain)?;
-    check_size(handle.width().into(), handle.height().into(), name)?;
-    let image = handle.decode(ColorSpace::Rgb(RgbChroma::Rgb), None).map_err(explain)?;
-    let plane = image.planes().interleaved.ok_or_else(|| damaged(name))?;
-    check_size(plane.width.into(), plane.height.into(), name)?;
+    let mut reading = Reading { context: null_mut(), handle: null_mut(), image: null_mut() };
+    // SAFETY: each pointer is used only after the call that fills it has succeeded, and `file` outlives `reading`.
+    // The plane has `height` rows of `stride` bytes, and lasts as long as the image.
+    let (pixels, width, height, stride) = unsafe {
+        let Reading { context, handle, image } = &mut reading;
+        *context = heif::heif_context_alloc();
+        let bytes = file.as_ptr().cast();
+        check(heif::heif_context_read_from_memory_without_copy(*context, bytes, file.len(), null()), name)?;
+        check(heif::heif_context_get_primary_image_handle(*context, handle), name)?;
+        // A grid of tiles gives its size a second time, and that is the one for which libheif makes room.
+        heif::heif_context_set_maximum_image_size_limit(*context, longest_side + SPARE_PIXELS);
 
-    let padded = Mat::new_rows_cols_with_data(plane.height as i32, plane.stride as i32, plane.data)?;
-    let rgb = padded.roi(Rect::new(0, 0, 3 * plane.width as i32, plane.height as i32))?;
+        let (space, layout) =
+            (heif::heif_colorspace_heif_colorspace_RGB, heif::heif_chroma_heif_chroma_interleaved_RGB);
+        check(heif::heif_decode_image(*handle, image, space, layout, null()), name)?;
+        let channel = heif::heif_channel_heif_channel_interleaved;
+        let width = heif::heif_image_get_width(*image, channel);
+        let height = heif::heif_image_get_height(*image, channel);
+        let mut stride = 0;
+        let plane = heif::heif_image_get_plane_readonly(*image, channel, &mut stride);
+        ensure!(!plane.is_null() && height > 0 && stride > 0, damaged(name));
+        (std::slice::from_raw_parts(plane, height as usize * stride as usize), width, height, stride)
+    };
+    check_size(width.unsigned_abs().into(), height.unsigned_abs().into(), name)?;
+
+    let padded = Mat::new_rows_cols_with_data(height, stride, pixels)?;
+    let rgb = padded.roi(Rect::new(0, 0, 3 * width, height))?;
     let mut colour = Mat::default();
     imgproc::cvt_color_def(&rgb.reshape_def(3)?, &mut colour, imgproc::COLOR_RGB2BGR)?;
     Ok(colour)
 }
 
-fn explain(error: &HeifError, name: &dyn Display) -> anyhow::Error {
-    match (error.code, error.sub_code) {
-        (HeifErrorCode::PluginLoadingError, _) | (_, HeifErrorSubCode::UnsupportedCodec) => anyhow!(
+/// What libheif has allocated so far. The safe wrapper that suits Debian 12's libheif cannot set a limit on size.
+struct Reading {
+    context: *mut heif::heif_context,
+    handle: *mut heif::heif_image_handle,
+    image: *mut heif::heif_image,
+}
+
+impl Drop for Reading {
+    fn drop(&mut self) {
+        // SAFETY: each is null, which libheif ignores, or is libheif's and not yet freed.
+        unsafe {
+            heif::heif_image_release(self.image);
+            heif::heif_image_handle_release(self.handle);
+            heif::heif_context_free(self.context);
+        }
+    }
+}
+
+fn check(outcome: heif::heif_error, name: &dyn Display) -> Result<()> {
+    match (outcome.code, outcome.subcode) {
+        (heif::heif_error_code_heif_error_Ok, _) => Ok(()),
+        (heif::heif_error_code_heif_error_Plugin_loading_error, _)
+        | (_, heif::heif_suberror_code_heif_suberror_Unsupported_codec) => bail!(
             "{name} needs a decoder that this system's libheif lacks. Install libheif-plugin-libde265 for HEIC or \
              libheif-plugin-dav1d for AVIF, or save the picture as JPEG"
         ),
-        (HeifErrorCode::UnsupportedFeature, _) => {
-            anyhow!("{name} is a kind of HEIC or AVIF that this system's libheif cannot read. Save it as JPEG")
+        (heif::heif_error_code_heif_error_Unsupported_feature, _) => {
+            bail!("{name} is a kind of HEIC or AVIF that this system's libheif cannot read. Save it as JPEG")
         }
-        (HeifErrorCode::MemoryAllocationError, _) => anyhow!("{name} is too large to decode. Use a smaller size"),
-        _ => damaged(name),
+        (heif::heif_error_code_heif_error_Memory_allocation_error, _) => {
+            bail!("{name} is damaged, or too large to decode. Copy it again, or use a smaller size")
+        }
+        _ => Err(damaged(name)),
     }
 }
 

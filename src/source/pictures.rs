@@ -34,7 +34,8 @@ pub fn read_picture(path: &Path) -> Result<Picture> {
     let size = imagesize::blob_size(&bytes).map_err(|_| damaged(&name))?;
     check_size(size.width as u64, size.height as u64, &name)?;
     if is_heif(&bytes) {
-        return muffled(|| heif::decode(bytes, &name)).map(Picture::from_bgr);
+        let longest_side = size.width.max(size.height) as i32;
+        return muffled(|| heif::decode(bytes, longest_side, &name)).map(Picture::from_bgr);
     }
     // Only some versions of OpenCV turn a WebP.
     let is_webp = matches!(imagesize::image_type(&bytes), Ok(ImageType::Webp));

@@ -128,7 +128,11 @@ async fn they_open_alone_and_in_a_folder_and_bad_ones_are_named() {
         let frames = frames_of(Source::Path(path), Options::default(), 9).await;
         assert!(frames.len() == count && frames.iter().all(|frame| frame.still));
     }
+    // The grid's own size comes first in the data.
+    let mut lying = whole.clone();
+    lying[memchr::memmem::find(&whole, b"idat").unwrap() + 8..][..4].copy_from_slice(&words(&[30_000, 30_000]));
     for (bytes, cause) in [
+        (&lying[..], "damaged"),
         (&whole[..whole.len() / 2], "cut short"),
         (&whole[..60], "cut short"),
         (&tile.photograph([12_000, 9000], &turned(0)), "12000 x 9000 pixels, over the limit"),
