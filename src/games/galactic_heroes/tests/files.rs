@@ -44,14 +44,14 @@ fn a_mistake_gets_its_line_and_the_likely_fix() {
         (
             "figure = 4",
             "figure = 2",
-            "figure 2 is used twice, here and on line 21. Give one of them another card, such as 4",
+            "figure 2 is used twice, here and on line 20. Give one of them another card, such as 4",
         ),
         ("figure = 4", "figure = 400", "from 1 to 99"),
         ("stunned = true", "stuned = true", "Did you mean \"stunned\"?"),
         ("stunned = true", "stunned = \"maybe\"", "expected true or false"),
         ("trapped_heroes_are_safe", "trapped_heros_are_safe", "Did you mean \"trapped_heroes_are_safe\"?"),
         ("\"galactic-heroes\"", "\"galactic-heros\"", "Did you mean \"galactic-heroes\"?"),
-        ("\"230 mm\"", "230", "has no unit"),
+        ("trapped_heroes_are_safe = false", "next_to = 40", "has no unit"),
         ("[70, 150]", "[70,5, 150]", "mark decimals"),
         ("[70, 150]", "[70]", "a place is [x, y]"),
         ("[70, 150]", "[nan, 150]", "a place is [x, y]"),
@@ -70,12 +70,16 @@ fn files_as_people_save_them_give_the_same_game() {
         .replace("\"jedi\"", "\"Jedi\"")
         .replace("\"C\"", "\"c\"")
         .replace("[70, 150]", "[70.0, 150.0, 0]");
-    let saved =
-        format!("\u{feff}{}", saved.replace("\"galactic-heroes\"", "\"Galactic Heroes\"").replace("230 mm", "23CM"));
+    let saved = format!("\u{feff}stick = \"23CM\"\r\n{}", saved.replace("\"galactic-heroes\"", "\"Galactic Heroes\""));
     assert_eq!(
         registry::read(&saved, &[], Purpose::Play).unwrap(),
-        registry::read(EXAMPLE, &[], Purpose::Play).unwrap()
+        registry::read(&format!("stick = \"230 mm\"\n{EXAMPLE}"), &[], Purpose::Play).unwrap()
     );
+}
+
+#[test]
+fn the_example_leaves_the_stick_to_the_saved_table() {
+    assert_eq!(registry::read(EXAMPLE, &[], Purpose::Play).unwrap().stick, None);
 }
 
 #[test]
