@@ -1,5 +1,7 @@
 //! What stands on the table, in millimetres: the plain data that vision hands to the games.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Polygon, Spot};
@@ -8,16 +10,59 @@ use crate::geometry::{Polygon, Spot};
 const PLAY_AREA_MARGIN_MM: f64 = 50.0;
 
 /// Names one physical piece for as long as it stays on the table, through moves and flips.
+///
+/// | From | Names |
+/// |---|---|
+/// | 1 | Figures, by their own numbers |
+/// | 100 | Chips as they were laid, and as vision follows them |
+/// | 1,000,000 | Tokens that a written position implies. Older recordings have other chips here too |
+/// | 2,000,000 | Chips that turn up during a game, from its [`IdSource`] |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct PieceId(pub u32);
 
 impl PieceId {
+    /// A chip that is being added by hand, until the referee gives it an id.
+    pub const UNASSIGNED: Self = Self(0);
     /// Figures take their own numbers, so everything else is numbered from here.
     pub const FIRST_FREE: Self = Self(100);
+    const FIRST_IMPLIED: Self = Self(1_000_000);
+    const FIRST_ISSUED: Self = Self(2_000_000);
 
     pub const fn of_figure(figure: u8) -> Self {
         Self(figure as u32)
+    }
+
+    /// The token that a figure must hold in a written position. Recordings name it, so it never changes.
+    pub const fn implied_by(figure: Self) -> Self {
+        Self(Self::FIRST_IMPLIED.0 + figure.0)
+    }
+}
+
+/// A game's one source of new ids. It never gives one twice, nor one that it has been told of.
+#[derive(Clone, Debug, Default)]
+pub struct IdSource {
+    issued: u32,
+    reserved: BTreeSet<PieceId>,
+}
+
+impl IdSource {
+    pub fn issue(&mut self) -> PieceId {
+        loop {
+            let id = PieceId(PieceId::FIRST_ISSUED.0 + self.issued);
+            self.issued += 1;
+            if !self.reserved.contains(&id) {
+                return id;
+            }
+        }
+    }
+
+    pub fn reserve(&mut self, pieces: &[Piece]) {
+        self.reserved.extend(pieces.iter().map(|piece| piece.id));
+    }
+
+    pub fn reserved(&self) -> impl Iterator<Item = PieceId> + '_ {
+        self.reserved.iter().copied()
     }
 }
 

@@ -49,11 +49,12 @@ pub enum Command {
     PutBack,
     Undo,
     Redo,
-    /// Says where a piece stands, or brings one into the game, without anyone spending an action.
+    /// Says where a piece stands, or brings one into the game, without anyone spending an action. A new chip
+    /// comes as [`PieceId::UNASSIGNED`], and is logged with the id that it is given.
     Place(Piece),
     /// Takes a piece out of the game.
     Remove(PieceId),
-    /// Makes one of the game's corrections, by its facts.
+    /// Makes one of the game's corrections, by its facts. Any other facts are refused.
     Correct(Vec<Value>),
     /// The stick was measured, or the table redrawn.
     Remeasure {

@@ -10,6 +10,9 @@ use crate::games::{Generator, Layout, Problem, Seat, Secrets, Setup, Strength};
 use crate::geometry::Spot;
 use crate::table::{Piece, PieceId, Table, Terrain};
 
+/// What a fact says about how a piece was measured, as opposed to where it is.
+const MEASURING_KEYS: [&str; 4] = ["error_mm", "card_heading", "seen_from", "seen"];
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Start {
     pub setup: Setup,
@@ -111,4 +114,25 @@ pub enum Cause {
     Sequel,
     /// A place was measured anew, which is no part of play.
     Nudge,
+}
+
+/// The largest gap between the places in two facts. `None` if they differ in anything else.
+pub fn gap_mm(one: &Value, other: &Value) -> Option<f64> {
+    let widest = |widest: f64, gap: Option<f64>| Some(widest.max(gap?));
+    match (one, other) {
+        (Value::Array(one), Value::Array(other)) if one.len() == other.len() => {
+            one.iter().zip(other).map(|(one, other)| gap_mm(one, other)).try_fold(0.0, widest)
+        }
+        (Value::Object(fields), Value::Object(_)) if fields.contains_key("x_mm") => {
+            let squared = |axis| Some((one[axis].as_f64()? - other[axis].as_f64()?).powi(2));
+            Some(["x_mm", "y_mm", "z_mm"].into_iter().filter_map(squared).sum::<f64>().sqrt())
+        }
+        (Value::Object(fields), Value::Object(others)) => {
+            let keys = fields.keys().chain(others.keys().filter(|key| !fields.contains_key(*key)));
+            keys.filter(|key| !MEASURING_KEYS.contains(&key.as_str()))
+                .map(|key| gap_mm(&one[key], &other[key]))
+                .try_fold(0.0, widest)
+        }
+        _ => (one == other).then_some(0.0),
+    }
 }

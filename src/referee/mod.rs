@@ -9,6 +9,7 @@
 mod alignment;
 mod buttons;
 mod command;
+mod correct;
 mod dispute;
 mod explain;
 mod ghosts;
@@ -26,7 +27,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use command::Command;
 pub use history::{History, Position};
-pub use log::{Cause, Entry, Start, Step};
+pub use log::{Cause, Entry, Start, Step, gap_mm};
 pub use view::{Button, Ghost, Question, Tray, View};
 
 use self::alignment::Alignment;
@@ -35,7 +36,7 @@ use self::scan::Scan;
 use self::sightings::Sightings;
 use crate::games::{Amendment, Awaiting, Event, Generator, Plan, Problem, Refusal, Running, Task, registry};
 use crate::geometry::{Camera, Spot};
-use crate::table::{Piece, PieceId, Table};
+use crate::table::{IdSource, Piece, PieceId, Table};
 
 /// A piece that seems to have moved no further than this has not moved.
 const JITTER_MM: f64 = 3.0;
@@ -53,6 +54,8 @@ pub struct Referee {
     entries: Vec<Entry>,
     alignment: Alignment,
     sightings: Sightings,
+    /// Has reserved the id of every piece that has been in the game, even in steps that were undone.
+    ids: IdSource,
     /// There is no camera, or it has lost the table.
     blind: bool,
     /// The table is being laid again, so nothing on it is a move.
@@ -98,6 +101,11 @@ impl Referee {
         for entry in entries {
             referee.start.follow(entry);
             referee.history.follow(entry)?;
+            match entry {
+                Entry::Seen { changed, .. } => referee.ids.reserve(changed),
+                Entry::Step(_) => referee.ids.reserve(&referee.history.game().pieces()),
+                Entry::Choice(_) | Entry::Rewind { .. } => {}
+            }
         }
         referee.think();
         referee.lay_again();
@@ -114,12 +122,17 @@ impl Referee {
     }
 
     fn unsettled(start: Start) -> Result<Self, Problem> {
+        let game = start.setup.start()?;
+        let mut ids = IdSource::default();
+        ids.reserve(&start.setup.pieces);
+        ids.reserve(&game.pieces());
         Ok(Self {
             has_board: registry::find(&start.setup.rules)?.menu(&[]).has_board,
-            history: History::new(start.setup.start()?),
+            history: History::new(game),
             entries: Vec::new(),
             alignment: Alignment::default(),
             sightings: Sightings::of(&[]),
+            ids,
             blind: true,
             restoring: false,
             open: Vec::new(),
@@ -184,7 +197,7 @@ impl Referee {
             scan.hide_faces(&mut pieces, &self.sightings);
         }
         let before = self.sightings.clone();
-        let changed = self.sightings.update(&pieces, &expected, !self.restoring);
+        let changed = self.sightings.update(&pieces, &expected, !self.restoring, &mut self.ids);
         self.entries.extend(self.sightings.entry_since(&before));
         if let Some(scan) = &mut self.scan {
             scan.watch(&self.sightings, &changed);
@@ -235,7 +248,7 @@ impl Referee {
             together::release_lone_move(&mut self.open);
             let Some(found) = self.explainer().next(self.game(), &self.open) else { return };
             if let Some((seen_as, id)) = found.stands_for {
-                self.sightings.rename(seen_as, id);
+                self.sightings.rename(seen_as, id, &mut self.ids);
             }
             self.open.retain(|change| Some(change.id) != found.settles);
             if self.perform(found.cause, &found.deeds).is_err() {
@@ -294,6 +307,7 @@ impl Referee {
             return false;
         }
         let before = self.game().pieces();
+        self.ids.reserve(&game.pieces());
         self.entries.push(Entry::Step(self.history.push(cause, game, events)));
         if cause != Cause::Nudge {
             self.moved_on(&before);

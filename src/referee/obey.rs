@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use super::explain::{Change, Deed};
 use super::{Cause, Command, Entry, Referee};
-use crate::games::{
-    Amendment, Awaiting, Chore, Correction, Generator, Gesture, Input, Plan, Refusal, Region, Roll, Task,
-};
+use crate::games::{Amendment, Awaiting, Chore, Generator, Gesture, Input, Plan, Refusal, Region, Roll, Task};
 use crate::geometry::Spot;
 use crate::table::{Piece, PieceId, PieceKind};
 
@@ -16,7 +14,12 @@ fn refusal(why: &str) -> Refusal {
 
 impl Referee {
     /// Does what it can, and says whether that was what was asked. If not, the view's `notice` says why.
-    pub fn command(&mut self, command: Command) -> bool {
+    pub fn command(&mut self, mut command: Command) -> bool {
+        if let Command::Place(piece) = &mut command
+            && piece.id == PieceId::UNASSIGNED
+        {
+            piece.id = self.ids.issue();
+        }
         if let (Command::Select(Some(piece)), Awaiting::Decide { offers, .. }, None) =
             (&command, self.game().awaiting(), &self.plan)
             && let Some(offer) = offers.into_iter().find(|offer| offer.gesture == Gesture::Select(*piece))
@@ -75,15 +78,9 @@ impl Referee {
             Command::Undo if self.screen.dice.pop().is_some() => {}
             Command::Undo => return self.jump(self.history.undo().into_iter().collect(), "There is nothing to undo."),
             Command::Redo => return self.jump(self.history.redo(), "There is nothing to redo."),
-            Command::Place(piece) => self.overrule(piece.id, Amendment::Place(piece)),
+            Command::Place(piece) => self.place(piece),
             Command::Remove(piece) => self.overrule(piece, Amendment::Remove(piece)),
-            Command::Correct(facts) => {
-                let mut game = self.game().clone();
-                let events = game
-                    .correct(&Correction { label: String::new(), facts })
-                    .map_err(|why| Refusal(why.to_string()))?;
-                self.record(Cause::Decision, game, events);
-            }
+            Command::Correct(facts) => return self.correct(facts),
             Command::Remeasure { .. } => self.remeasure(),
             Command::UseRealDice(_) => self.screen.dice.clear(),
             Command::Seat { .. } => self.think(),
@@ -196,6 +193,24 @@ impl Referee {
             self.admit(vec![Change { by_hand: true, ..Change::new(id, Some(piece)) }]);
         }
         Ok(())
+    }
+
+    fn place(&mut self, piece: Piece) {
+        if piece.figure().is_none() && self.ids.reserved().all(|id| id != piece.id) {
+            self.match_new_chip(&piece);
+        }
+        self.overrule(piece.id, Amendment::Place(piece));
+    }
+
+    /// Gives a new chip's id to the idle chip that lies in its place, and to no other. In a rerun the id comes from the
+    /// log, and today's chips may be numbered differently.
+    fn match_new_chip(&mut self, chip: &Piece) {
+        let apart_mm = |seen: &Piece| seen.at.flat_distance_to(chip.at);
+        let alike = self.idle().into_iter().filter(|seen| seen.kind == chip.kind && self.is_at(seen, chip));
+        match alike.min_by(|a, b| apart_mm(a).total_cmp(&apart_mm(b))) {
+            Some(seen) => self.sightings.rename(seen.id, chip.id, &mut self.ids),
+            None => self.sightings.release(chip.id, &mut self.ids),
+        }
     }
 
     fn overrule(&mut self, id: PieceId, amendment: Amendment) {

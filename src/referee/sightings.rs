@@ -6,10 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::{Entry, NEAR_ENOUGH_MM, has_moved};
-use crate::table::{Face, Piece, PieceId, PieceKind};
+use crate::table::{Face, IdSource, Piece, PieceId, PieceKind};
 
-/// Chips that the game does not know are numbered from here, clear of the ids that a game makes up.
-const FIRST_IDLE_ID: u32 = 1_000_000;
 /// A chip this near where one was last seen is that chip, whatever vision now calls it.
 const SAME_PLACE_MM: f64 = 12.0;
 /// A face that turns up this near a missing token's place is that token, read in the hand and put down again.
@@ -25,13 +23,12 @@ struct Sighting {
 #[derive(Clone)]
 pub(super) struct Sightings {
     known: BTreeMap<PieceId, Sighting>,
-    next_id: u32,
 }
 
 impl Sightings {
     pub fn of(pieces: &[Piece]) -> Self {
         let known = pieces.iter().map(|piece| (piece.id, Sighting { piece: piece.clone(), seen_as: piece.id }));
-        Self { known: known.collect(), next_id: FIRST_IDLE_ID }
+        Self { known: known.collect() }
     }
 
     pub fn get(&self, id: PieceId) -> Option<&Piece> {
@@ -43,24 +40,30 @@ impl Sightings {
     }
 
     /// Lets the chip known as `from` stand for the game's `to`.
-    pub fn rename(&mut self, from: PieceId, to: PieceId) {
+    pub fn rename(&mut self, from: PieceId, to: PieceId, source: &mut IdSource) {
         if let Some(mut sighting) = self.known.remove(&from) {
+            self.release(to, source);
             sighting.piece.id = to;
-            if let Some(mut displaced) = self.known.insert(to, sighting) {
-                displaced.piece.id = self.idle_id(&[]);
-                self.known.insert(displaced.piece.id, displaced);
-            }
+            self.known.insert(to, sighting);
+        }
+    }
+
+    /// Frees an id, by giving the chip that goes by it a new one.
+    pub fn release(&mut self, id: PieceId, source: &mut IdSource) {
+        if let Some(mut displaced) = self.known.remove(&id) {
+            displaced.piece.id = source.issue();
+            self.known.insert(displaced.piece.id, displaced);
         }
     }
 
     /// Takes in a table and gives the pieces that came, went, moved or turned over. While `in_play`, a chip that turns
     /// up anywhere may be one that the game misses.
-    pub fn update(&mut self, seen: &[Piece], expected: &[Piece], in_play: bool) -> Vec<PieceId> {
+    pub fn update(&mut self, seen: &[Piece], expected: &[Piece], in_play: bool, source: &mut IdSource) -> Vec<PieceId> {
         let ids = self.identify(seen, expected, in_play);
         let mut before = std::mem::take(&mut self.known);
         let mut changed = Vec::new();
         for (seen, id) in seen.iter().zip(ids) {
-            let id = id.unwrap_or_else(|| self.idle_id(expected));
+            let id = id.unwrap_or_else(|| source.issue());
             let piece = match before.remove(&id).map(|sighting| sighting.piece) {
                 Some(was) if was.kind == seen.kind && !has_moved(seen, &was) => Piece { seen: seen.seen, ..was },
                 _ => {
@@ -78,13 +81,6 @@ impl Sightings {
         let changed: Vec<_> = self.pieces().filter(|piece| before.get(piece.id) != Some(piece)).cloned().collect();
         let gone: Vec<_> = before.known.keys().copied().filter(|id| self.get(*id).is_none()).collect();
         (!changed.is_empty() || !gone.is_empty()).then_some(Entry::Seen { changed, gone })
-    }
-
-    fn idle_id(&mut self, expected: &[Piece]) -> PieceId {
-        let above_the_game = expected.iter().map(|piece| piece.id.0.saturating_add(1)).max().unwrap_or(0);
-        let id = self.next_id.max(above_the_game);
-        self.next_id = id.saturating_add(1);
-        PieceId(id)
     }
 
     fn identify(&self, seen: &[Piece], expected: &[Piece], in_play: bool) -> Vec<Option<PieceId>> {

@@ -188,7 +188,7 @@ impl Referee {
         view
     }
 
-    fn idle(&self) -> Vec<Piece> {
+    pub(super) fn idle(&self) -> Vec<Piece> {
         let known = self.game().pieces();
         let is_idle = |piece: &&Piece| !self.blind && known.iter().all(|known| known.id != piece.id);
         self.sightings.pieces().filter(is_idle).cloned().collect()

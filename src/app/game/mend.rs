@@ -11,9 +11,6 @@ use crate::overlay::style;
 use crate::referee::Command;
 use crate::table::{Face, Piece, PieceId, PieceKind};
 
-/// Tokens added by hand are numbered from here, far from any that the camera numbers.
-const FIRST_ADDED_ID: u32 = 1_000_000;
-
 #[derive(Default)]
 pub struct Mend {
     /// The piece that the next click on the table puts down.
@@ -56,7 +53,7 @@ impl Mend {
                     if widgets::known_as(ui.button(widgets::words(&name)), &format!("Add {name}")).clicked() {
                         let id = match kind {
                             PieceKind::Figure(figure) => PieceId::of_figure(figure),
-                            _ => PieceId(FIRST_ADDED_ID + play.progress as u32),
+                            _ => PieceId::UNASSIGNED,
                         };
                         self.placing = Some(Piece::placed(id, kind, Spot::default()));
                     }

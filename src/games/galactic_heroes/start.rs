@@ -11,9 +11,6 @@ use crate::games::{Purpose, Setup};
 use crate::geometry::Spot;
 use crate::table::{Face, LootKind, Piece, PieceId, PieceKind};
 
-/// Tokens that a written position implies are numbered from here, clear of the camera's.
-const FIRST_IMPLIED_TOKEN: u32 = 1_000_000;
-
 impl GalacticHeroes {
     /// For advice, every figure in the play area takes part. For play, only the squads do.
     pub(super) fn new(config: Config, setup: &Setup, purpose: Purpose) -> Self {
@@ -117,7 +114,7 @@ impl GalacticHeroes {
                     && chip.piece.at.flat_distance_to(at) <= 2.0 * TOKEN_RADIUS_MM
             };
             let index = self.chips.iter().position(is_under).unwrap_or_else(|| {
-                let id = PieceId(FIRST_IMPLIED_TOKEN + holder.0);
+                let id = PieceId::implied_by(holder);
                 self.chips.push(Chip::new(Piece::placed(id, PieceKind::Token(face), at)));
                 self.chips.len() - 1
             });

@@ -1,6 +1,7 @@
 //! A table with hands on it, seen with a camera's errors.
 
 mod chaos;
+mod corrections;
 mod dice;
 mod disputes;
 mod hands;
