@@ -144,12 +144,8 @@ impl Variant for Heroscape {
         sight::Obstacles::of(map)
     }
 
-    fn stride(board: &Board, from: CellId, to: CellId) -> u16 {
-        1 + u16::from(level(board, to).saturating_sub(level(board, from)))
-    }
-
-    fn stepper<'a>(scene: &'a Scene<Self>, unit: UnitId) -> impl Fn(usize, &mut Vec<Step>) + 'a {
-        let (map, house) = (scene.map(), &scene.config.house);
+    fn stepper<'a>(scene: &'a Scene<Self>, map: &'a Map, unit: UnitId) -> impl Fn(usize, &mut Vec<Step>) + 'a {
+        let house = &scene.config.house;
         let guards = move |cell| {
             let enemies = scene
                 .adjacent(cell)
@@ -164,13 +160,18 @@ impl Variant for Heroscape {
                     !in_water && level(map.board(), from).saturating_sub(level(map.board(), to)) >= house.figure_height;
                 let risks =
                     if house.engagement { guards(from) & !guards(to) | if falls { FALL } else { 0 } } else { 0 };
-                steps.push(Step { to, cost: Self::stride(map.board(), from, to), risks, ends_move: in_water });
+                let climb = level(map.board(), to).saturating_sub(level(map.board(), from));
+                steps.push(Step { to, cost: 1 + u16::from(climb), risks, ends_move: in_water });
             }
         }
     }
 
     fn is_armed(stats: &Stats) -> bool {
         stats.attack_dice > 0
+    }
+
+    fn shoots(stats: &Stats) -> bool {
+        stats.weapon == Weapon::Blaster && Self::is_armed(stats)
     }
 
     fn aim(scene: &Scene<Self>, attacker: Stance, target: Stance) -> Result<Shot, Ban> {

@@ -15,7 +15,7 @@ use crate::games::skirmish::{
     Ban, Blow, Cause, D20, Ending, Map, Profile, Prospect, SPEED, Scene, Shot, Stance, Step, Strike, UnitId, Variant,
 };
 use crate::games::{Die, Input, Odds, OddsQuery, Problem, Reroller, Roll, Seat};
-use crate::geometry::board::{Barrier, Board, Brush, CellId, Grid, Ground, Paint};
+use crate::geometry::board::{Barrier, Board, Brush, Grid, Ground, Paint};
 
 const SHORT_GAME_ROUNDS: u32 = 6;
 
@@ -114,17 +114,17 @@ impl Variant for Miniatures {
         sight::Obstacles::of(map)
     }
 
-    fn stride(board: &Board, _: CellId, to: CellId) -> u16 {
-        1 + u16::from(movement::is_rough(board.cells()[to].ground))
-    }
-
-    fn stepper<'a>(scene: &'a Scene<Self>, unit: UnitId) -> impl Fn(usize, &mut Vec<Step>) + 'a {
-        let walker = movement::Walker::new(scene, unit);
+    fn stepper<'a>(scene: &'a Scene<Self>, map: &'a Map, unit: UnitId) -> impl Fn(usize, &mut Vec<Step>) + 'a {
+        let walker = movement::Walker::new(scene, map, unit);
         move |place, steps| walker.steps(place, steps)
     }
 
     fn is_armed(stats: &Stats) -> bool {
         stats.damage > 0
+    }
+
+    fn shoots(stats: &Stats) -> bool {
+        !stats.melee && Self::is_armed(stats)
     }
 
     fn aim(scene: &Scene<Self>, attacker: Stance, target: Stance) -> Result<Shot, Ban> {
@@ -147,7 +147,7 @@ impl Variant for Miniatures {
     }
 
     fn helpers(scene: &Scene<Self>, strike: &Strike) -> Vec<UnitId> {
-        let shoots = |unit| !scene.stats(unit).melee && Self::is_armed(scene.stats(unit));
+        let shoots = |unit| Self::shoots(scene.stats(unit));
         let attacker = strike.attacker.unit;
         let allies =
             scene.ready(scene.unit(attacker).seat).filter(|_| strike.cause == Cause::Action && shoots(attacker));

@@ -4,7 +4,7 @@ use super::Miniatures;
 use crate::games::skirmish::{Map, Scene, Stance, Step, UnitId};
 use crate::geometry::board::{CellId, Ground};
 
-pub fn is_rough(ground: Ground) -> bool {
+fn is_rough(ground: Ground) -> bool {
     matches!(ground, Ground::Low | Ground::Difficult | Ground::Water)
 }
 
@@ -23,25 +23,23 @@ pub fn are_adjacent(scene: &Scene<Miniatures>, a: Stance, b: Stance) -> bool {
 
 pub struct Walker<'a> {
     scene: &'a Scene<'a, Miniatures>,
+    map: &'a Map,
     unit: UnitId,
     /// For each cell, the enemies that may attack a figure that leaves it.
     guards: Vec<u64>,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(scene: &'a Scene<Miniatures>, unit: UnitId) -> Self {
-        let mut guards = vec![0; scene.map().count()];
+    pub fn new(scene: &'a Scene<Miniatures>, map: &'a Map, unit: UnitId) -> Self {
+        let mut guards = vec![0; map.count()];
         for enemy in scene.enemies(unit).filter(|enemy| scene.stats(enemy.unit).damage > 0) {
-            scene
-                .cells(enemy)
-                .flat_map(|cell| adjacent(scene.map(), cell))
-                .for_each(|cell| guards[cell] |= 1 << enemy.unit);
+            scene.cells(enemy).flat_map(|cell| adjacent(map, cell)).for_each(|cell| guards[cell] |= 1 << enemy.unit);
         }
-        Self { scene, unit, guards }
+        Self { scene, map, unit, guards }
     }
 
     pub fn steps(&self, place: usize, steps: &mut Vec<Step>) {
-        let map = self.scene.map();
+        let map = self.map;
         if self.scene.unit(self.unit).card.large {
             return self.large_steps(place, steps);
         }
@@ -54,7 +52,7 @@ impl<'a> Walker<'a> {
 
     /// Where it does not fit, a large figure goes on as any one of its four squares. The place then says which.
     fn large_steps(&self, place: usize, steps: &mut Vec<Step>) {
-        let (map, count) = (self.scene.map(), self.scene.map().count());
+        let (map, count) = (self.map, self.map.count());
         let here: Vec<_> = match place / count {
             0 => map.block(place, true).enumerate().collect(),
             layer => vec![(layer - 1, place % count)],

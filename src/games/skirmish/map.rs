@@ -9,7 +9,11 @@ use crate::geometry::board::{Barrier, Board, CellId, Ground, PlacedBoard};
 /// A door's side, by the two cells that it parts, the lower first.
 pub type Doorway = (CellId, CellId);
 
-#[derive(Debug, PartialEq)]
+fn doorway(a: CellId, b: CellId) -> Doorway {
+    (a.min(b), a.max(b))
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     pub placed: Arc<PlacedBoard>,
     pub open_doors: BTreeSet<Doorway>,
@@ -19,16 +23,31 @@ pub struct Map {
 
 impl Map {
     pub fn new(placed: Arc<PlacedBoard>, open_doors: BTreeSet<Doorway>) -> Self {
-        let board = &placed.board;
-        let is_space = |cell: CellId| !matches!(board.cells()[cell].ground, Ground::Solid | Ground::Missing);
-        let way = |from: CellId, side| {
-            let is_clear = |to: &CellId| {
-                board.barrier(from, *to).is_none() || open_doors.contains(&(from.min(*to), from.max(*to)))
-            };
+        let mut map = Self { placed, open_doors, ways: Vec::new() };
+        map.ways = (0..map.board().cells().len()).map(|from| map.find_ways(from)).collect();
+        map
+    }
+
+    fn find_ways(&self, from: CellId) -> [Option<u16>; 6] {
+        let board = self.board();
+        let is_space = |cell: CellId| !matches!(self.ground(cell), Ground::Solid | Ground::Missing);
+        let is_clear =
+            |to: &CellId| board.barrier(from, *to).is_none() || self.open_doors.contains(&doorway(from, *to));
+        std::array::from_fn(|side| {
             board.across(from, side).filter(|to| is_space(from) && is_space(*to)).filter(is_clear).map(|to| to as u16)
-        };
-        let ways = (0..board.cells().len()).map(|from| std::array::from_fn(|side| way(from, side))).collect();
-        Self { placed, open_doors, ways }
+        })
+    }
+
+    /// Opens these doors and shuts the rest.
+    pub fn set_doors(&mut self, open: BTreeSet<Doorway>) {
+        let moved: Vec<CellId> = self.open_doors.symmetric_difference(&open).flat_map(|&(a, b)| [a, b]).collect();
+        self.open_doors = open;
+        for cell in moved {
+            // A log may name any cell.
+            if cell < self.count() {
+                self.ways[cell] = self.find_ways(cell);
+            }
+        }
     }
 
     pub fn board(&self) -> &Board {
@@ -97,12 +116,11 @@ impl Map {
     }
 
     /// The doors that someone stands beside. Sides of door that continue each other in a line are one door.
-    pub fn doors_held(&self, is_occupied: impl Fn(CellId) -> bool) -> BTreeSet<Doorway> {
+    pub fn doors_held(&self, occupied: impl Iterator<Item = CellId>) -> BTreeSet<Doorway> {
         let board = self.board();
-        let doors = board
-            .barriers()
-            .filter(|(a, b, barrier)| *barrier == Barrier::Door && (is_occupied(*a) || is_occupied(*b)));
-        let (mut held, mut queue) = (BTreeSet::new(), Vec::from_iter(doors.map(|(a, b, _)| (a, b))));
+        let sides = occupied.flat_map(|cell| board.neighbours(cell).map(move |beyond| doorway(cell, beyond)));
+        let mut queue: Vec<Doorway> = sides.filter(|&(a, b)| board.barrier(a, b) == Some(Barrier::Door)).collect();
+        let mut held = BTreeSet::new();
         while let Some((a, b)) = queue.pop() {
             if held.insert((a, b)) {
                 let beside = (0..4).filter_map(|side| board.across(a, side).zip(board.across(b, side)));

@@ -16,6 +16,7 @@ mod state;
 pub mod tests;
 mod variant;
 mod view;
+mod wayfinding;
 mod words;
 
 pub use config::{Armoury, COUNT, Config, NAME, Profile, SQUAD, Unit};

@@ -3,20 +3,21 @@
 //! A fair player takes the attack that is worth most, or else closes in. The best one also minds what can be done to
 //! it where it stops, takes cover after shooting, combines fire and spends the Force on moves.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::routes::{FALL, Route, Routes, attackers};
 use super::scene::{FORCE_STEPS, SPEED};
 use super::state::Stage;
+use super::wayfinding::Wayfinder;
 use super::{Action, Cause, Progress, Scene, Shot, Stance, Strike, UnitId, Variant};
 use crate::games::{Generator, Mark, Plan, Shape, Strength, Tone, percent};
-use crate::geometry::board::Barrier;
 
 /// Each enemy has many targets, so only this share of what it could do to one figure counts.
 const CAUTION: f64 = 0.3;
 /// What a step towards the enemy is worth to a figure with nothing to attack, as a share of its cost.
 const EAGERNESS: f64 = 0.02;
+/// A fall destroys a figure half the time, so it is worth this many steps to avoid one.
+const FALL_STEPS: u32 = (0.5 / EAGERNESS) as u32;
+/// Going where there is no way on to the enemy counts as this many steps back.
+const DEAD_END_STEPS: f64 = 500.0;
 const FORCE_POINTS: f64 = 2.0;
 /// The search's budget: how many figures are considered, and how many places for each are examined for danger.
 const MOST_FIGURES: usize = 10;
@@ -61,8 +62,9 @@ impl<V: Variant> Scene<'_, V> {
         if strength == Strength::Random {
             return Some(self.plan_at_random(*figures.first()?, generator));
         }
-        let (careful, distances) = (strength == Strength::Best, self.distances_to_enemy(figures.first()?.unit));
-        let ideas = figures.iter().take(MOST_FIGURES).filter_map(|from| self.best_idea(*from, careful, &distances));
+        let careful = strength == Strength::Best;
+        let mut wayfinder = Wayfinder::new(self, FALL_STEPS);
+        let ideas = figures.iter().take(MOST_FIGURES).filter_map(|from| self.best_idea(*from, careful, &mut wayfinder));
         let (idea, routes) = ideas.max_by(|a, b| a.0.worth.total_cmp(&b.0.worth))?;
         Some(self.present(&idea, &routes, careful))
     }
@@ -161,48 +163,38 @@ impl<V: Variant> Scene<'_, V> {
         strikes.map(|strike| self.worth(&strike)).sum()
     }
 
-    /// The cost of walking from each cell to the nearest enemy, opening doors on the way.
-    fn distances_to_enemy(&self, unit: UnitId) -> Vec<u16> {
-        let (board, mut distances) = (self.map().board(), vec![u16::MAX; self.map().count()]);
-        let enemies = self.enemies(unit).flat_map(|enemy| self.cells(enemy));
-        let mut queue: BinaryHeap<_> = enemies.map(|cell| Reverse((0_u16, cell))).collect();
-        while let Some(Reverse((distance, to))) = queue.pop() {
-            if distance >= distances[to] {
-                continue;
-            }
-            distances[to] = distance;
-            for from in
-                board.neighbours(to).filter(|from| distances[*from] == u16::MAX && self.map().has_footing(*from))
-            {
-                let stride = Some(V::stride(board, from, to))
-                    .filter(|cost| *cost <= SPEED && board.barrier(from, to) != Some(Barrier::Wall));
-                queue.extend(stride.map(|cost| Reverse((distance.saturating_add(cost), from))));
-            }
-        }
-        distances
-    }
-
     /// The best thing that a figure can do, weighed against its doing nothing.
-    fn best_idea(&self, from: Stance, careful: bool, distances: &[u16]) -> Option<(Idea, Routes)> {
+    fn best_idea(&self, from: Stance, careful: bool, wayfinder: &mut Wayfinder<V>) -> Option<(Idea, Routes)> {
         let (unit, routes, turn) = (from.unit, self.routes(from), self.turn_of(from.unit));
         let has_force = careful && self.force_for(unit).is_some();
-        let distance =
-            |stance: Stance| f64::from(self.cells(stance).map(|cell| distances[cell]).min().unwrap_or(0).min(500));
+        let distances = if turn.attacked { None } else { wayfinder.distances_for(from) };
+        let steps_gained = |to: Stance| {
+            let Some(distances) = distances else { return 0.0 };
+            match (distances[from.cell], distances[to.cell]) {
+                (Some(before), Some(after)) => f64::from(before) - f64::from(after),
+                _ => -DEAD_END_STEPS,
+            }
+        };
+        let step_worth = EAGERNESS * self.cost(unit);
+        let run_worth = f64::from(V::RUN) * step_worth;
         let weigh = |route: Option<Route>| {
             let mut idea =
                 Idea { from, route, strike: None, worth: -route.map_or(0.0, |route| self.toll(from, route)) };
             let cost = route.map_or(0, |route| route.cost);
             let in_time = cost <= SPEED || (has_force && cost <= SPEED + FORCE_STEPS);
             let strike = (self.may_attack(unit) && in_time).then(|| self.best_strike(idea.end())).flatten();
+            let approach = idea.worth + steps_gained(idea.end()) * step_worth;
             match strike.filter(|(_, worth)| *worth > 0.0) {
                 // The constant puts any attack before any mere approach.
                 Some((strike, worth)) => {
-                    idea.worth += worth + V::RUN as f64 * EAGERNESS * self.cost(unit)
-                        - if cost > SPEED { FORCE_POINTS } else { 0.0 };
+                    idea.worth += worth + run_worth - if cost > SPEED { FORCE_POINTS } else { 0.0 };
                     idea.strike = Some(strike);
+                    // A drop that lies on the way is worth no less for having a poor attack at its foot.
+                    if route.is_some_and(|route| route.risks & FALL != 0) {
+                        idea.worth = idea.worth.max(approach.min(run_worth));
+                    }
                 }
-                None if turn.attacked => {}
-                None => idea.worth += (distance(from) - distance(idea.end())) * EAGERNESS * self.cost(unit),
+                None => idea.worth = approach,
             }
             // Of two equal ideas, the one that is less trouble to carry out.
             idea.worth -= f64::from(cost) * 1e-3;
@@ -210,6 +202,12 @@ impl<V: Variant> Scene<'_, V> {
         };
         let affordable = routes.all.iter().filter(|route| Some(route.cost) <= self.allowance(unit));
         let mut ideas: Vec<_> = [None].into_iter().chain(affordable.copied().map(Some)).map(weigh).collect();
+        if ideas.iter().any(|idea| idea.strike.is_some()) {
+            // Getting past water or a drop gains more steps than a run has, but it is still only an approach.
+            for idea in ideas.iter_mut().filter(|idea| idea.strike.is_none()) {
+                idea.worth = idea.worth.min(run_worth);
+            }
+        }
         ideas.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         if careful {
             ideas.truncate(if turn.attacked { usize::MAX } else { MOST_PLACES });

@@ -86,7 +86,7 @@ impl<V: Variant> Scene<'_, V> {
 
     pub fn routes_within(&self, from: Stance, limits: &[u16]) -> Routes {
         let may_stop = |cell| self.has_room(Stance { cell, ..from });
-        Routes::search(self.map().count(), from.cell, limits, V::stepper(self, from.unit), may_stop)
+        Routes::search(self.map().count(), from.cell, limits, V::stepper(self, self.map(), from.unit), may_stop)
     }
 
     /// Every enemy on the board, and whether it may be attacked from here.

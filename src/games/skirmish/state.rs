@@ -300,8 +300,7 @@ impl<V: Variant> Skirmish<V> {
     }
 
     pub fn doors_to_move(&self) -> Option<Fact> {
-        let occupied: Vec<_> = self.standing().flat_map(|stance| self.cells(stance)).collect();
-        let open = self.map().doors_held(|cell| occupied.contains(&cell));
+        let open = self.map().doors_held(self.standing().flat_map(|stance| self.cells(stance)));
         (open != self.map().open_doors).then_some(Fact::DoorsMoved { open })
     }
 

@@ -56,12 +56,13 @@ pub trait Variant: Clone + Debug + PartialEq + Send + Sync + 'static {
     fn die() -> Die;
 
     fn obstacles(map: &Map) -> Self::Obstacles;
-    /// What it costs one small figure to cross a side that has no wall.
-    fn stride(board: &Board, from: CellId, to: CellId) -> u16;
-    /// Gives the steps on from any place in a move.
-    fn stepper<'a>(scene: &'a Scene<Self>, unit: UnitId) -> impl Fn(usize, &mut Vec<Step>) + 'a;
+    /// Gives the steps on from any place in a move. The rules and the computer both go by it. `map` is the scene's own,
+    /// or the same with other doors open.
+    fn stepper<'a>(scene: &'a Scene<Self>, map: &'a Map, unit: UnitId) -> impl Fn(usize, &mut Vec<Step>) + 'a;
 
     fn is_armed(stats: &Self::Stats) -> bool;
+    /// Whether it can attack an enemy that is not adjacent.
+    fn shoots(stats: &Self::Stats) -> bool;
     /// Whether one figure could attack another if no third were about.
     fn aim(scene: &Scene<Self>, attacker: Stance, target: Stance) -> Result<Shot, Ban>;
     /// Bans the targets that others take precedence over. `shots` has every enemy on the board.
