@@ -1,6 +1,9 @@
 //! Outlines on the table, seen from above.
 
-use geo::{Area, Closest, ClosestPoint, ConvexHull, Distance, Euclidean, Intersects, LineString, Point};
+use geo::{
+    Area, BoundingRect, Closest, ClosestPoint, ConvexHull, Distance, Euclidean, Intersects, Line, LineString, Point,
+    Rect,
+};
 use serde::{Deserialize, Serialize};
 
 use super::Spot;
@@ -8,11 +11,19 @@ use super::Spot;
 /// A closed outline, stored as `[x, y]` pairs in millimetres.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<[f64; 2]>", into = "Vec<[f64; 2]>")]
-pub struct Polygon(geo::Polygon);
+pub struct Polygon {
+    shape: geo::Polygon,
+    /// Kept so that most questions about a far place need not look at every side.
+    bounds: Option<Rect>,
+}
 
 impl Polygon {
     pub fn new(corners: impl IntoIterator<Item = Spot>) -> Self {
-        Self(geo::Polygon::new(corners.into_iter().map(point).collect::<LineString>(), Vec::new()))
+        Self::of(geo::Polygon::new(corners.into_iter().map(point).collect::<LineString>(), Vec::new()))
+    }
+
+    fn of(shape: geo::Polygon) -> Self {
+        Self { bounds: shape.bounding_rect(), shape }
     }
 
     /// A rectangle centred on `centre`, with its `length` along `heading`.
@@ -23,7 +34,7 @@ impl Polygon {
 
     /// The convex outline round `spots`, in whatever order they come, with every side moved out by `margin`.
     pub fn around(spots: &[Spot], margin: f64) -> Self {
-        let hull = Self(Self::new(spots.iter().copied()).0.convex_hull()).corners();
+        let hull = Self::of(Self::new(spots.iter().copied()).shape.convex_hull()).corners();
         let count = hull.len();
         Self::new((0..count).map(|index| {
             let (before, corner, after) = (hull[(index + count - 1) % count], hull[index], hull[(index + 1) % count]);
@@ -39,31 +50,35 @@ impl Polygon {
     }
 
     pub fn sides(&self) -> impl Iterator<Item = (Spot, Spot)> + '_ {
-        self.0.exterior().lines().map(|line| (spot(line.start_point()), spot(line.end_point())))
+        self.shape.exterior().lines().map(|line| (spot(line.start_point()), spot(line.end_point())))
     }
 
     pub fn area(&self) -> f64 {
-        self.0.unsigned_area()
+        self.shape.unsigned_area()
     }
 
     /// The corners with the least and the greatest x and y.
     pub fn bounds(&self) -> (Spot, Spot) {
-        let rect = geo::BoundingRect::bounding_rect(&self.0);
-        rect.map(|rect| (spot(rect.min().into()), spot(rect.max().into()))).unwrap_or_default()
+        self.bounds.map(|rect| (spot(rect.min().into()), spot(rect.max().into()))).unwrap_or_default()
     }
 
     pub fn centre(&self) -> Spot {
-        geo::Centroid::centroid(&self.0).map(spot).unwrap_or_default()
+        geo::Centroid::centroid(&self.shape).map(spot).unwrap_or_default()
     }
 
     /// The outline itself counts as inside.
     pub fn contains(&self, place: Spot) -> bool {
-        self.0.intersects(&point(place))
+        self.bounds.is_some_and(|bounds| bounds.intersects(&point(place))) && self.shape.intersects(&point(place))
+    }
+
+    /// Whether any of a straight line lies inside the outline or on it.
+    pub fn meets(&self, from: Spot, to: Spot) -> bool {
+        self.shape.intersects(&Line::new(point(from), point(to)))
     }
 
     /// The nearest place on the outline, from inside or outside.
     pub fn nearest_on_edge(&self, place: Spot) -> Spot {
-        match self.0.exterior().closest_point(&point(place)) {
+        match self.shape.exterior().closest_point(&point(place)) {
             Closest::Intersection(nearest) | Closest::SinglePoint(nearest) => spot(nearest),
             Closest::Indeterminate => place,
         }
@@ -71,12 +86,12 @@ impl Polygon {
 
     /// Zero inside.
     pub fn distance_to(&self, place: Spot) -> f64 {
-        Euclidean.distance(&self.0, &point(place))
+        Euclidean.distance(&self.shape, &point(place))
     }
 
     /// Zero when the shapes touch or overlap.
     pub fn gap_to(&self, other: &Self) -> f64 {
-        Euclidean.distance(&self.0, &other.0)
+        Euclidean.distance(&self.shape, &other.shape)
     }
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::config::Skill;
 use super::facts::Step;
+use super::sight::in_sight;
 use super::state::{Chip, GalacticHeroes, Hero, Place};
 use super::trial::Trial;
 use crate::games::{Range, Reach, Refusal, Seat};
@@ -238,7 +239,10 @@ impl GalacticHeroes {
         let range = self.range(&hero.piece, target);
         match deed {
             Deed::Ranged(_) if self.shot_mm(hero).is_infinite() => {
-                require(self.in_sight(hero.piece.at, target.at), "{hero} cannot see {target} past the scenery.")?;
+                require(
+                    in_sight(&self.terrain, hero.piece.at, target.at),
+                    "{hero} cannot see {target} past the scenery.",
+                )?;
                 Ok(NO_RANGE)
             }
             Deed::Ranged(_) => near_enough(range.reach(self.shot_mm(hero)), "{target} is out of {hero}'s range."),

@@ -1,6 +1,7 @@
 //! What the enemies do: each goes for the nearest hero.
 
 use super::state::{GalacticHeroes, Hero, figure_at};
+use super::walking::{Destination, Route};
 use crate::games::{EnemyPlan, Range, Threat};
 use crate::geometry::Spot;
 use crate::table::Piece;
@@ -8,6 +9,8 @@ use crate::text::{capitalised, listed};
 
 /// Heroes this close to being the nearest are tied.
 const TIE_MM: f64 = 5.0;
+/// The search's budget: the ways to this many of the nearest heroes are compared.
+const MOST_COMPARED: usize = 12;
 
 impl GalacticHeroes {
     /// The nearest hero to an enemy, then any that are tied with it.
@@ -25,14 +28,43 @@ impl GalacticHeroes {
         let mut ranges: Vec<_> =
             self.heroes().filter(counts).map(|hero| (hero, self.range(enemy, &hero.piece).mm)).collect();
         ranges.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let least = ranges.first().map_or(0.0, |(_, mm)| *mm);
-        ranges.into_iter().take_while(|(_, mm)| *mm <= least + TIE_MM).map(|(hero, _)| hero).collect()
+        let nearest = tied_for_first(&ranges);
+        let is_only_choice = can_shoot || ranges.len() == 1;
+        if is_only_choice || nearest.iter().all(|hero| self.stays_nearest(enemy, hero, &ranges)) {
+            return nearest;
+        }
+        let by_the_way = |&(hero, mm): &(_, f64)| Some((hero, mm + self.route_to(enemy, hero)?.detour_mm));
+        let mut walks: Vec<_> = ranges.iter().take(MOST_COMPARED).filter_map(by_the_way).collect();
+        walks.sort_by(|a, b| a.1.total_cmp(&b.1));
+        if walks.is_empty() { nearest } else { tied_for_first(&walks) }
+    }
+
+    /// Whether there is a way to a hero along which no other comes nearer. If not, an enemy that went by range would
+    /// wait for ever, or turn from one to the other.
+    fn stays_nearest(&self, enemy: &Piece, hero: &Hero, all: &[(&Hero, f64)]) -> bool {
+        let is_nearest_at = |at: &Spot| {
+            let there = Piece { at: *at, ..enemy.clone() };
+            let own_mm = self.range(&there, &hero.piece).mm;
+            all.iter()
+                .all(|(other, _)| other.id() == hero.id() || self.range(&there, &other.piece).mm > own_mm + TIE_MM)
+        };
+        self.walker(enemy, self.stick_mm).has_clear_line(hero.piece.at)
+            || self.route_to(enemy, hero).is_some_and(|route| route.round_by.iter().all(is_nearest_at))
+    }
+
+    fn route_to(&self, enemy: &Piece, hero: &Hero) -> Option<Route> {
+        let near_mm = self.stick_mm + self.radius(enemy) + self.radius(&hero.piece);
+        self.walker(enemy, self.stick_mm).route(&Destination::near(hero.piece.at, near_mm))
     }
 
     /// Where an enemy walks to get at a hero, if anywhere, and its range from where it ends.
     pub(super) fn pursuit(&self, enemy: &Piece, hero: &Hero) -> (Option<Piece>, Range) {
         let must_walk = !self.range(enemy, &hero.piece).reach(self.stick_mm).within;
-        let walk = must_walk.then(|| self.approach(enemy, hero.piece.at, self.stick_mm)).flatten();
+        let walk = || match self.route_to(enemy, hero) {
+            Some(route) => Some(Piece { at: route.next, ..enemy.clone() }),
+            None => self.approach(enemy, hero.piece.at, self.stick_mm),
+        };
+        let walk = must_walk.then(walk).flatten();
         let range = self.range(walk.as_ref().unwrap_or(enemy), &hero.piece);
         (walk, range)
     }
@@ -82,13 +114,18 @@ impl GalacticHeroes {
     }
 }
 
+/// The first of a list that is in order of distance, and any that are tied with it.
+fn tied_for_first<'a>(distances: &[(&'a Hero, f64)]) -> Vec<&'a Hero> {
+    let least = distances.first().map_or(0.0, |(_, mm)| *mm);
+    distances.iter().take_while(|(_, mm)| *mm <= least + TIE_MM).map(|(hero, _)| *hero).collect()
+}
+
 pub fn threats(game: &GalacticHeroes, spot: Spot) -> Vec<Threat> {
     let standing = figure_at(0, spot);
     let threat = |enemy: &Piece| {
         let in_range = |from: &Piece| game.range(from, &standing).reach(game.stick_mm).within;
-        let walked =
-            || Piece { at: enemy.at.step(enemy.at.heading_to(spot), game.stick_mm).at_height(0.0), ..enemy.clone() };
-        let how = if in_range(enemy) { "shoot" } else { in_range(&walked()).then_some("walk up and shoot")? };
+        let walks_into_range = || game.approach(enemy, spot, game.stick_mm).is_some_and(|walked| in_range(&walked));
+        let how = if in_range(enemy) { "shoot" } else { walks_into_range().then_some("walk up and shoot")? };
         Some(Threat { piece: enemy.id, text: format!("{} could {how} here.", capitalised(&game.name(enemy.id))) })
     };
     game.enemies.iter().filter_map(threat).collect()

@@ -1,9 +1,10 @@
-//! Distances on the table: ranges, touching, sight, how far a hero moves and where there is room to stand.
+//! Distances on the table: ranges, touching, how far a hero moves and where there is room to stand.
 
 use std::f64::consts::PI;
 
 use super::config::{FIGURE_RADIUS_MM, Gun, TOKEN_RADIUS_MM};
 use super::state::{GalacticHeroes, Hero};
+use super::walking::Walker;
 use crate::games::{Range, Reach};
 use crate::geometry::{Polygon, Spot};
 use crate::table::{Piece, PieceKind, Terrain};
@@ -16,9 +17,9 @@ const CARDS_TOUCH_MM: f64 = 10.0;
 const SAME_LEVEL_MM: f64 = 20.0;
 /// The room that a suggested move leaves round other pieces.
 const ELBOW_ROOM_MM: f64 = 7.0;
-/// Sight runs between points this far above two feet.
-const EYE_HEIGHT_MM: f64 = 30.0;
-const SEARCH_STEP_MM: f64 = 5.0;
+pub const SEARCH_STEP_MM: f64 = 5.0;
+/// A move that gains less than this is not worth suggesting.
+pub const LEAST_GAIN_MM: f64 = 0.25;
 /// Bounds the search for a free spot on a table that has none.
 const MOST_SEARCH_RINGS: u32 = 120;
 
@@ -79,19 +80,13 @@ impl GalacticHeroes {
         }
     }
 
-    /// Whether no scenery rises above the line between two figures' eyes.
-    pub(super) fn in_sight(&self, from: Spot, to: Spot) -> bool {
-        let eye_line = |share: f64| from.z + (to.z - from.z) * share + EYE_HEIGHT_MM;
-        self.terrain.scenery.iter().all(|scenery| {
-            let mut crossings = scenery.outline.sides().filter_map(|side| crossing((from, to), side));
-            let stood_on = scenery.outline.contains(from) || scenery.outline.contains(to);
-            stood_on || crossings.all(|share| eye_line(share) >= scenery.height_mm)
-        })
-    }
-
     /// The nearest place where a hero could leave the table, and how near a move must come to it.
     pub(super) fn way_out(&self, hero: &Hero) -> Option<(Spot, f64)> {
-        let (at, next_to) = (hero.piece.at, self.config.house.next_to.mm());
+        self.way_out_from(hero, hero.piece.at)
+    }
+
+    pub(super) fn way_out_from(&self, hero: &Hero, at: Spot) -> Option<(Spot, f64)> {
+        let next_to = self.config.house.next_to.mm();
         let nearest = |a: &Spot, b: &Spot| at.flat_distance_to(*a).total_cmp(&at.flat_distance_to(*b));
         let exits = self.markers.iter().filter(|marker| matches!(marker.kind, PieceKind::Exit(_)));
         let exit = exits.map(|exit| exit.at).min_by(nearest).filter(|_| hero.card.prisoner);
@@ -111,19 +106,24 @@ impl GalacticHeroes {
         Some((edge, next_to))
     }
 
-    /// The free spot nearest to `goal` that a figure can reach, or `None` if no such spot is nearer than it stands.
+    /// The free spot nearest to `goal`, in a straight line, that a figure can reach, or `None` if no such spot is nearer than it stands.
     pub(super) fn approach(&self, mover: &Piece, goal: Spot, reach_mm: f64) -> Option<Piece> {
-        let at = self.free_spot(mover, goal, reach_mm)?;
-        (at.flat_distance_to(goal) < mover.at.flat_distance_to(goal)).then(|| Piece { at, ..mover.clone() })
+        self.walker(mover, reach_mm).nearest_free(goal).map(|at| Piece { at, ..mover.clone() })
+    }
+
+    pub(super) fn walker(&self, mover: &Piece, stride_mm: f64) -> Walker<'_> {
+        Walker { terrain: &self.terrain, from: mover.at, stride_mm, is_clear: Box::new(self.room_for(mover)) }
     }
 
     /// A piece set down as near to `goal` as there is room.
     pub(super) fn beside(&self, piece: &Piece, goal: Spot) -> Piece {
         let piece = Piece::placed(piece.id, piece.kind, goal);
-        Piece { at: self.free_spot(&piece, goal, f64::INFINITY).unwrap_or(goal), ..piece }
+        let at = nearest_spot(&self.terrain, goal, goal, f64::INFINITY, self.room_for(&piece));
+        Piece { at: at.unwrap_or(goal), ..piece }
     }
 
-    fn free_spot(&self, mover: &Piece, goal: Spot, reach_mm: f64) -> Option<Spot> {
+    /// Says whether a piece would be clear of all the others at a spot.
+    fn room_for(&self, mover: &Piece) -> impl Fn(Spot) -> bool + use<> {
         let own = if mover.figure().is_some() { self.radius(mover) } else { TOKEN_HALF_WIDTH_MM };
         let rides_along = |piece: &Piece| self.hero(piece.id).is_some_and(|hero| hero.ride == Some(mover.id));
         let others = self.on_table().filter(|piece| piece.id != mover.id && !rides_along(piece));
@@ -133,15 +133,14 @@ impl GalacticHeroes {
                 (piece.at, radius + own + ELBOW_ROOM_MM, card_of(piece))
             })
             .collect();
-        let is_clear = |spot: Spot| {
+        move |spot: Spot| {
             obstacles.iter().all(|(at, room, card)| {
                 let apart = at.flat_distance_to(spot);
                 let off_card =
                     |card: &Polygon| apart > CARD_MM.0 + own || card.distance_to(spot) >= own + ELBOW_ROOM_MM;
                 apart >= *room && card.as_ref().is_none_or(off_card)
             })
-        };
-        nearest_spot(&self.terrain, mover.at, goal, reach_mm, is_clear)
+        }
     }
 }
 
@@ -205,12 +204,4 @@ fn card_gap(a: &Piece, b: &Piece) -> Option<f64> {
         (None, Some(card)) => Some(bare(card, a)),
         (None, None) => None,
     }
-}
-
-/// How far along a line, from 0 to 1, it crosses a side.
-fn crossing((from, to): (Spot, Spot), (start, end): (Spot, Spot)) -> Option<f64> {
-    let cross = |a: Spot, b: Spot, c: Spot, d: Spot| (b.x - a.x) * (d.y - c.y) - (b.y - a.y) * (d.x - c.x);
-    let slant = cross(from, to, start, end);
-    let (along_line, along_side) = (cross(from, start, start, end) / slant, cross(from, start, from, to) / slant);
-    ((0.0..=1.0).contains(&along_line) && (0.0..=1.0).contains(&along_side)).then_some(along_line)
 }

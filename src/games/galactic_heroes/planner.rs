@@ -9,6 +9,7 @@ use super::actions::{Action, Deed};
 use super::config::{FACES, Skill};
 use super::resolve::Hazard;
 use super::state::{Chip, GalacticHeroes, Hero, Place};
+use super::walking::{Destination, Route};
 use super::{enemies, odds, offers};
 use crate::games::{Awaiting, Generator, Gesture, Mark, Offer, Plan, Region, Seat, Shape, Strength, Tone, percent};
 use crate::geometry::Spot;
@@ -17,6 +18,8 @@ use crate::text::{capitalised, listed};
 
 /// The search's budget: the most goals that are valued for one decision. A full table has under a thousand.
 const MOST_NODES: usize = 20_000;
+/// And the most goals for which a way round scenery is looked for.
+const MOST_DETOURS: usize = 60;
 /// How many tries at one goal are counted.
 const TRIES: u32 = 6;
 /// What a point is still worth after one more action, and after the turn has passed.
@@ -33,6 +36,8 @@ struct Goal<'a> {
     hero: &'a Hero,
     deed: Deed,
     at: Spot,
+    /// How near to that the hero must come.
+    near_mm: f64,
     /// The moves that it takes to get there.
     moves: u32,
     on_foot: bool,
@@ -65,7 +70,7 @@ pub fn plan(
             .map(|goal| (goal.value * if strength == Strength::Fair { generator.between(0.1, 1.0) } else { 1.0 }, goal))
             .collect();
         judged.sort_by(|a, b| b.0.total_cmp(&a.0));
-        judged.iter().find_map(|(_, goal)| pursue(game, goal))
+        pursue_best(game, judged)
     };
     let plan = committed.and_then(|hero| best(vec![hero], generator));
     plan.or_else(|| best(game.squad(seat).filter(ready).collect(), generator)).or_else(|| {
@@ -119,7 +124,8 @@ fn ring(centre: Spot) -> Mark {
 }
 
 fn goals<'a>(game: &GalacticHeroes, hero: &'a Hero) -> Vec<Goal<'a>> {
-    let here = |deed, value| vec![Goal { hero, deed, at: hero.piece.at, moves: 0, on_foot: false, value }];
+    let here =
+        |deed, value| vec![Goal { hero, deed, at: hero.piece.at, near_mm: 0.0, moves: 0, on_foot: false, value }];
     if !hero.is_able() {
         return here(if hero.stunned { Deed::Recover } else { Deed::Escape }, 0.3);
     }
@@ -130,13 +136,14 @@ fn goals<'a>(game: &GalacticHeroes, hero: &'a Hero) -> Vec<Goal<'a>> {
     let rescues = others().filter(|other| other.trapped).map(|other| (Deed::Rescue(other.id()), &other.piece));
     let chips = game.chips_at(Place::Table).filter_map(|chip| Some((game.deed_for(chip)?, &chip.piece)));
     let suited = attacks.chain(rescues).chain(chips).filter(|(deed, _)| game.suits(hero, *deed).is_ok());
-    let mut goals: Vec<_> = suited.filter_map(|(deed, target)| goal(game, hero, deed, target)).collect();
-    goals.extend(leaving(game, hero));
+    let mut goals: Vec<_> = suited.filter_map(|(deed, target)| goal(game, hero, deed, target, 0.0)).collect();
+    goals.extend(leaving(game, hero, 0.0));
     goals.retain(|goal| goal.value > 0.0);
     goals
 }
 
-fn goal<'a>(game: &GalacticHeroes, hero: &'a Hero, deed: Deed, target: &Piece) -> Option<Goal<'a>> {
+/// `detour_mm` is what going round scenery adds to the straight line.
+fn goal<'a>(game: &GalacticHeroes, hero: &'a Hero, deed: Deed, target: &Piece, detour_mm: f64) -> Option<Goal<'a>> {
     let shoots = matches!(deed, Deed::Ranged(_));
     let on_foot = game.gun_of(hero).is_some() && !shoots && !matches!(deed, Deed::Flip(_));
     let (range, stride) = (game.range(&hero.piece, target).mm, game.mover(hero, on_foot).1);
@@ -145,7 +152,7 @@ fn goal<'a>(game: &GalacticHeroes, hero: &'a Hero, deed: Deed, target: &Piece) -
         Ok(reach) if reach.within => 0,
         // It is in reach but barred, as guarded loot and a hidden target are, and walking up would not help.
         _ if range <= reach && !on_foot => return None,
-        _ => (((range - reach) / stride).ceil() as u32).max(1),
+        _ => (((range + detour_mm - reach) / stride).ceil() as u32).max(1),
     };
     let left = u32::from(game.actions_of(hero).max(1));
     let value = match deed {
@@ -158,6 +165,7 @@ fn goal<'a>(game: &GalacticHeroes, hero: &'a Hero, deed: Deed, target: &Piece) -
         hero,
         deed,
         at: target.at,
+        near_mm: reach + game.radius(game.mover(hero, on_foot).0) + game.radius(target),
         moves,
         on_foot,
         value: value * if contested { IF_BEATEN_TO_IT } else { 1.0 },
@@ -165,15 +173,16 @@ fn goal<'a>(game: &GalacticHeroes, hero: &'a Hero, deed: Deed, target: &Piece) -
 }
 
 /// Leaving is for good, so a hero with loot of little worth stays while there is plenty else to win.
-fn leaving<'a>(game: &GalacticHeroes, hero: &'a Hero) -> Option<Goal<'a>> {
+fn leaving<'a>(game: &GalacticHeroes, hero: &'a Hero, detour_mm: f64) -> Option<Goal<'a>> {
     let (at, near) = game.way_out(hero)?;
-    let strides = (hero.piece.at.flat_distance_to(at) - near) / game.mover(hero, false).1;
+    let stride = game.mover(hero, false).1;
+    let strides = (hero.piece.at.flat_distance_to(at) + detour_mm - near) / stride;
     let moves = (strides.ceil() as u32).saturating_sub(1);
     let prize = f64::from(game.loot_of(hero).map_or(0, |loot| game.worth(loot)) + i32::from(hero.card.prisoner));
     let hidden = game.chips_at(Place::Table).filter(|chip| chip.is(Face::Down)).count() + game.enemies.len();
     let forgone = if hero.card.prisoner { 0.0 } else { hidden as f64 / game.heroes().count() as f64 };
     let value = expected((prize - forgone).max(0.01), 1.0, moves, game.actions_of(hero).into());
-    Some(Goal { hero, deed: Deed::Leave, at, moves, on_foot: false, value })
+    Some(Goal { hero, deed: Deed::Leave, at, near_mm: stride + near, moves, on_foot: false, value })
 }
 
 /// The points, or their like, that a deed brings if it works.
@@ -243,22 +252,72 @@ fn expected(prize: f64, chance: f64, moves: u32, left: u32) -> f64 {
     prize * (0..TRIES).map(worth).sum::<f64>()
 }
 
-/// The first action towards a goal. `None` if the hero can get no nearer.
-fn pursue(game: &GalacticHeroes, goal: &Goal) -> Option<Plan<Action>> {
+/// Goes for the best of some goals, given best first with their worth as judged by the straight line. One that lies
+/// behind scenery is judged again by the way round, and one with no way to it is passed over.
+fn pursue_best(game: &GalacticHeroes, judged: Vec<(f64, Goal)>) -> Option<Plan<Action>> {
+    let mut best: Option<(f64, Plan<Action>)> = None;
+    let mut detours = 0;
+    for (hoped, goal) in judged {
+        if best.as_ref().is_some_and(|(worth, _)| *worth >= hoped) {
+            break;
+        }
+        let (mover, stride) = game.mover(goal.hero, goal.on_foot);
+        if goal.moves > 0 && !game.walker(mover, stride).has_clear_line(goal.at) {
+            detours += 1;
+            if detours > MOST_DETOURS {
+                continue;
+            }
+        }
+        let Some((value, plan)) = follow(game, &goal) else { continue };
+        let worth = hoped * (value / goal.value);
+        if best.as_ref().is_none_or(|(most, _)| worth > *most) {
+            best = Some((worth, plan));
+        }
+    }
+    best.map(|(_, plan)| plan)
+}
+
+/// What a goal is worth by the way that really leads there, and the first action towards it.
+fn follow(game: &GalacticHeroes, straight: &Goal) -> Option<(f64, Plan<Action>)> {
+    let Goal { hero, deed, .. } = *straight;
+    if straight.moves == 0 {
+        return Some((straight.value, pursue(game, straight, None)?));
+    }
+    let Route { next, detour_mm, .. } = route(game, straight, game.mover(hero, straight.on_foot).0)?;
+    let goal = match deed.target() {
+        Some(target) => goal(game, hero, deed, game.piece(target)?, detour_mm)?,
+        None => leaving(game, hero, detour_mm)?,
+    };
+    Some((goal.value, pursue(game, &goal, Some(next))?))
+}
+
+fn route(game: &GalacticHeroes, goal: &Goal, mover: &Piece) -> Option<Route> {
+    let mut destination = Destination::near(goal.at, goal.near_mm);
+    if goal.deed == Deed::Leave {
+        // Any exit or edge will do, and the nearest may be cut off.
+        destination.distance = Box::new(|spot| {
+            game.way_out_from(goal.hero, spot).map_or(f64::INFINITY, |(way_out, _)| spot.flat_distance_to(way_out))
+        });
+    }
+    game.walker(mover, game.mover(goal.hero, goal.on_foot).1).route(&destination)
+}
+
+/// The first action towards a goal: a move to `next` or, with none, the deed itself if it is permitted.
+fn pursue(game: &GalacticHeroes, goal: &Goal, next: Option<Spot>) -> Option<Plan<Action>> {
     let Goal { hero, deed, at, moves, .. } = *goal;
-    let (mover, stride) = game.mover(hero, goal.on_foot);
-    let mut plan = if moves == 0 {
-        game.permits(hero, deed).ok()?;
-        pressing(Action::Do { hero: hero.id(), deed }, String::new())
-    } else {
-        let to = game.approach(mover, at, stride)?;
+    let mover = game.mover(hero, goal.on_foot).0;
+    let mut plan = if let Some(next) = next {
+        let to = Piece { at: next, ..mover.clone() };
         let arrow = Mark::new(Shape::Arrow(vec![mover.at, to.at]), Tone::Hint, "");
         Plan { action: Action::Move(to.clone()), why: String::new(), moves: Some(to), marks: vec![arrow] }
+    } else {
+        game.permits(hero, deed).ok()?;
+        pressing(Action::Do { hero: hero.id(), deed }, String::new())
     };
     plan.marks.push(ring(at));
     let left = u32::from(game.actions_of(hero));
     let ends_at = match &plan.moves {
-        Some(to) if moves > 1 && left > 1 => game.approach(to, at, stride).unwrap_or_else(|| to.clone()).at,
+        Some(to) if moves > 1 && left > 1 => route(game, goal, to).map_or(to.at, |route| route.next),
         Some(to) => to.at,
         None => mover.at,
     };

@@ -7,6 +7,8 @@ mod files;
 mod loot;
 mod playing;
 mod scenarios;
+mod sight;
+mod walking;
 mod whole_games;
 
 use super::actions::{Action, Deed};

@@ -1,0 +1,133 @@
+//! Where to suggest that a figure moves next: straight on where that gets it there, and otherwise round.
+//!
+//! A move crosses anything, but must end on ground that can be stood on. So only a gap wider than a move is in the way.
+
+use std::iter::successors;
+
+use super::footing::{Lines, Stretch};
+use super::measure::{LEAST_GAIN_MM, SEARCH_STEP_MM, nearest_spot, standing_at};
+use super::way_round::way_round;
+use crate::geometry::Spot;
+use crate::table::Terrain;
+
+/// A stop at the edge of the ground is this far from it.
+pub const EDGE_MM: f64 = 0.5;
+/// A straight walk is followed for this many moves, which is longer than any game.
+const MOST_MOVES: usize = 1000;
+
+/// A figure about to move.
+pub struct Walker<'a> {
+    pub terrain: &'a Terrain,
+    pub from: Spot,
+    /// The longest move.
+    pub stride_mm: f64,
+    /// Whether the figure would be clear of the other pieces at a spot.
+    pub is_clear: Box<dyn Fn(Spot) -> bool>,
+}
+
+pub struct Destination<'a> {
+    /// What to head for from where the figure stands.
+    pub at: Spot,
+    /// How far any spot is from the destination, in a straight line.
+    pub distance: Box<dyn Fn(Spot) -> f64 + 'a>,
+    /// A figure has arrived when it is this near.
+    pub near_mm: f64,
+}
+
+pub struct Route {
+    /// Where this move ends.
+    pub next: Spot,
+    /// How much longer the whole way is than the straight line.
+    pub detour_mm: f64,
+    /// The stops of a way round. A straight way has none.
+    pub round_by: Vec<Spot>,
+}
+
+impl Destination<'_> {
+    pub fn near(at: Spot, near_mm: f64) -> Self {
+        Self { at, distance: Box::new(move |spot| spot.distance_to(at)), near_mm }
+    }
+
+    pub fn is_reached_at(&self, spot: Spot) -> bool {
+        (self.distance)(spot) <= self.near_mm
+    }
+}
+
+impl Walker<'_> {
+    /// `None` if there is no way, or no room to get any nearer.
+    ///
+    /// A straight move is only made to a spot from which straight moves arrive, and a move along a way round always
+    /// shortens it. So a figure never turns back.
+    pub fn route(&self, destination: &Destination) -> Option<Route> {
+        let straight = |next| Route { next, detour_mm: 0.0, round_by: Vec::new() };
+        if let Some(nearest) = self.nearest_free(destination.at)
+            && self.arrives(&Line::new(self.terrain, nearest, destination.at), destination)
+        {
+            return Some(straight(nearest));
+        }
+        let line = Line::new(self.terrain, self.from, destination.at);
+        if self.arrives(&line, destination) {
+            self.stop_after(&line, self.from).map(straight)
+        } else {
+            way_round(self, destination)
+        }
+    }
+
+    /// The free spot within one move that is nearest to `goal` in a straight line, if it is nearer than the figure is.
+    pub fn nearest_free(&self, goal: Spot) -> Option<Spot> {
+        let nearest = nearest_spot(self.terrain, self.from, goal, self.stride_mm, &self.is_clear)?;
+        (nearest.flat_distance_to(goal) + LEAST_GAIN_MM < self.from.flat_distance_to(goal)).then_some(nearest)
+    }
+
+    /// Whether all the ground between the figure and `goal` can be stood on.
+    pub fn has_clear_line(&self, goal: Spot) -> bool {
+        Line::new(self.terrain, self.from, goal).is_clear_from(self.from)
+    }
+
+    /// The spot with its height, if the figure may end a move there.
+    pub fn free_at(&self, spot: Spot) -> Option<Spot> {
+        (self.is_clear)(spot).then(|| standing_at(self.terrain, spot)).flatten()
+    }
+
+    /// Whether moves along a line, from its start, get past every gap in the ground or else near enough.
+    fn arrives(&self, line: &Line, destination: &Destination) -> bool {
+        let stops = successors(Some(line.lines.origin), |stop| self.stop_after(line, *stop));
+        stops.take(MOST_MOVES).any(|stop| line.is_clear_from(stop) || destination.is_reached_at(stop))
+    }
+
+    /// The farthest free spot along a line that one move reaches.
+    fn stop_after(&self, line: &Line, stop: Spot) -> Option<Spot> {
+        let along_mm = line.lines.origin.flat_distance_to(stop);
+        let places = line.stretches.iter().rev().flat_map(|stretch| {
+            let farthest_mm = (stretch.end_mm - EDGE_MM).min(along_mm + self.stride_mm);
+            let least_mm = stretch.start_mm.max(along_mm + LEAST_GAIN_MM);
+            successors(Some(farthest_mm), |mm| Some(mm - SEARCH_STEP_MM)).take_while(move |mm| *mm > least_mm)
+        });
+        places.map(|mm| line.lines.spot(0, mm)).find_map(|spot| self.free_at(spot))
+    }
+}
+
+/// One straight line, with the ground along it.
+struct Line {
+    lines: Lines,
+    stretches: Vec<Stretch>,
+}
+
+impl Line {
+    fn new(terrain: &Terrain, from: Spot, to: Spot) -> Self {
+        let lines = Lines::between(from, to);
+        Self { stretches: lines.footing(terrain).concat(), lines }
+    }
+
+    /// Whether the ground has no gap from a spot on the line to its end.
+    fn is_clear_from(&self, spot: Spot) -> bool {
+        let mut clear_from_mm = self.lines.length_mm;
+        for stretch in self.stretches.iter().rev() {
+            if stretch.end_mm + EDGE_MM < clear_from_mm {
+                break;
+            }
+            clear_from_mm = stretch.start_mm;
+        }
+        clear_from_mm <= self.lines.origin.flat_distance_to(spot) + EDGE_MM
+    }
+}
