@@ -43,6 +43,14 @@ impl Source {
 impl From<String> for Source {
     fn from(text: String) -> Self {
         let lower = text.trim().to_ascii_lowercase();
+        // File managers paste paths in this form.
+        let file = lower.starts_with("file://").then(|| url::Url::parse(text.trim()).ok()?.to_file_path().ok());
+        if let Some(path) = file.flatten() {
+            return Self::Path(path);
+        }
+        if let Some(address) = Address::new(&text) {
+            return Self::Stream(address);
+        }
         if lower == "camera" || lower.starts_with("camera:") {
             let which = text.split_once(':').map_or("", |(_, which)| which.trim());
             return Self::Camera(match which.parse() {
@@ -54,13 +62,7 @@ impl From<String> for Source {
         if let Some(number) = text.strip_prefix("/dev/video").and_then(|number| number.parse().ok()) {
             return Self::Camera(CameraChoice::Number(number));
         }
-        // File managers paste paths in this form.
-        let file = lower.starts_with("file://").then(|| url::Url::parse(text.trim()).ok()?.to_file_path().ok());
-        match (file.flatten(), Address::new(&text)) {
-            (Some(path), _) => Self::Path(path),
-            (None, Some(address)) => Self::Stream(address),
-            (None, None) => Self::Path(text.into()),
-        }
+        Self::Path(text.into())
     }
 }
 
@@ -70,7 +72,7 @@ impl From<OsString> for Source {
     }
 }
 
-/// Never fails, since a usage error would repeat the argument, password and all. Opening names any fault.
+/// Never fails: opening names any fault.
 impl FromStr for Source {
     type Err = Infallible;
 
@@ -129,6 +131,9 @@ mod tests {
         #[cfg(unix)]
         assert_eq!(parsed("\u{a0}file:///a/b.jpg"), Source::Path("/a/b.jpg".into()));
         assert!(matches!(parsed("RTSP://phone.local/live"), Source::Stream(_)));
+        for bare in ["192.168.1.20/video", "phone.local:8080", "ann:sesame@phone", "camera:sesame@phone/shot.jpg"] {
+            assert_eq!(String::from(parsed(bare)), format!("http://{bare}"));
+        }
     }
 
     #[test]

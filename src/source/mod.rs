@@ -3,7 +3,6 @@
 mod address;
 mod argument;
 mod camera;
-mod capture;
 mod container;
 mod decoder;
 mod disk;

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result, anyhow};
 use ffmpeg_next::format::context::StreamIo;
 
-pub(super) use super::capture::{check_frame_size, retrieve, take_over_turning};
 use super::decoder::{Decoded, Decoder, Fault};
 use super::disk::open_file;
 use super::pictures::too_large;
