@@ -80,12 +80,12 @@ impl Home {
             commands.push(Command::Browse);
         }
         let label = "Or drop a file on this window, or type its path or a phone's address";
-        let typed = self.file.show_with(ui, label, "~/Videos/game.mp4", "Open", |text| {
+        let typed = self.file.show_for_address(ui, label, "~/Videos/game.mp4", "Open", |text| {
             Ok(match widgets::typed_source(text) {
-                Source::Path(path) => vec![Command::OpenFile(path)],
-                live => vec![Command::Look(live.clone()), Command::ChooseCamera(live)],
+                Source::Path(path) => Command::OpenFile(path),
+                live => Command::ChooseCamera(live),
             })
         });
-        commands.extend(typed.into_iter().flatten());
+        commands.extend(typed);
     }
 }

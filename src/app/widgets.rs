@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use egui::text::LayoutJob;
 use egui::{
     Align, Button, CentralPanel, Color32, Frame, Key, Label, Layout, Panel, Response, RichText, Role, ScrollArea,
-    Sense, Stroke, TextEdit, Ui, WidgetInfo, vec2,
+    Sense, Stroke, TextBuffer, TextEdit, TextStyle, Ui, WidgetInfo, vec2,
 };
 
 use super::model::{Message, sentence};
@@ -13,7 +14,7 @@ use super::theme::{self, ACCENT, DARK, FAINT};
 use crate::games::{Icon, Tone};
 use crate::kit::colours::Team;
 use crate::overlay::style;
-use crate::source::Source;
+use crate::source::{Address, Source};
 
 const BIG_BUTTON_HEIGHT: f32 = 50.0;
 
@@ -142,7 +143,7 @@ pub fn message(ui: &mut Ui, message: &Message) -> bool {
     dismissed
 }
 
-/// A line to type in, with its button, and the reason when what was typed will not do.
+/// A line to type in, with its button, and the reason when what was typed will not do. It never shows a password.
 #[derive(Default)]
 pub struct Field {
     pub text: String,
@@ -163,7 +164,20 @@ impl Field {
         self.show_with(ui, label, example, button, |text| text.parse().map_err(|error: T::Err| error.to_string()))
     }
 
+    /// An address that is pasted here by mistake loses its password, which an error might repeat.
     pub fn show_with<T>(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        example: &str,
+        button: &str,
+        parse: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Option<T> {
+        self.show_for_address(ui, label, example, button, |text| parse(&Address::without_password(text)))
+    }
+
+    /// `parse` is given the text with any password in it.
+    pub fn show_for_address<T>(
         &mut self,
         ui: &mut Ui,
         label: &str,
@@ -173,7 +187,15 @@ impl Field {
     ) -> Option<T> {
         let label = ui.label(words(label).small().color(FAINT));
         let (mut pressed, mut entered) = (false, false);
+        let mut masked = |ui: &Ui, text: &dyn TextBuffer, _width: f32| {
+            let font = TextStyle::Body.resolve(ui.style());
+            let colour = ui.visuals().override_text_color.unwrap_or(ui.visuals().widgets.inactive.text_color());
+            let mut job = LayoutJob::simple_singleline(Address::masked(text.as_str()), font, colour);
+            job.keep_trailing_whitespace = true;
+            ui.fonts_mut(|fonts| fonts.layout_job(job))
+        };
         let edit = TextEdit::singleline(&mut self.text)
+            .layouter(&mut masked)
             .hint_text(example)
             .char_limit(Self::LONGEST)
             .margin(7.0)
@@ -201,10 +223,47 @@ pub fn typed_path(text: &str) -> std::path::PathBuf {
     text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
 }
 
-/// A file, a camera or a phone's address. Camera apps often show theirs without `http://`, but always with a port.
+/// A file, a camera or a phone's address.
 pub fn typed_source(text: &str) -> Source {
-    let path = typed_path(text);
-    let host = text.split('/').next().and_then(|host| host.rsplit_once(':'));
-    let is_address = host.is_some_and(|(name, port)| name.contains('.') && port.parse::<u16>().is_ok());
-    Source::from(if is_address && !path.exists() { format!("http://{text}").into() } else { path.into_os_string() })
+    Source::from(typed_path(text).into_os_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+    use std::sync::Arc;
+
+    use egui::Shape;
+    use tempfile::TempDir;
+
+    use crate::app::tests::rig::Rig;
+
+    fn drawn_text(rig: &Rig) -> String {
+        fn text_of(shape: &Shape) -> String {
+            match shape {
+                Shape::Text(text) => format!("{}\n", text.galley.text()),
+                Shape::Vec(shapes) => shapes.iter().map(text_of).collect(),
+                _ => String::new(),
+            }
+        }
+        rig.harness.output().shapes.iter().map(|clipped| text_of(&clipped.shape)).collect()
+    }
+
+    #[test]
+    fn a_typed_password_is_drawn_as_dots() {
+        let phone = TcpListener::bind("127.0.0.1:0").unwrap();
+        let host = phone.local_addr().unwrap();
+        let mut rig = Rig::at_home(Arc::new(TempDir::new().unwrap()));
+        let assert_masked = |rig: &mut Rig, label: &str| {
+            rig.enter(label, &format!("ann:sesame@{host}/video?pwd=sesame"));
+            let drawn = drawn_text(rig);
+            assert!(
+                drawn.contains(&format!("ann:••••••@{host}/video?pwd=••••••")) && !drawn.contains("sesame"),
+                "{drawn}"
+            );
+        };
+        assert_masked(&mut rig, "Or drop a file on this window, or type its path or a phone's address");
+        rig.open_guide();
+        assert_masked(&mut rig, "Or a phone: the address that its camera app shows");
+    }
 }

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use crate::geometry::Pixel;
-use crate::source::read_picture;
+use crate::source::{Source, read_picture};
 use crate::vision::{Detection, detect_tags};
 
 #[derive(clap::Args)]
@@ -20,6 +20,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if let Source::Stream(address) = Source::from(args.picture.clone().into_os_string()) {
+        bail!(
+            "{address} is an address, and `detect` reads only a picture's file. For a camera, use `tablesight measure`"
+        );
+    }
     let tags = detect_tags(&read_picture(&args.picture)?)?;
     let mut out = std::io::stdout().lock();
     if args.json {

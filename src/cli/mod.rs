@@ -18,6 +18,7 @@ mod kit;
 mod lens;
 mod measure;
 mod odds;
+mod passwords;
 mod play;
 mod progress;
 mod replay;
@@ -85,7 +86,7 @@ enum Command {
 
 /// Runs the command line. A usage error exits with 2, any other error with 1.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match run(passwords::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if reader_left(&error) => ExitCode::SUCCESS,
         Err(error) => {

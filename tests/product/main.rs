@@ -8,6 +8,7 @@ mod kit;
 mod lenses;
 mod measure;
 mod outputs;
+mod passwords;
 mod replay;
 mod rules;
 mod support;

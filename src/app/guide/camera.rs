@@ -6,7 +6,7 @@ use crate::app::command::{Command, Commands};
 use crate::app::model::Model;
 use crate::app::widgets::{self, Field};
 use crate::lenses;
-use crate::source::{Locks, Source};
+use crate::source::{Address, Locks, Source};
 
 #[derive(Default)]
 pub struct CameraStep {
@@ -19,7 +19,7 @@ impl CameraStep {
         ui.heading("Choose the camera");
         webcams(ui, model, commands);
         let label = "Or a phone: the address that its camera app shows";
-        commands.extend(self.address.show_with(ui, label, "192.168.1.20:8080/video", "Use", stream));
+        commands.extend(self.address.show_for_address(ui, label, "192.168.1.20:8080/video", "Use", stream));
         let Some(feed) = model.feed.as_ref().filter(|feed| feed.camera.is_some()) else { return };
         if let Source::Stream(_) = feed.source {
             widgets::tick(ui, feed.trouble.is_none(), &feed.source.to_string());
@@ -84,11 +84,10 @@ fn locks(ui: &mut Ui, model: &Model, commands: &mut Commands) {
     });
 }
 
-/// Camera apps often show their address without `http://`.
+/// No file is expected here, so even a bare `phone.local` is an address.
 fn stream(text: &str) -> Result<Command, String> {
-    let is_bare = !text.contains("://") && text.contains(['.', ':']) && !text.contains(' ');
-    match Source::from(if is_bare { format!("http://{text}") } else { text.into() }) {
-        source @ Source::Stream(_) => Ok(Command::ChooseCamera(source)),
-        _ => Err("that is not an address. It starts with http:// or rtsp://".into()),
-    }
+    let could_be_a_host = text.contains(['.', ':']) && !text.contains(' ');
+    let address = Address::new(text).or_else(|| Address::new(&format!("http://{text}")).filter(|_| could_be_a_host));
+    let address = address.ok_or("that is not an address. It starts with http:// or rtsp://")?;
+    Ok(Command::ChooseCamera(Source::Stream(address)))
 }
