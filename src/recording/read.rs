@@ -12,7 +12,7 @@ use super::footage::path_beside;
 use super::format::{MAGIC, NumberedLine, VERSION, is_sound, parse_line, sealed};
 use super::{Header, Line, Record};
 use crate::referee::{Entry, History};
-use crate::source::{read_whole, write_whole};
+use crate::source::read_whole;
 
 /// An evening's log is a megabyte or two.
 const LARGEST_MB: u64 = 64;
@@ -182,12 +182,6 @@ impl Recording {
             "{name} already exists and is left as it is. Choose another name"
         );
         Ok(())
-    }
-
-    /// Writes it in one step.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        Self::check_room_at(path)?;
-        write_whole(path, &self.to_bytes())
     }
 }
 

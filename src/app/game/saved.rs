@@ -1,5 +1,6 @@
 //! The start screen's list of unfinished and past games.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use egui::{RichText, Ui};
@@ -16,8 +17,9 @@ const PAGE: usize = 10;
 
 #[derive(Default)]
 pub struct SavedGames {
-    /// The game about which "are you sure?" is being asked.
-    doomed: Option<PathBuf>,
+    /// The games about which "are you sure?" is being asked. Closing one question as another opens would move the
+    /// new one's answers under the pointer.
+    doomed: BTreeSet<PathBuf>,
     more: usize,
 }
 
@@ -58,7 +60,7 @@ impl SavedGames {
         widgets::hint(ui, notes.join(" · "));
         ui.horizontal(|ui| self.buttons(ui, game, commands));
         // The answers have a row of their own, where the second half of a double click cannot reach them.
-        if self.doomed.as_ref() == Some(&game.path) {
+        if self.doomed.contains(&game.path) {
             self.confirm_delete(ui, game, commands);
         }
     }
@@ -68,10 +70,10 @@ impl SavedGames {
         ui.label(format!("Move {what} to the trash?"));
         ui.horizontal(|ui| {
             if ui.button("Keep it").clicked() {
-                self.doomed = None;
+                self.doomed.remove(&game.path);
             }
             if ui.button("Yes, to the trash").clicked() {
-                self.doomed = None;
+                self.doomed.clear();
                 commands.push(GameCommand::Delete(game.path.clone()).into());
             }
         });
@@ -86,7 +88,7 @@ impl SavedGames {
             commands.push(GameCommand::Watch(game.path.clone()).into());
         }
         if !game.in_use && ui.button("Delete").clicked() {
-            self.doomed = Some(game.path.clone());
+            self.doomed.insert(game.path.clone());
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use egui::{Id, Modal, Panel, Ui};
+use egui::{Id, Modal, Panel, Stroke, Ui};
 
 use super::{GameCommand, Play};
 use crate::app::command::Commands;
@@ -98,7 +98,8 @@ fn bar(ui: &mut Ui, play: &Play, commands: &mut Commands) {
 }
 
 fn ask_before_closing(ui: &mut Ui, cause: &str, commands: &mut Commands) {
-    Modal::new(Id::unique("closing")).frame(theme::card().inner_margin(24)).show(ui.ctx(), |ui| {
+    let frame = theme::card().inner_margin(24).stroke(Stroke::new(2.0, style::of_tone(Tone::Doubt)));
+    Modal::new(Id::unique("closing")).frame(frame).show(ui.ctx(), |ui| {
         ui.set_width(480.0);
         ui.heading("Closing now would lose a game");
         ui.label(format!("It is not saved yet: {cause}. It saves itself once that is put right."));

@@ -131,3 +131,22 @@ fn no_number_of_clicks_on_delete_deletes_a_game_and_saying_yes_moves_it_to_the_t
         assert_eq!(fs::read_to_string(folder.path().join("trashed")).unwrap(), text);
     }
 }
+
+#[test]
+fn double_clicks_on_a_list_of_games_delete_only_the_one_that_was_agreed_to() {
+    let folder = Arc::new(TempDir::new().unwrap());
+    let games = folder.path().join("games");
+    fs::create_dir(&games).unwrap();
+    for name in ["a.rec", "b.rec", "c.rec"] {
+        fs::copy(fixture("format-1.rec"), games.join(name)).unwrap();
+    }
+    let mut rig = Rig::at_home(folder);
+    let app = rig.app();
+    app.library = app.library.clone().with_trash(|path| fs::remove_file(path).is_ok());
+    for (label, index, left) in [("Delete", 0, 3), ("Delete", 1, 3), ("Yes, to the trash", 0, 2)] {
+        let at = rig.harness.get_all_by_label(label).nth(index).unwrap().rect().center();
+        rig.click(at);
+        rig.click(at);
+        assert_eq!(fs::read_dir(&games).unwrap().count(), left, "{label} {index}");
+    }
+}

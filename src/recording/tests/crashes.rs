@@ -82,7 +82,7 @@ fn a_damaged_one_is_never_overwritten_and_goes_on_in_a_new_file() {
     let copy = sitting.path().unwrap().to_owned();
     drop(sitting);
     let copy = Recording::open(&copy).unwrap();
-    assert!(copy.warning().is_none() && copy.save(&path).is_err());
+    assert!(copy.warning().is_none() && Recording::check_room_at(&path).is_err());
     assert_eq!(std::fs::read(&path).unwrap(), bytes);
 }
 
