@@ -16,7 +16,7 @@ use tablesight::games::{Generator, Purpose, Setup, Simulation, Strength, registr
 use tablesight::playback::Rerun;
 use tablesight::recording::{Record, Recording, Script, Sitting, Summary};
 use tablesight::referee::Entry;
-use tablesight::settings::Settings;
+use tablesight::settings::EyeConfig;
 use tablesight::source::virtual_table::{Film, Gesture, Look};
 use tablesight::source::{Frame, Frames, LiveFeed, Picture};
 use tablesight::vision::Sight;
@@ -45,7 +45,7 @@ async fn main() -> Result<()> {
         webcam.sends_jpegs = seed.is_multiple_of(GAMES_BETWEEN_FOOTAGE);
         let (truth, saved) = webcam.referee(filmed, &folder.path().join("game.rec")).await?;
         let outcome = |recording: &Recording| recording.history().map(|history| Summary::of(history.game()).outcome);
-        let rerun = Rerun::of_play(&truth, &saved.lines, outcome(&saved)?)?;
+        let rerun = Rerun::of_play(&truth, &saved.lines, outcome(&saved)?, Default::default())?;
         println!(
             "{:5.0} s, seed {seed}: {} of {} steps, within {:.1} mm; {} MB",
             webcam.filmed_s,
@@ -124,7 +124,7 @@ struct Webcam {
 impl Webcam {
     fn new() -> Self {
         let (feed, frames) = Frames::live("soak");
-        let watch = Watch::start(frames, Settings::default(), None);
+        let watch = Watch::start(frames, EyeConfig::default());
         Self { feed, watch, sight: Sight::default(), sends_jpegs: false, filmed_s: 0.0, unplugs: 0 }
     }
 

@@ -1,15 +1,16 @@
 //! Runs the eye over a source, off the caller's thread.
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::JoinHandle;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 
-use crate::lenses::LensFile;
-use crate::settings::Settings;
+use crate::settings::EyeConfig;
 use crate::source::{Arrival, Frame, Frames, Locks};
-use crate::vision::{Eye, EyeSettings, Sight};
+use crate::vision::{CardLayout, Eye, EyeSettings, Sight};
 
 pub enum Update {
     /// A frame, with the eye's sight if that changed. After a change of settings the latest frame comes again.
@@ -29,10 +30,13 @@ pub enum Update {
 }
 
 enum Order {
-    Configure(Box<Settings>),
+    Configure(Box<EyeConfig>),
     CalibrateAnew,
     SetLocks(Locks),
 }
+
+type Updates = mpsc::Sender<Result<Update>>;
+type Orders = mpsc::UnboundedReceiver<Order>;
 
 /// Dropping it stops the eye and the source.
 pub struct Watch {
@@ -54,8 +58,8 @@ impl Drop for Watch {
 pub struct Remote(mpsc::UnboundedSender<Order>);
 
 impl Remote {
-    pub fn configure(&self, settings: Settings) {
-        self.order(Order::Configure(Box::new(settings)));
+    pub fn configure(&self, config: EyeConfig) {
+        self.order(Order::Configure(Box::new(config)));
     }
 
     /// Takes the table frame afresh from where the corner cards now lie.
@@ -74,17 +78,20 @@ impl Remote {
 }
 
 impl Watch {
-    /// `lens` takes the place of the camera's saved one. Needs a tokio runtime.
-    pub fn start(frames: Frames, settings: Settings, lens: Option<LensFile>) -> Self {
+    /// Needs a tokio runtime.
+    pub fn start(frames: Frames, config: EyeConfig) -> Self {
+        Self::running(async move |sender, orders| {
+            let eye = Eye::new(EyeSettings::default())?;
+            Watcher { frames, config, eye, layout: None, warned: None, latest: None, sender }.run(orders).await
+        })
+    }
+
+    fn running(watching: impl AsyncFnOnce(&Updates, Orders) -> Result<()> + Send + 'static) -> Self {
         let ((sender, updates), (orders_in, orders)) = (mpsc::channel(1), mpsc::unbounded_channel());
         let runtime = Handle::current();
         // The tag detector must stay on one thread.
         let eye = std::thread::spawn(move || {
-            let watching = async {
-                let eye = Eye::new(EyeSettings::default())?;
-                Watcher { frames, settings, lens, eye, latest: None, sender: &sender }.run(orders).await
-            };
-            if let Err(error) = runtime.block_on(watching) {
+            if let Err(error) = catching_panics(|| runtime.block_on(watching(&sender, orders))) {
                 let _ = sender.blocking_send(Err(error));
             }
         });
@@ -101,17 +108,32 @@ impl Watch {
     }
 }
 
+/// For a thread's whole work, whose panic would otherwise look like its normal end.
+pub fn catching_panics(work: impl FnOnce() -> Result<()>) -> Result<()> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(error_of_panic(panic)))
+}
+
+pub fn error_of_panic(panic: Box<dyn Any + Send>) -> anyhow::Error {
+    let words = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    anyhow!(
+        "tablesight has met a fault of its own ({}). Start it again, and please report it",
+        words.unwrap_or("unknown")
+    )
+}
+
 struct Watcher<'a> {
     frames: Frames,
-    settings: Settings,
-    lens: Option<LensFile>,
+    config: EyeConfig,
     eye: Eye,
+    /// The one whose scenery the eye has been given.
+    layout: Option<CardLayout>,
+    warned: Option<String>,
     latest: Option<Frame>,
-    sender: &'a mpsc::Sender<Result<Update>>,
+    sender: &'a Updates,
 }
 
 impl Watcher<'_> {
-    async fn run(mut self, mut orders: mpsc::UnboundedReceiver<Order>) -> Result<()> {
+    async fn run(mut self, mut orders: Orders) -> Result<()> {
         let mut ended = false;
         loop {
             tokio::select! {
@@ -136,8 +158,8 @@ impl Watcher<'_> {
 
     async fn obey(&mut self, order: Order) -> Result<()> {
         match order {
-            Order::Configure(settings) => {
-                self.settings = *settings;
+            Order::Configure(config) => {
+                self.config = *config;
                 if self.configure().await? {
                     self.send_latest(true).await;
                 }
@@ -157,7 +179,12 @@ impl Watcher<'_> {
             self.configure().await?;
         }
         match self.eye.look(&frame) {
-            Ok(changed) => self.send_latest(changed).await,
+            Ok(changed) => {
+                if self.eye.sight().layout != self.layout {
+                    self.configure().await?;
+                }
+                self.send_latest(changed).await;
+            }
             // A camera's broken frame is followed by a good one.
             Err(_) if self.frames.is_live() && frame.picture.colour().is_err() => {}
             Err(error) => return Err(error),
@@ -167,10 +194,11 @@ impl Watcher<'_> {
 
     async fn configure(&mut self) -> Result<bool> {
         let Some(size) = self.latest.as_ref().map(|frame| frame.picture.size()) else { return Ok(false) };
-        let (mut settings, warning) = self.settings.eye_settings(self.frames.camera().as_deref(), size);
-        if let Some(lens) = &self.lens {
-            settings.lens = Some(lens.fit(size)?);
-        } else if let Some(warning) = warning {
+        self.layout.clone_from(&self.eye.sight().layout);
+        let (settings, warning) =
+            self.config.eye_settings(self.frames.camera().as_deref(), size, self.layout.as_ref())?;
+        if let Some(warning) = warning.filter(|warning| self.warned.as_ref() != Some(warning)) {
+            self.warned = Some(warning.clone());
             self.send(Update::Warning(warning)).await;
         }
         self.eye.configure(settings)
@@ -185,5 +213,17 @@ impl Watcher<'_> {
     async fn send(&self, update: Update) {
         // If the reader has gone, `run` is about to notice.
         let _ = self.sender.send(Ok(update)).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn a_panic_in_vision_is_an_error_and_not_an_end() {
+        let mut watch = Watch::running(async |_, _| panic!("index {} is out of range", 7));
+        let error = watch.next().await.unwrap().err().unwrap().to_string();
+        assert!(error.contains("a fault of its own (index 7 is out of range)"), "{error}");
     }
 }

@@ -22,7 +22,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("report", &["geometry", "table", "games"]),
     ("game_files", &["geometry", "games"]),
     ("game_kit", &["geometry", "table", "games", "kit"]),
-    ("settings", &["geometry", "table", "games", "source", "lenses", "vision"]),
+    ("settings", &["geometry", "table", "games", "kit", "source", "lenses", "vision"]),
     ("watch", &["source", "lenses", "vision", "settings"]),
     ("filming", &["geometry", "table", "games", "kit", "source", "referee", "recording"]),
     ("speech", &[]),

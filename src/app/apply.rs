@@ -1,26 +1,31 @@
 //! The one place where commands change anything.
 
+mod remember;
+
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
+use self::remember::NO_CAMERA;
 use super::command::{Command, Place};
 use super::feed::{Feed, News};
 use super::game::GameCommand;
 use super::guide::Guide;
 use super::home::Home;
-use super::model::{Message, Unsaved};
+use super::model::{Message, SavedKit, Unsaved, sentence};
 use super::{App, Screen};
 use crate::game_files;
 use crate::game_kit::kit_for;
 use crate::games::Purpose;
 use crate::kit::Kit;
+use crate::kit::scale::KitScale;
 use crate::lenses;
+use crate::output::write_whole;
 use crate::recording::Recording;
-use crate::settings::{CameraSettings, PRINT_SCALES, Settings};
-use crate::source::{self, Source, write_whole};
+use crate::settings::{Correction, PRINT_SCALES, Settings};
+use crate::source::{self, Source};
 use crate::vision::Sight;
 use crate::watch::Remote;
 
@@ -46,10 +51,8 @@ impl App {
             Command::Boards(command) => self.apply_to_boards(command)?,
             Command::Game(command) => self.apply_to_game(command)?,
             Command::Look(source) => self.look(source)?,
-            Command::ChooseCamera(source) => {
-                self.open_camera(source.clone(), false)?;
-                self.change_settings(|settings| settings.camera = Some(source))?;
-            }
+            Command::ChooseCamera(source) => self.choose_camera(source)?,
+            Command::SwitchCamera(source) => self.switch_camera(source)?,
             Command::OpenFile(path) if matches!(self.screen, Screen::Bench(_)) => self.import(&path)?,
             Command::OpenFile(path) => self.open_file(path)?,
             Command::Browse => self.browse(),
@@ -79,26 +82,34 @@ impl App {
                 self.change_camera(|camera| camera.lens = lens)?;
             }
             Command::CalibrateAnew => _ = self.remote().inspect(|remote| remote.calibrate_anew()),
-            Command::SetStick(stick) if self.model.shows_file() => {
-                self.model.on_file.stick = Some(stick);
-                self.model.advise()?;
-            }
-            Command::SetStick(stick) => {
-                self.model.game.stick = None;
-                self.change_settings(|settings| settings.stick = Some(stick))?;
-            }
+            Command::SetStick(stick) => self.set_stick(stick, None)?,
+            Command::ClickStick(stick) => self.set_stick(stick, Some(Correction::of(self.model.sight.kit_scale)))?,
             Command::SetTerrain(terrain) if self.model.shows_file() => {
                 self.model.on_file.terrain = terrain;
-                self.model.advise()?;
+                self.follow_settings()?;
             }
-            Command::SetTerrain(terrain) => self.change_settings(|settings| settings.terrain = terrain)?,
+            Command::SetTerrain(terrain) => {
+                let sight = self.model.sight.clone();
+                self.change_settings(|settings| settings.draw(terrain, &sight))?;
+            }
+            Command::ConfirmScenery => {
+                let sight = self.model.sight.clone();
+                self.change_settings(|settings| settings.confirm_scenery(&sight))?;
+            }
+            Command::SetToppers(toppers, topper) => self.change_settings(|settings| {
+                for printed in toppers {
+                    settings.set_topper(printed, topper);
+                }
+            })?,
             Command::SetUnits(units) => self.change_settings(|settings| settings.units = units)?,
-            Command::SetPrintScale(scale) => {
+            Command::SetPrintScale { kit, scale } => {
+                let nominal = kit.map_or(1.0, KitScale::factor);
                 ensure!(
-                    PRINT_SCALES.contains(&scale),
-                    "a bar that long cannot be right. It is printed about 100 mm long"
+                    PRINT_SCALES.contains(&scale) && PRINT_SCALES.contains(&(scale / nominal)),
+                    "a bar that long cannot be right. It is printed about {:.0} mm long",
+                    nominal * 100.0
                 );
-                self.change_settings(|settings| settings.print_scale = scale)?;
+                self.change_settings(|settings| settings.correct_print_scale(kit, scale))?;
             }
             Command::SetTableSize(size) => self.change_settings(|settings| settings.table_size = Some(size))?,
             Command::PrintKitFor(setup) => {
@@ -107,17 +118,11 @@ impl App {
                 self.move_on_to(Screen::Guide(guide.into()));
                 self.apply(Command::ListCameras);
             }
-            Command::SaveKit(kit) => {
-                let scale = kit.scale;
-                self.save_kit(*kit);
-                // Until the bar is measured, the best guess is that the printer is exact.
-                if self.model.settings.print_scale != scale {
-                    let news = format!("Ranges now go by the new kit, whose bar is {:.0} mm long.", scale * 100.0);
-                    self.model.message = Some(Message::News(news));
-                    self.change_settings(|settings| settings.print_scale = scale)?;
-                }
+            Command::SaveKit(kit) => self.save_kit(*kit),
+            Command::KitSaved(kit) => {
+                self.model.kit = Some(kit);
+                self.change_settings(Settings::expect_new_print)?;
             }
-            Command::KitSaved { path, pages } => self.model.kit = Some((path, pages)),
             Command::ShowFile(path) => _ = self.postbox.spawn(show_file(path)),
             Command::FinishGuide => {
                 self.look(
@@ -151,7 +156,7 @@ impl App {
         if model.feed.take().is_none_or(|earlier| earlier.source != source) {
             model.on_file = Unsaved::default();
         }
-        model.feed = Some(Feed::open(source.clone(), &settings_for(&source, &model.settings), &self.postbox));
+        model.feed = Some(Feed::open(source.clone(), model.eye_config(&source), &self.postbox));
         (model.sight, model.message) = (Sight::default(), None);
         model.advise()
     }
@@ -161,8 +166,8 @@ impl App {
         let bears_on_game = matches!(news, News::Sight(_) | News::Trouble(_) | News::Failed(_));
         match news {
             News::Opened(remote) => {
-                remote.configure(settings_for(&feed.source, &self.model.settings));
                 feed.remote = Some(remote);
+                self.follow_settings()?;
             }
             News::Camera(name) => feed.camera = Some(name),
             News::Picture(size) => {
@@ -170,6 +175,7 @@ impl App {
                 if matches!(&self.screen, Screen::Home(home) if home.awaits_picture) {
                     self.go(Place::Table);
                 }
+                self.keep_chosen_camera()?;
             }
             News::Sight(sight) => {
                 self.model.sight = *sight;
@@ -191,14 +197,17 @@ impl App {
                 return screen.choose_file(&path, &[]);
             }
             Some("toml") => {
-                self.model.game = game_files::read(&path, &[], Purpose::Advise)?;
-                self.model.advise()?;
-                format!("The figures now have their names and rules from {name}.")
+                let (game, notes) = game_files::read_with_notes(&path, &[], Purpose::Advise)?;
+                self.model.game = game;
+                self.follow_settings()?;
+                let notes: String = notes.iter().map(|note| format!(" {}", sentence(note))).collect();
+                format!("The figures now have their names and rules from {name}.{notes}")
             }
             Some("yml" | "yaml" | "xml" | "json") => {
                 self.try_apply(Command::SetLens(Some(path)))?;
                 format!("This camera now uses the lens in {name}.")
             }
+            _ if game_files::is_sheet(&path) => return self.open_sheet(&path),
             _ if path.is_file() && Recording::is_at(&path) => return self.apply_to_game(GameCommand::Watch(path)),
             _ => return self.look(Source::Path(path)),
         };
@@ -223,6 +232,7 @@ impl App {
     fn save_kit(&mut self, kit: Kit) {
         self.model.kit = None;
         let (folder, postbox) = (self.documents.clone(), self.postbox.clone());
+        let scale = KitScale::of_factor(kit.scale);
         self.postbox.spawn(async move {
             let pdf = tokio::task::spawn_blocking(move || kit.pdf()).await??;
             let path = unused_name(&folder);
@@ -230,36 +240,13 @@ impl App {
             if !pdf.notices.is_empty() {
                 postbox.post(Command::Say(Some(Message::Problem(pdf.notices.join(" ")))));
             }
-            Ok(Some(Command::KitSaved { path, pages: pdf.pages }))
+            Ok(Some(Command::KitSaved(SavedKit { path, pages: pdf.pages, scale })))
         });
     }
 
     fn remote(&self) -> Option<&Remote> {
         self.model.feed.as_ref()?.remote.as_ref()
     }
-
-    fn change_camera(&mut self, change: impl FnOnce(&mut CameraSettings)) -> Result<()> {
-        let name = self.model.camera_name().context(NO_CAMERA)?.to_owned();
-        self.change_settings(|settings| change(settings.cameras.entry(name).or_default()))
-    }
-
-    /// The change holds for this evening even if it cannot be saved.
-    pub(super) fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> Result<()> {
-        change(&mut self.model.settings);
-        if let Some((feed, remote)) = self.model.feed.as_ref().zip(self.remote()) {
-            remote.configure(settings_for(&feed.source, &self.model.settings));
-        }
-        self.model.advise()?;
-        let store = self.store.as_ref().context("there is no home folder, so this will not be remembered next time")?;
-        store.save(&self.model.settings)
-    }
-}
-
-const NO_CAMERA: &str = "a lens belongs to a camera, and none is running. Choose one in the set-up guide first";
-
-/// The demo was filmed with its own kit, whatever size the family printed theirs.
-fn settings_for(source: &Source, settings: &Settings) -> Settings {
-    if matches!(source, Source::Embedded { .. }) { Settings::default() } else { settings.clone() }
 }
 
 fn unused_name(folder: &Path) -> PathBuf {

@@ -5,17 +5,21 @@ use std::sync::mpsc;
 
 use egui::Context;
 use tokio::runtime::Handle;
-use tokio::task::AbortHandle;
+use tokio::task::{AbortHandle, JoinError};
 
 use super::boards::BoardCommand;
 use super::feed::{FeedId, News};
 use super::game::GameCommand;
-use super::model::Message;
+use super::model::{Message, SavedKit};
 use crate::games::Setup;
 use crate::geometry::{Length, Units};
 use crate::kit::Kit;
+use crate::kit::scale::KitScale;
+use crate::kit::tags::Printed;
+use crate::settings::Topper;
 use crate::source::{CameraInfo, Locks, Source};
 use crate::table::Terrain;
+use crate::watch::error_of_panic;
 
 pub type Commands = Vec<Command>;
 
@@ -25,8 +29,10 @@ pub enum Command {
     Boards(BoardCommand),
     /// Opens a source, and shows the table once there is a picture of it.
     Look(Source),
-    /// Opens a camera and remembers it, staying on this screen.
+    /// Opens a camera, and remembers it once it gives a picture.
     ChooseCamera(Source),
+    /// The chosen camera has answered, so the one that was working can go.
+    SwitchCamera(Source),
     /// A picture, a video, a folder, a recording, a game file or a lens file.
     OpenFile(PathBuf),
     /// Asks for such a file with the system's dialog.
@@ -40,17 +46,24 @@ pub enum Command {
     SetLens(Option<PathBuf>),
     CalibrateAnew,
     SetStick(Length),
+    /// The same, for one that was measured on the picture.
+    ClickStick(Length),
     SetUnits(Units),
-    SetPrintScale(f64),
+    /// The measured length of a kit's bar, over 100 mm. `None` is a kit with no scale tags.
+    SetPrintScale {
+        kit: Option<KitScale>,
+        scale: f64,
+    },
+    /// `None` puts them back to the usual height.
+    SetToppers(Vec<Printed>, Option<Topper>),
     SetTableSize([Length; 2]),
     SetTerrain(Terrain),
+    /// What was drawn on another layout of the corner cards fits this one.
+    ConfirmScenery,
     /// Opens the guide at its printing step, with this game's kit chosen.
     PrintKitFor(Box<Setup>),
     SaveKit(Box<Kit>),
-    KitSaved {
-        path: PathBuf,
-        pages: usize,
-    },
+    KitSaved(SavedKit),
     /// Hands a file to the program that the system keeps for it.
     ShowFile(PathBuf),
     FinishGuide,
@@ -88,10 +101,18 @@ impl Postbox {
     /// Does `work` in the background, then posts its command or shows its error.
     pub fn spawn(&self, work: impl Future<Output = anyhow::Result<Option<Command>>> + Send + 'static) -> AbortHandle {
         let postbox = self.clone();
-        let task = self.runtime.spawn(async move {
-            let outcome = work.await.unwrap_or_else(|error| Some(Command::Say(Some(Message::of_error(&error)))));
-            outcome.into_iter().for_each(|command| postbox.post(command));
+        let task = self.runtime.spawn(work);
+        let abort = task.abort_handle();
+        self.runtime.spawn(async move {
+            let outcome = match task.await.map_err(JoinError::try_into_panic) {
+                Ok(outcome) => outcome,
+                Err(Ok(panic)) => Err(error_of_panic(panic)),
+                Err(Err(_aborted)) => return,
+            };
+            if let Some(command) = outcome.unwrap_or_else(|error| Some(Command::Say(Some(Message::of_error(&error))))) {
+                postbox.post(command);
+            }
         });
-        task.abort_handle()
+        abort
     }
 }

@@ -12,7 +12,7 @@ use super::command::{Command, Postbox};
 use super::game::{Framed, GameCommand, SharedSitting};
 use super::model::sentence;
 use super::picture::{Changes, image_of};
-use crate::settings::Settings;
+use crate::settings::EyeConfig;
 use crate::source::{self, Frames, Options, Source};
 use crate::table::Piece;
 use crate::vision::Sight;
@@ -59,24 +59,24 @@ pub struct Feed {
 }
 
 impl Feed {
-    pub fn open(source: Source, settings: &Settings, postbox: &Postbox) -> Self {
-        let (per_second, locks, wanted) = (Some(MOST_FRAMES_PER_SECOND), settings.locks(), source.clone());
+    pub fn open(source: Source, config: EyeConfig, postbox: &Postbox) -> Self {
+        let (per_second, locks, wanted) = (Some(MOST_FRAMES_PER_SECOND), config.settings.locks(), source.clone());
         let options = Options { per_second, real_time: true, patient: true, locks, ..Options::default() };
-        Self::of(source, async move { source::open(&wanted, options).await }, settings, postbox)
+        Self::of(source, async move { source::open(&wanted, options).await }, config, postbox)
     }
 
     /// Watches frames from anywhere, as if they came from `source`.
     pub fn of(
         source: Source,
         frames: impl Future<Output = Result<Frames>> + Send + 'static,
-        settings: &Settings,
+        config: EyeConfig,
         postbox: &Postbox,
     ) -> Self {
         static OPENED: AtomicU64 = AtomicU64::new(0);
         let id = FeedId(OPENED.fetch_add(1, Ordering::Relaxed));
         let blank = ColorImage::filled([1, 1], Color32::BLACK);
         let texture = postbox.context.load_texture("camera", blank, TextureOptions::LINEAR);
-        let (paused, game, settings) = (watch::Sender::new(false), watch::Sender::new(None), settings.clone());
+        let (paused, game) = (watch::Sender::new(false), watch::Sender::new(None));
         let relay = Relay {
             id,
             postbox: postbox.clone(),
@@ -85,7 +85,7 @@ impl Feed {
             game: game.subscribe(),
         };
         let task = postbox.spawn(async move {
-            let watching = async { relay.run(Watch::start(frames.await?, settings, None)).await };
+            let watching = async { relay.run(Watch::start(frames.await?, config)).await };
             Ok(watching.await.err().map(|error| Command::Heard(id, News::Failed(sentence(&format!("{error:#}"))))))
         });
         let (size, camera, trouble, remote) = Default::default();

@@ -8,15 +8,19 @@ use super::game::Play;
 use super::table_view::Backdrop;
 use crate::games::{Advice, Setup, USUAL_STICK};
 use crate::geometry::Length;
+use crate::kit::scale::KitScale;
 use crate::overlay::Overlay;
-use crate::recording::Listed;
-use crate::settings::{CameraSettings, Settings};
-use crate::source::{CameraChoice, CameraInfo, Source};
+use crate::playback::optics_of;
+use crate::recording::{Listed, Optics};
+use crate::settings::{CameraSettings, EyeConfig, Settings};
+use crate::source::{CameraInfo, Source};
 use crate::table::Terrain;
-use crate::vision::Sight;
+use crate::vision::{CardLayout, Sight};
 
 pub struct Model {
     pub settings: Settings,
+    /// As they were when last read or saved.
+    pub stored: Settings,
     pub game: Setup,
     pub feed: Option<Feed>,
     pub sight: Sight,
@@ -24,12 +28,15 @@ pub struct Model {
     pub advice: Advice,
     /// The scenery and play area in force: drawn, from the game file or from the corner cards.
     pub terrain: Terrain,
+    drawn: Terrain,
     /// A file may show any table, so what is set on it is never saved.
     pub on_file: Unsaved,
     /// `None` until they have been listed.
     pub cameras: Option<Vec<CameraInfo>>,
-    /// The kit that was saved last, and its number of pages.
-    pub kit: Option<(PathBuf, usize)>,
+    /// It becomes the saved camera at its first picture.
+    pub chosen_camera: Option<Source>,
+    /// The kit that was saved last.
+    pub kit: Option<SavedKit>,
     pub message: Option<Message>,
     /// The game in progress.
     pub play: Option<Play>,
@@ -38,6 +45,12 @@ pub struct Model {
     pub shelves: Shelves,
     /// Decides the next game's dice and layout.
     pub seed: u64,
+}
+
+pub struct SavedKit {
+    pub path: PathBuf,
+    pub pages: usize,
+    pub scale: Option<KitScale>,
 }
 
 #[derive(Default)]
@@ -71,27 +84,29 @@ pub fn sentence(words: &str) -> String {
 
 impl Model {
     pub fn new(settings: Settings, game: Setup, seed: u64) -> Self {
-        let (feed, sight, advice, terrain, on_file, cameras, kit, message, play, saved, shelves) = Default::default();
         Self {
+            stored: settings.clone(),
             settings,
             game,
-            feed,
-            sight,
-            advice,
-            terrain,
-            on_file,
-            cameras,
-            kit,
-            message,
-            play,
-            saved,
-            shelves,
+            feed: None,
+            sight: Sight::default(),
+            advice: Advice::default(),
+            terrain: Terrain::default(),
+            drawn: Terrain::default(),
+            on_file: Unsaved::default(),
+            cameras: None,
+            chosen_camera: None,
+            kit: None,
+            message: None,
+            play: None,
+            saved: None,
+            shelves: Shelves::default(),
             seed,
         }
     }
 
     pub fn saved_camera(&self) -> Source {
-        self.settings.camera.clone().unwrap_or(Source::Camera(CameraChoice::Any))
+        self.settings.camera_or_any()
     }
 
     pub fn shows_file(&self) -> bool {
@@ -110,12 +125,34 @@ impl Model {
     }
 
     pub fn stick(&self) -> Length {
-        self.on_file.stick.or(self.game.stick).or(self.settings.stick).unwrap_or(USUAL_STICK)
+        self.settings.stick_for(&self.game, self.on_file.stick).unwrap_or(USUAL_STICK)
     }
 
     /// What the user has drawn on this table.
     pub fn drawn(&self) -> &Terrain {
-        if self.shows_file() { &self.on_file.terrain } else { &self.settings.terrain }
+        &self.drawn
+    }
+
+    /// How the corner cards lie under the running camera.
+    pub fn live_layout(&self) -> Option<&CardLayout> {
+        self.sight.layout.as_ref().filter(|_| !self.shows_file())
+    }
+
+    pub fn eye_config(&self, source: &Source) -> EyeConfig {
+        let drawn = &self.on_file.terrain.scenery;
+        let scenery = if source.is_live() || drawn.is_empty() { &self.game.terrain.scenery } else { drawn };
+        match source {
+            // The demo was filmed with its own kit, whatever size the family printed theirs.
+            Source::Embedded { .. } => EyeConfig::default(),
+            _ => EyeConfig { settings: self.settings.clone(), scenery: scenery.clone(), ..EyeConfig::default() },
+        }
+    }
+
+    /// What vision is going by, for a recording. `None` until it has found the table.
+    pub fn optics(&self) -> Option<Optics> {
+        let (feed, layout) = self.feed.as_ref().zip(self.sight.layout.as_ref())?;
+        let (eye, _) = self.eye_config(&feed.source).eye_settings(self.camera_name(), feed.size?, Some(layout)).ok()?;
+        Some(optics_of(eye, layout.print_scale))
     }
 
     /// The name of the running camera, under which its locks and lens are saved.
@@ -129,6 +166,10 @@ impl Model {
 
     /// Call when the sight, the game, the stick or the terrain has changed.
     pub fn advise(&mut self) -> anyhow::Result<()> {
+        self.drawn = match self.live_layout() {
+            Some(layout) => self.settings.drawn_on(layout).unwrap_or_default(),
+            None => self.on_file.terrain.clone(),
+        };
         let setup = Setup { stick: Some(self.stick()), ..self.game.on(&self.sight.table, self.drawn()) };
         self.advice = setup.advise()?;
         self.terrain = setup.terrain;

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 
+use super::table_flags::{RangeFlags, saved_settings};
 use crate::games::Purpose;
-use crate::geometry::{Length, Units};
 use crate::{game_files, report};
 
 #[derive(clap::Args)]
@@ -15,28 +15,25 @@ pub struct Args {
     /// Add a scenario or an option, such as sabotage
     #[arg(long, value_name = "NAME")]
     with: Vec<String>,
-    /// The length of one stick, such as 230mm or 9in, instead of the file's
-    #[arg(long, value_name = "LENGTH")]
-    stick: Option<Length>,
-    /// Show lengths in mm or in
-    #[arg(long, default_value = "mm")]
-    units: Units,
+    #[command(flatten)]
+    ranges: RangeFlags,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut setup = game_files::open(&args.game, &args.with, Purpose::Advise)?;
+    let setup = game_files::open(&args.game, &args.with, Purpose::Advise)?;
     let is_built_in = crate::games::registry::find_built_in(&args.game).is_some();
     ensure!(!is_built_in, "{} has no position. Give a game file that places its figures with at = [x, y]", args.game);
-    setup.stick = args.stick.or(setup.stick);
+    let settings = saved_settings()?;
+    let setup = args.ranges.with_stick(setup, &settings);
     let advice = setup.advise()?;
     let mut out = std::io::stdout().lock();
     if args.json {
         writeln!(out, "{}", report::json(&setup.table(), &advice))?;
     } else {
-        write!(out, "{}", report::text(&advice, args.units))?;
+        write!(out, "{}", report::text(&advice, args.ranges.units(&settings)))?;
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use crate::output::{Kind, write_picture};
 use crate::overlay::Overlay;
 use crate::playback;
 use crate::recording::Sitting;
-use crate::settings::Settings;
+use crate::settings::EyeConfig;
 use crate::source::{self, Options};
 use crate::vision::LOOKS_PER_SECOND;
 use crate::watch::{Update, Watch};
@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<()> {
 
 async fn narrate(picture: &Path, mut printer: Printer) -> Result<()> {
     let options = Options { per_second: Some(LOOKS_PER_SECOND), ..Options::default() };
-    let mut watch = Watch::start(source::open(&demo::FILM, options).await?, Settings::default(), None);
+    let mut watch = Watch::start(source::open(&demo::FILM, options).await?, EyeConfig::default());
     let (mut sitting, mut narrator, mut best) = (demo::sitting()?, Narrator::default(), None);
     while let Some(update) = watch.next().await.transpose()?.filter(|update| !matches!(update, Update::Ended)) {
         let Update::Seen { frame, sight } = update else { continue };

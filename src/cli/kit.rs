@@ -12,6 +12,7 @@ use crate::game_files;
 use crate::game_kit::kit_for;
 use crate::games::{Purpose, registry};
 use crate::kit::fit::{Fit, LARGEST_SCALE, LEAST_PIXELS_PER_CELL, Resolution, SMALLEST_SCALE, TableSize};
+use crate::kit::scale::KitScale;
 use crate::kit::{Kit, Label, Paper, Part};
 use crate::output::{Kind, write_whole};
 use crate::text::counted;
@@ -29,8 +30,9 @@ pub struct Args {
     /// Add a scenario or option to the game
     #[arg(long, value_name = "NAME", requires = "game")]
     with: Vec<String>,
-    #[arg(long, value_enum, ignore_case = true, default_value_t)]
-    paper: Paper,
+    /// The paper in the printer [default: the usual one for this computer's locale]
+    #[arg(long, value_enum, ignore_case = true)]
+    paper: Option<Paper>,
     /// How many heroes, numbered from 1 [default: 12]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=49), conflicts_with = "game")]
     heroes: Option<u8>,
@@ -93,9 +95,6 @@ pub fn run(args: Args) -> Result<()> {
     let mut out = std::io::stdout().lock();
     writeln!(out, "Wrote {}: {}.", args.output.display(), counted(pdf.pages, &format!("{:?} page", kit.paper)))?;
     writeln!(out, "Print at actual size, one-sided. The bar on each page should measure {:.0} mm.", kit.scale * 100.0)?;
-    if kit.scale != 1.0 {
-        writeln!(out, "This kit is resized, so give the bar's measured length when you set up the table.")?;
-    }
     Ok(advice.iter().try_for_each(|line| writeln!(out, "{line}"))?)
 }
 
@@ -110,7 +109,9 @@ fn contents(args: &Args) -> Result<Kit> {
         Some(game) => kit_for(&game_files::open_for_seats(game, &args.with, Purpose::Advise, seats_to_print(game))?)?,
         None => Kit::default(),
     };
-    (kit.paper, kit.round_tokens, kit.scale) = (args.paper, args.round_tokens, args.scale.unwrap_or(1.0));
+    kit.paper = args.paper.unwrap_or_else(Paper::local);
+    kit.round_tokens = args.round_tokens;
+    kit.scale = args.scale.unwrap_or(1.0);
     let mut added = args.figures.clone();
     for (count, numbers) in [(args.heroes, 1..50), (args.enemies, 51..70)] {
         if let Some(count) = count {
@@ -183,5 +184,5 @@ fn scale(text: &str) -> Result<f64, String> {
     let (least, most) = (SMALLEST_SCALE * 100.0, LARGEST_SCALE * 100.0);
     let out_of_range =
         || format!("write a percentage from {least}% to {most}%. Larger corner cards do not fit the page");
-    scale.filter(|scale| (SMALLEST_SCALE..=LARGEST_SCALE).contains(scale)).ok_or_else(out_of_range)
+    scale.and_then(KitScale::of_factor).map(KitScale::factor).ok_or_else(out_of_range)
 }

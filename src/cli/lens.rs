@@ -7,11 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use super::table_flags::{save_settings, saved_preferences};
 use super::writing::Force;
 use crate::geometry::{Lens, LensModel};
 use crate::lenses::{self, Calibration, Chessboard, LensFile, Offered, Views};
 use crate::output::{Kind, write_whole};
-use crate::settings::{Settings, Store};
+use crate::settings::Store;
 use crate::source::{self, Arrival, Frames, Options, Source};
 
 /// A board held in the hand gives nothing new faster than this.
@@ -95,7 +96,7 @@ async fn calibrate(args: &CalibrateArgs) -> Result<String> {
     args.force.outputs(inputs).claim(output, &Kind::LENS)?;
 
     let options =
-        Options { per_second: Some(LOOKS_PER_SECOND), locks: load_settings()?.1.locks(), ..Options::default() };
+        Options { per_second: Some(LOOKS_PER_SECOND), locks: saved_preferences().locks(), ..Options::default() };
     let mut frames = source::open(source, options).await?;
     let (views, camera) = (collect(&mut frames, args.chessboard).await?, frames.camera());
     drop(frames);
@@ -214,7 +215,7 @@ fn list() -> Result<String> {
         let about = file.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or_default();
         text += &format!("\n  {name}  {about}");
     }
-    let (store, settings) = load_settings()?;
+    let (store, settings) = (Store::standard()?, saved_preferences());
     let saved = settings.cameras.iter().filter_map(|(name, camera)| Some((name, camera.lens.as_ref()?)));
     let saved: String = saved.map(|(name, lens)| format!("\n  {name}  {} x {}", lens.width, lens.height)).collect();
     Ok(format!("{text}\nSaved in {}:{}", store.path().display(), if saved.is_empty() { " none" } else { &saved }))
@@ -231,14 +232,16 @@ async fn adopt(file: &Path, camera: &Source) -> Result<String> {
 }
 
 fn save(camera: &str, lens: Lens) -> Result<String> {
-    let (store, mut settings) = load_settings()?;
+    let before = saved_preferences();
+    let mut settings = before.clone();
     settings.cameras.entry(camera.into()).or_default().lens = Some(lens);
-    store.save(&settings)?;
+    save_settings(&before, &settings)?;
     Ok(format!("\"{camera}\" will use this lens from now on."))
 }
 
 fn forget(part: &str) -> Result<String> {
-    let (store, mut settings) = load_settings()?;
+    let before = saved_preferences();
+    let mut settings = before.clone();
     let is_meant = |name: &str| name.to_lowercase().contains(&part.to_lowercase());
     let mut meant: Vec<_> =
         settings.cameras.iter_mut().filter(|(name, saved)| saved.lens.is_some() && is_meant(name)).collect();
@@ -251,15 +254,6 @@ fn forget(part: &str) -> Result<String> {
     };
     saved.lens = None;
     let done = format!("\"{name}\" will work out its lens from the table again.");
-    store.save(&settings)?;
+    save_settings(&before, &settings)?;
     Ok(done)
-}
-
-fn load_settings() -> Result<(Store, Settings)> {
-    let store = Store::standard()?;
-    let (settings, notice) = store.load();
-    if let Some(notice) = notice {
-        eprintln!("{notice}");
-    }
-    Ok((store, settings))
 }

@@ -6,41 +6,41 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::game_flags::GameFlags;
+use super::table_flags::{PictureFlags, RangeFlags, save_settings, saved_settings};
 use super::writing::{Force, Printer};
 use crate::export::OverlayFile;
 use crate::game_files;
 use crate::games::{Advice, Setup};
-use crate::geometry::{Length, Units};
-use crate::lenses;
+use crate::geometry::Units;
 use crate::output::{Kind, is_picture_name};
 use crate::report;
-use crate::settings::{PRINT_SCALES, Settings, Store};
+use crate::settings::EyeConfig;
 use crate::source::{self, Frame, Options, Source};
 use crate::table::Terrain;
-use crate::vision::{LOOKS_PER_SECOND, Notice, Sight};
-use crate::watch::{Update, Watch};
+use crate::vision::{CardLayout, LOOKS_PER_SECOND, Notice, Sight};
+use crate::watch::{Remote, Update, Watch};
 
 /// How long `--once` waits for a live camera to show the corner cards.
 const PATIENCE_S: f64 = 8.0;
+const UNUSED_PRINT_SCALE: &str = "This kit carries its own scale, so the saved print_scale is not used. If its bar is \
+                                  not as long as its pages say, give the length in the set-up guide or with --bar.";
+const UNUSED_SCENERY: &str = "The saved scenery and play area are not known to fit this layout of the corner cards, so \
+                              they are not used. If they do, say so in the window or with --confirm-scenery.";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A picture, a folder of pictures, a video, camera:N, camera:NAME, or an http or rtsp address
-    source: Source,
+    /// A picture, a folder of pictures, a video, camera:N, camera:NAME, or an http or rtsp address [default: the saved
+    /// camera, or any]
+    source: Option<Source>,
     #[command(flatten)]
     game: GameFlags,
-    /// A lens calibration file, or the name of a built-in profile
-    #[arg(long, value_name = "FILE")]
-    lens: Option<PathBuf>,
-    /// The length of a stick, such as 230mm or 9in
-    #[arg(long, value_name = "LENGTH")]
-    stick: Option<Length>,
-    /// The measured length of the kit's 100 mm bar, if the printer rescaled it
-    #[arg(long, value_name = "LENGTH")]
-    bar: Option<Length>,
-    /// Show lengths in mm or in
+    #[command(flatten)]
+    ranges: RangeFlags,
+    #[command(flatten)]
+    picture: PictureFlags,
+    /// Take the scenery and play area that were saved with the corner cards laid another way to fit this table
     #[arg(long)]
-    units: Option<Units>,
+    confirm_scenery: bool,
     /// Write the annotated picture (.png, .jpg) or video (.mp4, .avi)
     #[arg(long, value_name = "FILE")]
     overlay: Option<PathBuf>,
@@ -55,47 +55,42 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (mut settings, warning) = Store::standard().map(|store| store.load()).unwrap_or_default();
-    warning.iter().for_each(|warning| eprintln!("{warning}"));
-    if let Some(bar) = args.bar {
-        let print_scale = bar.mm() / 100.0;
-        ensure!(
-            PRINT_SCALES.contains(&print_scale),
-            "the kit's bar cannot be {bar} long. Measure it again: it is about 100 mm"
-        );
-        settings.print_scale = print_scale;
-    }
-    let mut setup = args.game.setup()?;
-    setup.stick = args.stick.or(setup.stick).or(settings.stick);
+    let settings = saved_settings()?;
+    let source = args.source.clone().unwrap_or_else(|| settings.camera_or_any());
+    ensure!(source.is_live() || !args.confirm_scenery, "saved scenery is for a camera's table, and {source} is a file");
+    let setup = args.ranges.with_stick(args.game.setup()?, &settings);
+    let config = args.picture.eye_config(&setup, &settings)?;
     if let Some(overlay) = &args.overlay {
-        args.force.outputs(inputs(&args)).claim(overlay, &Kind::PICTURE_OR_VIDEO)?;
+        args.force.outputs(inputs(&args, &source)).claim(overlay, &Kind::PICTURE_OR_VIDEO)?;
     }
-    super::block_on(measure(args, settings, setup))
+    super::block_on(measure(args, source, config, setup))
 }
 
-fn inputs(args: &Args) -> Vec<PathBuf> {
+fn inputs(args: &Args, source: &Source) -> Vec<PathBuf> {
     let mut inputs = args.game.game.as_deref().map(game_files::files_of).unwrap_or_default();
-    inputs.extend(args.lens.clone());
-    if let Source::Path(path) = &args.source {
+    inputs.extend(args.picture.lens.clone());
+    if let Source::Path(path) = source {
         inputs.push(path.clone());
     }
     inputs
 }
 
-async fn measure(args: Args, settings: Settings, setup: Setup) -> Result<()> {
-    let lens = args.lens.as_deref().map(lenses::load).transpose()?;
+async fn measure(args: Args, source: Source, config: EyeConfig, setup: Setup) -> Result<()> {
     let every_frame = args.overlay.as_deref().is_some_and(|path| !is_picture_name(path));
     let options = Options {
         per_second: (!every_frame).then_some(LOOKS_PER_SECOND),
-        locks: settings.locks(),
+        locks: config.settings.locks(),
         ..Options::default()
     };
-    let frames = source::open(&args.source, options).await?;
+    let frames = source::open(&source, options).await?;
     let (live, frame_rate) = (frames.is_live(), frames.timing().frame_rate.unwrap_or(15.0).clamp(1.0, 60.0));
+    let watch = Watch::start(frames, config.clone());
     let mut reporter = Reporter {
-        // What was drawn on the saved table says nothing of the table in some file.
-        terrain: if live { settings.terrain.clone() } else { Terrain::default() },
-        units: args.units.unwrap_or(settings.units),
+        units: args.ranges.units(&config.settings),
+        live,
+        confirms_scenery: args.confirm_scenery,
+        remote: watch.remote(),
+        config,
         json: args.json,
         waiting: live && !args.once,
         overlay: args.overlay.as_deref().map(|path| OverlayFile::new(path, frame_rate)),
@@ -106,12 +101,12 @@ async fn measure(args: Args, settings: Settings, setup: Setup) -> Result<()> {
         told: Vec::new(),
         latest: None,
     };
-    let followed = follow(Watch::start(frames, settings, lens), &mut reporter, live, args.once).await;
+    let followed = follow(watch, &mut reporter, live, args.once).await;
     // What a camera has shown cannot be filmed again, so it is saved whatever went wrong.
     let saved = if followed.is_ok() || live { reporter.finish_overlay() } else { Ok(()) };
     followed.and(saved)?;
     let Sight { revision, notices, .. } = &reporter.sight;
-    ensure!(*revision > 0, "nothing could be measured in {}. {}", args.source, sentences(notices).join(" "));
+    ensure!(*revision > 0, "nothing could be measured in {source}. {}", sentences(notices).join(" "));
     Ok(())
 }
 
@@ -143,8 +138,12 @@ async fn follow(mut watch: Watch, reporter: &mut Reporter, live: bool, once: boo
 
 struct Reporter {
     setup: Setup,
-    terrain: Terrain,
+    config: EyeConfig,
+    remote: Remote,
     units: Units,
+    /// What was drawn on the saved table says nothing of the table in some file.
+    live: bool,
+    confirms_scenery: bool,
     json: bool,
     /// Someone is there to put the corner cards right while the program waits.
     waiting: bool,
@@ -161,11 +160,14 @@ impl Reporter {
         let revision = self.sight.revision;
         if let Some(sight) = sight {
             self.sight = sight;
+            if self.sight.layout.is_some() && std::mem::take(&mut self.confirms_scenery) {
+                self.confirm_scenery()?;
+            }
             self.tell_notices();
         }
         let revised = self.sight.revision != revision;
         if revised {
-            self.advice = self.setup.on(&self.sight.table, &self.terrain).advise()?;
+            self.advice = self.setup.on(&self.sight.table, &self.drawn()).advise()?;
             self.print(&frame)?;
         }
         self.latest = Some(frame);
@@ -176,9 +178,36 @@ impl Reporter {
         Ok(())
     }
 
+    fn confirm_scenery(&mut self) -> Result<()> {
+        let before = self.config.settings.clone();
+        self.config.settings.confirm_scenery(&self.sight);
+        self.remote.configure(self.config.clone());
+        save_settings(&before, &self.config.settings)
+    }
+
+    fn live_layout(&self) -> Option<&CardLayout> {
+        self.sight.layout.as_ref().filter(|_| self.live)
+    }
+
+    fn drawn(&self) -> Terrain {
+        self.live_layout().and_then(|layout| self.config.settings.drawn_on(layout)).unwrap_or_default()
+    }
+
+    /// What is saved, and does not apply to the table in sight.
+    fn unused_settings(&self) -> Vec<String> {
+        let (settings, mut sentences) = (&self.config.settings, Vec::new());
+        if self.config.bar_scale.is_none() && settings.doubts_printer(&self.sight) {
+            sentences.push(UNUSED_PRINT_SCALE.into());
+        }
+        if self.live_layout().is_some_and(|layout| settings.doubts_scenery(layout)) {
+            sentences.push(UNUSED_SCENERY.into());
+        }
+        sentences
+    }
+
     fn tell_notices(&mut self) {
         if self.sight.revision > 0 || self.waiting {
-            let notices = sentences(&self.sight.notices);
+            let notices = [sentences(&self.sight.notices), self.unused_settings()].concat();
             notices.iter().filter(|notice| !self.told.contains(notice)).for_each(|notice| eprintln!("{notice}"));
             self.told = notices;
         }
@@ -195,9 +224,9 @@ impl Reporter {
     }
 
     fn draw(&mut self) -> Result<()> {
-        let (Some(file), Some(frame)) = (&mut self.overlay, &self.latest) else { return Ok(()) };
         let Sight { camera, table, notices, .. } = &self.sight;
-        let terrain = self.setup.on(table, &self.terrain).terrain;
+        let terrain = self.setup.on(table, &self.drawn()).terrain;
+        let (Some(file), Some(frame)) = (&mut self.overlay, &self.latest) else { return Ok(()) };
         let notices = sentences(notices);
         file.write(frame, |annotator| {
             annotator.annotate_advice(&frame.picture, camera.as_ref(), &self.advice, &terrain, &notices)

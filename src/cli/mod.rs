@@ -23,6 +23,7 @@ mod play;
 mod progress;
 mod replay;
 mod simulate;
+mod table_flags;
 mod writing;
 
 use std::io::ErrorKind;

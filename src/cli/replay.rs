@@ -9,13 +9,15 @@ use serde_json::json;
 use super::game_flags::GameFlags;
 use super::play::launch;
 use super::progress;
+use super::table_flags::{PictureFlags, RangeFlags, saved_preferences, saved_settings};
 use super::writing::Force;
 use crate::app::{self, NoWindow, Opening};
 use crate::game_files;
+use crate::geometry::Units;
 use crate::output::Kind;
 use crate::playback::{self, Rerun};
 use crate::recording::{Footage, Happening, Recording, Timeline, What};
-use crate::settings::Store;
+use crate::settings::Settings;
 use crate::text::on_one_line;
 
 #[derive(clap::Args)]
@@ -36,12 +38,20 @@ pub struct Args {
     /// Examine a recording's footage again, and report where that differs from its log
     #[arg(long, conflicts_with_all = ["overlay", "narrate"])]
     rerun: bool,
+    #[command(flatten)]
+    ranges: RangeFlags,
     #[command(flatten, next_help_heading = "For a plain video")]
     game: GameFlags,
+    #[command(flatten, next_help_heading = "For a plain video")]
+    picture: PictureFlags,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let recording = Recording::is_at(&args.file).then(|| Recording::open(&args.file)).transpose()?;
+    ensure!(
+        recording.is_none() || !(args.ranges.has_stick() || args.picture.has_any()),
+        "a recording keeps its own stick, bar and lens. Leave out --stick, --bar and --lens"
+    );
     if let Some(overlay) = &args.overlay {
         args.force.outputs(inputs(&args, recording.as_ref())).claim(overlay, &Kind::VIDEO)?;
     }
@@ -50,7 +60,12 @@ pub fn run(args: Args) -> Result<()> {
         recording
             .as_ref()
             .map_or_else(|| Footage::of_video(&args.file).map(drop), |recording| recording.history().map(drop))?;
-        let Err(error) = app::run(launch(Opening::Replay(args.file.clone()), args.game.setup()?)) else {
+        ensure!(
+            !(args.ranges.has_units() || args.picture.has_any()),
+            "the window goes by the saved table. Use --units, --bar and --lens with --json, --narrate or --overlay"
+        );
+        let game = args.ranges.with_stick(args.game.setup()?, &Settings::default());
+        let Err(error) = app::run(launch(Opening::Replay(args.file.clone()), game)) else {
             return Ok(());
         };
         eprintln!("It is told here in words, as {}.", error.downcast::<NoWindow>()?);
@@ -61,12 +76,14 @@ pub fn run(args: Args) -> Result<()> {
         Some(_) => None,
         None => Some(Footage::of_video(&args.file)?),
     };
+    let settings = if recording.is_some() { saved_preferences() } else { saved_settings()? };
+    let units = args.ranges.units(&settings);
     if args.rerun {
-        return rerun(&args, recording, footage);
+        return rerun(&args, recording, footage, units);
     }
     let timeline = match (recording, &mut footage) {
         (Some(recording), _) => Timeline::of(recording)?,
-        (None, video) => examine(&args, video.as_mut().context("there is no video")?)?,
+        (None, video) => examine(&args, video.as_mut().context("there is no video")?, &settings)?,
     };
     if let Some(overlay) = &args.overlay {
         let bar = progress::bar("Exporting", Some(timeline.duration_s()));
@@ -88,8 +105,9 @@ pub fn run(args: Args) -> Result<()> {
 fn inputs(args: &Args, recording: Option<&Recording>) -> Vec<PathBuf> {
     let mut inputs = args.game.game.as_deref().map(game_files::files_of).unwrap_or_default();
     inputs.push(args.file.clone());
+    inputs.extend(args.picture.lens.clone());
     if let Some(recording) = recording {
-        inputs.push(recording.path.with_added_extension("mjpeg"));
+        inputs.push(recording.footage_path());
         inputs.extend(recording.video_path());
     }
     inputs
@@ -107,12 +125,12 @@ fn story(timeline: &Timeline) -> Vec<&Happening> {
     story
 }
 
-fn examine(args: &Args, video: &mut Footage) -> Result<Timeline> {
-    let (settings, _) = Store::standard().map(|store| store.load()).unwrap_or_default();
-    let mut setup = args.game.setup()?;
-    setup.stick = setup.stick.or(settings.stick);
+fn examine(args: &Args, video: &mut Footage, settings: &Settings) -> Result<Timeline> {
+    let setup = args.ranges.with_stick(args.game.setup()?, settings);
+    let config = args.picture.eye_config(&setup, settings)?;
+    let empty = Timeline::of_video(setup).with_units(args.ranges.units(settings));
     let bar = progress::bar("Examining", video.span_s().1);
-    let timeline = playback::examine(video, setup, settings.print_scale, |time_s| progress::advance(&bar, time_s))?;
+    let timeline = playback::examine(video, empty, &config, |time_s| progress::advance(&bar, time_s))?;
     bar.finish_and_clear();
     if timeline.at(f64::MAX).camera.is_none() {
         let complaint = format!("{} never shows the four corner cards, so it has no events", args.file.display());
@@ -122,7 +140,7 @@ fn examine(args: &Args, video: &mut Footage) -> Result<Timeline> {
     Ok(timeline)
 }
 
-fn rerun(args: &Args, recording: Option<Recording>, footage: Option<Footage>) -> Result<()> {
+fn rerun(args: &Args, recording: Option<Recording>, footage: Option<Footage>, units: Units) -> Result<()> {
     let name = args.file.display();
     let recording = recording.with_context(|| format!("{name} is a plain video, with no log to compare with"))?;
     let mut footage = footage.with_context(|| {
@@ -131,7 +149,7 @@ fn rerun(args: &Args, recording: Option<Recording>, footage: Option<Footage>) ->
     let bar = progress::bar("Examining", footage.span_s().1);
     let frames = playback::looks(&mut footage)
         .inspect(|frame| frame.iter().for_each(|frame| progress::advance(&bar, frame.time_s)));
-    let rerun = Rerun::of(&recording, frames)?;
+    let rerun = Rerun::of(&recording, frames, units)?;
     bar.finish_and_clear();
     let mut out = std::io::stdout().lock();
     if args.json {
@@ -141,8 +159,9 @@ fn rerun(args: &Args, recording: Option<Recording>, footage: Option<Footage>) ->
         writeln!(out, "{}  {}", playback::clock(difference.time_s), difference.text)?;
     }
     let Rerun { matched, logged, worst_mm, .. } = rerun;
-    Ok(writeln!(
-        out,
-        "{matched} of the {logged} steps in the log came out the same, with places within {worst_mm:.1} mm."
-    )?)
+    let within = match units {
+        Units::Millimetres => format!("{worst_mm:.1} mm"),
+        Units::Inches => format!("{:.2} in", worst_mm / 25.4),
+    };
+    Ok(writeln!(out, "{matched} of the {logged} steps in the log came out the same, with places within {within}.")?)
 }

@@ -8,10 +8,10 @@ mod tests;
 use anyhow::Result;
 
 pub use annotate::{captions_of, export};
-pub use rerun::{Difference, Rerun};
+pub use rerun::{Difference, Rerun, optics_of};
 
-use crate::games::Setup;
 use crate::recording::{Footage, Timeline};
+use crate::settings::EyeConfig;
 use crate::source::Frame;
 use crate::vision::{Eye, EyeSettings, LOOKS_PER_SECOND, Sight};
 
@@ -41,9 +41,13 @@ pub fn looks(footage: &mut Footage) -> impl Iterator<Item = Result<Frame>> {
 }
 
 /// Finds the moves and flips in a plain video. One that shows no table has no camera and no events.
-pub fn examine(video: &mut Footage, setup: Setup, print_scale: f64, mut progress: impl FnMut(f64)) -> Result<Timeline> {
-    let mut timeline = Timeline::of_video(setup);
-    look_through(looks(video), print_scale, |time_s, sight| {
+pub fn examine(
+    video: &mut Footage,
+    mut timeline: Timeline,
+    config: &EyeConfig,
+    mut progress: impl FnMut(f64),
+) -> Result<Timeline> {
+    look_through(looks(video), config, |time_s, sight| {
         note(&mut timeline, time_s, sight);
         progress(time_s);
     })?;
@@ -53,13 +57,17 @@ pub fn examine(video: &mut Footage, setup: Setup, print_scale: f64, mut progress
 /// Runs vision over frames, and passes on each one's time with the sight if that has changed.
 pub fn look_through(
     frames: impl Iterator<Item = Result<Frame>>,
-    print_scale: f64,
+    config: &EyeConfig,
     mut seen: impl FnMut(f64, Option<&Sight>),
 ) -> Result<()> {
-    let (mut eye, mut time_s) = (Eye::new(EyeSettings { print_scale, ..EyeSettings::default() })?, 0.0);
+    let (mut eye, mut time_s) = (Eye::new(EyeSettings::default())?, 0.0);
+    let mut size = None;
     for frame in frames {
         let frame = frame?;
         time_s = frame.time_s;
+        if size.replace(frame.picture.size()) != size {
+            eye.configure(config.eye_settings(None, frame.picture.size(), None)?.0)?;
+        }
         seen(time_s, eye.look(&frame)?.then(|| eye.sight()));
     }
     seen(time_s, eye.finish()?.then(|| eye.sight()));

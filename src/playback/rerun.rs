@@ -1,15 +1,17 @@
 //! Plays a recording's footage and choices through today's vision and referee, and compares that with its log.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::games::Outcome;
+use crate::geometry::Units;
 use crate::geometry::board::at_level;
-use crate::recording::{Line, Record, Recording, Script, Summary};
-use crate::referee::{Entry, History, Referee, Start};
+use crate::kit::tags::Printed;
+use crate::recording::{Line, Optics, Record, Recording, Script, Summary};
+use crate::referee::{Entry, History, Referee, Start, gap_mm};
 use crate::source::Frame;
 use crate::table::{Piece, PieceId, PieceKind};
 use crate::vision::{Eye, EyeSettings};
@@ -18,8 +20,6 @@ use crate::vision::{Eye, EyeSettings};
 const TOLERANCE_MM: f64 = 5.0;
 /// Two looks at one table may notice a change this far apart.
 const LAG_S: f64 = 3.0;
-/// What a fact says about how a piece was measured, as opposed to where it is.
-const MEASURING_KEYS: [&str; 4] = ["error_mm", "card_heading", "seen_from", "seen"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Rerun {
@@ -42,9 +42,10 @@ pub struct Difference {
 }
 
 impl Rerun {
-    pub fn of(recording: &Recording, frames: impl Iterator<Item = Result<Frame>>) -> Result<Self> {
+    pub fn of(recording: &Recording, frames: impl Iterator<Item = Result<Frame>>, units: Units) -> Result<Self> {
         let start = &recording.header.start;
-        let (mut eye, mut referee) = (Eye::new(eye_settings(recording))?, Referee::new(start.clone())?);
+        let (mut eye, mut referee) = (Eye::new(EyeSettings::default())?, Referee::new(start.clone())?);
+        let mut told = eye_settings(recording);
         let (mut script, mut again, mut filmed_s) = (Script::of(recording), Vec::new(), Vec::new());
         let mut keep = |referee: &mut Referee, time_s| {
             again.extend(referee.take_entries().into_iter().map(|entry| Line { time_s, record: Record::Play(entry) }));
@@ -52,7 +53,11 @@ impl Rerun {
         for frame in frames {
             let frame = frame?;
             script.play(frame.time_s, &mut referee);
-            if eye.look(&frame)? {
+            let mut changed = false;
+            while let Some((_, settings)) = told.pop_front_if(|(from_s, _)| *from_s <= frame.time_s) {
+                changed |= eye.configure(settings)?;
+            }
+            if eye.look(&frame)? || changed {
                 referee.see(&eye.sight().table);
             }
             keep(&mut referee, frame.time_s);
@@ -61,32 +66,32 @@ impl Rerun {
         script.play(f64::MAX, &mut referee);
         keep(&mut referee, recording.duration_s());
 
-        let mut rerun = Self::of_play(recording, &again, Summary::of(referee.game()).outcome)?;
+        let mut rerun = Self::of_play(recording, &again, Summary::of(referee.game()).outcome, units)?;
         let was_filmed = |time_s: f64| {
             filmed_s.get(filmed_s.partition_point(|at_s| *at_s < time_s)).is_some_and(|at_s| at_s - time_s < 1.0)
         };
         let (then, now) = (Sights::of(start, &recording.lines), Sights::of(start, &again));
-        let missed = then.not_in(&now, "The log has", "today's vision");
-        let added = now.not_in(&then, "Today's vision has", "the log");
+        let missed = then.not_in(&now, "The log has", "today's vision", units);
+        let added = now.not_in(&then, "Today's vision has", "the log", units);
         rerun.differences.extend(missed.chain(added).filter(|difference| was_filmed(difference.time_s)));
         rerun.differences.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
         Ok(rerun)
     }
 
     /// Compares only the steps of play, with those of a second game from the same start.
-    pub fn of_play(recording: &Recording, again: &[Line], outcome: Option<Outcome>) -> Result<Self> {
+    pub fn of_play(recording: &Recording, again: &[Line], outcome: Option<Outcome>, units: Units) -> Result<Self> {
         let (start, mut rerun) = (&recording.header.start, Self { outcome, ..Self::default() });
-        rerun.compare_play(&beats(start, &recording.lines)?, &beats(start, again)?);
+        rerun.compare_play(&beats(start, &recording.lines)?, &beats(start, again)?, units);
         Ok(rerun)
     }
 
-    fn compare_play(&mut self, then: &[Beat], now: &[Beat]) {
+    fn compare_play(&mut self, then: &[Beat], now: &[Beat], units: Units) {
         self.logged = then.len();
         for (old, new) in then.iter().zip(now) {
             let Some(gap_mm) = gap_mm(&old.facts, &new.facts) else { break };
             (self.matched, self.worst_mm) = (self.matched + 1, self.worst_mm.max(gap_mm));
             if gap_mm > TOLERANCE_MM {
-                let text = format!("\"{}\" is now {gap_mm:.0} mm from where the log has it.", old.text);
+                let text = format!("\"{}\" is now {} from where the log has it.", old.text, units.show(gap_mm));
                 self.differences.push(Difference { time_s: old.time_s, text });
             }
         }
@@ -97,16 +102,38 @@ impl Rerun {
     }
 }
 
-fn eye_settings(recording: &Recording) -> EyeSettings {
-    let mut settings =
-        EyeSettings { scenery: recording.header.start.setup.terrain.scenery.clone(), ..EyeSettings::default() };
-    if let Some(Record::Optics(optics)) =
-        recording.lines.iter().map(|line| &line.record).find(|record| matches!(record, Record::Optics(_)))
-    {
-        (settings.print_scale, settings.lens) = (optics.print_scale, optics.lens.clone());
-        settings.topper_heights_mm = optics.topper_heights_mm.iter().copied().collect();
+/// What to record of an eye that measures at `print_scale`, so that a rerun needs no saved table.
+pub fn optics_of(eye: EyeSettings, print_scale: f64) -> Optics {
+    Optics {
+        print_scale,
+        lens: eye.lens,
+        topper_heights_mm: eye.topper_heights_mm.into_iter().collect(),
+        mast_heights_mm: eye.mast_heights_mm.into_iter().map(|(topper, mm)| (topper.tags()[0].id, mm)).collect(),
+        scenery: Some(eye.scenery),
     }
-    settings
+}
+
+/// What vision was told, and from when. The first holds from the start.
+fn eye_settings(recording: &Recording) -> VecDeque<(f64, EyeSettings)> {
+    let scenery = &recording.header.start.setup.terrain.scenery;
+    let mut told = VecDeque::new();
+    for line in &recording.lines {
+        let Record::Optics(optics) = &line.record else { continue };
+        let masts = optics.mast_heights_mm.iter().filter_map(|&(tag, mm)| Some((Printed::with_tag(tag)?, mm)));
+        let settings = EyeSettings {
+            bar_scale: Some(optics.print_scale),
+            lens: optics.lens.clone(),
+            mast_heights_mm: masts.collect(),
+            topper_heights_mm: optics.topper_heights_mm.iter().copied().collect(),
+            scenery: optics.scenery.as_ref().unwrap_or(scenery).clone(),
+            ..EyeSettings::default()
+        };
+        told.push_back((if told.is_empty() { f64::MIN } else { line.time_s }, settings));
+    }
+    if told.is_empty() {
+        told.push_back((f64::MIN, EyeSettings { scenery: scenery.clone(), ..EyeSettings::default() }));
+    }
+    told
 }
 
 /// A step of play, or an undo.
@@ -132,27 +159,6 @@ fn beats(start: &Start, lines: &[Line]) -> Result<Vec<Beat>> {
         beats.extend(entry.is_beat().then_some(Beat { time_s: line.time_s, facts, text }));
     }
     Ok(beats)
-}
-
-/// The largest gap between the places in two facts. `None` if they differ in anything else.
-fn gap_mm(one: &Value, other: &Value) -> Option<f64> {
-    let widest = |widest: f64, gap: Option<f64>| Some(widest.max(gap?));
-    match (one, other) {
-        (Value::Array(one), Value::Array(other)) if one.len() == other.len() => {
-            one.iter().zip(other).map(|(one, other)| gap_mm(one, other)).try_fold(0.0, widest)
-        }
-        (Value::Object(fields), Value::Object(_)) if fields.contains_key("x_mm") => {
-            let squared = |axis| Some((one[axis].as_f64()? - other[axis].as_f64()?).powi(2));
-            Some(["x_mm", "y_mm", "z_mm"].into_iter().filter_map(squared).sum::<f64>().sqrt())
-        }
-        (Value::Object(fields), Value::Object(others)) => {
-            let keys = fields.keys().chain(others.keys().filter(|key| !fields.contains_key(*key)));
-            keys.filter(|key| !MEASURING_KEYS.contains(&key.as_str()))
-                .map(|key| gap_mm(&one[key], &other[key]))
-                .try_fold(0.0, widest)
-        }
-        _ => (one == other).then_some(0.0),
-    }
 }
 
 /// Each place in which a piece was seen, from when until when.
@@ -185,7 +191,13 @@ impl Sights {
         at.distance_to(given.at)
     }
 
-    fn not_in<'a>(&'a self, other: &'a Self, this_has: &'a str, that: &'a str) -> impl Iterator<Item = Difference> {
+    fn not_in<'a>(
+        &'a self,
+        other: &'a Self,
+        this_has: &'a str,
+        that: &'a str,
+        units: Units,
+    ) -> impl Iterator<Item = Difference> {
         let is_missing = move |(time_s, _, piece): &&(f64, f64, Piece)| {
             let mut about_then =
                 other.stays.iter().filter(|(from_s, to_s, _)| *from_s <= time_s + LAG_S && *to_s >= time_s - LAG_S);
@@ -200,7 +212,7 @@ impl Sights {
                 PieceKind::Loot(_) => "loot".into(),
                 PieceKind::Exit(_) | PieceKind::Centre => "a marker".into(),
             };
-            let place = format!("{:.0}, {:.0}, {:.0} mm", piece.at.x, piece.at.y, piece.at.z);
+            let place = [piece.at.x, piece.at.y, piece.at.z].map(|mm| units.show(mm)).join(", ");
             Difference { time_s: *time_s, text: format!("{this_has} {name} at {place}, and {that} does not.") }
         })
     }

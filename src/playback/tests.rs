@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::*;
 use crate::filming::{FRAMES_PER_SECOND, Filmed};
-use crate::games::{Generator, Purpose, Simulation, Strength, registry};
+use crate::games::{Generator, Purpose, Setup, Simulation, Strength, registry};
+use crate::geometry::Units;
 use crate::recording::{Record, Recording, Sitting, Summary};
 use crate::source::virtual_table::{Film, Gesture, Look};
 
@@ -19,7 +20,7 @@ fn filmed(setup: &Setup, seed: u64) -> Filmed {
 #[track_caller]
 fn assert_is_refereed_from_its_footage(setup: &Setup, seed: u64) {
     let Filmed { recording, mut film } = filmed(setup, seed);
-    let rerun = Rerun::of(&recording, film.frames(FRAMES_PER_SECOND)).unwrap();
+    let rerun = Rerun::of(&recording, film.frames(FRAMES_PER_SECOND), Units::Millimetres).unwrap();
     assert_eq!(rerun.differences, []);
     assert!(rerun.matched == rerun.logged && rerun.logged > 0 && rerun.worst_mm <= 5.0, "{rerun:?}");
     assert!(rerun.outcome.is_some() && rerun.outcome == Summary::of(recording.history().unwrap().game()).outcome);
@@ -73,7 +74,7 @@ fn footage_that_differs_from_its_log_is_reported_with_the_time() {
     other.wait(2.0);
     other.play(Gesture::Nudge(token.id, token.at.step(0.0, 15.0))).unwrap();
     other.wait(3.0);
-    let rerun = Rerun::of(&recording, other.frames(FRAMES_PER_SECOND)).unwrap();
+    let rerun = Rerun::of(&recording, other.frames(FRAMES_PER_SECOND), Units::Millimetres).unwrap();
     let says = |words| rerun.differences.iter().any(|found| found.text.contains(words) && found.time_s < 12.0);
     assert!(says("Today's vision has a token") && says("The games part here") && rerun.outcome.is_none(), "{rerun:?}");
 }

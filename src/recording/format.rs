@@ -1,6 +1,5 @@
 //! The lines of a recording: JSON, each opened by its number and closed by the CRC-32 of what comes before.
 
-use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -97,6 +96,7 @@ pub enum Record {
 /// What vision was told, so that the footage can be examined again as it was.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Optics {
+    /// The size at which the kit was taken to be printed, whatever told of it.
     pub print_scale: f64,
     #[serde(default)]
     pub lens: Option<Lens>,
@@ -108,13 +108,6 @@ pub struct Optics {
     /// `None` in recordings that do not say: the game's own.
     #[serde(default)]
     pub scenery: Option<Vec<Scenery>>,
-}
-
-impl Optics {
-    pub fn new(print_scale: f64, lens: Option<Lens>, topper_heights_mm: &BTreeMap<u8, f64>) -> Self {
-        let topper_heights_mm = topper_heights_mm.clone().into_iter().collect();
-        Self { print_scale, lens, topper_heights_mm, mast_heights_mm: Vec::new(), scenery: None }
-    }
 }
 
 /// Where a game stands, for listing it without replaying it.

@@ -58,3 +58,17 @@ fn refuses_bad_input_and_loses_nothing() {
         assert_eq!(home.run(["kit"].into_iter().chain(bad)).code, Some(2), "{bad:?}");
     }
 }
+
+#[test]
+fn the_paper_follows_the_locale_unless_it_is_given() {
+    let home = Home::new();
+    let said = |locale: &[(&str, &str)], more: &[&str]| {
+        let mut command = home.command();
+        command.env_remove("LC_ALL").env_remove("LC_PAPER").envs(locale.iter().copied());
+        String::from_utf8(command.args(["kit", "--only", "corners"]).args(more).output().unwrap().stdout).unwrap()
+    };
+    let american = ("LANG", "en_US.UTF-8");
+    assert!(said(&[american], &[]).contains("1 Letter page"));
+    assert!(said(&[american, ("LC_PAPER", "de_DE.UTF-8")], &[]).contains("1 A4 page"));
+    assert!(said(&[american], &["--paper", "a4"]).contains("1 A4 page"));
+}

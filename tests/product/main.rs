@@ -11,5 +11,6 @@ mod outputs;
 mod passwords;
 mod replay;
 mod rules;
+mod saved_table;
 mod support;
 mod window;

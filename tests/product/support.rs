@@ -38,6 +38,7 @@ impl Home {
         for kind in ["CONFIG", "DATA", "STATE", "CACHE"] {
             command.env(format!("XDG_{kind}_HOME"), self.path(&kind.to_lowercase()));
         }
+        command.env("LC_ALL", "C.UTF-8");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }

@@ -6,7 +6,7 @@ use opencv::core::{CV_8UC3, Mat, Scalar};
 use tablesight::geometry::{Length, Pixel};
 use tablesight::kit::fit::{Fit, Resolution, TableSize};
 use tablesight::lenses::{self, Chessboard};
-use tablesight::settings::Store;
+use tablesight::settings::{EyeConfig, Settings, Store};
 use tablesight::source::{Frame, Picture, Source};
 use tablesight::text::mend_toml;
 use tablesight::vision::Eye;
@@ -81,8 +81,10 @@ fn a_damaged_saved_table_is_used_or_kept() {
         let kept = std::fs::read_dir(folder.path()).unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
         assert_eq!(Vec::from_iter(kept), [bytes]);
         if notice.is_none() {
-            Eye::new(settings.eye_settings(Some("HD Pro Webcam C920"), (320, 180)).0).unwrap().look(&frame).unwrap();
-            store.save(&settings).unwrap();
+            let config = EyeConfig { settings: settings.clone(), ..EyeConfig::default() };
+            let (eye, _) = config.eye_settings(Some("HD Pro Webcam C920"), (320, 180), None).unwrap();
+            Eye::new(eye).unwrap().look(&frame).unwrap();
+            store.save(&settings, &Settings { speech: !settings.speech, ..settings.clone() }).unwrap();
             assert_eq!(store.load().1, None);
         }
         notice.is_none()

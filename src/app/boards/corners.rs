@@ -14,8 +14,6 @@ use crate::overlay::Overlay;
 use crate::settings::BoardPlace;
 
 const CORNERS: usize = 4;
-/// Corner cards this near where they were have not been laid anew.
-const SAME_CARDS_MM: f64 = 10.0;
 
 #[derive(Default)]
 pub struct Corners {
@@ -42,17 +40,17 @@ impl Corners {
     /// Takes the corners from last time, if the corner cards still lie as they did.
     pub fn recall(&mut self, board: &Board, model: &Model) {
         let Some(place) = model.settings.board_places.get(&key(board)).filter(|_| !model.shows_file()) else { return };
-        let cards = &model.sight.table.corners;
-        let is_unmoved = cards.len() == place.cards.len()
-            && cards.iter().zip(&place.cards).all(|(now, then)| now.flat_distance_to(*then) <= SAME_CARDS_MM);
-        if self.clicked.is_empty() && !self.is_afresh && is_unmoved && place.corners.len() == CORNERS {
-            self.clicked.clone_from(&place.corners);
+        if self.clicked.is_empty()
+            && !self.is_afresh
+            && let Some(corners) = place.corners_in(&model.sight).filter(|corners| corners.len() == CORNERS)
+        {
+            self.clicked = corners;
         }
     }
 
     pub fn remember(&self, board: &Board, model: &Model, commands: &mut Commands) {
         if !self.known().is_empty() && !model.shows_file() {
-            let place = BoardPlace { corners: self.clicked.clone(), cards: model.sight.table.corners.clone() };
+            let place = BoardPlace::of(&self.clicked, &model.sight);
             commands.push(BoardCommand::Remember(key(board), place).into());
         }
     }

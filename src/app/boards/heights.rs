@@ -1,9 +1,10 @@
 //! Setting a topper's height, or learning it from a figure that stands on a marked spot.
 
+use std::mem::discriminant;
+
 use egui::Ui;
 
-use super::BoardCommand;
-use crate::app::command::Commands;
+use crate::app::command::{Command, Commands};
 use crate::app::model::Model;
 use crate::app::table_view::Pointer;
 use crate::app::widgets::{self, Field};
@@ -11,6 +12,7 @@ use crate::games::{Mark, PieceView, Shape, Tone};
 use crate::geometry::board::{Ground, PlacedBoard, topper_height_mm};
 use crate::geometry::{Length, Spot};
 use crate::overlay::Overlay;
+use crate::settings::{Correction, Topper};
 use crate::table::PieceId;
 
 const TALLEST_MM: f64 = 400.0;
@@ -47,29 +49,42 @@ impl Heights {
             return;
         };
         let name = pieces.iter().find(|view| view.piece.figure() == Some(figure)).map(|view| view.name.clone());
-        let (name, set) = (name.unwrap_or(format!("Figure {figure}")), model.settings.topper_heights_mm.get(&figure));
+        let name = name.unwrap_or(format!("Figure {figure}"));
+        let Some(worn) = model.sight.toppers.get(&figure) else {
+            ui.label(widgets::words(&format!("{name} has no topper that I can see. Click a figure that has one.")));
+            return;
+        };
+        let own_mm = model.settings.mast_heights_mm().get(worn).copied();
+        let set_mm = own_mm.or(model.settings.topper_heights_mm.get(&figure).copied());
         let height =
-            set.map_or("at the kit's usual height".into(), |mm| format!("{} high", model.settings.units.show(*mm)));
+            set_mm.map_or("at the kit's usual height".into(), |mm| format!("{} high", model.settings.units.show(mm)));
         widgets::card(ui, |ui| ui.label(widgets::words(&format!("{name}: the topper is {height}."))));
         ui.checkbox(&mut self.for_all, "The same for every figure");
+        let mut set = |topper: Option<Topper>| {
+            let others = model.sight.toppers.values().filter(|other| discriminant(*other) == discriminant(worn));
+            let toppers = if self.for_all { others.copied().collect() } else { vec![*worn] };
+            commands.push(Command::SetToppers(toppers, topper));
+        };
 
-        let mut height_mm = self.typed.show_with(ui, "From the foot to the tag", "45 mm", "Set", |text| {
+        let typed = self.typed.show_with(ui, "From the foot to the tag", "45 mm", "Set", |text| {
             let mm = text.parse::<Length>().map_err(|error| error.to_string())?.mm();
-            if mm <= TALLEST_MM { Ok(Some(mm)) } else { Err(format!("a topper is at most {TALLEST_MM} mm high")) }
+            if mm <= TALLEST_MM { Ok(mm) } else { Err(format!("a topper is at most {TALLEST_MM} mm high")) }
         });
+        if let Some(height_mm) = typed {
+            set(Some(Topper { height_mm, follows: None }));
+        }
         let by_eye = format!("Or stand {name} in the very middle of the yellow ring, and take your hand away.");
         ui.label(widgets::words(&by_eye));
         if widgets::big_button(ui, "🎯", "Learn the height").clicked() {
             let learnt = learn(figure, placed, model);
-            (self.fault, height_mm) = (learnt.err(), learnt.ok().map(Some));
+            self.fault = learnt.err();
+            if let Ok(height_mm) = learnt {
+                set(Some(Topper { height_mm, follows: Some(Correction::of(model.sight.kit_scale)) }));
+            }
         }
         self.fault.iter().for_each(|fault| widgets::warning(ui, fault));
-        if set.is_some() && ui.button("Back to the usual height").clicked() {
-            height_mm = Some(None);
-        }
-        if let Some(height_mm) = height_mm {
-            let others = pieces.iter().filter(|_| self.for_all).filter_map(|view| view.piece.figure());
-            commands.push(BoardCommand::SetHeight(others.chain([figure]).collect(), height_mm).into());
+        if set_mm.is_some() && ui.button("Back to the usual height").clicked() {
+            set(None);
         }
     }
 

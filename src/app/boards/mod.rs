@@ -57,8 +57,6 @@ pub enum BoardCommand {
     SetCards(Game, Vec<Card>),
     /// Takes back the last change that was made on the card screen.
     UndoCards(Game),
-    /// `None` is the kit's usual height.
-    SetHeight(Vec<u8>, Option<f64>),
 }
 
 impl From<BoardCommand> for Command {
@@ -153,10 +151,6 @@ impl App {
             }
             BoardCommand::SetCards(game, cards) => self.set_cards(game, cards)?,
             BoardCommand::UndoCards(game) => self.undo_cards(game)?,
-            BoardCommand::SetHeight(figures, height_mm) => self.change_settings(|settings| {
-                settings.topper_heights_mm.retain(|figure, _| !figures.contains(figure));
-                settings.topper_heights_mm.extend(figures.iter().filter_map(|figure| Some((*figure, height_mm?))));
-            })?,
         }
         Ok(())
     }

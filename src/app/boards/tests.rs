@@ -141,14 +141,15 @@ fn a_toppers_height_is_learnt_on_the_marked_spot_or_typed() {
     rig.wait("the figure to reach the spot", |rig| off_by(rig) < 30.0);
     rig.press("Learn the height");
     // From straight above a height is hard to tell. What matters is that the figure is then placed right.
-    assert!((rig.saved().topper_heights_mm[&1] - 70.0).abs() < 8.0, "{:?}", rig.saved().topper_heights_mm);
+    assert!((rig.saved().small_toppers[&1].height_mm - 70.0).abs() < 8.0, "{:?}", rig.saved().small_toppers);
     rig.wait("the ring to come to its foot", |rig| off_by(rig) < 2.5);
 
     rig.enter("From the foot to the tag", "2 m");
     rig.assert_says("at most 400 mm");
     rig.press("The same for every figure");
     rig.enter("From the foot to the tag", "5 cm");
-    assert_eq!(rig.saved().topper_heights_mm.into_values().collect::<Vec<_>>(), [50.0; 4]);
+    assert_eq!(Vec::from_iter(rig.saved().small_toppers.into_values().map(|topper| topper.height_mm)), [50.0; 4]);
+    assert!(rig.saved().toppers.is_empty() && rig.saved().topper_heights_mm.is_empty());
 }
 
 #[test]
@@ -246,7 +247,7 @@ fn cards_are_typed_imported_changed_and_dealt() {
     rig.press("Add the card");
     fs::write(rig.kept("pack.csv"), b"Name;SPEED\r\nZo\xeb;7,5\r\nBo;3\r\n").unwrap();
     let path = rig.kept("pack.csv").display().to_string();
-    rig.enter("From a spreadsheet: drop its CSV file here, or type its path", &path);
+    rig.enter("From a spreadsheet: drop its Excel, LibreOffice or CSV file here, or type its path", &path);
     rig.assert_says("You have added 3 cards");
     rig.press("Change Zoë");
     rig.enter("Name", "Zoë the Quick");

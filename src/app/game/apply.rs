@@ -13,7 +13,7 @@ use crate::app::model::Message;
 use crate::app::replay::Replay;
 use crate::app::{App, Screen};
 use crate::demo;
-use crate::recording::{Optics, Sitting};
+use crate::recording::Sitting;
 
 /// Saving happens in the background, so any trouble with it comes to light a moment later.
 const TIME_TO_SAVE: Duration = Duration::from_secs(1);
@@ -154,11 +154,8 @@ impl App {
         if model.play.is_none() {
             return Ok(());
         }
-        let size = model.feed.as_ref().filter(|feed| feed.trouble.is_none()).and_then(|feed| feed.size);
-        let seen = size.filter(|_| model.sight.camera.is_some()).map(|size| {
-            let (eye, _) = model.settings.eye_settings(model.camera_name(), size);
-            (model.sight.clone(), Optics::new(eye.print_scale, eye.lens, &eye.topper_heights_mm))
-        });
+        let is_running = model.feed.as_ref().is_some_and(|feed| feed.trouble.is_none());
+        let seen = model.optics().filter(|_| is_running).map(|optics| (model.sight.clone(), optics));
         self.change_game(|sitting| match seen {
             Some((sight, optics)) => {
                 sitting.set_optics(optics);

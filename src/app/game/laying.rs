@@ -6,6 +6,7 @@ use super::GameCommand;
 use crate::app::boards::{BoardCommand, Corners, Heights};
 use crate::app::command::{Command, Commands, Place};
 use crate::app::model::{Model, sentence};
+use crate::app::table::questions::{self, Questions};
 use crate::app::table::{Tool, notice_marks};
 use crate::app::table_view::{Pointer, TableView};
 use crate::app::widgets;
@@ -23,6 +24,7 @@ pub struct Laying {
     tool: Option<Tool>,
     corners: Corners,
     heights: Option<Heights>,
+    questions: Questions,
     laid: Option<Laid>,
 }
 
@@ -45,7 +47,15 @@ impl Laid {
 impl Laying {
     pub fn new(start: Start) -> Self {
         let corners = Corners::of(&start.setup.board_corners);
-        Self { start, view: TableView::default(), tool: None, corners, heights: None, laid: None }
+        Self {
+            start,
+            view: TableView::default(),
+            tool: None,
+            corners,
+            heights: None,
+            questions: Questions::default(),
+            laid: None,
+        }
     }
 
     /// Takes the board that the editor has saved, along with its corners.
@@ -94,7 +104,10 @@ impl Laying {
             None if let Some((heights, placed)) = self.heights.as_mut().zip(laid.board.as_ref()) => {
                 heights.panel(ui, placed, &laid.pieces, model, commands);
             }
-            None => self.checks(ui, model, &laid),
+            None => {
+                self.questions.panel(ui, model, commands);
+                self.checks(ui, model, &laid);
+            }
         });
         if pressed && has_tool {
             self.heights = None;
@@ -173,6 +186,9 @@ impl Laying {
             }
         }
         overlay.marks.extend(notice_marks(&model.sight.notices));
+        if self.tool.is_none() {
+            overlay.marks.extend(questions::marks(model));
+        }
         let react = |pointer: &Pointer, overlay: &mut Overlay| match (&mut self.tool, &mut self.heights, &laid.board) {
             (Some(tool), ..) => tool.react(pointer, overlay, model, commands),
             (_, Some(heights), Some(placed)) => heights.react(pointer, overlay, placed, model),

@@ -15,7 +15,7 @@ use crate::overlay::Overlay;
 const HUMAN_ERROR_MM: f64 = 2.5;
 /// Over a shorter length, that error would swamp a printer's.
 const SHORTEST_MM: f64 = 150.0;
-/// The usual reach of printers' rescaling, and of a kit enlarged but not declared.
+/// The usual reach of printers' rescaling, and of an enlarged kit with no scale tags.
 const PLAUSIBLE_RESCALING: std::ops::RangeInclusive<f64> = 0.55..=1.8;
 
 #[derive(Default)]
@@ -49,7 +49,8 @@ impl RulerCheck {
                 &format!("They differ by {off}. If the clicks were exact, the printer resized the kit."),
             );
             if ui.button("Correct for the printer").clicked() {
-                commands.push(Command::SetPrintScale(model.settings.print_scale * ratio));
+                let kit = model.sight.kit_scale;
+                commands.push(Command::SetPrintScale { kit, scale: model.settings.print_scale_of(kit) * ratio });
                 *self = Self::default();
             }
         } else {

@@ -5,6 +5,7 @@ use egui::{Align2, FontId, Painter, Stroke, Ui, pos2};
 
 use crate::app::command::{Command, Commands};
 use crate::app::model::Model;
+use crate::app::table::questions::Questions;
 use crate::app::theme::DARK;
 use crate::app::widgets;
 use crate::games::Tone;
@@ -12,7 +13,7 @@ use crate::geometry::Units;
 use crate::overlay::style;
 use crate::vision::{CornerCard, Notice};
 
-pub fn panel(ui: &mut Ui, model: &Model, commands: &mut Commands) {
+pub fn panel(ui: &mut Ui, model: &Model, questions: &mut Questions, commands: &mut Commands) {
     ui.heading("Lay the corner cards");
     ui.label("One near each corner, flat, at any angle. There is nothing to measure.");
     widgets::card(ui, |ui| {
@@ -33,15 +34,14 @@ pub fn panel(ui: &mut Ui, model: &Model, commands: &mut Commands) {
     if model.sight.camera.is_none() {
         return;
     }
+    if model.sight.kit_scale.is_some() && model.settings.printer_factor.is_none() {
+        widgets::card(ui, |ui| questions.bar(ui, model, model.sight.kit_scale, commands));
+    }
     if notices.is_empty() {
         widgets::tick(ui, true, "The picture is sharp and bright enough.");
     }
     accuracy(ui, model);
-    if ui
-        .button("I have moved the cards")
-        .on_hover_text("Finds the table afresh. Check any scenery afterwards.")
-        .clicked()
-    {
+    if ui.button("I have moved the cards").on_hover_text("Finds the table afresh.").clicked() {
         commands.push(Command::CalibrateAnew);
     }
 }

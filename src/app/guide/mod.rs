@@ -12,6 +12,7 @@ use super::command::{Command, Commands, Place};
 use super::game::GameCommand;
 use super::model::Model;
 use super::table::notice_marks;
+use super::table::questions::Questions;
 use super::table::stick::StickTool;
 use super::table_view::{Pointer, TableView};
 use super::theme::FAINT;
@@ -45,6 +46,7 @@ pub struct Guide {
     camera: camera::CameraStep,
     size: size::SizeStep,
     print: print::PrintStep,
+    questions: Questions,
     stick: StickTool,
     check: check::RulerCheck,
     /// It was opened from the new-game screen, and leads back there.
@@ -55,9 +57,9 @@ impl Guide {
     pub fn new(model: &Model) -> Self {
         let mut view = TableView::default();
         view.whole_picture = true;
-        let (camera, stick, check) = Default::default();
+        let (camera, questions, stick, check) = Default::default();
         let (size, print) = (size::SizeStep::new(model), print::PrintStep::new(model));
-        Self { index: 0, view, camera, size, print, stick, check, came_to_print: false }
+        Self { index: 0, view, camera, size, print, questions, stick, check, came_to_print: false }
     }
 
     /// At the printing step, for a game that is being chosen.
@@ -87,7 +89,7 @@ impl Guide {
             Step::Camera => self.camera.panel(ui, model, commands),
             Step::Size => self.size.panel(ui, model, commands),
             Step::Print => self.print.panel(ui, model, self.size.plan(model), commands),
-            Step::Corners => corners::panel(ui, model, commands),
+            Step::Corners => corners::panel(ui, model, &mut self.questions, commands),
             Step::Stick => self.stick.panel(ui, model, commands),
             Step::Check => self.check.panel(ui, model, commands),
         };

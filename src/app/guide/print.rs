@@ -5,11 +5,11 @@ use egui::Ui;
 use super::size::{Plan, sides, too_large};
 use crate::app::command::{Command, Commands};
 use crate::app::game::options::drop_down;
-use crate::app::model::Model;
-use crate::app::widgets::{self, Field};
+use crate::app::model::{Model, SavedKit};
+use crate::app::table::questions::Questions;
+use crate::app::widgets;
 use crate::game_kit::kit_for;
 use crate::games::registry;
-use crate::geometry::{Length, LengthError};
 use crate::kit::fit::{Fit, LARGEST_SCALE};
 use crate::kit::{Kit, Paper};
 
@@ -18,7 +18,7 @@ pub struct PrintStep {
     kits: Vec<(String, Kit)>,
     chosen: usize,
     paper: Paper,
-    bar: Field,
+    questions: Questions,
 }
 
 impl PrintStep {
@@ -29,7 +29,7 @@ impl PrintStep {
             let for_every_seat = || kit_for(&rules.compose(&menu.suggest(*menu.seats.end(), &[])).ok()?).ok();
             Some((menu.title.clone(), if index == 0 { Kit::default() } else { for_every_seat()? }))
         });
-        let mut step = Self { kits: kits.collect(), chosen: 0, paper: Paper::local(), bar: Field::default() };
+        let mut step = Self { kits: kits.collect(), chosen: 0, paper: Paper::local(), questions: Questions::default() };
         if let Some(kit) =
             Some(&model.game).filter(|game| **game != registry::no_game()).and_then(|game| kit_for(game).ok())
         {
@@ -75,7 +75,7 @@ impl PrintStep {
             let sized = Kit { paper: self.paper, scale, camera_height_mm: Some(plan.height_mm), ..kit.clone() };
             commands.push(Command::SaveKit(sized.into()));
         }
-        if let Some((path, pages)) = &model.kit {
+        if let Some(SavedKit { path, pages, .. }) = &model.kit {
             widgets::card(ui, |ui| {
                 widgets::tick(ui, true, &format!("Saved. Print its {pages} pages at actual size, one-sided."));
                 widgets::hint(ui, path.display().to_string());
@@ -83,20 +83,10 @@ impl PrintStep {
             });
         }
         ui.add_space(4.0);
-        let bar_mm = model.settings.print_scale * 100.0;
-        ui.label(
-            format!("Printers often shrink a page. Is the bar on each page {bar_mm:.1} mm long?").replace(".0 ", " "),
-        );
-        let measured = self.bar.show_with(ui, "If not, type what your ruler says", "97 mm", "Set", millimetres);
-        commands.extend(measured.map(|bar| Command::SetPrintScale(bar.mm() / 100.0)));
+        match &model.kit {
+            Some(saved) => self.questions.bar(ui, model, saved.scale, commands),
+            None if model.live_layout().is_some() => self.questions.bar(ui, model, model.sight.kit_scale, commands),
+            None => {}
+        }
     }
-}
-
-/// The bar is marked in millimetres, so a bare number is in those.
-fn millimetres(text: &str) -> Result<Length, String> {
-    let length = match text.parse() {
-        Err(LengthError::NoUnit(_)) => format!("{text} mm").parse(),
-        parsed => parsed,
-    };
-    length.map_err(|error| error.to_string())
 }

@@ -19,6 +19,7 @@ use crate::games::Setup;
 use crate::overlay::Overlay;
 use crate::recording::{Footage, Moment, Recording, Sitting, Timeline};
 use crate::referee::Start;
+use crate::settings::EyeConfig;
 use crate::table::PieceId;
 use bar::Clock;
 use reel::{Examiner, Reel, SharedTimeline};
@@ -54,9 +55,11 @@ impl Replay {
             timeline.extend_to(footage.as_ref().and_then(|footage| footage.span_s().1).unwrap_or_default());
             (SharedTimeline::new(timeline), footage, None, warning)
         } else {
-            let setup = Setup { stick: model.game.stick.or(model.settings.stick), ..model.game.clone() };
-            let timeline = SharedTimeline::new(Timeline::of_video(setup));
-            let examiner = Examiner::start(Footage::of_video(path)?, model.settings.print_scale, &timeline, postbox);
+            let setup = Setup { stick: model.settings.stick_for(&model.game, None), ..model.game.clone() };
+            let timeline = SharedTimeline::new(Timeline::of_video(setup).with_units(model.settings.units));
+            let scenery = model.game.terrain.scenery.clone();
+            let config = EyeConfig { settings: model.settings.clone(), scenery, ..EyeConfig::default() };
+            let examiner = Examiner::start(Footage::of_video(path)?, config, &timeline, postbox);
             (timeline, Some(Footage::of_video(path)?), Some(examiner), None)
         };
         let reel = footage.map(|footage| Reel::start(footage, postbox));

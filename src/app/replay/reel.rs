@@ -12,6 +12,8 @@ use crate::app::model::Message;
 use crate::app::picture::image_of;
 use crate::playback;
 use crate::recording::{Footage, Timeline};
+use crate::settings::EyeConfig;
+use crate::watch::catching_panics;
 
 #[derive(Clone)]
 pub struct SharedTimeline(Arc<Mutex<Timeline>>);
@@ -37,7 +39,7 @@ impl Worker {
         let stop = Arc::new(AtomicBool::new(false));
         let (postbox, stopped) = (postbox.clone(), stop.clone());
         let thread = std::thread::spawn(move || {
-            if let Some(error) = work(&stopped).err().filter(|_| !stopped.load(Ordering::Relaxed)) {
+            if let Some(error) = catching_panics(|| work(&stopped)).err().filter(|_| !stopped.load(Ordering::Relaxed)) {
                 postbox.post(Command::Say(Some(Message::of_error(&error))));
             }
         });
@@ -48,7 +50,6 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
-        // A panic has already been reported.
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }
@@ -104,13 +105,11 @@ pub struct Examiner {
 }
 
 impl Examiner {
-    pub fn start(mut video: Footage, print_scale: f64, timeline: &SharedTimeline, postbox: &Postbox) -> Self {
+    pub fn start(mut video: Footage, config: EyeConfig, timeline: &SharedTimeline, postbox: &Postbox) -> Self {
         let (timeline, length_s) = (timeline.clone(), video.span_s().1.unwrap_or_default());
         let worker = Worker::start(postbox, move |stop| {
             let frames = playback::looks(&mut video).take_while(|_| !stop.load(Ordering::Relaxed));
-            playback::look_through(frames, print_scale, |time_s, sight| {
-                playback::note(&mut timeline.lock(), time_s, sight)
-            })
+            playback::look_through(frames, &config, |time_s, sight| playback::note(&mut timeline.lock(), time_s, sight))
         });
         Self { worker, length_s }
     }

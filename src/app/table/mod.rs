@@ -2,6 +2,7 @@
 
 pub mod advice_panel;
 pub mod outline;
+pub mod questions;
 pub mod stick;
 pub mod tape;
 mod tool;
@@ -19,6 +20,7 @@ use crate::overlay::Overlay;
 use crate::source::Source;
 use crate::table::PieceId;
 use crate::vision::Notice;
+use questions::Questions;
 use tape::Tape;
 pub use tool::Tool;
 
@@ -28,6 +30,7 @@ pub struct TableScreen {
     selected: Option<PieceId>,
     tape: Tape,
     tool: Option<Tool>,
+    questions: Questions,
 }
 
 impl TableScreen {
@@ -55,6 +58,7 @@ impl TableScreen {
                 Some(tool) => tool.panel(ui, model, commands),
                 None if model.sight.camera.is_none() => before_the_table(ui, model, commands),
                 None => {
+                    self.questions.panel(ui, model, commands);
                     self.tape.panel(ui, model);
                     advice_panel::show(ui, &model.advice, model.settings.units, focus, &mut self.selected);
                 }
@@ -70,7 +74,10 @@ impl TableScreen {
             None => Overlay::of_advice(&model.advice, &model.terrain, focus),
         };
         overlay.marks.extend(notice_marks(&model.sight.notices));
-        let Self { view, selected, tape, tool } = self;
+        if self.tool.is_none() {
+            overlay.marks.extend(questions::marks(model));
+        }
+        let Self { view, selected, tape, tool, .. } = self;
         let react = |pointer: &Pointer, overlay: &mut Overlay| match tool {
             Some(tool) => tool.react(pointer, overlay, model, commands),
             None => {

@@ -69,6 +69,10 @@ impl OutlineTool {
                 self.clicks.pop();
             }
         }
+        let has_earlier = model.live_layout().is_some_and(|layout| model.settings.drawn_elsewhere(layout).is_some());
+        if has_earlier && self.clicks.is_empty() && ui.button("Use what was drawn another time").clicked() {
+            commands.push(Command::ConfirmScenery);
+        }
         let drawn = model.drawn();
         if self.subject == Subject::PlayArea {
             if drawn.play_area.is_some() && ui.button("Use the corner cards again").clicked() {

@@ -47,7 +47,7 @@ impl StickTool {
             self.slipped = !PLAUSIBLE_MM.contains(&mm);
             match self.slipped {
                 true => self.tape = Tape::default(),
-                false => commands.push(Command::SetStick(Length::from_mm(mm))),
+                false => commands.push(Command::ClickStick(Length::from_mm(mm))),
             }
         }
         if let Some([from, to]) = self.tape.ends() {

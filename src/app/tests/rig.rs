@@ -74,7 +74,8 @@ impl Rig {
         let (camera, frames) = Frames::live(CAMERA);
         rig.camera = Some((camera, Arc::new(scene.picture().unwrap())));
         let (app, source) = (rig.app(), Source::Camera(CameraChoice::Name(CAMERA.into())));
-        app.model.feed = Some(Feed::of(source, async { Ok(frames) }, &app.model.settings, &app.postbox));
+        let config = app.model.eye_config(&source);
+        app.model.feed = Some(Feed::of(source, async { Ok(frames) }, config, &app.postbox));
         rig.wait("a picture", |rig| rig.model().backdrop().is_some());
         rig
     }

@@ -1,12 +1,15 @@
 use std::sync::Arc;
 
 use egui::{Key, vec2};
+use opencv::core::{CV_8UC3, Mat, Scalar};
 use tempfile::TempDir;
 
 use super::rig::{Rig, skirmish};
 use crate::app::command::Command;
 use crate::geometry::Spot;
-use crate::source::write_picture;
+use crate::output::write_picture;
+use crate::source::Picture;
+use crate::source::virtual_table::Thing;
 use crate::table::PieceId;
 
 #[test]
@@ -75,7 +78,39 @@ fn the_stick_scenery_and_play_area_are_set_by_clicks_and_come_back_next_time() {
     assert!(!next_time.model().advice.piece(PieceId(4)).unwrap().in_play);
     next_time.press("Scenery");
     next_time.press("Remove Scenery 1");
-    assert_eq!(next_time.saved().terrain.scenery, []);
+    assert_eq!(next_time.saved().layouts[0].scenery, []);
+
+    let mut elsewhere = scene;
+    elsewhere.thing_mut(Thing::corner_id(2)).unwrap().at.y -= 60.0;
+    let mut another_table = Rig::filming(&elsewhere, next_time.folder.clone());
+    another_table.wait_for_words("Do they fit this table?");
+    assert!(another_table.model().advice.piece(PieceId(4)).unwrap().in_play);
+    another_table.press("No");
+    assert!(!another_table.says("Do they fit") && another_table.model().advice.piece(PieceId(4)).unwrap().in_play);
+}
+
+#[test]
+fn scenery_that_names_no_layout_is_used_once_it_is_confirmed_and_later_edits_to_the_file_stay() {
+    let folder = Arc::new(TempDir::new().unwrap());
+    let (path, area) = (folder.path().join("table.toml"), "[terrain]\nplay_area = [[0, 0], [600, 0], [0, 900]]\n");
+    std::fs::write(&path, area).unwrap();
+    let mut rig = Rig::filming(&skirmish(), folder);
+    rig.wait_for_words("Do they fit this table?");
+    assert!(rig.model().advice.piece(PieceId(4)).unwrap().in_play);
+    std::fs::write(&path, format!("stick = \"9 in\" # typed meanwhile\n{area}")).unwrap();
+    rig.press("Yes, use them");
+    assert!(!rig.says("Do they fit") && !rig.model().advice.piece(PieceId(4)).unwrap().in_play);
+    assert!(std::fs::read_to_string(&path).unwrap().starts_with("stick = \"9 in\" # typed meanwhile\n"));
+    assert_eq!((rig.saved().terrain, rig.saved().layouts.len()), (None, 1));
+}
+
+#[test]
+fn a_failure_of_vision_is_shown_and_not_taken_for_the_end() {
+    let mut rig = Rig::at_table(&skirmish());
+    let speck = Mat::new_rows_cols_with_default(8, 8, CV_8UC3, Scalar::all(0.0)).unwrap();
+    rig.camera.as_mut().unwrap().1 = Arc::new(Picture::from_bgr(speck));
+    rig.wait_for_words("too small to show corner cards");
+    rig.assert_says("Try again");
 }
 
 #[test]

@@ -187,7 +187,7 @@ fn a_camera_turned_to_the_room_films_none_of_it_and_the_game_is_rerun_across_the
         .unwrap();
     assert!(frames.iter().all(|(_, shows_the_room)| !shows_the_room));
     assert!(frames.windows(2).any(|pair| pair[1].0 - pair[0].0 > 0.15), "there is no gap");
-    let rerun = Rerun::of(&recording, looks(&mut footage)).unwrap();
+    let rerun = Rerun::of(&recording, looks(&mut footage), Default::default()).unwrap();
     assert_eq!(rerun.differences, []);
     assert_eq!(rerun.matched, rerun.logged);
     let is_later_play =
