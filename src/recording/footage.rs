@@ -53,7 +53,7 @@ pub struct Footage {
 enum Store {
     Jpegs(File, Vec<Label>),
     /// With the time of the frame after the one shown, at which the reader waits.
-    Video(VideoReader, Option<f64>),
+    Video(Box<VideoReader>, Option<f64>),
 }
 
 impl Footage {
@@ -69,7 +69,7 @@ impl Footage {
     }
 
     pub fn of_video(path: &Path) -> Result<Self> {
-        Ok(Self { store: Store::Video(VideoReader::open(path)?, None), shown: None })
+        Ok(Self { store: Store::Video(VideoReader::open(path)?.into(), None), shown: None })
     }
 
     /// When the pictures begin and end. A video may not say.
