@@ -152,6 +152,7 @@ struct Reporter {
     sight: Sight,
     advice: Advice,
     told: Vec<String>,
+    /// Kept only for a picture, which is drawn at the end.
     latest: Option<Frame>,
 }
 
@@ -170,10 +171,13 @@ impl Reporter {
             self.advice = self.setup.on(&self.sight.table, &self.drawn()).advise()?;
             self.print(&frame)?;
         }
-        self.latest = Some(frame);
+        let Some(file) = &self.overlay else { return Ok(()) };
+        if !file.is_video() {
+            self.latest = Some(frame.clone());
+        }
         // While a camera runs, a picture is kept up to date for whatever is watching the file.
-        if self.overlay.as_ref().is_some_and(|file| file.is_video() || revised && self.waiting) {
-            self.draw()?;
+        if file.is_video() || (revised && self.waiting) {
+            self.draw(frame)?;
         }
         Ok(())
     }
@@ -223,22 +227,21 @@ impl Reporter {
         Ok(self.printer.print(&format!("{when}{}", report::text(&self.advice, self.units)))?)
     }
 
-    fn draw(&mut self) -> Result<()> {
+    fn draw(&mut self, frame: Frame) -> Result<()> {
         let Sight { camera, table, notices, .. } = &self.sight;
         let terrain = self.setup.on(table, &self.drawn()).terrain;
-        let (Some(file), Some(frame)) = (&mut self.overlay, &self.latest) else { return Ok(()) };
+        let Some(file) = &mut self.overlay else { return Ok(()) };
         let notices = sentences(notices);
-        file.write(frame, |annotator| {
-            annotator.annotate_advice(&frame.picture, camera.as_ref(), &self.advice, &terrain, &notices)
+        file.write(frame, |annotator, picture| {
+            annotator.annotate_advice(picture, camera.as_ref(), &self.advice, &terrain, &notices)
         })
     }
 
     fn finish_overlay(&mut self) -> Result<()> {
-        if self.overlay.as_ref().is_some_and(|file| !file.is_video()) {
-            self.draw()?;
+        if let Some(frame) = self.latest.take() {
+            self.draw(frame)?;
         }
-        let still = self.latest.as_ref().is_some_and(|frame| frame.still);
-        self.overlay.take().map_or(Ok(()), |file| file.finish(still))
+        self.overlay.take().map_or(Ok(()), OverlayFile::finish)
     }
 }
 

@@ -8,7 +8,7 @@ use opencv::imgproc;
 
 use super::Annotator;
 use crate::output::{VideoWriter, is_picture_name, write_picture};
-use crate::source::Frame;
+use crate::source::{Frame, Picture};
 
 /// How long a video shows each photograph.
 const PHOTOGRAPH_S: f64 = 2.0;
@@ -24,12 +24,14 @@ pub struct OverlayFile {
     /// The time of the latest frame, and how much of the video is yet to be written up to then.
     latest_s: f64,
     owed_s: f64,
+    /// Whether the latest frame is a photograph.
+    still: bool,
 }
 
 impl OverlayFile {
     pub fn new(path: &Path, frame_rate: f64) -> Self {
         let annotator = if is_picture_name(path) { Annotator::default() } else { Annotator::for_video() };
-        Self { path: path.into(), frame_rate, annotator, video: None, latest_s: 0.0, owed_s: 0.0 }
+        Self { path: path.into(), frame_rate, annotator, video: None, latest_s: 0.0, owed_s: 0.0, still: false }
     }
 
     pub fn is_video(&self) -> bool {
@@ -37,11 +39,14 @@ impl OverlayFile {
     }
 
     /// Adds `frame`, as `draw` annotates it. Frames are repeated or skipped to keep their own times.
-    pub fn write(&mut self, frame: &Frame, draw: impl FnOnce(&mut Annotator) -> Result<Mat>) -> Result<()> {
-        let drawn = draw(&mut self.annotator)?;
+    pub fn write(&mut self, frame: Frame, draw: impl FnOnce(&mut Annotator, &Picture) -> Result<Mat>) -> Result<()> {
+        let drawn = draw(&mut self.annotator, &frame.picture)?;
+        // Encoding is slow, and the next photograph needs this one's memory meanwhile.
+        drop(frame.picture);
         if !self.is_video() {
             return write_picture(&self.path, &drawn);
         }
+        self.still = frame.still;
         let gap_s = frame.time_s - std::mem::replace(&mut self.latest_s, frame.time_s);
         let Some((writer, showing)) = &mut self.video else {
             let size = (drawn.cols().unsigned_abs(), drawn.rows().unsigned_abs());
@@ -62,10 +67,10 @@ impl OverlayFile {
         Ok(())
     }
 
-    /// `still` holds the last frame as long as any other photograph.
-    pub fn finish(self, still: bool) -> Result<()> {
+    /// A last photograph is shown as long as any other.
+    pub fn finish(self) -> Result<()> {
         let Some((mut writer, showing)) = self.video else { return Ok(()) };
-        for _ in 0..if still { (PHOTOGRAPH_S * self.frame_rate) as u32 } else { 1 } {
+        for _ in 0..if self.still { (PHOTOGRAPH_S * self.frame_rate) as u32 } else { 1 } {
             writer.write(&showing)?;
         }
         writer.finish()

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use opencv::core::{Mat, Vector};
+use opencv::core::{Mat, MatTraitConst, Vector};
 use opencv::imgcodecs;
 
 use super::seal::{self, Container};
@@ -11,13 +11,19 @@ use super::{Draft, extension};
 
 /// Nothing may follow a PPM's pixels, so its mark is a comment at the start.
 pub(super) const PPM_START: &[u8] = b"P6\n# Made by tablesight\n";
+/// A lossless WebP takes some 25 bytes a pixel to make.
+const MOST_LOSSLESS_WEBP_PIXELS: usize = 13_000_000;
 
 /// Writes blue, green and red pixels in the format that the name asks for: the whole file, or nothing.
 pub fn write_picture(path: &Path, pixels: &Mat) -> Result<()> {
     check_name(path)?;
+    let mut settings = Vector::new();
+    if container_of(path) == Some(Container::Webp) && pixels.total() > MOST_LOSSLESS_WEBP_PIXELS {
+        settings.extend([imgcodecs::IMWRITE_WEBP_QUALITY, 80]);
+    }
     let mut encoded = Vector::new();
     ensure!(
-        imgcodecs::imencode_def(&format!(".{}", extension(path)), pixels, &mut encoded).unwrap_or(false),
+        imgcodecs::imencode(&format!(".{}", extension(path)), pixels, &mut encoded, &settings).unwrap_or(false),
         "the picture could not be encoded as {}. Try a name ending in .png",
         path.display()
     );

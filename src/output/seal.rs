@@ -8,6 +8,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 const WORDS: &str = "Made by tablesight, ";
 const SEAL_BYTES: u32 = WORDS.len() as u32 + 8;
 const PNG_END: &[u8] = b"\0\0\0\0IEND\xAE\x42\x60\x82";
+/// The element that holds a whole Matroska video, and the sign that its length follows in seven bytes.
+const MATROSKA_SEGMENT: &[u8] = b"\x18\x53\x80\x67\x01";
 /// The most that follows a seal, which is in a PNG: its chunk's own checksum, and the ending.
 const MOST_AFTER: usize = 4 + PNG_END.len();
 
@@ -45,15 +47,6 @@ impl Container {
             _ => b"",
         }
     }
-
-    /// Where the file gives its own length, and how many bytes that leaves out.
-    fn length_field(self) -> Option<(u64, u64)> {
-        match self {
-            Self::Webp => Some((4, 8)),
-            Self::Bmp => Some((2, 0)),
-            _ => None,
-        }
-    }
 }
 
 /// Seals a file that is otherwise finished.
@@ -61,11 +54,7 @@ pub(super) fn add(mut file: &File, container: Container) -> io::Result<()> {
     let header = container.element_header();
     let offset = file.seek(SeekFrom::End(-(container.ending().len() as i64)))? + header.len() as u64;
     file.write_all(&header)?;
-    if let Some((field, left_out)) = container.length_field() {
-        let length = u32::try_from(offset + u64::from(SEAL_BYTES) - left_out).map_err(io::Error::other)?;
-        file.seek(SeekFrom::Start(field))?;
-        file.write_all(&length.to_le_bytes())?;
-    }
+    set_length(file, container, offset + u64::from(SEAL_BYTES))?;
     let seal = seal_at(file, offset)?;
     file.seek(SeekFrom::Start(offset))?;
     file.write_all(seal.as_bytes())?;
@@ -73,6 +62,26 @@ pub(super) fn add(mut file: &File, container: Container) -> io::Result<()> {
         file.write_all(&crc32fast::hash(&[&header[4..], seal.as_bytes()].concat()).to_be_bytes())?;
     }
     file.write_all(container.ending())
+}
+
+/// Some files give their own length, which has to take in the seal.
+fn set_length(mut file: &File, container: Container, length: u64) -> io::Result<()> {
+    let four_bytes = |length: u64| u32::try_from(length).map(u32::to_le_bytes).map_err(io::Error::other);
+    let (offset, field) = match container {
+        Container::Webp => (4, four_bytes(length - 8)?.to_vec()),
+        Container::Bmp => (2, four_bytes(length)?.to_vec()),
+        Container::Matroska => {
+            let mut start = [0; 64];
+            file.rewind()?;
+            file.read_exact(&mut start)?;
+            let segment = memchr::memmem::find(&start, MATROSKA_SEGMENT).ok_or(io::ErrorKind::InvalidData)?;
+            let offset = (segment + MATROSKA_SEGMENT.len()) as u64;
+            (offset, (length - offset - 7).to_be_bytes()[1..].to_vec())
+        }
+        _ => return Ok(()),
+    };
+    file.seek(SeekFrom::Start(offset))?;
+    file.write_all(&field)
 }
 
 pub(super) fn is_sealed(mut file: &File) -> io::Result<bool> {

@@ -42,6 +42,8 @@ enum Message {
     Arrived(Result<Arrival>),
     /// A frame waits in [`Live::newest`].
     Newest,
+    /// Follows a very large picture. Once it is taken, the reader is ready for another.
+    Spacer,
 }
 
 struct Live {
@@ -107,6 +109,7 @@ impl Frames {
         loop {
             match self.messages.recv().await? {
                 Message::Arrived(arrival) => return Some(arrival),
+                Message::Spacer => {}
                 Message::Newest => {
                     if let Some(frame) = self.live.as_ref().and_then(|live| locked(&live.newest).take()) {
                         return Some(Ok(Arrival::Frame(frame)));
@@ -167,10 +170,20 @@ async fn play(
             tokio::time::sleep_until(due.unwrap_or(now)).await;
         }
         let failed = arrival.is_err();
+        let is_large = matches!(&arrival, Ok(Arrival::Frame(frame)) if is_too_large_to_read_ahead(frame));
         if sender.send(Message::Arrived(arrival)).await.is_err() || failed {
             return;
         }
+        if is_large && (sender.send(Message::Spacer).await.is_err() || sender.reserve().await.is_err()) {
+            return;
+        }
     }
+}
+
+/// Two more pictures like this, waiting their turn, would pass the limit on memory.
+fn is_too_large_to_read_ahead(frame: &Frame) -> bool {
+    let (width, height) = frame.picture.size();
+    width * height > 20_000_000
 }
 
 /// Supplies a live [`Frames`] without ever waiting: a frame that has not been read gives way to the next.

@@ -81,6 +81,8 @@ impl Eye {
         if earlier.as_ref().is_some_and(|earlier| earlier.picture.size() != size) {
             self.calibrate_anew();
         }
+        // A photograph stands alone, and the one before it may be hundreds of megabytes.
+        let earlier = earlier.filter(|_| !frame.still);
         let before = self.summary.sight.clone();
         match &mut self.follower {
             _ if frame.still => self.study(frame, None, Changes::new(grid, colours, frame.time_s))?,

@@ -57,6 +57,13 @@ fn every_format_opens_whole_and_is_known_as_ours() {
         assert!((frames[30].time_s - 1.0).abs() < 0.01 && is_orange(frames[30].picture.colour().unwrap()), "{ending}");
         assert!(may_replace(&path, &Kind::VIDEO), "{ending}");
     }
+    // A Matroska segment's length is in the seven bytes after its name, and reaches to the end of the file.
+    for name in ["a.mkv", "a.webm"] {
+        let bytes = fs::read(home.path(name)).unwrap();
+        let field = memchr::memmem::find(&bytes, b"\x18\x53\x80\x67\x01").unwrap() + 5;
+        let length = bytes[field..field + 7].iter().fold(0, |length, byte| length << 8 | usize::from(*byte));
+        assert_eq!(field + 7 + length, bytes.len(), "{name}");
+    }
 }
 
 #[test]
