@@ -26,8 +26,6 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-#[cfg(test)]
-pub use crate::output::write_picture;
 pub use address::Address;
 pub use argument::{CameraChoice, Source};
 pub use camera::{CameraInfo, Encoding, Format, describe_cameras, list_cameras, serve_camera};
