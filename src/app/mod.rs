@@ -114,7 +114,8 @@ impl App {
         };
         let faults;
         (app.model.shelves, faults) = Shelves::load(app.store.as_ref().map(Store::folder));
-        let exposed = app.library.make_private().err().map(|error| sentence(&error.to_string()));
+        let closed = app.library.make_private().and(app.store.iter().try_for_each(Store::make_private));
+        let exposed = closed.err().map(|error| sentence(&error.to_string()));
         let notice = notice.into_iter().chain(faults).chain(exposed).reduce(|first, next| format!("{first} {next}"));
         let problem = app.open_with(opening).err().map(|error| Message::of_error(&error));
         app.follow_screen();

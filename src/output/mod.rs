@@ -7,6 +7,7 @@ mod check;
 mod draft;
 mod kind;
 mod picture;
+pub mod private;
 mod seal;
 pub mod signals;
 mod video;

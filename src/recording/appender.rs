@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::private;
 use crate::output::create_private_folder;
+use crate::output::private;
 
 const RETRY: Duration = Duration::from_millis(250);
 

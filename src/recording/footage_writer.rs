@@ -15,7 +15,7 @@ use opencv::{imgcodecs, imgproc};
 use super::appender::{Trouble, cause_of};
 use super::footage::{BEAT_S, FRAMES_PER_SECOND, labelled};
 use super::metadata::without_metadata;
-use super::private;
+use crate::output::private;
 use crate::source::{Cadence, Picture};
 
 /// A picture is kept only if the table stays in view this long after it. Vision looks for the table more often than

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::footage::path_beside;
 use super::format::parse_line;
-use super::{Record, Recording, Summary, appender, private};
+use super::{Record, Recording, Summary, appender};
+use crate::output::private;
 use crate::referee::Start;
 use crate::text::counted;
 

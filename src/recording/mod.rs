@@ -9,7 +9,6 @@ mod footage_writer;
 mod format;
 mod library;
 mod metadata;
-mod private;
 mod read;
 mod script;
 mod sitting;

@@ -1,6 +1,7 @@
 //! The file in which the settings live. Reading never changes it, and saving changes as little as it can.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -9,7 +10,7 @@ use serde_json::Value;
 use toml::Spanned;
 
 use super::Settings;
-use crate::output::write_private;
+use crate::output::{private, write_private};
 use crate::source::read_whole;
 use crate::text::{Problem, bare, decode, from_toml, from_toml_with_unknown_keys, line_of, mend_toml, rewrite_toml};
 
@@ -93,6 +94,17 @@ impl Store {
         Ok(kept.map(|kept| format!("The settings have been tidied. The file as it was is {}.", kept.display())))
     }
 
+    /// Closes the folder to the computer's other users, whoever made it and the files in it.
+    pub fn make_private(&self) -> Result<()> {
+        match private::tighten(&self.folder) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                let (name, cause) = (self.folder.display(), error.kind());
+                bail!("{name} cannot be closed to this computer's other users ({cause}). Check that it is yours")
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn with_notice(&self, contents: Contents) -> (Settings, Option<String>) {
         let problems = contents.faulty.iter().map(|(_, problem)| problem).chain(&contents.unknown);
         let sentences: Vec<String> = problems.map(sentence_of).collect();
@@ -107,7 +119,7 @@ impl Store {
     fn bytes(&self) -> Result<Vec<u8>> {
         match self.path().metadata() {
             Ok(about) if about.is_file() && about.len() == 0 => Ok(Vec::new()),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
             _ => read_whole(&self.path(), LARGEST_FILE_MB),
         }
     }

@@ -71,6 +71,17 @@ fn the_example_loads_as_windows_saves_it_and_comes_back_the_same() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_folder_that_others_could_read_is_closed_to_them() {
+    use std::os::unix::fs::PermissionsExt;
+    let (folder, store) = store_holding(EXAMPLE);
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o755)).unwrap();
+    store.make_private().unwrap();
+    assert_eq!(folder.path().metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    Store::in_folder(folder.path().join("not yet made")).make_private().unwrap();
+}
+
 #[test]
 fn a_table_from_the_first_release_opens_whole_and_its_scenery_waits_to_be_confirmed() {
     let (_folder, store) = store_holding(FROM_FIRST_RELEASE);

@@ -6,8 +6,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-pub use crate::output::write_whole;
-
 /// Opens an ordinary file that has something in it, or says why not.
 pub(super) fn open_file(path: &Path) -> Result<File> {
     let name = path.display();

@@ -29,7 +29,7 @@ use serde::{Deserialize, Serialize};
 pub use address::Address;
 pub use argument::{CameraChoice, Source};
 pub use camera::{CameraInfo, Encoding, Format, describe_cameras, list_cameras, serve_camera};
-pub use disk::{read_whole, write_whole};
+pub use disk::read_whole;
 pub use frame::{Cadence, Frame, Picture};
 pub use frames::{Arrival, Frames, LiveFeed, Timing};
 pub use pictures::{check_size, is_picture_name, read_picture};

@@ -122,7 +122,8 @@ impl Calibration {
         let rough = Self { rig, kit_scale, layout, prior, datum, doubt: SharedMatrix::zeros(), noise_factor: 1.0 };
         let mut settled = rough.settled(sightings, settings)?;
         for card in &settled.datum {
-            let centre = [card.pose.at.x, card.pose.at.y].map(|mm| (mm * 10.0).round() / 10.0);
+            // Adding zero keeps "-0.0" out of the saved table.
+            let centre = [card.pose.at.x, card.pose.at.y].map(|mm| (mm * 10.0).round() / 10.0 + 0.0);
             settled.layout.cards.insert(card.sighting.corner_card()?, centre);
         }
         Some(settled)

@@ -24,7 +24,7 @@ pub struct Framed {
 }
 
 impl SharedSitting {
-    fn lock(&self) -> MutexGuard<'_, Sitting> {
+    pub(in crate::app) fn lock(&self) -> MutexGuard<'_, Sitting> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -44,8 +44,6 @@ pub struct Play {
     /// In the game's frame.
     pub camera: Option<Camera>,
     pub start: Start,
-    /// How many steps stand.
-    pub progress: usize,
     /// The recording. The demo, which plays itself, has none.
     pub path: Option<PathBuf>,
     /// In practice, where the enemies last walked from and to. Nobody carried them, so it is easily missed.
@@ -63,7 +61,6 @@ impl Play {
             camera: None,
             trails: Vec::new(),
             start: referee.start().clone(),
-            progress: referee.history().progress(),
             path: sitting.path().map(Path::to_owned),
             sitting: SharedSitting(Arc::new(Mutex::new(sitting))),
         }
@@ -81,7 +78,6 @@ impl Play {
         self.trails.extend(walks);
         self.camera = sitting.camera().cloned();
         self.start.clone_from(sitting.referee().start());
-        self.progress = sitting.referee().history().progress();
     }
 
     /// Why something is not being saved.

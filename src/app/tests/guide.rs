@@ -76,7 +76,9 @@ fn the_ruler_check_corrects_a_shrunken_kit_and_the_stick_and_scenery_that_were_c
         [(100.0, 300.0), (220.0, 390.0)].into_iter().for_each(|end| rig.click(at(end)));
         rig.assert_says("One stick is 158 mm");
         rig.press("Play area");
-        [(20.0, 20.0), (600.0, 20.0), (600.0, 430.0)].into_iter().for_each(|corner| rig.click(at(corner)));
+        [(20.0, 20.0), (600.0, 20.0), (600.0, 430.0), (20.0, 430.0)]
+            .into_iter()
+            .for_each(|corner| rig.click(at(corner)));
         rig.press("Done");
 
         rig.open_guide();

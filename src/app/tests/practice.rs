@@ -223,7 +223,7 @@ fn every_game_in_the_registry_is_played_in_the_same_screens() {
             rig.app().apply(Command::Seat { seat, computer: Some(Strength::Random) }.into());
         }
         rig.settle();
-        let progress = |rig: &Rig| rig.model().play.as_ref().unwrap().progress;
+        let progress = |rig: &Rig| rig.model().play.as_ref().unwrap().sitting.lock().referee().history().progress();
         for _ in 0..20 {
             if rig.view().outcome.is_none() {
                 rig.play_step();

@@ -261,6 +261,7 @@ fn corners(scale: KitScale) -> Drawing {
     let places = [([-26.0, 13.0], 5.0), ([26.0, 13.0], -7.0), ([26.0, -13.0], 8.0), ([-26.0, -13.0], -4.0)];
     for (number, (at, degrees)) in (0..).zip(places) {
         art.place(cut_out(cards::corner(number, scale)), at, 0.165, degrees);
+        art.text(Text::label(number, [at[0] + 10.0 * at[0].signum(), at[1] * 0.33], 4.6, INK));
     }
     art.arrow([-9.0, 13.0], [9.0, 13.0], INK);
     art.arrow([26.0, 4.5], [26.0, -4.5], INK);

@@ -1,11 +1,11 @@
-//! Keeps games and footage from the computer's other users. On Windows the user's own folders already do.
+//! Keeps games, footage and settings from the computer's other users. On Windows the user's own folders already do.
 
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::path::Path;
 
 /// A file that is made with these can be read only by its owner.
-pub(super) fn options() -> OpenOptions {
+pub fn options() -> OpenOptions {
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = File::options();
     #[cfg(unix)]
@@ -15,7 +15,7 @@ pub(super) fn options() -> OpenOptions {
 
 /// Takes away whatever others may do with a file or folder.
 #[cfg(unix)]
-pub(super) fn tighten(path: &Path) -> io::Result<()> {
+pub fn tighten(path: &Path) -> io::Result<()> {
     use std::fs::{self, Permissions};
     use std::os::unix::fs::PermissionsExt;
 
@@ -25,6 +25,6 @@ pub(super) fn tighten(path: &Path) -> io::Result<()> {
 }
 
 #[cfg(not(unix))]
-pub(super) fn tighten(_: &Path) -> io::Result<()> {
+pub fn tighten(_: &Path) -> io::Result<()> {
     Ok(())
 }
