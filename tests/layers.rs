@@ -39,7 +39,7 @@ fn rust_files(path: &Path) -> Vec<PathBuf> {
 fn code_of(module: &str) -> Vec<(String, String)> {
     let mut lines = Vec::new();
     for file in rust_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module)) {
-        if file.ends_with("tests.rs") || file.parent().unwrap().ends_with("tests") {
+        if file.to_string_lossy().ends_with("tests.rs") || file.parent().unwrap().ends_with("tests") {
             continue;
         }
         let text = fs::read_to_string(&file).unwrap();
