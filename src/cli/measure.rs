@@ -101,7 +101,7 @@ async fn measure(args: Args, source: Source, config: EyeConfig, setup: Setup) ->
         told: Vec::new(),
         latest: None,
     };
-    let followed = follow(watch, &mut reporter, live, args.once).await;
+    let followed = follow(watch, &mut reporter, args.once).await;
     // What a camera has shown cannot be filmed again, so it is saved whatever went wrong.
     let saved = if followed.is_ok() || live { reporter.finish_overlay() } else { Ok(()) };
     followed.and(saved)?;
@@ -110,7 +110,8 @@ async fn measure(args: Args, source: Source, config: EyeConfig, setup: Setup) ->
     Ok(())
 }
 
-async fn follow(mut watch: Watch, reporter: &mut Reporter, live: bool, once: bool) -> Result<()> {
+async fn follow(mut watch: Watch, reporter: &mut Reporter, once: bool) -> Result<()> {
+    let live = reporter.live;
     let mut stop = std::pin::pin!(super::stop_requested(live));
     loop {
         let update = tokio::select! {

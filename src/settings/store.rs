@@ -10,7 +10,7 @@ use serde_json::Value;
 use toml::Spanned;
 
 use super::Settings;
-use crate::output::{private, write_private};
+use crate::output::{name_for_original, private, write_private};
 use crate::source::read_whole;
 use crate::text::{Problem, bare, decode, from_toml, from_toml_with_unknown_keys, line_of, mend_toml, rewrite_toml};
 
@@ -158,11 +158,7 @@ impl Store {
     }
 
     fn keep_beside(&self, file: &[u8]) -> Result<PathBuf> {
-        let mut names = (1..).map(|copy| match copy {
-            1 => self.folder.join(format!("{FILE_NAME}.original")),
-            _ => self.folder.join(format!("{FILE_NAME}.original-{copy}")),
-        });
-        let kept = names.find(|name| !name.exists()).unwrap_or_default();
+        let kept = name_for_original(&self.path());
         write_private(&kept, file)?;
         Ok(kept)
     }

@@ -32,7 +32,3 @@ pub fn read_whole(path: &Path, most_mb: u64) -> Result<Vec<u8>> {
     ensure!(!too_large, "{} is over the limit of {most_mb} MB. Check that it is the right file", path.display());
     read_start(path, most_mb << 20)
 }
-
-pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}

@@ -9,11 +9,12 @@ use imagesize::ImageType;
 use opencv::core::{Mat, MatTraitConst};
 use opencv::imgcodecs;
 
-use super::disk::{extension, read_whole};
+use super::disk::read_whole;
 use super::heif::{self, is_heif};
 use super::orientation::Orientation;
 use super::quiet::muffled;
 use super::{Picture, jpeg};
+use crate::output::extension;
 
 /// Above the 50 and 64 megapixels of phones' fullest modes.
 pub(super) const MOST_PIXELS: u64 = 70_000_000;

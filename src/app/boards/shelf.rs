@@ -13,7 +13,7 @@ use crate::game_files;
 use crate::games::cards::{self, Card, MOST_CARDS};
 use crate::games::{Choices, Menu, Problem, Rules, Setup, registry};
 use crate::geometry::board::Board;
-use crate::output::write_whole;
+use crate::output::{name_for_original, write_whole};
 use crate::settings::Settings;
 use crate::text::Rewritten;
 
@@ -204,9 +204,7 @@ fn rewrite(path: &Path, change: impl FnOnce(&[u8]) -> Result<Rewritten, Problem>
     let file = game_files::bytes_of(path).with_context(unsaved)?;
     let Rewritten { text, forgiven } = change(&file).with_context(unsaved)?;
     if forgiven {
-        let endings = (1..).map(|copy| if copy == 1 { "original".into() } else { format!("original-{copy}") });
-        let kept = endings.map(|ending| path.with_added_extension(ending)).find(|kept| !kept.exists());
-        write(&kept.unwrap_or_default(), &file)?;
+        write(&name_for_original(path), &file)?;
     }
     write(path, text.as_bytes())
 }
