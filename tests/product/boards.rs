@@ -61,3 +61,12 @@ fn commands_take_workbooks_and_say_what_they_left_out() {
     }
     assert!(home.run(["convert", &in_repository("models/miniatures/cards.toml")]).success().starts_with("Jedi: "));
 }
+
+#[test]
+#[ignore = "a known fault: the detector takes so short a Western file for another encoding"]
+fn a_short_windows_1252_sheet_keeps_its_one_accent() {
+    let home = Home::new();
+    let sheet = home.write("cards.csv", b"My cards\r\nName;Pts;HP;Def;Atk;Dmg\r\nDro\xefde;4;10;9;+0;10\r\n");
+    let wanted = json!({"name": "Droïde", "weapon": "blaster", "attack_dice": 1, "defense_dice": 2, "cost": 7});
+    assert_eq!(home.run(["convert", sheet.to_str().unwrap(), "--json"]).json(), [wanted]);
+}
