@@ -1,5 +1,7 @@
 //! What a game says about a position: who is who, ranges, legal actions and the enemies' plans.
 
+use serde::Serialize;
+
 use super::{Icon, Mark, PieceView};
 use crate::geometry::{Spot, Units};
 use crate::table::{Piece, PieceId};
@@ -7,7 +9,7 @@ use crate::table::{Piece, PieceId};
 /// Forgives rounding, so that exactly one stick is in range.
 const ROUNDING_MM: f64 = 1e-6;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Advice {
     pub stick_mm: f64,
     /// In order of id. From [`Setup::advise`](super::Setup::advise), every piece on the table, in play or not.
@@ -21,7 +23,7 @@ pub struct Advice {
 }
 
 /// What a hero could do with one action now.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct HeroAdvice {
     pub piece: PieceId,
     /// Legal by the measured ranges.
@@ -30,7 +32,7 @@ pub struct HeroAdvice {
     pub near_misses: Vec<ActionAdvice>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ActionAdvice {
     /// As in the JSON report: `move`, `melee`, `pick-up`.
     pub name: &'static str,
@@ -44,7 +46,7 @@ pub struct ActionAdvice {
 }
 
 /// What an enemy would do if it acted first.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct EnemyPlan {
     pub piece: PieceId,
     pub target: Option<PieceId>,
@@ -79,7 +81,7 @@ impl Advice {
 }
 
 /// The gap between two pieces, and how far off it may be.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Range {
     pub mm: f64,
     pub error_mm: f64,

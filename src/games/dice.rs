@@ -2,11 +2,12 @@
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
 
 use super::{Icon, Input, Seat};
 
 /// A roll that a game asks for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Roll {
     /// "Luke shoots at Enemy 51."
     pub why: String,
@@ -17,7 +18,7 @@ pub struct Roll {
 }
 
 /// One side's dice.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Throw {
     /// Whose dice they are: "Luke".
     pub label: String,
@@ -27,7 +28,8 @@ pub struct Throw {
     pub count: usize,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Die {
     /// Shows 1 to this number. A large one stands for a value to type in, such as one read from a real card.
     Numbered(u16),
@@ -35,7 +37,7 @@ pub enum Die {
     Pictured(Vec<(Icon, String)>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Verdict {
     /// "Luke won".
     pub label: String,

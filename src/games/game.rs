@@ -162,7 +162,7 @@ pub enum Strength {
 }
 
 /// A computer player's choice, or a hint.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Plan<A = Value> {
     /// The first action.
     pub action: A,

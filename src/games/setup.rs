@@ -56,7 +56,7 @@ pub struct Layout {
 }
 
 /// One line of the guide to laying the table.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Check {
     pub ok: bool,
     /// "I can see 18 of the 20 tokens."
@@ -65,7 +65,7 @@ pub struct Check {
 }
 
 /// A piece that a game uses. Tokens are listed one by one, by their faces.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Needed {
     pub kind: PieceKind,
     pub name: String,

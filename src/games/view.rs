@@ -1,5 +1,7 @@
 //! What a game shows, as plain data in table space. Colours, pictures and layout belong to whoever draws it.
 
+use serde::Serialize;
+
 use super::{Die, Seat};
 use crate::geometry::board::Ground;
 use crate::geometry::{Polygon, Spot};
@@ -7,7 +9,7 @@ use crate::table::{Face, Piece, PieceId};
 
 /// The state of play at a glance. The buttons are the offers, verdicts or answers of what the game is
 /// [`Awaiting`](super::Awaiting).
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct GameView {
     /// "Galactic Heroes: Sabotage".
     pub title: String,
@@ -32,7 +34,7 @@ pub struct GameView {
     pub dice_result: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct SeatView {
     pub name: String,
     pub score: i32,
@@ -40,7 +42,7 @@ pub struct SeatView {
     pub badges: Vec<Badge>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct PieceView {
     pub piece: Piece,
     /// "Luke", "Enemy 51", "Credits".
@@ -77,7 +79,8 @@ impl PieceView {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Role {
     /// A player's figure.
     Hero,
@@ -93,7 +96,7 @@ pub enum Role {
     Spare,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Badge {
     pub icon: Icon,
     /// "Stunned", "3 tokens".
@@ -106,7 +109,7 @@ impl Badge {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct DiceView {
     pub label: String,
     pub seat: Option<Seat>,
@@ -117,7 +120,8 @@ pub struct DiceView {
 }
 
 /// Names a small picture, for those who cannot read yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Icon {
     Move,
     Melee,
@@ -152,7 +156,8 @@ pub enum Icon {
 }
 
 /// Where a piece may go.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Region {
     Disc {
         centre: Spot,
@@ -163,7 +168,7 @@ pub enum Region {
 }
 
 /// Something drawn on the table.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Mark {
     pub shape: Shape,
     pub tone: Tone,
@@ -177,7 +182,8 @@ impl Mark {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Shape {
     Ring {
         centre: Spot,
@@ -201,7 +207,8 @@ pub enum Shape {
 }
 
 /// What a mark means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Tone {
     /// Background, such as a grid.
     Quiet,
@@ -217,7 +224,8 @@ pub enum Tone {
     Feature(Feature),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Feature {
     Ground(Ground),
     /// Open ground, this many levels up.

@@ -76,7 +76,8 @@ pub struct Space {
     pub diameter_mm: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Ground {
     #[default]
     Open,
