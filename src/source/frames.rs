@@ -60,7 +60,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Frames {
     /// Plays `arrivals`, dropping none. Each step may block. Needs a tokio runtime.
-    pub(super) fn arriving(
+    pub fn arriving(
         arrivals: impl Iterator<Item = Result<Arrival>> + Send + 'static,
         timing: Timing,
         real_time: bool,
