@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::decode::decode_in_locale;
 use super::*;
 use crate::geometry::{Length, Units};
 
@@ -82,7 +83,29 @@ fn names_keep_their_letters_in_the_encoding_of_each_country() {
         (WINDOWS_1253, &["Πριγκίπισσα", "Άρης"]),
     ] {
         for text in names.iter().flat_map(|name| [format!("Name;HP\n{name};10\n"), format!("name = “{name}”")]) {
-            assert_eq!(decode(&encoding.encode(&text).0), Ok(text.clone()));
+            for locale in ["C", "en-US"] {
+                assert_eq!(decode_in_locale(&encoding.encode(&text).0, locale), Ok(text.clone()));
+            }
+        }
+    }
+}
+
+#[test]
+fn one_short_name_keeps_its_letters_on_a_computer_in_its_own_language() {
+    use encoding_rs::{UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253, WINDOWS_1254, WINDOWS_1257};
+    for (locale, encoding, names) in [
+        ("fr-CA", WINDOWS_1252, &["Droïde", "Anaïs", "Hélène", "Loïc", "Agnès"][..]),
+        ("de", WINDOWS_1252, &["Größe", "Irène"]),
+        ("cs-CZ", WINDOWS_1250, &["Čaroděj", "Rytíř"]),
+        ("pl-GB", WINDOWS_1250, &["Zając", "Mąż", "Książę"]),
+        ("ru-RU", WINDOWS_1251, &["Люк", "Дроид"]),
+        ("el-GR", WINDOWS_1253, &["Λουκ"]),
+        ("lv-LV", WINDOWS_1257, &["Jānis"]),
+        ("tr-TR", WINDOWS_1254, &["Ayşe", "Yiğit"]),
+        ("fr-FR", UTF_8, &["Żołnierz", "Люк"]),
+    ] {
+        for text in names.iter().map(|name| format!("Name;HP\n{name};10\n")) {
+            assert_eq!(decode_in_locale(&encoding.encode(&text).0, locale), Ok(text.clone()));
         }
     }
 }

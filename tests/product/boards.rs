@@ -22,9 +22,9 @@ fn a_card_is_converted_from_its_numbers_or_from_a_spreadsheet() {
     let home = Home::new();
     let typed = "convert --hp 80 --defense 20 --attack 12 --damage 20 --weapon lightsaber".split(' ');
     assert_eq!(home.run(typed).success(), "This card: Lightsaber, attack 5, defense 7, cost 44\n");
-    let sheet = home.write("cards.csv", b"My cards\r\nName;Pts;HP;Def;Atk;Dmg\r\nZo\xeb;4;10;9;+0;10\r\n");
-    let wanted = json!({"name": "Zoë", "weapon": "blaster", "attack_dice": 1, "defense_dice": 2, "cost": 7});
-    assert_eq!(home.run(["convert", sheet.to_str().unwrap(), "--json"]).json(), [wanted]);
+    let sheet = home.write("cards.csv", b"My cards\r\nName;Pts;HP;Def;Atk;Dmg\r\nDro\xefde;4;10;9;+0;10\r\n");
+    let wanted = json!({"name": "Droïde", "weapon": "blaster", "attack_dice": 1, "defense_dice": 2, "cost": 7});
+    assert_eq!(home.run_in_locale("fr_FR.UTF-8", ["convert", sheet.to_str().unwrap(), "--json"]).json(), [wanted]);
     let faulty = home.write("faulty.csv", "Name,HP\nEwok,lots\n");
     home.run(["convert", faulty.to_str().unwrap()]).fails_saying(&["faulty.csv", "line 2", "Hit Points"]);
 }
@@ -63,10 +63,12 @@ fn commands_take_workbooks_and_say_what_they_left_out() {
 }
 
 #[test]
-#[ignore = "a known fault: the detector takes so short a Western file for another encoding"]
 fn a_short_windows_1252_sheet_keeps_its_one_accent() {
     let home = Home::new();
-    let sheet = home.write("cards.csv", b"My cards\r\nName;Pts;HP;Def;Atk;Dmg\r\nDro\xefde;4;10;9;+0;10\r\n");
-    let wanted = json!({"name": "Droïde", "weapon": "blaster", "attack_dice": 1, "defense_dice": 2, "cost": 7});
-    assert_eq!(home.run(["convert", sheet.to_str().unwrap(), "--json"]).json(), [wanted]);
+    for (bytes, name) in [(&b"Dro\xefde"[..], "Droïde"), (b"Ana\xefs", "Anaïs"), (b"Ir\xe8ne", "Irène")] {
+        home.write("cards.csv", [b"Name;Pts;HP;Def;Atk;Dmg\r\n", bytes, b";4;10;9;+0;10\r\n"].concat());
+        for locale in ["fr_FR.UTF-8", "de_CH", "nl_BE@euro"] {
+            assert_eq!(home.run_in_locale(locale, ["convert", "cards.csv", "--json"]).json()[0]["name"], name);
+        }
+    }
 }

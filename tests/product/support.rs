@@ -38,13 +38,17 @@ impl Home {
         for kind in ["CONFIG", "DATA", "STATE", "CACHE"] {
             command.env(format!("XDG_{kind}_HOME"), self.path(&kind.to_lowercase()));
         }
-        command.env("LC_ALL", "C.UTF-8");
+        command.env("LC_ALL", "C.UTF-8").env_remove("LANGUAGE");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
 
     pub fn run(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Ran {
-        let output = self.command().args(args).output().unwrap();
+        self.run_in_locale("C.UTF-8", args)
+    }
+
+    pub fn run_in_locale(&self, locale: &str, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Ran {
+        let output = self.command().env("LC_ALL", locale).args(args).output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Ran { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
