@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
 use super::writing::Force;
@@ -16,6 +17,19 @@ use crate::kit::scale::KitScale;
 use crate::kit::{Kit, Label, Paper, Part};
 use crate::output::{Kind, write_whole};
 use crate::text::counted;
+
+const PAPERS: [(&str, Paper); 2] = [("a4", Paper::A4), ("letter", Paper::Letter)];
+const PARTS: [(&str, Part); 9] = [
+    ("guide", Part::Guide),
+    ("corners", Part::Corners),
+    ("figures", Part::Figures),
+    ("toppers", Part::Toppers),
+    ("small-toppers", Part::SmallToppers),
+    ("tokens", Part::Tokens),
+    ("markers", Part::Markers),
+    ("board", Part::Board),
+    ("chessboard", Part::Chessboard),
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "game")]
     with: Vec<String>,
     /// The paper in the printer [default: the usual one for this computer's locale]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = one_of(&PAPERS), ignore_case = true)]
     paper: Option<Paper>,
     /// How many heroes, numbered from 1 [default: 12]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=49), conflicts_with = "game")]
@@ -64,7 +78,7 @@ pub struct Args {
     #[arg(long)]
     chessboard: bool,
     /// Print only these parts
-    #[arg(long, value_enum, value_name = "PARTS", ignore_case = true, value_delimiter = ',')]
+    #[arg(long, value_name = "PARTS", value_parser = one_of(&PARTS), ignore_case = true, value_delimiter = ',')]
     only: Vec<Part>,
     /// Enlarge the kit as far as a table of this size needs, such as 150x90cm
     #[arg(long, value_name = "SIZE")]
@@ -164,6 +178,13 @@ fn fit_to(kit: &mut Kit, table: TableSize, camera: Resolution, chosen: Option<f6
 fn figure_number(text: &str) -> Result<u8, String> {
     let number = text.trim().parse().ok().filter(|number| (1..=99).contains(number));
     number.ok_or_else(|| format!("\"{text}\" is not a figure's number. Figures are numbered 1 to 99"))
+}
+
+fn one_of<T: Copy + Send + Sync>(choices: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).try_map(move |given| {
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+        chosen.map(|(_, value)| *value).ok_or("it is not one of the possible values")
+    })
 }
 
 fn figure_range(text: &str) -> Result<RangeInclusive<u8>, String> {

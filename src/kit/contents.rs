@@ -11,7 +11,7 @@ use crate::geometry::Spot;
 use crate::table::{Face, LootKind, PieceKind};
 
 /// The sections of a kit, in the order in which they are printed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Guide,
     Corners,

@@ -1,5 +1,6 @@
 //! The printed kit: what each tag means, how large it must be, and the PDF.
 
+mod codes;
 pub mod colours;
 mod contents;
 pub mod fit;

@@ -1,9 +1,11 @@
 //! The paper that a kit is laid out for.
 
+/// What A4 and Letter both have room for under the heading, inside any ordinary printer's margins.
+pub const BODY_MM: [f32; 2] = [192.0, 240.0];
 /// Where Letter is the usual paper, by the Unicode CLDR.
 const LETTER_REGIONS: [&str; 14] = ["BZ", "CA", "CL", "CO", "CR", "GT", "MX", "NI", "PA", "PH", "PR", "SV", "US", "VE"];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Paper {
     #[default]
     A4,

@@ -3,10 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
-use opencv::core::{Mat, MatTraitConst, Rect};
+use opencv::core::{Mat, MatTraitConst, Rect, Size};
 use opencv::{imgcodecs, imgproc};
-
-use super::planes::Planes;
 
 /// A picture and when it was taken. Cloning shares the pixels.
 #[derive(Clone)]
@@ -23,15 +21,31 @@ pub struct Picture {
     width: u32,
     height: u32,
     jpeg: Option<Vec<u8>>,
-    planes: Option<Planes>,
+    planes: Option<Box<dyn VideoPlanes>>,
     colour: OnceLock<Mat>,
     grey: OnceLock<Mat>,
+}
+
+/// A video frame as its decoder left it, which can make parts of a [`Picture`] without converting all of it.
+pub trait VideoPlanes: Send + Sync {
+    /// Upright, with square pixels.
+    fn size(&self) -> Size;
+
+    /// A grey copy of an upright `rect`, straight from the luma plane. `None` if the picture has no such plane.
+    fn luma(&self, rect: Rect) -> Result<Option<Mat>>;
+
+    /// Whether [`Self::colour`] can shrink it `times` in the same step, with no pixels left over.
+    fn shrinks_evenly(&self, times: i32) -> bool;
+
+    /// Blue, green and red, upright, and shrunk `times`.
+    fn colour(&self, times: i32) -> Result<Mat>;
 }
 
 impl Picture {
     /// From three channels in OpenCV's order: blue, green, red.
     pub fn from_bgr(colour: Mat) -> Self {
-        let (width, height) = (colour.cols().unsigned_abs(), colour.rows().unsigned_abs());
+        let width = colour.cols().unsigned_abs();
+        let height = colour.rows().unsigned_abs();
         Self { width, height, jpeg: None, planes: None, colour: colour.into(), grey: OnceLock::new() }
     }
 
@@ -40,9 +54,17 @@ impl Picture {
         Self { width, height, jpeg: Some(jpeg), planes: None, colour: OnceLock::new(), grey: OnceLock::new() }
     }
 
-    pub(super) fn from_planes(planes: Planes) -> Self {
-        let (width, height) = (planes.size().width.unsigned_abs(), planes.size().height.unsigned_abs());
-        Self { width, height, jpeg: None, planes: Some(planes), colour: OnceLock::new(), grey: OnceLock::new() }
+    pub fn from_planes(planes: impl VideoPlanes + 'static) -> Self {
+        let width = planes.size().width.unsigned_abs();
+        let height = planes.size().height.unsigned_abs();
+        Self {
+            width,
+            height,
+            jpeg: None,
+            planes: Some(Box::new(planes)),
+            colour: OnceLock::new(),
+            grey: OnceLock::new(),
+        }
     }
 
     pub fn size(&self) -> (u32, u32) {

@@ -6,6 +6,7 @@ use ffmpeg_next::software::scaling::{self, Flags};
 use ffmpeg_next::{Rational, color, ffi, frame};
 use opencv::core::{CV_8U, Mat, MatTraitConst, Rect, Size};
 
+use super::frame::VideoPlanes;
 use super::orientation::Orientation;
 
 pub struct Planes {
@@ -24,13 +25,25 @@ impl Planes {
         Self { frame, orientation, square_size: Size::new(width.round() as i32, height.round() as i32) }
     }
 
-    /// Upright, with square pixels.
-    pub fn size(&self) -> Size {
+    /// Most video keeps black at 16 and white at 235.
+    fn is_full_range(&self) -> bool {
+        use Pixel::{YUVJ420P, YUVJ422P, YUVJ444P};
+        let format = self.frame.format();
+        let is_grey = format.descriptor().is_some_and(|format| format.nb_components() < 3);
+        match self.frame.color_range() {
+            color::Range::JPEG => true,
+            color::Range::MPEG => false,
+            color::Range::Unspecified => is_grey || matches!(format, YUVJ420P | YUVJ422P | YUVJ444P),
+        }
+    }
+}
+
+impl VideoPlanes for Planes {
+    fn size(&self) -> Size {
         self.orientation.turn_size(self.square_size)
     }
 
-    /// A grey copy of an upright `rect`, straight from the luma plane. `None` if the picture has no such plane.
-    pub fn luma(&self, rect: Rect) -> Result<Option<Mat>> {
+    fn luma(&self, rect: Rect) -> Result<Option<Mat>> {
         let stored_size = Size::new(self.frame.width() as i32, self.frame.height() as i32);
         // A frame that is stored bottom up has a negative stride.
         let is_plain = stored_size == self.square_size && i32::try_from(self.frame.stride(0)).is_ok();
@@ -51,14 +64,12 @@ impl Planes {
         self.orientation.set_upright(grey).map(Some)
     }
 
-    /// Whether [`Self::colour`] can shrink it `times` in the same step, with no pixels left over.
-    pub fn shrinks_evenly(&self, times: i32) -> bool {
+    fn shrinks_evenly(&self, times: i32) -> bool {
         let Size { width, height } = self.square_size;
         luma_bits(self.frame.format()).is_some() && width % times == 0 && height % times == 0
     }
 
-    /// Blue, green and red, upright, and shrunk `times`.
-    pub fn colour(&self, times: i32) -> Result<Mat> {
+    fn colour(&self, times: i32) -> Result<Mat> {
         let from = &self.frame;
         let Size { width, height } = self.square_size / times;
         let (to_width, to_height) = (width.unsigned_abs(), height.unsigned_abs());
@@ -87,18 +98,6 @@ impl Planes {
         let padded = Mat::new_rows_cols_with_data(height, to.stride(0) as i32, to.data(0))?;
         let colour = padded.roi(Rect::new(0, 0, 3 * width, height))?.reshape_def(3)?.try_clone()?;
         self.orientation.set_upright(colour)
-    }
-
-    /// Most video keeps black at 16 and white at 235.
-    fn is_full_range(&self) -> bool {
-        use Pixel::{YUVJ420P, YUVJ422P, YUVJ444P};
-        let format = self.frame.format();
-        let is_grey = format.descriptor().is_some_and(|format| format.nb_components() < 3);
-        match self.frame.color_range() {
-            color::Range::JPEG => true,
-            color::Range::MPEG => false,
-            color::Range::Unspecified => is_grey || matches!(format, YUVJ420P | YUVJ422P | YUVJ444P),
-        }
     }
 }
 

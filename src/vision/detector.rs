@@ -69,3 +69,32 @@ impl Detector {
         Ok(found.collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::slice;
+
+    use crate::kit::pattern::black_cells;
+
+    #[test]
+    fn every_tag_is_printed_as_the_library_defines_it() {
+        // SAFETY: the family is never destroyed, and its arrays have the lengths that it states.
+        let (codes, columns, rows) = unsafe {
+            let family = &*apriltag_sys::tag36h11_create();
+            (
+                slice::from_raw_parts(family.codes, family.ncodes as usize),
+                slice::from_raw_parts(family.bit_x, family.nbits as usize),
+                slice::from_raw_parts(family.bit_y, family.nbits as usize),
+            )
+        };
+        assert_eq!(codes.len(), 587);
+        for (id, code) in (0..).zip(codes) {
+            let mut black: Vec<_> = (0..8).flat_map(|row| (0..8).map(move |column| (column, row))).collect();
+            for bit in (0..36).filter(|bit| code >> (35 - bit) & 1 == 1) {
+                black.retain(|cell| *cell != (columns[bit] as usize, rows[bit] as usize));
+            }
+            assert_eq!(black_cells(id).collect::<Vec<_>>(), black, "tag {id}");
+        }
+        assert_eq!(black_cells(587).count(), 0);
+    }
+}

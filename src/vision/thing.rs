@@ -1,23 +1,27 @@
 //! One printed thing, followed from look to look.
 
+use std::f64::consts::FRAC_PI_4;
+
 use anyhow::Result;
 use opencv::core::Rect;
 
 use super::calibration::{Calibration, Placement};
 use super::change::Changes;
+use super::grid::Colour;
 use super::hands::Hands;
 use super::patch::rect_around;
 use super::quad::Quad;
 use super::refine::{is_there, refine};
 use super::settings::EyeSettings;
 use super::sighting::Sighting;
-use super::vacancy::Surroundings;
 use crate::kit::tags::Printed;
 use crate::source::Picture;
 use crate::table::{PieceId, PieceKind};
 
 /// Tags that shift by less than this have not moved, and their readings are averaged.
 pub const UNMOVED_PX: f64 = 0.6;
+/// The bare table is sampled this far round a place.
+pub const SURROUNDINGS_MM: f64 = 110.0;
 
 /// One look at the table, with all that is needed to judge it.
 #[derive(Clone, Copy)]
@@ -166,5 +170,19 @@ impl Thing {
             }
             _ => State::Missing { hands, since_s: time_s, hands_seen_s: time_s },
         };
+    }
+}
+
+/// The cells round a thing, as they looked when it was last seen.
+#[derive(Clone, Debug)]
+pub struct Surroundings(pub Vec<(usize, Colour)>);
+
+impl Surroundings {
+    pub fn of(thing: &Thing, look: &Look) -> Option<Self> {
+        let ring = (0..8).map(|step| thing.placement.foot.step(f64::from(step) * FRAC_PI_4, SURROUNDINGS_MM));
+        let rect = rect_around(ring.filter_map(|spot| look.calibration.camera().pixel_of(spot)), 0.0);
+        let cells: Vec<_> =
+            look.changes.grid.cells_in(rect).map(|cell| (cell, look.changes.colour_at_rest(cell))).collect();
+        (!cells.is_empty()).then_some(Self(cells))
     }
 }

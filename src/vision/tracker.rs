@@ -10,8 +10,8 @@ use super::likeness::{
 };
 use super::patch::grown;
 use super::sighting::Sighting;
-use super::thing::{Look, State, Thing};
-use super::vacancy::{Surroundings, is_under_figure, is_vacant};
+use super::thing::{Look, State, Surroundings, Thing};
+use super::vacancy::{is_under_figure, is_vacant};
 use crate::kit::tags::Printed;
 use crate::table::{Piece, PieceId, PieceKind};
 

@@ -2,17 +2,13 @@
 //!
 //! The bare table under a piece may never have been seen, so its colours are learnt from the undisturbed cells round it.
 
-use std::f64::consts::FRAC_PI_4;
 use std::ops::RangeInclusive;
 
 use super::grid::{Colour, brightness, difference};
-use super::patch::rect_around;
-use super::thing::{Look, State, Thing};
+use super::thing::{Look, SURROUNDINGS_MM, State, Surroundings, Thing};
 use crate::geometry::{Camera, Pixel, Polygon, Spot};
 use crate::kit::tags::Printed;
 
-/// The bare table is sampled this far round a place.
-const SURROUNDINGS_MM: f64 = 110.0;
 /// A figure laid down stays within this distance of its foot, at least in part.
 const FALLEN_REACH_MM: f64 = 60.0;
 /// This much of something else at a figure's place may be the figure, lying down.
@@ -34,20 +30,6 @@ pub fn is_under_figure(chip: &Thing, others: &[&Thing]) -> bool {
 
 pub fn is_vacant(thing: &Thing, others: &[&Thing], look: &Look) -> bool {
     !is_under_figure(thing, others) && looks_bare(thing, others, look).unwrap_or(false)
-}
-
-/// The cells round a thing, as they looked when it was last seen.
-#[derive(Clone, Debug)]
-pub struct Surroundings(Vec<(usize, Colour)>);
-
-impl Surroundings {
-    pub fn of(thing: &Thing, look: &Look) -> Option<Self> {
-        let ring = (0..8).map(|step| thing.placement.foot.step(f64::from(step) * FRAC_PI_4, SURROUNDINGS_MM));
-        let rect = rect_around(ring.filter_map(|spot| look.calibration.camera().pixel_of(spot)), 0.0);
-        let cells: Vec<_> =
-            look.changes.grid.cells_in(rect).map(|cell| (cell, look.changes.colour_at_rest(cell))).collect();
-        (!cells.is_empty()).then_some(Self(cells))
-    }
 }
 
 /// One cell near a missing thing's place.

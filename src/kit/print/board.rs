@@ -1,9 +1,9 @@
 //! A game's board, drawn whole and then cut into tiles that fit the page.
 
 use super::drawing::{Drawing, INK, Mark, PENCIL, Text, Xy, circle, pale, rectangle};
-use super::pages::BODY_MM;
 use crate::geometry::Spot;
 use crate::kit::colours::WHITE;
+use crate::kit::paper::BODY_MM;
 use crate::kit::{BoardArt, SpaceArt};
 
 /// Columns and rows of tiles.

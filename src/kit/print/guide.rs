@@ -3,8 +3,8 @@
 use super::board;
 use super::cards::{self, CHIP_MM, Card};
 use super::drawing::{Drawing, INK, PENCIL, Text, Xy, circle, pale, rectangle, rounded};
-use super::pages::BODY_MM;
 use crate::kit::colours::{Rgb, Team, WHITE, ink_on};
+use crate::kit::paper::BODY_MM;
 use crate::kit::scale::KitScale;
 use crate::kit::tags::{Printed, TOKEN_BACK};
 use crate::kit::{BoardArt, Kit, Label, Part};

@@ -4,13 +4,12 @@ use super::cards::{self, Card};
 use super::drawing::{Drawing, INK, PENCIL, Text, Xy, rectangle};
 use super::{board, guide};
 use crate::kit::colours::BLACK;
+use crate::kit::paper::BODY_MM;
 use crate::kit::scale::KitScale;
 use crate::kit::tags::{CORNER_CARDS, Printed, TOKEN_BACK};
 use crate::kit::{Kit, Label, Part};
 use crate::table::{Face, PieceKind};
 
-/// What A4 and Letter both have room for under the heading, inside any ordinary printer's margins.
-pub const BODY_MM: Xy = [192.0, 240.0];
 const BODY_TOP_MM: f32 = 26.5;
 const CHESSBOARD_SQUARES: [u8; 2] = [7, 10];
 const CHESSBOARD_SQUARE_MM: f32 = 22.0;

@@ -1,46 +1,23 @@
 //! A script of gestures on a scene, which yields frames and knows the truth behind each.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
-use super::track::Track;
-use super::{Arm, Gesture, Look, Renderer, Scene, Thing};
-use crate::geometry::Camera;
+use super::animation::Animation;
+use super::{Gesture, Moments, Renderer, Scene, Thing};
 use crate::source::Frame;
-use crate::table::{PieceId, PieceKind, Table};
+use crate::table::{PieceKind, Table};
 
 /// Script it with [`Self::wait`], [`Self::play`] and [`Self::meanwhile`], then take [`Self::frames`]. Both can go on in
 /// turns for as long as needed; nothing is drawn until a frame is asked for.
 pub struct Film {
-    /// What no gesture changes.
-    pub(super) set: Scene,
-    pub(super) things: BTreeMap<PieceId, Track<Option<Thing>>>,
-    pub(super) arms: Vec<Track<Option<Arm>>>,
-    pub(super) camera: Track<Camera>,
-    pub(super) look: Track<Look>,
-    pub(super) rng: ChaCha8Rng,
+    animation: Animation,
     script: Vec<Moments>,
     end_s: f64,
     /// The time of the latest frame taken.
     filmed_s: Option<f64>,
     renderer: Renderer,
-}
-
-/// When the parts of one gesture happen, in seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Moments {
-    /// The hand sets out, from outside the picture.
-    pub start_s: f64,
-    /// Until now the table is as it was.
-    pub touched_s: f64,
-    /// From now the table is as it will be, and the hand starts to leave.
-    pub released_s: f64,
-    /// The hand is out of the picture.
-    pub end_s: f64,
 }
 
 /// A time in which nothing moves. An arm may be leaning on the table.
@@ -55,12 +32,7 @@ impl Film {
     /// The look's seed also chooses the arms' colours and paths.
     pub fn new(scene: Scene) -> Self {
         Self {
-            things: scene.things.iter().map(|thing| (thing.id, Track::new(Some(*thing)))).collect(),
-            arms: scene.arms.iter().map(|arm| Track::new(Some(*arm))).collect(),
-            camera: Track::new(scene.camera.clone()),
-            look: Track::new(scene.look),
-            rng: ChaCha8Rng::seed_from_u64(scene.look.seed),
-            set: Scene { things: Vec::new(), arms: Vec::new(), ..scene },
+            animation: Animation::new(scene),
             script: Vec::new(),
             end_s: 0.0,
             filmed_s: None,
@@ -90,7 +62,7 @@ impl Film {
     }
 
     fn play_at(&mut self, start_s: f64, gesture: Gesture) -> Result<Moments> {
-        let moments = self.act_out(start_s.max(self.filmed_s.unwrap_or(0.0)), gesture)?;
+        let moments = self.animation.act_out(start_s.max(self.filmed_s.unwrap_or(0.0)), gesture)?;
         self.end_s = self.end_s.max(moments.end_s);
         self.script.push(moments);
         Ok(moments)
@@ -124,13 +96,7 @@ impl Film {
     }
 
     pub fn scene_at(&self, time_s: f64) -> Scene {
-        Scene {
-            camera: self.camera.at(time_s),
-            look: self.look.at(time_s),
-            things: self.things.values().filter_map(|track| track.at(time_s)).collect(),
-            arms: self.arms.iter().filter_map(|track| track.at(time_s)).collect(),
-            ..self.set.clone()
-        }
+        self.animation.scene_at(time_s)
     }
 
     /// The times between gestures, each with its true table. The table frame stays the first one if a corner card moves.

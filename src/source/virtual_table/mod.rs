@@ -3,6 +3,7 @@
 //! A [`Layout`] deals a seeded [`Scene`], a [`Renderer`] photographs one, and a [`Film`] acts out [`Gesture`]s on one
 //! and knows the truth at every moment.
 
+mod animation;
 mod backdrop;
 mod film;
 mod gesture;
@@ -16,8 +17,8 @@ mod tests;
 mod track;
 mod truth;
 
-pub use film::{Film, Moments, Rest};
-pub use gesture::Gesture;
+pub use film::{Film, Rest};
+pub use gesture::{Gesture, Moments};
 pub use layout::Layout;
 pub use render::Renderer;
 pub use scene::{Arm, Body, Cloth, Form, Glare, Look, Scene, Surface, Thing};
