@@ -15,6 +15,7 @@ pub mod games;
 pub mod geometry;
 pub mod kit;
 pub mod lenses;
+pub mod observation;
 pub mod output;
 pub mod overlay;
 pub mod playback;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Polygon, Spot};
+use crate::geometry::{GameFrame, Point, Polygon, Spot, TableFrame, Transform};
 
 /// How far the play area reaches beyond the corner cards' centres until someone redraws it.
 const PLAY_AREA_MARGIN_MM: f64 = 50.0;
@@ -98,11 +98,12 @@ pub enum PieceKind {
 
 /// A piece at rest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Piece {
+#[serde(bound = "F: TableFrame")]
+pub struct Piece<F = GameFrame> {
     pub id: PieceId,
     pub kind: PieceKind,
     /// The centre of a figure's foot, or of any other piece.
-    pub at: Spot,
+    pub at: Point<F>,
     /// The true place is within this distance about 19 times in 20. Zero for a piece placed on screen.
     pub error_mm: f64,
     /// The direction of a base card's long side in radians, where the camera placed the figure by its card.
@@ -110,14 +111,14 @@ pub struct Piece {
     pub card_heading: Option<f64>,
     /// Another point on the line along which the camera saw the foot, for boards whose cells have heights.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub seen_from: Option<Spot>,
+    pub seen_from: Option<Point<F>>,
     /// False while the piece is covered, lying down or in someone's hand; `at` is then where it last stood.
     pub seen: bool,
 }
 
-impl Piece {
+impl<F: TableFrame> Piece<F> {
     /// A piece whose place was given, not measured.
-    pub fn placed(id: PieceId, kind: PieceKind, at: Spot) -> Self {
+    pub fn placed(id: PieceId, kind: PieceKind, at: Point<F>) -> Self {
         Self { id, kind, at, error_mm: 0.0, card_heading: None, seen_from: None, seen: true }
     }
 
@@ -127,36 +128,64 @@ impl Piece {
             _ => None,
         }
     }
+
+    pub fn in_frame<To: TableFrame>(&self, transform: &Transform<To, F>) -> Piece<To> {
+        Piece {
+            id: self.id,
+            kind: self.kind,
+            at: self.at.in_frame(transform),
+            error_mm: self.error_mm,
+            card_heading: self.card_heading.map(|heading| heading + transform.turn()),
+            seen_from: self.seen_from.map(|from| from.in_frame(transform)),
+            seen: self.seen,
+        }
+    }
 }
 
 /// Everything on the table at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Table {
+#[serde(bound = "F: TableFrame")]
+pub struct Table<F = GameFrame> {
     /// The time of the latest frame examined.
     pub time_s: f64,
     /// In order of id.
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<Piece<F>>,
     /// The centres of the corner cards.
-    pub corners: Vec<Spot>,
+    pub corners: Vec<Point<F>>,
 }
 
-impl Table {
-    pub fn piece(&self, id: PieceId) -> Option<&Piece> {
+impl<F: TableFrame> Table<F> {
+    pub fn piece(&self, id: PieceId) -> Option<&Piece<F>> {
         self.pieces.iter().find(|piece| piece.id == id)
     }
 
-    pub fn figure(&self, figure: u8) -> Option<&Piece> {
+    pub fn figure(&self, figure: u8) -> Option<&Piece<F>> {
         self.piece(PieceId::of_figure(figure))
+    }
+
+    pub fn in_frame<To: TableFrame>(&self, transform: &Transform<To, F>) -> Table<To> {
+        Table {
+            time_s: self.time_s,
+            pieces: self.pieces.iter().map(|piece| piece.in_frame(transform)).collect(),
+            corners: self.corners.iter().map(|corner| corner.in_frame(transform)).collect(),
+        }
     }
 }
 
 /// A box, bowl or building, drawn by the user.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Scenery {
-    pub outline: Polygon,
+#[serde(bound = "F: TableFrame")]
+pub struct Scenery<F = GameFrame> {
+    pub outline: Polygon<F>,
     pub height_mm: f64,
     /// A figure may end a move on top of it.
     pub standable: bool,
+}
+
+impl<F: TableFrame> Scenery<F> {
+    pub fn in_frame<To: TableFrame>(&self, transform: &Transform<To, F>) -> Scenery<To> {
+        Scenery { outline: self.outline.in_frame(transform), height_mm: self.height_mm, standable: self.standable }
+    }
 }
 
 /// The fixed features of a table. With no play area, it has no edges.

@@ -16,14 +16,12 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("source", &["geometry", "table", "kit"]),
     ("vision", &["geometry", "table", "kit", "source"]),
     ("referee", &["geometry", "table", "games"]),
-    ("recording", &["geometry", "table", "games", "referee", "source"]),
     ("overlay", &["geometry", "table", "games", "referee", "kit", "fonts"]),
     ("export", &["geometry", "table", "games", "source", "overlay"]),
     ("report", &["geometry", "table", "games"]),
     ("game_files", &["geometry", "games"]),
     ("game_kit", &["geometry", "table", "games", "kit"]),
     ("settings", &["geometry", "table", "games", "kit", "source", "lenses", "vision"]),
-    ("watch", &["source", "lenses", "vision", "settings"]),
     ("filming", &["geometry", "table", "games", "kit", "source", "referee", "recording"]),
     ("speech", &[]),
 ];
@@ -66,7 +64,7 @@ fn imports_flow_one_way() {
             for path in line.split("crate::").skip(1) {
                 let used = path.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
                 assert!(
-                    [*module, "text", "output"].contains(&used) || allowed.contains(&used),
+                    [*module, "text", "output", "observation"].contains(&used) || allowed.contains(&used),
                     "{file} may not use `{used}`: {line}"
                 );
             }

@@ -11,7 +11,7 @@ use super::refine::refine;
 use super::settings::EyeSettings;
 use super::sighting::{Pose, Sighting};
 use super::thing::{Look, State, Thing, UNMOVED_PX};
-use crate::geometry::{Camera, Pixel, Spot};
+use crate::geometry::{Camera, Pixel, VisionFrame, VisionSpot};
 
 /// A corner card's vote counts for this many pieces: it is larger, and meant to stay put.
 const CARD_VOTES: usize = 3;
@@ -91,22 +91,23 @@ impl Landmark<'_> {
         if self.is_card() { CARD_VOTES } else { 1 }
     }
 
-    fn corners(&self) -> impl Iterator<Item = (Spot, Pixel)> + '_ {
+    fn corners(&self) -> impl Iterator<Item = (VisionSpot, Pixel)> + '_ {
         self.sighting.readings.iter().flat_map(|reading| {
             self.pose.corners(self.sighting.tag(reading), self.print_scale, 0.0).into_iter().zip(reading.quad.0)
         })
     }
 
-    fn agrees_with(&self, camera: &Camera, within_cells: f64) -> bool {
+    fn agrees_with(&self, camera: &Camera<VisionFrame>, within_cells: f64) -> bool {
         const CELL_MM: f64 = 2.75;
-        let near =
-            |spot: Spot, pixel: Pixel| Some(camera.spot_at(pixel, spot.z)?.distance_to(spot) < within_cells * CELL_MM);
+        let near = |spot: VisionSpot, pixel: Pixel| {
+            Some(camera.spot_at(pixel, spot.z)?.distance_to(spot) < within_cells * CELL_MM)
+        };
         self.corners().all(|(spot, pixel)| near(spot, pixel).unwrap_or(false))
     }
 }
 
 /// A camera with the lens of `like`, placed so as to see the landmarks where they appear.
-fn camera_seeing(landmarks: &[Landmark], like: &Camera) -> Option<Camera> {
+fn camera_seeing(landmarks: &[Landmark], like: &Camera<VisionFrame>) -> Option<Camera<VisionFrame>> {
     let (mut spots, mut directions) = (Vector::<Point3d>::new(), Vector::<Point2d>::new());
     for (spot, pixel) in landmarks.iter().flat_map(Landmark::corners) {
         let direction = like.direction_at(pixel)?;

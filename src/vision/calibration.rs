@@ -3,17 +3,16 @@
 use anyhow::Result;
 use nalgebra::{Matrix2, Vector3};
 
-use super::card_layout::CardLayout;
 use super::first_guess::camera_over;
 use super::fit::{self, Doubt, Fit, Item, Prior, Rig, Shared, SharedMatrix};
 use super::kit_scale::{Marking, read_marking};
 use super::quad::Quad;
 use super::settings::EyeSettings;
-use super::sight::Notice;
 use super::sighting::{Pose, Sighting};
-use crate::geometry::{Camera, Lens, Spot};
+use crate::geometry::{Camera, GameFromVision, Lens, VisionFrame, VisionSpot};
 use crate::kit::scale::KitScale;
 use crate::kit::tags::{CORNER_CARDS, Printed};
+use crate::observation::{CardLayout, Notice};
 use crate::source::Picture;
 
 /// A thing counts as raised when its apparent size says so by this many standard errors, and by this much at least.
@@ -35,9 +34,9 @@ pub struct Placement {
     /// Its printed face.
     pub pose: Pose,
     /// What it rests on: the table, or the top of scenery. A topper's is its figure's foot.
-    pub foot: Spot,
+    pub foot: VisionSpot,
     /// The camera, lowered by any mast. Whatever its true height, the foot is on the line from here.
-    pub seen_from: Spot,
+    pub seen_from: VisionSpot,
     pub error_mm: f64,
     /// It is higher than the table or any scenery drawn there: on a box, or in someone's hand.
     pub unsupported: bool,
@@ -114,7 +113,7 @@ impl Calibration {
             let pose = Pose::guess(&card, &camera, 0.0)?;
             datum.push(Item::level(card, pose));
         }
-        (datum[0].expected, datum[0].doubt_mm) = (Spot::default(), Vector3::repeat(Item::SURE_MM));
+        (datum[0].expected, datum[0].doubt_mm) = (VisionSpot::default(), Vector3::repeat(Item::SURE_MM));
         (datum[1].expected.y, datum[1].doubt_mm.y) = (0.0, Item::SURE_MM);
         let rig = Rig { camera, print_scale, bleed_mm: 0.0, chip_height_mm: 1.5 };
         let prior = first_prior(&rig, settings.lens.is_some());
@@ -130,7 +129,12 @@ impl Calibration {
     }
 
     /// The same lens and table frame, for a camera that has moved. `landmarks` are things whose places are known.
-    pub fn moved_to(&self, camera: Camera, landmarks: Vec<(Sighting, Pose)>, settings: &EyeSettings) -> Option<Self> {
+    pub fn moved_to(
+        &self,
+        camera: Camera<VisionFrame>,
+        landmarks: Vec<(Sighting, Pose)>,
+        settings: &EyeSettings,
+    ) -> Option<Self> {
         const LANDMARK_MM: f64 = 0.2;
         let datum = landmarks.into_iter().map(|(sighting, mut pose)| {
             pose.at.z -= self.rig.thickness(sighting.printed);
@@ -145,7 +149,7 @@ impl Calibration {
             .settled(&[], settings)
     }
 
-    pub fn camera(&self) -> &Camera {
+    pub fn camera(&self) -> &Camera<VisionFrame> {
         &self.rig.camera
     }
 
@@ -219,7 +223,7 @@ impl Calibration {
         let Pose { at, heading } = item.pose;
         let camera = self.rig.camera.position();
         Some(Placement {
-            seen_from: Spot::new(camera.x.round(), camera.y.round(), (camera.z - mast_mm).round()),
+            seen_from: VisionSpot::new(camera.x.round(), camera.y.round(), (camera.z - mast_mm).round()),
             pose: Pose { at: at.at_height(at.z + self.rig.thickness(sighting.printed)), heading },
             foot: at.at_height(((at.z - mast_mm) * 100.0).round().max(0.0) / 100.0),
             error_mm: (2.0 * spread_mm)
@@ -249,7 +253,7 @@ impl Calibration {
                 if off_by < slack_mm
                     && off_by < height_mm.abs()
                     && let Some(item) = at_height(scenery.height_mm + mast_mm)
-                    && scenery.outline.contains(item.pose.at)
+                    && scenery.outline.contains(item.pose.at.in_frame(&GameFromVision::identity()))
                 {
                     return Some(Resting { item, mast_mm, unexplained_mm: 0.0, unsupported: false });
                 }

@@ -11,10 +11,10 @@ use super::patch::whole;
 use super::refine::{Reading, is_there};
 use super::search::{Pass, Searcher};
 use super::settings::EyeSettings;
-use super::sight::{CornerCard, Notice, Sight};
 use super::sighting::Sighting;
 use super::summary::Summary;
 use super::tracker::Tracker;
+use crate::observation::{CornerCard, Notice, Sight};
 use crate::source::{Cadence, Frame};
 
 /// Frames beyond this rate are skipped: hands are slow, and a change is reported within half a second even so.

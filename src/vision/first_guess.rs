@@ -1,16 +1,18 @@
 //! A rough camera from the corner cards alone, good enough for the fit to start from.
 
+use std::marker::PhantomData;
+
 use nalgebra::{IsometryMatrix3, Matrix2, Matrix3, Rotation3, Translation3, Vector3};
 
 use super::quad::Quad;
 use super::sighting::Sighting;
-use crate::geometry::{Camera, Lens};
+use crate::geometry::{Camera, Lens, VisionFrame};
 
 /// `cards` are three or four corner cards, starting with 0 and 1.
 ///
 /// A tag's apparent size gives its distance, and the table is the plane through the cards. The pose of a single tag
 /// would not do: it flips when the tag faces the camera.
-pub fn camera_over(cards: &[Sighting], lens: Lens, mirrored: bool, print_scale: f64) -> Option<Camera> {
+pub fn camera_over(cards: &[Sighting], lens: Lens, mirrored: bool, print_scale: f64) -> Option<Camera<VisionFrame>> {
     let ray = |pixel| {
         let direction = lens.direction_of(pixel)?;
         Some(Vector3::new(if mirrored { -direction.x } else { direction.x }, direction.y, 1.0).normalize())
@@ -36,6 +38,7 @@ pub fn camera_over(cards: &[Sighting], lens: Lens, mirrored: bool, print_scale: 
         lens,
         camera_from_table: IsometryMatrix3::from_parts(Translation3::from(origin), rotation),
         mirrored,
+        frame: PhantomData,
     })
 }
 

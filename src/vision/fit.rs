@@ -6,7 +6,7 @@
 use nalgebra::{Rotation3, SMatrix, SVector, Vector2, Vector3};
 
 use super::sighting::{Pose, Sighting};
-use crate::geometry::{Camera, Spot};
+use crate::geometry::{Camera, VisionFrame, VisionSpot};
 use crate::kit::tags::Printed;
 
 // The shared unknowns, after the camera's turn (0 to 2) and shift (3 to 5).
@@ -33,7 +33,7 @@ const OUTLIER: f64 = 3.0;
 /// The camera, and the other unknowns that all things share.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rig {
-    pub camera: Camera,
+    pub camera: Camera<VisionFrame>,
     pub print_scale: f64,
     /// How far white spreads into black.
     pub bleed_mm: f64,
@@ -88,7 +88,7 @@ pub struct Item {
     /// How much it rises along x and y.
     pub slope: Vector2<f64>,
     /// Where it is thought to be, with a standard deviation for each of x, y and z.
-    pub expected: Spot,
+    pub expected: VisionSpot,
     pub doubt_mm: Vector3<f64>,
     /// It may be far above its expected height, on scenery.
     pub may_be_raised: bool,
@@ -117,8 +117,9 @@ impl Item {
     fn misses(&self, rig: &Rig, own: &Own) -> Vec<SVector<f64, 8>> {
         const BEHIND_THE_CAMERA: [f64; 2] = [1e4; 2];
         let (pose, thickness) = (pose_in(own), rig.thickness(self.sighting.printed));
-        let lifted =
-            |flat: Spot| flat.at_height(flat.z + thickness + own[4] * (flat.x - own[0]) + own[5] * (flat.y - own[1]));
+        let lifted = |flat: VisionSpot| {
+            flat.at_height(flat.z + thickness + own[4] * (flat.x - own[0]) + own[5] * (flat.y - own[1]))
+        };
         let misses = self.sighting.readings.iter().map(|reading| {
             let corners = pose.corners(self.sighting.tag(reading), rig.print_scale, rig.bleed_mm).map(lifted);
             let misses = corners.into_iter().zip(reading.quad.0).flat_map(|(corner, seen)| {
@@ -147,7 +148,7 @@ impl Item {
 }
 
 fn pose_in(own: &Own) -> Pose {
-    Pose { at: Spot::new(own[0], own[1], own[2]), heading: own[3] }
+    Pose { at: VisionSpot::new(own[0], own[1], own[2]), heading: own[3] }
 }
 
 /// A least-squares problem and its present answer.

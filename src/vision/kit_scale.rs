@@ -9,9 +9,9 @@ use anyhow::Result;
 
 use super::quad::{Quad, UNIT_CORNERS};
 use super::refine::refine;
-use super::sight::Notice;
 use super::sighting::Sighting;
 use crate::kit::scale::{Digit, KitScale, SCALE_TAG_MM};
+use crate::observation::Notice;
 use crate::source::Picture;
 
 pub enum Marking {

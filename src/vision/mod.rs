@@ -2,7 +2,6 @@
 
 mod bump;
 mod calibration;
-mod card_layout;
 mod change;
 mod detector;
 mod eye;
@@ -19,7 +18,6 @@ mod quality;
 mod refine;
 mod search;
 mod settings;
-mod sight;
 mod sighting;
 mod summary;
 mod sweep;
@@ -29,12 +27,12 @@ mod thing;
 mod tracker;
 mod vacancy;
 
-pub use card_layout::CardLayout;
 pub use detector::{Detection, Detector};
 pub use eye::{Eye, LOOKS_PER_SECOND};
 pub use search::detect_tags;
 pub use settings::EyeSettings;
-pub use sight::{CornerCard, Notice, Quality, Sight};
+
+pub use crate::observation::{CardLayout, CornerCard, Notice, Quality, Sight};
 
 /// The middle of the values that are numbers.
 fn median(values: impl Iterator<Item = f64>) -> Option<f64> {

@@ -4,10 +4,10 @@ use super::grid::brightness;
 use super::likeness::is_unique;
 use super::median;
 use super::refine::Reading;
-use super::sight::{Notice, Quality};
 use super::thing::{Look, State, Thing};
-use crate::geometry::Spot;
+use crate::geometry::{GameFromVision, VisionSpot};
 use crate::kit::tags::{Printed, TAG_CELLS};
+use crate::observation::{Notice, Quality};
 use crate::table::PieceKind;
 
 /// Tags are reliably read at the first figure, and begin to be lost below the second.
@@ -20,7 +20,7 @@ const DARKEST_WHITE: f64 = 50.0;
 /// Under glare a tag's black is this share of its white, or more.
 const GLARING_BLACK: f64 = 0.62;
 
-pub fn quality(things: &[Thing], corners: &[Spot], look: &Look) -> Option<Quality> {
+pub fn quality(things: &[Thing], corners: &[VisionSpot], look: &Look) -> Option<Quality> {
     let camera = look.calibration.camera();
     let cell_mm = base_tag_mm() * look.calibration.rig.print_scale / TAG_CELLS as f64;
     let pixels_per_cell = corners.iter().filter_map(|&corner| {
@@ -46,9 +46,10 @@ pub fn layout_notices(things: &[Thing]) -> Vec<Notice> {
         let second = seen[index + 1..].iter().find(|other| other.printed() == first.printed())?;
         match (first.printed(), first.kind()) {
             (Printed::CornerCard(card), _) => Some(Notice::CornerCardTwice { card }),
-            (_, Some(PieceKind::Figure(figure))) => {
-                Some(Notice::FigureTwice { figure, places: [first.placement.foot, second.placement.foot] })
-            }
+            (_, Some(PieceKind::Figure(figure))) => Some(Notice::FigureTwice {
+                figure,
+                places: [first, second].map(|thing| thing.placement.foot.in_frame(&GameFromVision::identity())),
+            }),
             _ => None,
         }
     });
@@ -79,8 +80,16 @@ pub fn picture_notices(things: &[Thing], quality: Option<Quality>, look: &Look) 
         notices.push(Notice::Blurred);
     }
     let glared = things.iter().filter(|thing| is_in_glare(thing, look));
-    notices
-        .extend(glared.filter_map(|thing| Some(Notice::Glare { on: thing.kind()?, at: thing.placement.foot })).take(1));
+    notices.extend(
+        glared
+            .filter_map(|thing| {
+                Some(Notice::Glare {
+                    on: thing.kind()?,
+                    at: thing.placement.foot.in_frame(&GameFromVision::identity()),
+                })
+            })
+            .take(1),
+    );
     notices
 }
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::detector::Detection;
 use super::quad::{Quad, UNIT_CORNERS};
 use super::refine::{Reading, refine};
-use crate::geometry::{Camera, Pixel, Spot};
+use crate::geometry::{Camera, Pixel, VisionFrame, VisionSpot};
 use crate::kit::tags::{Printed, Tag};
 use crate::source::Picture;
 
@@ -72,25 +72,25 @@ fn along(quad: &Quad, sizes: f64) -> Pixel {
 /// Where a printed thing lies: the centre of its printed face, and the direction of its right-hand side.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
-    pub at: Spot,
+    pub at: VisionSpot,
     pub heading: f64,
 }
 
 impl Pose {
     /// The corners of one of its tags, whose black edges each lose `bleed_mm` to the white around them.
-    pub fn corners(&self, tag: Tag, print_scale: f64, bleed_mm: f64) -> [Spot; 4] {
+    pub fn corners(&self, tag: Tag, print_scale: f64, bleed_mm: f64) -> [VisionSpot; 4] {
         let (half, offset) = (tag.size_mm * print_scale / 2.0 - bleed_mm, tag.offset_mm * print_scale);
         UNIT_CORNERS.map(|(x, y)| self.at.offset(self.heading, offset + x * half, y * half))
     }
 
     /// Where one of its tags should appear.
-    pub fn quad(&self, tag: Tag, print_scale: f64, camera: &Camera) -> Option<Quad> {
+    pub fn quad(&self, tag: Tag, print_scale: f64, camera: &Camera<VisionFrame>) -> Option<Quad> {
         let [a, b, c, d] = self.corners(tag, print_scale, 0.0).map(|corner| camera.pixel_of(corner));
         Some(Quad([a?, b?, c?, d?]))
     }
 
     /// A first guess at the pose of something seen at height `z`.
-    pub fn guess(sighting: &Sighting, camera: &Camera, z: f64) -> Option<Self> {
+    pub fn guess(sighting: &Sighting, camera: &Camera<VisionFrame>, z: f64) -> Option<Self> {
         let quad = sighting.readings.first()?.quad;
         let side = |x: f64| camera.spot_at(quad.pixel_at(x, 0.0), z);
         Some(Self { at: camera.spot_at(sighting.centre(), z)?, heading: side(-1.0)?.heading_to(side(1.0)?) })

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::follower::Follower;
 use super::quality::{layout_notices, picture_notices, quality};
-use super::sight::{CornerCard, Notice, Sight};
 use super::thing::{Look, State, Thing};
-use crate::geometry::Spot;
+use crate::geometry::{GameFromVision, VisionSpot};
 use crate::kit::tags::Printed;
+use crate::observation::{CornerCard, Notice, Sight};
 use crate::table::{Piece, PieceKind};
 
 /// Less than this is a better measurement, not a move.
@@ -24,7 +24,7 @@ pub struct Summary {
     pub sight: Sight,
     /// The pieces at the latest revision.
     revised: Option<Vec<Piece>>,
-    cards: [Option<Spot>; 4],
+    cards: [Option<VisionSpot>; 4],
     /// The corner card that moved last, and when.
     card_moved: Option<(u8, f64)>,
     card_just_moved: bool,
@@ -37,19 +37,20 @@ impl Summary {
         let things = &follower.tracker.things;
         self.follow_cards(things, look);
         let sight = &mut self.sight;
-        sight.camera = Some(follower.calibration.camera().clone());
+        sight.camera = Some(follower.calibration.camera().in_frame(&GameFromVision::identity()));
         sight.layout = Some(follower.calibration.layout.clone());
         sight.kit_scale = follower.calibration.kit_scale;
         sight.toppers = toppers(things);
-        sight.table.corners = corners(self.cards);
-        sight.table.pieces = follower.tracker.pieces();
+        sight.table.corners = corners(self.cards).iter().map(|at| at.in_frame(&GameFromVision::identity())).collect();
+        sight.table.pieces =
+            follower.tracker.pieces().iter().map(|piece| piece.in_frame(&GameFromVision::identity())).collect();
         if self.revised.as_ref().is_none_or(|revised| !same_table(revised, &sight.table.pieces)) {
             self.revised = Some(sight.table.pieces.clone());
             sight.revision += 1;
         }
         if look.time_s >= self.quality_due_s {
             self.quality_due_s = look.time_s + QUALITY_PAUSE_S;
-            sight.quality = quality(things, &sight.table.corners, look);
+            sight.quality = quality(things, &corners(self.cards), look);
             self.picture_notices = picture_notices(things, sight.quality, look);
         }
         let lost =
@@ -86,8 +87,8 @@ impl Summary {
 }
 
 /// The cards' centres. A card that was never found is taken to complete a parallelogram.
-fn corners(cards: [Option<Spot>; 4]) -> Vec<Spot> {
-    let mut corners: Vec<Spot> = cards.into_iter().flatten().collect();
+fn corners(cards: [Option<VisionSpot>; 4]) -> Vec<VisionSpot> {
+    let mut corners: Vec<VisionSpot> = cards.into_iter().flatten().collect();
     if let [a, b, c] = corners[..] {
         let diagonals = [(a, b, c), (b, c, a), (c, a, b)];
         let longest = diagonals.into_iter().max_by(|x, y| x.0.distance_to(x.1).total_cmp(&y.0.distance_to(y.1)));

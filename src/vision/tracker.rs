@@ -12,6 +12,7 @@ use super::patch::grown;
 use super::sighting::Sighting;
 use super::thing::{Look, State, Surroundings, Thing};
 use super::vacancy::{is_under_figure, is_vacant};
+use crate::geometry::VisionFrame;
 use crate::kit::tags::Printed;
 use crate::table::{Piece, PieceId, PieceKind};
 
@@ -307,7 +308,7 @@ impl Tracker {
     }
 
     /// One piece for each id. A figure with both a card and a topper, or two cards, is where its best witness says.
-    pub fn pieces(&self) -> Vec<Piece> {
+    pub fn pieces(&self) -> Vec<Piece<VisionFrame>> {
         let mut things: Vec<&Thing> = self.things.iter().collect();
         things.sort_by_key(|thing| (thing.id, thing.state != State::Seen, thing.printed()));
         things.dedup_by_key(|thing| thing.id);

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::grid::{Colour, brightness, difference};
 use super::thing::{Look, SURROUNDINGS_MM, State, Surroundings, Thing};
-use crate::geometry::{Camera, Pixel, Polygon, Spot};
+use crate::geometry::{Camera, Pixel, Polygon, VisionFrame, VisionSpot};
 use crate::kit::tags::Printed;
 
 /// A figure laid down stays within this distance of its foot, at least in part.
@@ -120,7 +120,7 @@ fn sample_round(thing: &Thing, others: &[&Thing], look: &Look) -> Option<(Vec<Sa
 }
 
 /// A thing's paper, grown by `margin_mm`. Shrunk, a chip's is only its tag: the rest may look like a white cloth.
-fn paper(thing: &Thing, margin_mm: f64) -> Polygon {
+fn paper(thing: &Thing, margin_mm: f64) -> Polygon<VisionFrame> {
     const TAG_AND_RIM_MM: (f64, f64) = (28.0, 28.0);
     let (length, width) = match thing.printed() {
         Printed::Chip(..) if margin_mm <= 0.0 => TAG_AND_RIM_MM,
@@ -132,13 +132,14 @@ fn paper(thing: &Thing, margin_mm: f64) -> Polygon {
 
 /// What a thing hides of the level plane at some height.
 struct Outline {
-    paper: Polygon,
-    body: Option<Polygon>,
+    paper: Polygon<VisionFrame>,
+    body: Option<Polygon<VisionFrame>>,
 }
 
 impl Outline {
-    fn of(thing: &Thing, margin_mm: f64, camera: &Camera, z: f64) -> Self {
-        let onto_plane = |spot: Spot| camera.pixel_of(spot).and_then(|pixel| camera.spot_at(pixel, z)).unwrap_or(spot);
+    fn of(thing: &Thing, margin_mm: f64, camera: &Camera<VisionFrame>, z: f64) -> Self {
+        let onto_plane =
+            |spot: VisionSpot| camera.pixel_of(spot).and_then(|pixel| camera.spot_at(pixel, z)).unwrap_or(spot);
         let (face, foot) = (thing.placement.pose.at, thing.placement.foot);
         let corners = paper(thing, margin_mm).corners();
         let paper = Polygon::new(corners.into_iter().map(|corner| onto_plane(corner.at_height(face.z))));
@@ -150,7 +151,7 @@ impl Outline {
         Self { paper, body }
     }
 
-    fn covers(&self, spot: Spot) -> bool {
+    fn covers(&self, spot: VisionSpot) -> bool {
         self.paper.contains(spot) || self.body.as_ref().is_some_and(|body| body.contains(spot))
     }
 }

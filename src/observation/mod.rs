@@ -1,9 +1,12 @@
-//! What the eye reports: the table, the camera, and how good the view is.
+//! What vision reports: the table, the camera, and how good the view is.
+
+mod card_layout;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::CardLayout;
+pub use card_layout::CardLayout;
+
 use crate::geometry::{Camera, Pixel, Spot};
 use crate::kit::scale::KitScale;
 use crate::kit::tags::Printed;
