@@ -10,7 +10,7 @@ mod print;
 pub mod scale;
 pub mod tags;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 pub use contents::{BoardArt, Kit, Label, Part, SpaceArt, WayArt};
 pub use paper::Paper;

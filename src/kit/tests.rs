@@ -1,7 +1,5 @@
-use std::mem::ManuallyDrop;
 use std::process::Command;
 
-use apriltag::{Detector, Family, Image};
 use opencv::core::{self, Mat, Rect};
 use opencv::imgcodecs;
 use opencv::prelude::*;
@@ -14,21 +12,14 @@ use crate::geometry::{Camera, Lens, Pixel};
 use crate::source::virtual_table::Layout;
 use crate::source::{Frame, Picture};
 use crate::table::{Face, PieceKind};
-use crate::vision::{Eye, EyeSettings};
+use crate::vision::{Detector, Eye, EyeSettings};
 
 const PIXELS_PER_MM: f64 = 5.0;
 
-/// The stock detector's ids and corners, independent of our own vision code.
-pub fn detect(grey: &Mat) -> Vec<(u16, [Pixel; 4])> {
-    let mut detector = Detector::builder().add_family_bits(Family::tag_36h11(), 1).build().unwrap();
-    detector.set_decimation(1.0);
-    let mut pixels = grey.data_bytes().unwrap().to_vec();
-    let (width, height) = (grey.cols(), grey.rows());
-    let mut raw = apriltag_sys::image_u8_t { width, height, stride: width, buf: pixels.as_mut_ptr() };
-    // SAFETY: `raw` describes `pixels`, both outlive the image, and the image is never dropped.
-    let image = ManuallyDrop::new(unsafe { Image::from_raw(&raw mut raw) });
-    let corner = |[x, y]: [f64; 2]| Pixel::new(x - 0.5, y - 0.5);
-    detector.detect(&image).iter().map(|tag| (tag.id() as u16, tag.corners().map(corner))).collect()
+/// The ids and corners that the library finds, before vision refines them.
+fn detect(grey: &Mat) -> Vec<(u16, [Pixel; 4])> {
+    let found = Detector::new(1.0).unwrap().detect(grey).unwrap();
+    found.into_iter().map(|tag| (tag.id, tag.quad.0)).collect()
 }
 
 /// One page as Poppler draws it, and the tags on it.

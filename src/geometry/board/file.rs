@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
 use super::{Barrier, Board, CellId, Grid, Ground, MOST_ACROSS, MOST_SPACES};
@@ -304,11 +304,15 @@ impl BoardFile {
     }
 }
 
-impl TryFrom<BoardFile> for Board {
-    type Error = Problem;
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        BoardFile::from(self.clone()).serialize(serializer)
+    }
+}
 
-    fn try_from(file: BoardFile) -> Result<Self, Problem> {
-        file.build("")
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        BoardFile::deserialize(deserializer)?.build("").map_err(de::Error::custom)
     }
 }
 

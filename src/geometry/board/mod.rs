@@ -14,7 +14,7 @@ use std::f64::consts::TAU;
 pub use edit::{Brush, Paint};
 pub use file::BoardFile;
 pub use placed::{PlacedBoard, Snap, at_level, topper_height_mm};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Spot;
 
@@ -27,8 +27,7 @@ const HEX_ROW: f64 = 0.866_025_403_784_438_6;
 /// A cell's place in [`Board::cells`]: row by row from the origin, or along the track.
 pub type CellId = usize;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "BoardFile", into = "BoardFile")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Board {
     pub name: String,
     /// A square's side, a hex's width across its flats, or a space's diameter.

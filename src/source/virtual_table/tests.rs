@@ -4,9 +4,9 @@ use opencv::prelude::*;
 use super::*;
 use crate::geometry::{Pixel, Spot};
 use crate::kit::pattern::black_cells;
-use crate::kit::tests::detect;
 use crate::source::Picture;
 use crate::table::{Face, PieceId, PieceKind, Terrain};
+use crate::vision::Detector;
 
 const HERO: PieceId = PieceId::of_figure(1);
 const TOKEN: PieceId = PieceId::FIRST_FREE;
@@ -18,7 +18,8 @@ fn largest_difference(a: &Picture, b: &Picture) -> f64 {
 #[test]
 fn the_detector_finds_tags_upright_where_the_truth_says() {
     let scene = Layout { picture: (1920, 1080), ..Layout::SMALL }.scene(3);
-    let found = detect(scene.picture().unwrap().grey().unwrap());
+    let found = Detector::new(1.0).unwrap().detect(scene.picture().unwrap().grey().unwrap()).unwrap();
+    let found: Vec<_> = found.into_iter().map(|tag| (tag.id, tag.quad.0)).collect();
     assert!(scene.visible_tags().len() >= 8 + 9);
     for tag in scene.visible_tags() {
         let agrees = |corners: &[Pixel; 4]| corners.iter().zip(tag.corners).all(|(a, b)| a.distance_to(b) < 0.7);
