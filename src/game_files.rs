@@ -1,8 +1,7 @@
 //! Turns a GAME argument into a setup: a built-in name, or the path of a game file.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +11,7 @@ use toml::Spanned;
 use crate::games::cards::{self, Form, Import};
 use crate::games::{Purpose, Setup, likely_fix, registry};
 use crate::geometry::board::Board;
+use crate::output::{extension, read_start};
 use crate::text::{bare, decode, from_toml, is_workbook, mend_toml, printable};
 
 const LARGEST_TEXT_MB: usize = 4;
@@ -64,13 +64,13 @@ fn read_noting(path: &Path, with: &[String], purpose: Purpose, notes: &mut Vec<S
 
 /// Whether a file is named as a spreadsheet.
 pub fn is_sheet(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| SHEET_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    SHEET_ENDINGS.contains(&extension(path).as_str())
 }
 
 /// Reads a file of cards: TOML if it is named so, and otherwise a workbook or CSV.
 pub fn read_cards(path: &Path, form: Form) -> Result<Import> {
     let unreadable = || format!("cannot read the cards {}", path.display());
-    let cards = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+    let cards = if extension(path) == "toml" {
         form.import_toml(&text_of(path).with_context(unreadable)?)
     } else {
         form.import_sheet(&bytes_of(path).with_context(unreadable)?)
@@ -146,8 +146,7 @@ fn with_named_files(mut text: String, game_file: &Path, notes: &mut Vec<String>)
 
 /// A game, board or card file, within the limit for its kind.
 pub fn bytes_of(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take((LARGEST_WORKBOOK_MB << 20) as u64 + 1).read_to_end(&mut bytes)?;
+    let bytes = read_start(path, (LARGEST_WORKBOOK_MB << 20) as u64 + 1)?;
     let (limit, why) = match is_workbook(&bytes) {
         true => (LARGEST_WORKBOOK_MB, "Copy only the cards into a new workbook"),
         false => (LARGEST_TEXT_MB, "Games, boards and cards are short texts"),

@@ -8,6 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Result, anyhow};
 use tempfile::NamedTempFile;
 
+use super::private;
+
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -69,12 +71,8 @@ impl Draft {
             _ => Some(resolve(path)?),
         };
         let folder = target.as_deref().and_then(Path::parent).map_or_else(std::env::temp_dir, Path::to_owned);
-        let mut options = File::options();
+        let mut options = if private || existing.is_some() { private::options() } else { File::options() };
         options.read(true).write(true).create_new(true);
-        #[cfg(unix)]
-        if private || existing.is_some() {
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        }
         let file = {
             let mut drafts = drafts();
             let mut builder = tempfile::Builder::new();

@@ -1,12 +1,11 @@
 //! The kinds of file that commands write, and how to tell ours from anyone else's.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{is_picture_name, picture, seal, video};
+use super::{is_picture_name, picture, read_start, seal, video};
 
 /// Above the largest kit, and far above any lens file.
 const LARGEST_DOCUMENT_BYTES: u64 = 32 << 20;
@@ -45,13 +44,13 @@ fn check_overlay_name(path: &Path) -> Result<()> {
 
 fn is_export(path: &Path) -> bool {
     let is_sealed = File::open(path).and_then(|file| seal::is_sealed(&file)).unwrap_or(false);
-    is_sealed || start_of(path, picture::PPM_START.len() as u64) == picture::PPM_START
+    is_sealed || starts_with(path, picture::PPM_START)
 }
 
 /// A kit has this title and names no maker. A program that saves one again adds its own name, or a second ending.
 fn is_kit(path: &Path) -> bool {
     const TITLE: &str = "tablesight kit";
-    let bytes = start_of(path, LARGEST_DOCUMENT_BYTES);
+    let bytes = read_start(path, LARGEST_DOCUMENT_BYTES).unwrap_or_default();
     let count = |text: &str| memchr::memmem::find_iter(&bytes, text).count();
     if !bytes.starts_with(b"%PDF-") || count(TITLE) == 0 || count("%%EOF") != 1 {
         return false;
@@ -67,7 +66,9 @@ fn is_lens(path: &Path) -> bool {
     const KEYS: &str = "%YAML --- image_width image_height camera_matrix distortion_model distortion_coefficients \
         board_width board_height nframes coverage focal_length_std_dev avg_reprojection_error \
         per_view_reprojection_errors image_points";
-    let Ok(text) = String::from_utf8(start_of(path, LARGEST_DOCUMENT_BYTES)) else { return false };
+    let Ok(text) = String::from_utf8(read_start(path, LARGEST_DOCUMENT_BYTES).unwrap_or_default()) else {
+        return false;
+    };
     let keys = text.lines().filter(|line| !line.starts_with(' ')).filter_map(|line| line.split([':', ' ']).next());
     !text.contains('#') && keys.filter(|key| *key != "held_out_reprojection_error").eq(KEYS.split(' '))
 }
@@ -75,14 +76,9 @@ fn is_lens(path: &Path) -> bool {
 /// The generator's own opening lines, and then our title.
 fn is_man_page(path: &Path) -> bool {
     const START: &[u8] = b".ie \\n(.g .ds Aq \\(aq\n.el .ds Aq '\n.TH tablesight";
-    start_of(path, START.len() as u64) == START
+    starts_with(path, START)
 }
 
-/// Nothing, if the file cannot be read.
-fn start_of(path: &Path, most: u64) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)) {
-        Ok(_) => bytes,
-        Err(_) => Vec::new(),
-    }
+fn starts_with(path: &Path, wanted: &[u8]) -> bool {
+    read_start(path, wanted.len() as u64).is_ok_and(|start| start == wanted)
 }
