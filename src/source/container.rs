@@ -1,32 +1,49 @@
 //! Opens a video's container, and reads what its header says of the tracks in it.
 
+use std::ffi::CStr;
 use std::ptr::{null, null_mut};
 
 use ffmpeg_next::format::context::{Input, StreamIo};
 use ffmpeg_next::format::stream::{Disposition, Stream};
 use ffmpeg_next::{Dictionary, ffi, media};
 
-use super::decoder::{Fault, check_frame_size, codec_limits};
+use super::refusals::{MOST_PIXELS, Refusal, within_limits};
 use super::silence_libraries;
 
-/// Does what `input_from_stream` does, but that would decode a frame of any size while it probes.
-pub fn open(mut bytes: StreamIo) -> Result<Input, Fault> {
+/// libav gets the bytes, no name and no way to open anything else, so a playlist leads nowhere.
+pub fn open(bytes: StreamIo) -> Result<Input, Refusal> {
+    // SAFETY: no callback is set.
+    unsafe { open_with(bytes, c"", Dictionary::new(), |_| {}) }
+}
+
+/// As `ffmpeg_next::format::input_from_stream`, but that would decode a frame of any size while it probes, and has no
+/// way to set how a playlist's parts are opened.
+///
+/// # Safety
+///
+/// Whatever `set_callbacks` gives the context must stay valid for as long as the input is used.
+pub unsafe fn open_with(
+    mut bytes: StreamIo,
+    name: &CStr,
+    mut options: Dictionary,
+    set_callbacks: impl FnOnce(&mut ffi::AVFormatContext),
+) -> Result<Input, Refusal> {
     silence_libraries();
-    let mut options = Dictionary::new();
-    // libav gets the bytes, no name and no way to open anything else, so a playlist leads nowhere.
     options.set("protocol_whitelist", "none");
     // SAFETY: libav frees the context if it fails, and otherwise `Input` owns it, together with the bytes that it
     // reads. The options are taken back, to be freed.
     let mut input = unsafe {
         let mut context = ffi::avformat_alloc_context();
-        context.as_mut().ok_or(Fault::NoVideo)?.pb = bytes.as_mut_ptr();
+        let fields = context.as_mut().ok_or(Refusal::NoVideo)?;
+        fields.pb = bytes.as_mut_ptr();
+        set_callbacks(fields);
         let mut options = options.disown();
-        let status = ffi::avformat_open_input(&mut context, c"".as_ptr(), null(), &mut options);
+        let status = ffi::avformat_open_input(&mut context, name.as_ptr(), null(), &mut options);
         Dictionary::own(options);
-        (status >= 0).then(|| Input::wrap_with_custom_io(context, bytes)).ok_or(Fault::NoVideo)?
+        (status >= 0).then(|| Input::wrap_with_custom_io(context, bytes)).ok_or(Refusal::NoVideo)?
     };
     if let Some((width, height)) = main_track(&input).as_ref().map(claimed_size) {
-        check_frame_size(width, height)?;
+        within_limits(width, height)?;
     }
     // SAFETY: there is one dictionary for each stream, as libav requires, and each is taken back.
     let status = unsafe {
@@ -38,7 +55,15 @@ pub fn open(mut bytes: StreamIo) -> Result<Input, Fault> {
         }
         status
     };
-    if status >= 0 { Ok(input) } else { Err(Fault::NoVideo) }
+    if status >= 0 { Ok(input) } else { Err(Refusal::NoVideo) }
+}
+
+/// Stops a codec from making room for a huge frame, since a header may lie and the size may change.
+pub fn codec_limits() -> Dictionary<'static> {
+    let mut options = Dictionary::new();
+    // libav counts the padding of each row.
+    options.set("max_pixels", &(MOST_PIXELS + MOST_PIXELS / 16).to_string());
+    options
 }
 
 /// The largest video track, leaving out cover art and any that is much shorter than another.

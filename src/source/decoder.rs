@@ -4,12 +4,14 @@ use std::num::NonZero;
 
 use ffmpeg_next::format::context::Input;
 use ffmpeg_next::format::stream::Stream;
-use ffmpeg_next::{Dictionary, Error, Packet, Rational, codec, decoder, ffi, frame, media, packet, threading};
+use ffmpeg_next::{Error, Packet, Rational, codec, decoder, ffi, frame, media, packet, threading};
 
-use super::container::{claimed_end_s, claimed_size, main_track, seconds};
+use super::container::{claimed_end_s, claimed_size, codec_limits, main_track, seconds};
+use super::damage::PacketCheck;
 use super::orientation::Orientation;
-use super::pictures::{MOST_PIXELS, is_too_large};
 use super::planes::Planes;
+use super::quiet::take_libav_error;
+use super::refusals::{Refusal, within_limits};
 use super::{Picture, silence_libraries};
 
 /// Each decoding thread holds frames of its own, so large frames get fewer threads.
@@ -18,20 +20,13 @@ const MOST_THREADS: usize = 16;
 /// An input is given up after this many unreadable packets between two frames.
 const MOST_BAD_READS: usize = 1000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    NoVideo,
-    /// With the codec's name.
-    NoDecoder(&'static str),
-    /// With the frame's width and height.
-    TooLarge(u64, u64),
-}
-
 pub struct Decoded {
     pub picture: Picture,
     /// When it shows and for how long, on the input's own clock, if the input says.
     pub stamp_s: Option<f64>,
     pub length_s: Option<f64>,
+    /// It is patched up, or something could not be read or decoded on the way to it.
+    pub is_near_damage: bool,
 }
 
 /// Every call blocks.
@@ -45,61 +40,79 @@ pub struct Decoder {
     sound_s: f64,
     /// The input has ended, and the codec is giving what it still holds.
     draining: bool,
+    /// Since the latest picture.
+    met_damage: bool,
+    packet_check: PacketCheck,
 }
 
 impl Decoder {
     /// Gives each picture as soon as it can.
-    pub fn live(input: Input) -> Result<Self, Fault> {
+    pub fn live(input: Input) -> Result<Self, Refusal> {
         Self::new(input, 1)
     }
 
     /// Works ahead on several frames at once.
-    pub fn of_file(input: Input) -> Result<Self, Fault> {
+    pub fn of_file(input: Input) -> Result<Self, Refusal> {
         Self::new(input, std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS))
     }
 
-    fn new(input: Input, most_threads: usize) -> Result<Self, Fault> {
+    fn new(input: Input, most_threads: usize) -> Result<Self, Refusal> {
         silence_libraries();
-        let track = main_track(&input).ok_or(Fault::NoVideo)?;
+        let track = main_track(&input).ok_or(Refusal::NoVideo)?;
         let (width, height) = claimed_size(&track);
-        check_frame_size(width, height)?;
+        within_limits(width, height)?;
         let id = track.parameters().id();
-        let mut context = codec::Context::from_parameters(track.parameters()).map_err(|_| Fault::NoVideo)?.decoder();
+        let mut context = codec::Context::from_parameters(track.parameters()).map_err(|_| Refusal::NoVideo)?.decoder();
         let count = (PIXELS_IN_FLIGHT.checked_div(width * height).unwrap_or(1) as usize).clamp(1, most_threads);
         context.set_threading(threading::Config { count, ..threading::Config::kind(threading::Type::Frame) });
         context.set_packet_time_base(track.time_base());
         let codec = match context.open_as_with(id, codec_limits()).and_then(decoder::Opened::video) {
-            Err(Error::DecoderNotFound) if id != codec::Id::None => return Err(Fault::NoDecoder(id.name())),
-            opened => opened.map_err(|_| Fault::NoVideo)?,
+            Err(Error::DecoderNotFound) if id != codec::Id::None => return Err(Refusal::NoDecoder(id.name())),
+            opened => opened.map_err(|_| Refusal::NoVideo)?,
         };
         let matrix = track.side_data().find(|data| data.kind() == packet::side_data::Type::DisplayMatrix);
         let orientation = matrix.and_then(|matrix| Orientation::from_display_matrix(matrix.data())).unwrap_or_default();
         let track = track.index();
-        Ok(Self { input, track, codec, orientation, sound_s: f64::MIN, draining: false })
+        Ok(Self {
+            input,
+            track,
+            codec,
+            orientation,
+            sound_s: f64::MIN,
+            draining: false,
+            met_damage: false,
+            packet_check: PacketCheck::default(),
+        })
     }
 
     /// `None` once the input ends or cannot be read. Broken packets are skipped.
-    pub fn next_picture(&mut self) -> Result<Option<Decoded>, Fault> {
+    pub fn next_picture(&mut self) -> Result<Option<Decoded>, Refusal> {
         let mut frame = frame::Video::empty();
-        while self.codec.receive_frame(&mut frame).is_err() {
-            check_frame_size(self.codec.width().into(), self.codec.height().into())?;
+        loop {
+            match self.codec.receive_frame(&mut frame) {
+                Ok(()) => return self.decoded(frame).map(Some),
+                Err(Error::Eof | Error::Other { errno: libc::EAGAIN }) => {}
+                Err(_) => self.met_damage = true,
+            }
+            within_limits(self.codec.width().into(), self.codec.height().into())?;
             if self.draining {
                 return Ok(None);
             }
             let packet = self.next_packet();
             self.draining = packet.is_none();
-            let _ = match packet {
+            let sent = match packet {
                 Some(packet) => self.codec.send_packet(&packet),
                 None => self.codec.send_eof(),
             };
+            self.met_damage |= sent.is_err();
         }
-        self.decoded(frame).map(Some)
     }
 
     fn next_packet(&mut self) -> Option<Packet> {
         let mut bad_reads = 0;
         loop {
             let mut packet = Packet::empty();
+            take_libav_error();
             match packet.read(&mut self.input) {
                 Ok(()) => {}
                 Err(Error::InvalidData | Error::Other { errno: libc::EAGAIN }) if bad_reads < MOST_BAD_READS => {
@@ -108,11 +121,15 @@ impl Decoder {
                 }
                 Err(_) => return None,
             }
+            // A decoder would fill in the rest of the frame at which a file was cut.
+            if packet.is_corrupt() && self.input.io_size() == Some(packet.position() as i64 + packet.size() as i64) {
+                continue;
+            }
+            // Matroska's reader goes on from the next whole block, and only logs that it did.
+            self.met_damage |= take_libav_error();
             if packet.stream() == self.track {
-                // A decoder would fill in the rest of the frame at which a file was cut.
-                let end = packet.position() as i64 + packet.size() as i64;
-                let is_cut = packet.is_corrupt() && self.input.io_size() == Some(end);
-                return (!is_cut).then_some(packet);
+                self.met_damage |= self.packet_check.finds_damage(&packet);
+                return Some(packet);
             }
             let stream = self.input.stream(packet.stream())?;
             if let (media::Type::Audio, Some(stamp)) = (stream.parameters().medium(), packet.pts()) {
@@ -121,10 +138,11 @@ impl Decoder {
         }
     }
 
-    fn decoded(&mut self, mut frame: frame::Video) -> Result<Decoded, Fault> {
+    fn decoded(&mut self, mut frame: frame::Video) -> Result<Decoded, Refusal> {
         if let Some(matrix) = frame.side_data(frame::side_data::Type::DisplayMatrix) {
             self.orientation = Orientation::from_display_matrix(matrix.data()).unwrap_or_default();
         }
+        let is_near_damage = std::mem::take(&mut self.met_damage) || frame.has_decode_errors();
         let track = self.track();
         let stamp_s = frame.timestamp().map(|stamp| seconds(stamp, &track));
         let length_s = Some(seconds(frame.packet().duration, &track)).filter(|&length_s| length_s > 0.0);
@@ -135,8 +153,8 @@ impl Decoder {
         };
         let picture = Picture::from_planes(Planes::new(frame, self.orientation, pixel_shape.into()));
         let (width, height) = picture.size();
-        check_frame_size(width.into(), height.into())?;
-        Ok(Decoded { picture, stamp_s, length_s })
+        within_limits(width.into(), height.into())?;
+        Ok(Decoded { picture, stamp_s, length_s, is_near_damage })
     }
 
     /// Moves to a key frame at or before `stamp_s`, as nearly as the format allows. Says whether it moved.
@@ -178,16 +196,4 @@ impl Decoder {
     fn track(&self) -> Stream<'_> {
         self.input.stream(self.track).expect("libav never removes a stream")
     }
-}
-
-pub fn check_frame_size(width: u64, height: u64) -> Result<(), Fault> {
-    if is_too_large(width, height) { Err(Fault::TooLarge(width, height)) } else { Ok(()) }
-}
-
-/// Stops a codec from making room for a huge frame, since a header may lie and the size may change.
-pub fn codec_limits() -> Dictionary<'static> {
-    let mut options = Dictionary::new();
-    // libav counts the padding of each row.
-    options.set("max_pixels", &(MOST_PIXELS + MOST_PIXELS / 16).to_string());
-    options
 }

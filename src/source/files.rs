@@ -6,19 +6,21 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use tokio::task::spawn_blocking;
 
-use super::disk::read_start;
 use super::pictures::{is_picture, is_picture_name, read_picture};
 use super::{Arrival, Cadence, Frame, Frames, Options, Picture, Timing, VideoReader, jpeg};
+use crate::output::read_start;
 
 /// Enough of a file to hold three frames of a bare MJPEG video.
 const FILM_SNIFF_BYTES: u64 = 16 << 20;
 const MOST_FOLDER_ENTRIES: usize = 100_000;
+/// A damaged stretch of a video is over after this many good frames in a row.
+const FRAMES_TO_RECOVER: u32 = 50;
 
 pub async fn open(path: PathBuf, options: Options) -> Result<Frames> {
     spawn_blocking(move || {
         if path.is_dir() {
             open_folder(&path, &options)
-        } else if holds_one_picture(&path)? {
+        } else if holds_one_picture(&path) {
             let frame = still(read_picture(&path)?, 0);
             Ok(Frames::arriving(std::iter::once(Ok(Arrival::Frame(frame))), Timing::default(), false))
         } else {
@@ -32,9 +34,14 @@ pub async fn open_embedded(name: &'static str, bytes: &'static [u8], options: Op
     spawn_blocking(move || Ok(play(VideoReader::embedded(name, bytes)?, &options))).await?
 }
 
-fn holds_one_picture(path: &Path) -> Result<bool> {
-    let start = read_start(path, 512)?;
-    Ok(is_picture(&start) && !(start.starts_with(&jpeg::START) && jpeg::is_film(&read_start(path, FILM_SNIFF_BYTES)?)))
+fn holds_one_picture(path: &Path) -> bool {
+    let is_film = || read_start(path, FILM_SNIFF_BYTES).is_ok_and(|start| jpeg::is_film(&start));
+    starts_as_a_picture(path) && !is_film()
+}
+
+fn starts_as_a_picture(path: &Path) -> bool {
+    // Opening a pipe would wait for ever.
+    path.is_file() && read_start(path, 512).is_ok_and(|start| is_picture(&start))
 }
 
 /// Pictures are a second apart.
@@ -49,8 +56,7 @@ fn open_folder(folder: &Path, options: &Options) -> Result<Frames> {
     ensure!(paths.len() <= MOST_FOLDER_ENTRIES, "{name} holds over {MOST_FOLDER_ENTRIES} files. Use a smaller folder");
     paths.retain(|path| {
         let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let unnamed_picture = || read_start(path, 512).is_ok_and(|start| is_picture(&start));
-        !hidden && path.is_file() && (is_picture_name(path) || unnamed_picture())
+        !hidden && path.is_file() && (is_picture_name(path) || starts_as_a_picture(path))
     });
     paths.sort_by_cached_key(|path| (counting_order(path), path.clone()));
     ensure!(!paths.is_empty(), "the folder {name} holds no pictures. Name a folder of photographs, or a video");
@@ -59,16 +65,15 @@ fn open_folder(folder: &Path, options: &Options) -> Result<Frames> {
     }
 
     let timing = Timing { frame_rate: Some(1.0), duration_s: Some(paths.len() as f64) };
-    let count = if options.looped { usize::MAX } else { paths.len() };
     let mut troubled = false;
-    let arrivals = paths.into_iter().cycle().take(count).enumerate().flat_map(move |(index, path)| {
+    let arrivals = paths.into_iter().enumerate().flat_map(move |(index, path)| {
         let read = read_picture(&path);
         let recovered = std::mem::replace(&mut troubled, read.is_err()) && read.is_ok();
         let arrival = match read {
             Ok(picture) => Arrival::Frame(still(picture, index)),
             Err(error) => Arrival::Trouble(format!("Skipped a picture: {error:#}.")),
         };
-        recovered.then_some(Arrival::Recovered).into_iter().chain([arrival]).map(Ok)
+        if recovered { vec![Ok(Arrival::Recovered), Ok(arrival)] } else { vec![Ok(arrival)] }
     });
     Ok(Frames::arriving(arrivals, timing, options.real_time))
 }
@@ -88,38 +93,38 @@ fn counting_order(path: &Path) -> Vec<(usize, Vec<u8>)> {
 fn play(reader: VideoReader, options: &Options) -> Frames {
     let timing = reader.timing();
     let cadence = options.per_second.map(Cadence::per_second);
-    let video = Playing { reader, cadence, looped: options.looped, earlier_s: 0.0, ended: false };
+    let video = Playing { reader, cadence, frames_since_damage: None, ended: false };
     Frames::arriving(video, timing, options.real_time)
 }
 
 struct Playing {
     reader: VideoReader,
     cadence: Option<Cadence>,
-    looped: bool,
-    /// The length of the loops already played.
-    earlier_s: f64,
+    /// `None` outside a damaged stretch.
+    frames_since_damage: Option<u32>,
     ended: bool,
 }
 
 impl Playing {
     fn step(&mut self) -> Result<Option<Arrival>> {
         while !self.ended {
-            match self.reader.read()? {
-                Some(frame) => {
-                    let time_s = self.earlier_s + frame.time_s;
-                    let is_last = !self.looped && self.reader.is_at_end();
-                    if self.cadence.as_mut().is_none_or(|cadence| cadence.takes(time_s)) || is_last {
-                        return Ok(Some(Arrival::Frame(Frame { time_s, ..frame })));
-                    }
-                }
-                None if self.looped => {
-                    self.earlier_s += self.reader.end_s();
-                    self.reader.seek(0.0)?;
-                }
-                None => {
-                    self.ended = true;
-                    return Ok(self.reader.shortfall().map(Arrival::Trouble));
-                }
+            if let Some(sentence) = self.reader.take_damage()
+                && self.frames_since_damage.replace(0).is_none()
+            {
+                return Ok(Some(Arrival::Trouble(sentence)));
+            }
+            if self.frames_since_damage.take_if(|frames| *frames >= FRAMES_TO_RECOVER).is_some() {
+                return Ok(Some(Arrival::Recovered));
+            }
+            let Some(frame) = self.reader.read()? else {
+                self.ended = true;
+                return Ok(self.reader.shortfall().map(Arrival::Trouble));
+            };
+            if let Some(frames) = &mut self.frames_since_damage {
+                *frames += 1;
+            }
+            if self.cadence.as_mut().is_none_or(|cadence| cadence.takes(frame.time_s)) || self.reader.is_at_end() {
+                return Ok(Some(Arrival::Frame(frame)));
             }
         }
         Ok(None)

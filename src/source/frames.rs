@@ -33,12 +33,12 @@ pub struct Timing {
 
 /// A running source. Dropping it stops the work and frees the camera.
 pub struct Frames {
-    messages: mpsc::Receiver<Message>,
+    queue: mpsc::Receiver<Queued>,
     timing: Timing,
     live: Option<Arc<Live>>,
 }
 
-enum Message {
+enum Queued {
     Arrived(Result<Arrival>),
     /// A frame waits in [`Live::newest`].
     Newest,
@@ -49,7 +49,6 @@ enum Message {
 struct Live {
     newest: Mutex<Option<Frame>>,
     name: Mutex<String>,
-    lockable: Mutex<Locks>,
     /// Locks chosen since the source was opened.
     locks: watch::Sender<Option<Locks>>,
 }
@@ -65,22 +64,18 @@ impl Frames {
         timing: Timing,
         real_time: bool,
     ) -> Self {
-        let (sender, messages) = mpsc::channel(1);
+        let (sender, queue) = mpsc::channel(1);
         tokio::spawn(play(arrivals, sender, real_time));
-        Self { messages, timing, live: None }
+        Self { queue, timing, live: None }
     }
 
     /// A live source called `name`, and the feed through which any thread or task supplies it.
     pub fn live(name: &str) -> (LiveFeed, Self) {
-        let (sender, messages) = mpsc::channel(LIVE_BACKLOG);
-        let live = Arc::new(Live {
-            newest: None.into(),
-            name: name.to_owned().into(),
-            lockable: Mutex::default(),
-            locks: watch::Sender::new(None),
-        });
+        let (sender, queue) = mpsc::channel(LIVE_BACKLOG);
+        let live =
+            Arc::new(Live { newest: None.into(), name: name.to_owned().into(), locks: watch::Sender::new(None) });
         let feed = LiveFeed { sender, live: live.clone(), trouble: None, began: None, opening: None };
-        (feed, Self { messages, timing: Timing::default(), live: Some(live) })
+        (feed, Self { queue, timing: Timing::default(), live: Some(live) })
     }
 
     /// Runs `supply` as a task until the frames are dropped. Unless `patient`, trouble before any frame is an error.
@@ -91,7 +86,8 @@ impl Frames {
         let (mut feed, frames) = Self::live(name);
         let (opening, opened) = oneshot::channel();
         feed.opening = (!patient).then_some(opening);
-        let (sender, work) = (feed.sender.clone(), supply(feed));
+        let sender = feed.sender.clone();
+        let work = supply(feed);
         tokio::spawn(async move {
             tokio::select! {
                 () = work => {}
@@ -107,10 +103,10 @@ impl Frames {
     /// The next arrival; `None` at a file's end or after an error. Safe to cancel.
     pub async fn next(&mut self) -> Option<Result<Arrival>> {
         loop {
-            match self.messages.recv().await? {
-                Message::Arrived(arrival) => return Some(arrival),
-                Message::Spacer => {}
-                Message::Newest => {
+            match self.queue.recv().await? {
+                Queued::Arrived(arrival) => return Some(arrival),
+                Queued::Spacer => {}
+                Queued::Newest => {
                     if let Some(frame) = self.live.as_ref().and_then(|live| locked(&live.newest).take()) {
                         return Some(Ok(Arrival::Frame(frame)));
                     }
@@ -132,11 +128,6 @@ impl Frames {
         self.live.as_ref().map(|live| locked(&live.name).clone())
     }
 
-    /// Which locks this source has to offer. It is settled by the first frame.
-    pub fn lockable(&self) -> Locks {
-        self.live.as_ref().map(|live| *locked(&live.lockable)).unwrap_or_default()
-    }
-
     /// Changes a webcam's locks while it runs. Other sources have none.
     pub fn set_locks(&self, locks: Locks) {
         if let Some(live) = &self.live {
@@ -147,7 +138,7 @@ impl Frames {
 
 async fn play(
     mut arrivals: impl Iterator<Item = Result<Arrival>> + Send + 'static,
-    sender: mpsc::Sender<Message>,
+    sender: mpsc::Sender<Queued>,
     real_time: bool,
 ) {
     let mut last: Option<(f64, Instant)> = None;
@@ -157,12 +148,12 @@ async fn play(
         (arrival, arrivals) = match tokio::task::spawn_blocking(move || (arrivals.next(), arrivals)).await {
             Ok(stepped) => stepped,
             Err(fault) => {
-                let _ = sender.send(Message::Arrived(Err(fault.into()))).await;
+                let _ = sender.send(Queued::Arrived(Err(fault.into()))).await;
                 return;
             }
         };
         let Some(arrival) = arrival else { return };
-        if let (true, Ok(Arrival::Frame(frame))) = (real_time, &arrival) {
+        if real_time && let Ok(Arrival::Frame(frame)) = &arrival {
             let now = Instant::now();
             let gap = |since_s: f64| Duration::from_secs_f64((frame.time_s - since_s).clamp(0.0, LONGEST_GAP_S));
             let due = last.map(|(time_s, at)| at + gap(time_s)).filter(|&due| now < due + LONGEST_CATCH_UP);
@@ -171,10 +162,10 @@ async fn play(
         }
         let failed = arrival.is_err();
         let is_large = matches!(&arrival, Ok(Arrival::Frame(frame)) if is_too_large_to_read_ahead(frame));
-        if sender.send(Message::Arrived(arrival)).await.is_err() || failed {
+        if sender.send(Queued::Arrived(arrival)).await.is_err() || failed {
             return;
         }
-        if is_large && (sender.send(Message::Spacer).await.is_err() || sender.reserve().await.is_err()) {
+        if is_large && (sender.send(Queued::Spacer).await.is_err() || sender.reserve().await.is_err()) {
             return;
         }
     }
@@ -188,7 +179,7 @@ fn is_too_large_to_read_ahead(frame: &Frame) -> bool {
 
 /// Supplies a live [`Frames`] without ever waiting: a frame that has not been read gives way to the next.
 pub struct LiveFeed {
-    sender: mpsc::Sender<Message>,
+    sender: mpsc::Sender<Queued>,
     live: Arc<Live>,
     trouble: Option<String>,
     began: Option<Instant>,
@@ -199,11 +190,11 @@ pub struct LiveFeed {
 impl LiveFeed {
     /// Offers a frame, which ends any trouble.
     pub fn frame(&mut self, frame: Frame) {
-        if self.trouble.is_some() && self.sender.try_send(Message::Arrived(Ok(Arrival::Recovered))).is_ok() {
+        if self.trouble.is_some() && self.sender.try_send(Queued::Arrived(Ok(Arrival::Recovered))).is_ok() {
             self.trouble = None;
         }
         let mut newest = locked(&self.live.newest);
-        if newest.is_some() || self.sender.try_send(Message::Newest).is_ok() {
+        if newest.is_some() || self.sender.try_send(Queued::Newest).is_ok() {
             *newest = Some(frame);
         }
         if let Some(opening) = self.opening.take() {
@@ -217,9 +208,8 @@ impl LiveFeed {
         self.frame(Frame { time_s, still: false, picture: Arc::new(picture) });
     }
 
-    pub(super) fn identify(&self, name: &str, lockable: Locks) {
+    pub(super) fn identify(&self, name: &str) {
         *locked(&self.live.name) = name.into();
-        *locked(&self.live.lockable) = lockable;
     }
 
     pub(super) fn chosen_locks(&self) -> watch::Receiver<Option<Locks>> {
@@ -231,7 +221,7 @@ impl LiveFeed {
         if let Some(opening) = self.opening.take() {
             let _ = opening.send(Err(sentence));
         } else if self.trouble.as_ref() != Some(&sentence)
-            && self.sender.try_send(Message::Arrived(Ok(Arrival::Trouble(sentence.clone())))).is_ok()
+            && self.sender.try_send(Queued::Arrived(Ok(Arrival::Trouble(sentence.clone())))).is_ok()
         {
             self.trouble = Some(sentence);
         }

@@ -10,7 +10,7 @@ use libheif_sys as heif;
 use opencv::core::{Mat, MatTraitConst, Rect};
 use opencv::imgproc;
 
-use super::pictures::{check_size, damaged};
+use super::refusals::{Refusal, check_size};
 
 /// Room for the padding of a coded picture.
 const SPARE_PIXELS: i32 = 1024;
@@ -30,11 +30,11 @@ pub fn decode(mut file: Vec<u8>, longest_side: i32, name: &dyn Display) -> Resul
     PLUGINS.call_once(|| _ = unsafe { heif::heif_init(null_mut()) });
 
     detach_extras(&mut file);
-    let mut reading = Reading { context: null_mut(), handle: null_mut(), image: null_mut() };
-    // SAFETY: each pointer is used only after the call that fills it has succeeded, and `file` outlives `reading`.
+    let mut allocations = Allocations { context: null_mut(), handle: null_mut(), image: null_mut() };
+    // SAFETY: each pointer is used only after the call that fills it has succeeded, and `file` outlives `allocations`.
     // The plane has `height` rows of `stride` bytes, and lasts as long as the image.
     let (pixels, width, height, stride) = unsafe {
-        let Reading { context, handle, image } = &mut reading;
+        let Allocations { context, handle, image } = &mut allocations;
         *context = heif::heif_context_alloc();
         let bytes = file.as_ptr().cast();
         check(heif::heif_context_read_from_memory_without_copy(*context, bytes, file.len(), null()), name)?;
@@ -42,15 +42,15 @@ pub fn decode(mut file: Vec<u8>, longest_side: i32, name: &dyn Display) -> Resul
         // A grid of tiles gives its size a second time, and that is the one for which libheif makes room.
         heif::heif_context_set_maximum_image_size_limit(*context, longest_side + SPARE_PIXELS);
 
-        let (space, layout) =
-            (heif::heif_colorspace_heif_colorspace_RGB, heif::heif_chroma_heif_chroma_interleaved_RGB);
+        let space = heif::heif_colorspace_heif_colorspace_RGB;
+        let layout = heif::heif_chroma_heif_chroma_interleaved_RGB;
         check(heif::heif_decode_image(*handle, image, space, layout, null()), name)?;
         let channel = heif::heif_channel_heif_channel_interleaved;
         let width = heif::heif_image_get_width(*image, channel);
         let height = heif::heif_image_get_height(*image, channel);
         let mut stride = 0;
         let plane = heif::heif_image_get_plane_readonly(*image, channel, &mut stride);
-        ensure!(!plane.is_null() && height > 0 && stride > 0, damaged(name));
+        ensure!(!plane.is_null() && height > 0 && stride > 0, Refusal::Damaged.of(name));
         (std::slice::from_raw_parts(plane, height as usize * stride as usize), width, height, stride)
     };
     check_size(width.unsigned_abs().into(), height.unsigned_abs().into(), name)?;
@@ -63,13 +63,13 @@ pub fn decode(mut file: Vec<u8>, longest_side: i32, name: &dyn Display) -> Resul
 }
 
 /// What libheif has allocated so far. The safe wrapper that suits Debian 12's libheif cannot set a limit on size.
-struct Reading {
+struct Allocations {
     context: *mut heif::heif_context,
     handle: *mut heif::heif_image_handle,
     image: *mut heif::heif_image,
 }
 
-impl Drop for Reading {
+impl Drop for Allocations {
     fn drop(&mut self) {
         // SAFETY: each is null, which libheif ignores, or is libheif's and not yet freed.
         unsafe {
@@ -94,7 +94,7 @@ fn check(outcome: heif::heif_error, name: &dyn Display) -> Result<()> {
         (heif::heif_error_code_heif_error_Memory_allocation_error, _) => {
             bail!("{name} is damaged, or too large to decode. Copy it again, or use a smaller size")
         }
-        _ => Err(damaged(name)),
+        _ => Err(Refusal::Damaged.of(name)),
     }
 }
 

@@ -60,6 +60,9 @@ pub fn find_start(bytes: &[u8]) -> Option<usize> {
 
 /// Whether `bytes` begin with three pictures of one size. Phones append one or two other pictures to a photograph.
 pub fn is_film(mut bytes: &[u8]) -> bool {
+    if !bytes.starts_with(&START) {
+        return false;
+    }
     let mut next_size = || {
         bytes = &bytes[find_start(bytes)?..];
         let whole = measure(bytes).ok()?;

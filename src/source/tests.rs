@@ -114,13 +114,10 @@ async fn a_video_gives_every_frame_at_its_own_time() {
 }
 
 #[tokio::test]
-async fn a_thinned_video_keeps_its_last_frame_and_a_looped_one_keeps_time_rising() {
+async fn a_thinned_video_keeps_its_last_frame() {
     let folder = TempDir::new().unwrap();
     let source = Source::Embedded { name: "demo", bytes: fs::read(film(&folder, "a.mp4")).unwrap().leak() };
-    let options = Options { per_second: Some(2.0), looped: true, ..Options::default() };
-    assert_eq!(ticks(&frames_of(source, options, 14).await), Vec::from_iter((0..140).step_by(10)));
-    let options = Options { per_second: Some(2.0), ..Options::default() };
-    let frames = frames_of(Source::Path(film(&folder, "b.mp4")), options, 99).await;
+    let frames = frames_of(source, Options { per_second: Some(2.0), ..Options::default() }, 99).await;
     assert_eq!(ticks(&frames), [0, 10, 20, 30, 40, 50, 59]);
 }
 

@@ -4,12 +4,12 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Result};
 use ffmpeg_next::format::context::StreamIo;
 
-use super::decoder::{Decoded, Decoder, Fault};
+use super::decoder::{Decoded, Decoder};
 use super::disk::open_file;
-use super::pictures::too_large;
+use super::refusals::Refusal;
 use super::{Frame, Timing, container};
 
 const ASSUMED_FRAME_RATE: f64 = 25.0;
@@ -44,6 +44,8 @@ pub struct VideoReader {
     decoded: u64,
     latest_s: f64,
     end_s: f64,
+    /// When the frame before the latest damage began.
+    damage_s: Option<f64>,
 }
 
 impl VideoReader {
@@ -61,9 +63,9 @@ impl VideoReader {
             Location::File(path) => StreamIo::from_read_seek(open_file(path)?)?,
             Location::Memory(bytes) => StreamIo::from_read_seek(Cursor::new(*bytes))?,
         };
-        let mut decoder = container::open(bytes).and_then(Decoder::of_file).map_err(|fault| explain(fault, &name))?;
-        let first = decoder.next_picture().and_then(|first| first.ok_or(Fault::NoVideo));
-        let first = first.map_err(|fault| explain(fault, &name))?;
+        let mut decoder = container::open(bytes).and_then(Decoder::of_file).map_err(|refusal| refusal.of(&name))?;
+        let first = decoder.next_picture().and_then(|first| first.ok_or(Refusal::NoVideo));
+        let first = first.map_err(|refusal| refusal.of(&name))?;
 
         let origin_s = first.stamp_s.unwrap_or(0.0);
         let duration_s = decoder.claimed_end_s().map(|end_s| end_s - origin_s).filter(|&s| s > 0.0 && s < 1e6);
@@ -79,6 +81,7 @@ impl VideoReader {
             decoded: 0,
             latest_s: 0.0,
             end_s: 0.0,
+            damage_s: None,
         };
         reader.queue(first);
         Ok(reader)
@@ -110,9 +113,14 @@ impl VideoReader {
         self.ahead.is_empty()
     }
 
-    /// After the last frame, the time at which it stops showing.
-    pub(super) fn end_s(&self) -> f64 {
-        self.end_s
+    /// What to say if damage has been passed since the last call.
+    pub(super) fn take_damage(&mut self) -> Option<String> {
+        let time_s = self.damage_s.take()?;
+        let fix = "Copy it again if you can";
+        Some(format!(
+            "{} is damaged near {time_s:.0} seconds, so frames there are missing or spoilt. {fix}.",
+            self.name
+        ))
     }
 
     /// After the last frame, what to say if the file ended before its header said that it would.
@@ -176,10 +184,14 @@ impl VideoReader {
     }
 
     fn decode(&mut self) -> Result<Option<Decoded>> {
-        self.decoder.next_picture().map_err(|fault| explain(fault, &self.name))
+        self.decoder.next_picture().map_err(|refusal| refusal.of(&self.name))
     }
 
-    fn queue(&mut self, Decoded { picture, stamp_s, length_s }: Decoded) {
+    fn queue(&mut self, Decoded { picture, stamp_s, length_s, is_near_damage }: Decoded) {
+        // An undamaged recording may begin between two key frames.
+        if is_near_damage && self.decoded > 0 {
+            self.damage_s = Some(self.latest_s);
+        }
         let mut time_s = stamp_s.map_or(self.end_s, |stamp_s| stamp_s - self.origin_s + self.joined_s);
         if time_s < self.latest_s - JOIN_S {
             self.joined_s += self.end_s - time_s;
@@ -189,18 +201,5 @@ impl VideoReader {
         self.latest_s = time_s.max(self.latest_s);
         self.end_s = self.latest_s + length_s.unwrap_or(1.0 / self.timing.frame_rate.unwrap_or(ASSUMED_FRAME_RATE));
         self.ahead.push(Frame { time_s: self.latest_s, still: false, picture: Arc::new(picture) });
-    }
-}
-
-fn explain(fault: Fault, name: &str) -> Error {
-    match fault {
-        Fault::NoVideo => anyhow!(
-            "{name} is not a picture or video that can be read. If it was cut short, copy it again; otherwise save it \
-             as JPEG, PNG or MP4"
-        ),
-        Fault::NoDecoder(codec) => {
-            anyhow!("{name} holds {codec} video, which this system's FFmpeg cannot decode. Save it as H.264 in an MP4")
-        }
-        Fault::TooLarge(width, height) => too_large(width, height, &name),
     }
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::device::{self, Streaming};
 use super::formats::Format;
-use super::locks::{self, Holder};
+use super::locks::Holder;
 use super::protocol::Report;
 use super::splices::Splices;
 use super::wanted::Wanted;
@@ -58,7 +58,7 @@ fn listen_to_parent() -> Receiver<Locks> {
 fn relay(streaming: Streaming, orders: &Receiver<Locks>, pipe: &mut impl Write) -> io::Result<bool> {
     let Streaming { mut camera, format, known } = streaming;
     let broken = format!("The camera \"{}\" is sending broken pictures. Try another USB socket or cable.", known.name);
-    Report::Opened { camera: known, lockable: locks::lockable(&camera) }.write(&[], pipe)?;
+    Report::Opened(known).write(&[], pipe)?;
     let (mut holder, mut locks, mut splices) = (Holder::default(), Locks::default(), Splices::default());
     let mut last_good = None;
     while let Ok(buffer) = device::next_buffer(&mut camera) {

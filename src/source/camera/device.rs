@@ -9,8 +9,9 @@ use nokhwa::utils::{ApiBackend, CameraFormat, CameraIndex, FrameFormat, Requeste
 use nokhwa::{Camera, NokhwaError};
 
 use super::formats::{Encoding, Format};
+use super::info::CameraInfo;
+use super::locks;
 use super::wanted::{Known, Node, Wanted};
-use super::{CameraInfo, locks};
 
 const ENCODINGS: [(Encoding, FrameFormat); 6] = [
     (Encoding::Mjpeg, FrameFormat::MJPEG),

@@ -8,8 +8,7 @@ use opencv::core::{Mat, MatTraitConst};
 use opencv::imgproc;
 use serde::{Deserialize, Serialize};
 
-use crate::source::Picture;
-use crate::source::pictures::{check_size, from_whole_jpeg};
+use crate::source::{Picture, check_size};
 
 /// Slower than this, a move is noticed too late.
 const SLOWEST_USABLE_FPS: u32 = 5;
@@ -74,7 +73,7 @@ impl Encoding {
     pub(super) fn picture(self, bytes: Vec<u8>, width: u32, height: u32) -> Result<Picture> {
         check_size(width.into(), height.into(), &"the camera's picture")?;
         let Some((rows, channels, conversion)) = self.layout(height) else {
-            return from_whole_jpeg(bytes, width, height);
+            return Ok(Picture::from_jpeg(bytes, width, height));
         };
         ensure!(!bytes.is_empty() && self.length(width, height) == Some(bytes.len()), "a frame arrived broken");
         let (flat, mut colour) = (Mat::from_slice(&bytes)?, Mat::default());

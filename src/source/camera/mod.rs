@@ -3,6 +3,7 @@
 mod capture;
 mod device;
 mod formats;
+mod info;
 mod locks;
 mod protocol;
 mod splices;
@@ -16,38 +17,19 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
 use tokio::process::Command;
 
 pub use capture::serve_camera;
 pub use device::describe_cameras;
 pub use formats::{Encoding, Format};
+pub use info::CameraInfo;
 
-use super::{CameraChoice, Frames, Locks, Options, Source};
+use super::{CameraChoice, Frames, Options, Source};
 use wanted::Wanted;
 use watchdog::Watchdog;
 
 /// Long enough for someone to answer the system's request for permission.
 const LONGEST_LISTING: Duration = Duration::from_secs(30);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CameraInfo {
-    pub number: u32,
-    pub name: String,
-    /// Best first: the first is the one that is used. Empty for a camera with a `problem`.
-    pub formats: Vec<Format>,
-    pub lockable: Locks,
-    /// Why it cannot be used just now, and what to do.
-    pub problem: Option<String>,
-}
-
-impl CameraInfo {
-    /// The source to save for this camera among `all`: its name, which outlasts its number, unless another shares it.
-    pub fn source(&self, all: &[Self]) -> Source {
-        let shared = all.iter().any(|other| other.name == self.name && other.number != self.number);
-        Source::Camera(if shared { CameraChoice::Number(self.number) } else { CameraChoice::Name(self.name.clone()) })
-    }
-}
 
 /// The cameras that can capture, in order of number.
 pub async fn list_cameras() -> Result<Vec<CameraInfo>> {

@@ -9,7 +9,6 @@ use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 
 use super::formats::Encoding;
 use super::wanted::Known;
-use crate::source::Locks;
 
 const LONGEST_LINE: u64 = 1 << 16;
 const LARGEST_FRAME: usize = 1 << 28;
@@ -20,10 +19,7 @@ pub enum Report {
     Waiting,
     /// A frame was dropped.
     Broken,
-    Opened {
-        camera: Known,
-        lockable: Locks,
-    },
+    Opened(Known),
     Frame {
         encoding: Encoding,
         width: u32,

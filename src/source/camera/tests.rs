@@ -12,7 +12,7 @@ use crate::source::tests::next_word;
 use crate::source::{CameraChoice, Frames, Locks};
 
 const PRELUDE: &str = r#"
-opened() { echo '{"Opened":{"camera":{"name":"Cam","twins":[]},"lockable":{"focus":true}}}'; }
+opened() { echo '{"Opened":{"name":"Cam","twins":[]}}'; }
 frame() { printf '{"Frame":{"encoding":"grey","width":2,"height":2,"length":4}}\nabcd'; }
 trouble() { echo "{\"Trouble\":\"$1\"}"; }
 stall() { exec sleep 60; }
@@ -38,7 +38,6 @@ async fn a_stalled_or_dead_process_is_replaced_by_one_that_asks_for_the_same_cam
         let script = format!("case $0 in *Again*Cam*) opened; frame; stall;; *) opened; frame; {ending};; esac");
         let mut frames = camera(&script, false).await.unwrap();
         assert_eq!(frames.camera().unwrap(), "Cam");
-        assert_eq!(frames.lockable(), Locks { focus: true, exposure: false });
         assert_eq!(next_word(&mut frames).await, "frame");
         assert!(next_word(&mut frames).await.contains("\"Cam\" is not sending pictures"));
         assert_eq!(next_word(&mut frames).await, "recovered");

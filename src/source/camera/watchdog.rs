@@ -68,8 +68,8 @@ impl Watchdog {
             match report {
                 Report::Waiting | Report::Broken => {}
                 Report::Trouble(sentence) => feed.trouble(sentence),
-                Report::Opened { camera, lockable } => {
-                    feed.identify(&camera.name, lockable);
+                Report::Opened(camera) => {
+                    feed.identify(&camera.name);
                     self.wanted = Wanted::Again(camera);
                     sent_locks = Locks::default();
                 }

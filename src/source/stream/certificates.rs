@@ -14,7 +14,8 @@ use rustls::{ClientConfig, DigitallySignedStruct, OtherError, SignatureScheme};
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::{Ended, server_of};
+use super::ended::Ended;
+use super::urls::server_of;
 use crate::output::write_private;
 
 const NOT_IN_FILE_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-');

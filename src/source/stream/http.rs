@@ -1,33 +1,16 @@
 //! Requests over http and https, through any redirects and logins.
 
-use std::sync::Arc;
-
-use reqwest::header::{AUTHORIZATION, CONNECTION, CONTENT_TYPE, HeaderName, LOCATION, RANGE, WWW_AUTHENTICATE};
+use reqwest::header::{AUTHORIZATION, CONNECTION, HeaderName, LOCATION, RANGE, WWW_AUTHENTICATE};
 use reqwest::{Client, Response, redirect};
 use url::{Position, Url};
 
+use super::camera::NetworkCamera;
 use super::certificates::failure_to_connect;
-use super::{Camera, Ended, MOST_REDIRECTS, http_video, mjpeg, redirected};
-use crate::source::LiveFeed;
-
-pub async fn relay(camera: &Arc<Camera>, feed: &mut LiveFeed) -> Ended {
-    let reply = match get(camera, camera.url.clone(), 0).await {
-        Ok(reply) => reply,
-        Err(ended) => return ended,
-    };
-    let kind = header_values(&reply, CONTENT_TYPE).concat().to_lowercase();
-    if kind.contains("text/html") {
-        Ended::WebPage
-    } else if ["multipart/", "jpeg", "jpg"].iter().any(|word| kind.contains(word)) {
-        let is_snapshot = kind.starts_with("image/");
-        mjpeg::relay(reply, is_snapshot, camera.patience, feed).await
-    } else {
-        http_video::relay(camera, reply, feed).await
-    }
-}
+use super::ended::Ended;
+use super::urls::{MOST_REDIRECTS, redirected};
 
 /// A successful reply, whose body is asked to start at `first_byte`.
-pub async fn get(camera: &Camera, mut url: Url, first_byte: u64) -> Result<Response, Ended> {
+pub async fn get(camera: &NetworkCamera, mut url: Url, first_byte: u64) -> Result<Response, Ended> {
     for _ in 0..=MOST_REDIRECTS {
         let reply = get_with_login(camera, &url, first_byte).await?;
         match reply.status().as_u16() {
@@ -40,7 +23,7 @@ pub async fn get(camera: &Camera, mut url: Url, first_byte: u64) -> Result<Respo
     Err(Ended::BadRedirect)
 }
 
-async fn get_with_login(camera: &Camera, url: &Url, first_byte: u64) -> Result<Response, Ended> {
+async fn get_with_login(camera: &NetworkCamera, url: &Url, first_byte: u64) -> Result<Response, Ended> {
     let client = client_for(camera, url)?;
     let mut challenges = 0;
     loop {
@@ -63,7 +46,7 @@ async fn get_with_login(camera: &Camera, url: &Url, first_byte: u64) -> Result<R
 }
 
 /// Phone apps' servers are sloppy: they hang up unannounced, match headers by case and write odd ones.
-fn client_for(camera: &Camera, url: &Url) -> Result<Client, Ended> {
+fn client_for(camera: &NetworkCamera, url: &Url) -> Result<Client, Ended> {
     Client::builder()
         .tls_backend_preconfigured(camera.certificates.tls_for(url)?)
         .redirect(redirect::Policy::none())

@@ -7,22 +7,23 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::ptr;
 use std::sync::Arc;
 
-use ffmpeg_next::format::context::{Input, StreamIo};
+use ffmpeg_next::ffi;
+use ffmpeg_next::format::context::StreamIo;
 use ffmpeg_next::util::interrupt;
-use ffmpeg_next::{Dictionary, ffi};
 use reqwest::header::ACCEPT_RANGES;
 use reqwest::{Response, StatusCode};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use url::Url;
 
+use super::camera::NetworkCamera;
+use super::ended::Ended;
 use super::http::{get, header_values};
+use super::urls::redirected;
 use super::video::{self, Pictures};
-use super::{Camera, Ended, redirected};
-use crate::source::LiveFeed;
+use crate::source::{LiveFeed, container};
 
-const OPTIONS: [(&str, &str); 4] = [
-    ("protocol_whitelist", "none"),
+const OPTIONS: [(&str, &str); 3] = [
     // Some other formats, such as DASH, open addresses by themselves. The sound formats are for playlists.
     (
         "format_whitelist",
@@ -34,25 +35,35 @@ const OPTIONS: [(&str, &str); 4] = [
     ("http_multiple", "0"),
 ];
 
-pub async fn relay(camera: &Arc<Camera>, reply: Response, feed: &mut LiveFeed) -> Ended {
+pub async fn relay(camera: &Arc<NetworkCamera>, reply: Response, feed: &mut LiveFeed) -> Ended {
     let patience = camera.patience;
     let camera = camera.clone();
     let runtime = Handle::current();
-    video::relay(patience, feed, move |pictures| {
-        let fetcher = Fetcher { camera, runtime, pictures };
-        let parts = Parts { fetcher, base: reply.url().clone(), open: RefCell::default() };
-        // SAFETY: `decode` drops the input, and `parts` is still here then.
-        if let Some(input) = unsafe { open_input(reply, &parts) } {
-            video::decode(input, &parts.fetcher.pictures);
-        }
-    })
-    .await
+    video::relay(patience, feed, move |pictures| decode(reply, Fetcher { camera, runtime, pictures })).await
+}
+
+fn decode(reply: Response, fetcher: Fetcher) {
+    let base = reply.url().clone();
+    let (Ok(name), Some(body)) = (CString::new(base.as_str()), fetcher.reader(reply)) else { return };
+    let pictures = fetcher.pictures.clone();
+    let stop = interrupt::new(Box::new(move || pictures.is_closed()));
+    let parts = Parts { fetcher, base, open: RefCell::default() };
+    // SAFETY: `video::decode` uses the input on this thread and drops it, while `stop` and `parts` are still here.
+    let input = unsafe {
+        container::open_with(body, &name, video::options(&OPTIONS), |context| {
+            context.interrupt_callback = stop.interrupt;
+            context.opaque = ptr::from_ref(&parts).cast_mut().cast();
+            context.io_open = Some(open_part);
+            context.io_close2 = Some(close_part);
+        })
+    };
+    video::decode(input, &parts.fetcher.pictures);
 }
 
 /// Makes requests from the decoding thread.
 #[derive(Clone)]
 struct Fetcher {
-    camera: Arc<Camera>,
+    camera: Arc<NetworkCamera>,
     runtime: Handle,
     pictures: Pictures,
 }
@@ -84,7 +95,7 @@ impl Fetcher {
 
     fn reader(&self, reply: Response) -> Option<StreamIo> {
         let length = reply.content_length().filter(|_| header_values(&reply, ACCEPT_RANGES) == ["bytes"]);
-        let body = Body {
+        let body = ReplyBody {
             fetcher: self.clone(),
             url: reply.url().clone(),
             reply: Some(reply),
@@ -98,7 +109,7 @@ impl Fetcher {
 }
 
 /// A reply's body. It seeks by asking again, as an MP4 with its index at the end needs.
-struct Body {
+struct ReplyBody {
     fetcher: Fetcher,
     url: Url,
     /// `None` after a failure.
@@ -110,7 +121,7 @@ struct Body {
     length: u64,
 }
 
-impl Read for Body {
+impl Read for ReplyBody {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.wanted != self.position {
             if self.wanted >= self.length {
@@ -136,7 +147,7 @@ impl Read for Body {
     }
 }
 
-impl Seek for Body {
+impl Seek for ReplyBody {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let wanted = match to {
             SeekFrom::Start(position) => Some(position),
@@ -165,35 +176,6 @@ impl Parts {
     }
 }
 
-/// As `ffmpeg_next::format::input_from_stream`, which has no way to set how further addresses are opened.
-///
-/// # Safety
-///
-/// The input must stay on this thread, and be dropped before `parts`.
-unsafe fn open_input(reply: Response, parts: &Parts) -> Option<Input> {
-    let name = CString::new(reply.url().as_str()).ok()?;
-    let mut body = parts.fetcher.reader(reply)?;
-    let pictures = parts.fetcher.pictures.clone();
-    let stop = interrupt::new(Box::new(move || pictures.is_closed()));
-    // SAFETY: the context is checked before use, and is freed by a failed `avformat_open_input` or else by the `Input`,
-    // which keeps `body` and the interrupt's closure alive. The options are owned again after the call.
-    unsafe {
-        let mut context = ffi::avformat_alloc_context();
-        let fields = context.as_mut()?;
-        fields.pb = body.as_mut_ptr();
-        fields.flags |= ffi::AVFMT_FLAG_CUSTOM_IO;
-        fields.interrupt_callback = stop.interrupt;
-        fields.opaque = ptr::from_ref(parts).cast_mut().cast();
-        fields.io_open = Some(open_part);
-        fields.io_close2 = Some(close_part);
-        let mut options = video::options(&OPTIONS).disown();
-        let status = ffi::avformat_open_input(&mut context, name.as_ptr(), ptr::null(), &mut options);
-        Dictionary::own(options);
-        let input = (status == 0).then(|| Input::wrap_with_custom_io_and_interrupt(context, body, stop.guard))?;
-        (ffi::avformat_find_stream_info(context, ptr::null_mut()) >= 0).then_some(input)
-    }
-}
-
 unsafe extern "C" fn open_part(
     context: *mut ffi::AVFormatContext,
     opened: *mut *mut ffi::AVIOContext,
@@ -201,7 +183,7 @@ unsafe extern "C" fn open_part(
     _flags: c_int,
     _options: *mut *mut ffi::AVDictionary,
 ) -> c_int {
-    // SAFETY: libav passes a C string, a place for the result, and a context whose `opaque` is that of `open_input`.
+    // SAFETY: libav passes a C string, a place for the result, and a context whose `opaque` is the one that `decode` set.
     unsafe {
         let parts = &*(*context).opaque.cast::<Parts>();
         let Some(part) = parts.open(CStr::from_ptr(address)) else { return ffi::AVERROR(libc::EIO) };

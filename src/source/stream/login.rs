@@ -7,7 +7,8 @@ use http_auth::{DigestClient, PasswordClient, PasswordParams};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::{Ended, server_of};
+use super::ended::Ended;
+use super::urls::server_of;
 
 pub struct Login {
     /// The address that was typed. No other server is given the password.

@@ -6,10 +6,10 @@ use memchr::memmem;
 use reqwest::Response;
 use tokio::time::{Instant, timeout_at};
 
-use super::Ended;
-use crate::source::LiveFeed;
+use super::ended::Ended;
 use crate::source::jpeg::{self, Fault, Whole};
-use crate::source::pictures::from_whole_jpeg;
+use crate::source::refusals::within_limits;
+use crate::source::{LiveFeed, Picture};
 
 const LARGEST_JPEG: usize = 32 << 20;
 const END: [u8; 2] = [0xFF, 0xD9];
@@ -20,8 +20,10 @@ pub async fn relay(mut reply: Response, is_snapshot: bool, patience: Duration, f
     let mut deadline = Instant::now() + patience;
     while let Ok(Ok(Some(chunk))) = timeout_at(deadline, reply.chunk()).await {
         for (bytes, whole) in splitter.push(&chunk) {
-            let Ok(picture) = from_whole_jpeg(bytes, whole.width, whole.height) else { return Ended::TooLarge };
-            feed.picture(picture);
+            if within_limits(whole.width.into(), whole.height.into()).is_err() {
+                return Ended::TooLarge;
+            }
+            feed.picture(Picture::from_jpeg(bytes, whole.width, whole.height));
             if is_snapshot {
                 return Ended::Snapshot;
             }

@@ -13,8 +13,11 @@ use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
 use url::Url;
 
+use super::camera::NetworkCamera;
 use super::certificates::failure_to_connect;
-use super::{Camera, Ended, MOST_REDIRECTS, redirected, server_of, video};
+use super::ended::Ended;
+use super::urls::{MOST_REDIRECTS, redirected, server_of};
+use super::video;
 use crate::source::LiveFeed;
 
 /// The video comes over the one connection, and the room's sound is not asked for.
@@ -22,7 +25,7 @@ const OPTIONS: [(&str, &str); 3] =
     [("protocol_whitelist", "tcp"), ("rtsp_transport", "tcp"), ("allowed_media_types", "video")];
 const LONGEST_MESSAGE: usize = 1 << 18;
 
-pub async fn relay(camera: &Camera, feed: &mut LiveFeed) -> Ended {
+pub async fn relay(camera: &NetworkCamera, feed: &mut LiveFeed) -> Ended {
     let mut url = camera.url.clone();
     for _ in 0..=MOST_REDIRECTS {
         match play(camera, &url, feed).await {
@@ -35,7 +38,7 @@ pub async fn relay(camera: &Camera, feed: &mut LiveFeed) -> Ended {
 }
 
 /// Plays until the stream ends, or gives the address to which it redirects.
-async fn play(camera: &Camera, url: &Url, feed: &mut LiveFeed) -> Result<Url, Ended> {
+async fn play(camera: &NetworkCamera, url: &Url, feed: &mut LiveFeed) -> Result<Url, Ended> {
     let server = timeout(camera.patience, connect(camera, url)).await.map_err(|_| Ended::Unreachable)??;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(|_| Ended::Unreachable)?;
     let local = listener.local_addr().map_err(|_| Ended::Unreachable)?;
@@ -46,7 +49,7 @@ async fn play(camera: &Camera, url: &Url, feed: &mut LiveFeed) -> Result<Url, En
         let wanted = pictures.clone();
         let stop = move || wanted.is_closed();
         if let Ok(input) = input_with_interrupt_and_dictionary(&alias, stop, video::options(&OPTIONS)) {
-            video::decode(input, &pictures);
+            video::decode(Ok(input), &pictures);
         }
     });
     tokio::select! {
@@ -55,7 +58,7 @@ async fn play(camera: &Camera, url: &Url, feed: &mut LiveFeed) -> Result<Url, En
     }
 }
 
-async fn connect(camera: &Camera, url: &Url) -> Result<Connection, Ended> {
+async fn connect(camera: &NetworkCamera, url: &Url) -> Result<Connection, Ended> {
     let (host, port) = server_of(url);
     let socket = TcpStream::connect((host, port)).await.map_err(|_| Ended::Unreachable)?;
     if url.scheme() == "rtsp" {
@@ -67,13 +70,13 @@ async fn connect(camera: &Camera, url: &Url) -> Result<Connection, Ended> {
 }
 
 struct Gateway<'a> {
-    camera: &'a Camera,
+    camera: &'a NetworkCamera,
     url: &'a Url,
     /// What libav takes `url` to be.
     alias: String,
     server: Connection,
     /// libav's latest, which is sent again if the camera asks for a login.
-    request: Option<Message>,
+    request: Option<RtspMessage>,
     sent: u32,
     challenges: usize,
 }
@@ -135,13 +138,13 @@ impl Gateway<'_> {
 }
 
 /// A request, a reply, or a packet of video, which has no head.
-struct Message {
+struct RtspMessage {
     bytes: Vec<u8>,
     head: String,
     head_length: usize,
 }
 
-impl Message {
+impl RtspMessage {
     /// Takes the first message out of `received`, if all of it is there.
     fn take(received: &mut Vec<u8>) -> Option<Self> {
         let mut message = Self { bytes: Vec::new(), head: String::new(), head_length: 0 };
@@ -188,9 +191,9 @@ impl Connection {
     }
 
     /// `None` once the connection is of no more use. Safe to cancel.
-    async fn receive(&mut self) -> Option<Message> {
+    async fn receive(&mut self) -> Option<RtspMessage> {
         loop {
-            if let Some(message) = Message::take(&mut self.received) {
+            if let Some(message) = RtspMessage::take(&mut self.received) {
                 return Some(message);
             }
             if self.received.len() > LONGEST_MESSAGE || self.socket.read_buf(&mut self.received).await.ok()? == 0 {

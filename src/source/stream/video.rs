@@ -8,8 +8,9 @@ use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
-use super::Ended;
-use crate::source::decoder::{Decoder, Fault};
+use super::ended::Ended;
+use crate::source::decoder::Decoder;
+use crate::source::refusals::Refusal;
 use crate::source::{LiveFeed, Picture};
 
 /// From the decoding thread, which must stop once this is closed.
@@ -39,9 +40,9 @@ pub fn options(own: &[(&str, &str)]) -> Dictionary<'static> {
     own.iter().chain(&[("fpsprobesize", "0")]).collect()
 }
 
-pub fn decode(input: Input, pictures: &Pictures) {
+pub fn decode(input: Result<Input, Refusal>, pictures: &Pictures) {
     let pass_on = || {
-        let mut decoder = Decoder::live(input)?;
+        let mut decoder = Decoder::live(input?)?;
         while let Some(decoded) = decoder.next_picture()?
             && pictures.blocking_send(Ok(decoded.picture)).is_ok()
         {}
@@ -49,9 +50,9 @@ pub fn decode(input: Input, pictures: &Pictures) {
     };
     let ended = match pass_on() {
         Ok(()) => return,
-        Err(Fault::NoVideo) => Ended::NoVideo,
-        Err(Fault::NoDecoder(codec)) => Ended::NoDecoder(codec),
-        Err(Fault::TooLarge(..)) => Ended::TooLarge,
+        Err(Refusal::NoVideo | Refusal::Damaged) => Ended::NoVideo,
+        Err(Refusal::NoDecoder(codec)) => Ended::NoDecoder(codec),
+        Err(Refusal::TooLarge { .. }) => Ended::TooLarge,
     };
     let _ = pictures.blocking_send(Err(ended));
 }

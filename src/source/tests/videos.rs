@@ -12,7 +12,7 @@ fn clip(folder: &TempDir) {
 fn every_frame(path: &Path) -> (Vec<Frame>, Option<String>) {
     let mut reader = VideoReader::open(path).unwrap();
     let frames = Vec::from_iter(std::iter::from_fn(|| reader.read().unwrap()));
-    (frames, reader.shortfall())
+    (frames, reader.take_damage().or(reader.shortfall()))
 }
 
 fn number(frame: &Frame) -> i32 {
@@ -95,7 +95,8 @@ fn joined_recordings_keep_their_own_sizes_and_time_runs_on() {
     clip(&folder);
     let parts = ["-i clip.mp4 -c copy a.ts", "-i clip.mp4 -s 96x64 -c:v libx264 -crf 1 b.ts"];
     let joined = parts.map(|command| fs::read(ffmpeg(&folder, command)).unwrap()).concat();
-    let (frames, _) = every_frame(&saved(&folder, "joined.ts", joined));
+    let (frames, trouble) = every_frame(&saved(&folder, "joined.ts", joined));
+    assert_eq!(trouble, None);
     assert_eq!(Vec::from_iter(frames.iter().map(tenths)), Vec::from_iter(0..80));
     assert_eq!((frames[20].picture.size(), number(&frames[20])), ((64, 48), 20));
     assert_eq!((frames[60].picture.size(), number(&frames[60])), ((96, 64), 20));
@@ -114,6 +115,35 @@ fn a_video_that_was_cut_says_how_much_is_left() {
         let (last, uncut) = (&frames[frames.len() - 1], &every_frame(&whole).0[frames.len() - 1]);
         let difference = core::norm2_def(last.picture.grey().unwrap(), uncut.picture.grey().unwrap()).unwrap();
         assert_eq!(difference, 0.0, "{output} ends with half a frame");
+    }
+}
+
+/// All that playing a file gives but its frames.
+async fn notices(path: PathBuf) -> Vec<String> {
+    let mut frames = open(&Source::Path(path), Options::default()).await.unwrap();
+    let mut words = Vec::new();
+    loop {
+        match next_word(&mut frames).await.as_str() {
+            "frame" => {}
+            "end" => return words,
+            word => words.push(word.to_owned()),
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_damaged_stretch_is_named_once_and_the_video_plays_on() {
+    let folder = TempDir::new().unwrap();
+    let film = "-f lavfi -i testsrc2=size=160x120:rate=20:duration=30 -g 20 -preset ultrafast";
+    for output in ["a.mp4", "a.mkv", "a.ts", "a.flv", "-c:v mjpeg a.avi", "-c:v libvpx -deadline realtime a.webm"] {
+        let whole = ffmpeg(&folder, &format!("{film} {output}"));
+        assert_eq!(notices(whole.clone()).await, [""; 0], "{output}");
+        let mut bytes = fs::read(&whole).unwrap();
+        let length = bytes.len();
+        bytes[length / 2..][..length / 20].fill(0);
+        let said = notices(saved(&folder, "spoilt", &bytes)).await;
+        let is_placed = (13..=17).any(|time_s| said.concat().contains(&format!("is damaged near {time_s} seconds")));
+        assert!(is_placed && said[1] == "recovered" && !said[2..].concat().contains("damaged"), "{output}: {said:?}");
     }
 }
 
