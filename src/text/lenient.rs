@@ -39,7 +39,7 @@ pub fn from_toml_with_unknown_keys<T: DeserializeOwned>(text: &str) -> Result<(T
         Problem { line, message: in_plain_words(error.message().trim(), written) }
     })?;
     let on_its_line =
-        |fault: Fault| Problem { line: fault.offset.map(|offset| line_of(text, offset)), message: fault.message };
+        |fault: ValueError| Problem { line: fault.offset.map(|offset| line_of(text, offset)), message: fault.message };
     let unknown = RefCell::default();
     let root = Lenient { span: table.span(), value: DeValue::Table(table.into_inner()), unknown: &unknown };
     let value = T::deserialize(root).map_err(on_its_line)?;
@@ -73,14 +73,14 @@ fn in_plain_words(message: &str, line: &str) -> String {
 
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
-struct Fault {
+struct ValueError {
     /// Of the innermost value that knows of it.
     offset: Option<usize>,
     message: String,
 }
 
 /// Serde's messages, for someone who has never seen serde.
-impl de::Error for Fault {
+impl de::Error for ValueError {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Self { offset: None, message: message.to_string() }
     }
@@ -142,10 +142,10 @@ struct Lenient<'de> {
     span: Range<usize>,
     value: DeValue<'de>,
     /// The keys that were passed over, in the whole file.
-    unknown: &'de RefCell<Vec<Fault>>,
+    unknown: &'de RefCell<Vec<ValueError>>,
 }
 
-impl<'de> IntoDeserializer<'de, Fault> for Lenient<'de> {
+impl<'de> IntoDeserializer<'de, ValueError> for Lenient<'de> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -154,21 +154,21 @@ impl<'de> IntoDeserializer<'de, Fault> for Lenient<'de> {
 }
 
 /// Unlike serde's own, this places a fault that a type finds in a value after reading it, as a length does.
-struct Entries<'de, I> {
+struct TableAccess<'de, I> {
     entries: I,
     value: Option<Lenient<'de>>,
 }
 
-impl<'de, I: Iterator<Item = (Lenient<'de>, Lenient<'de>)>> MapAccess<'de> for Entries<'de, I> {
-    type Error = Fault;
+impl<'de, I: Iterator<Item = (Lenient<'de>, Lenient<'de>)>> MapAccess<'de> for TableAccess<'de, I> {
+    type Error = ValueError;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, ValueError> {
         let Some((key, value)) = self.entries.next() else { return Ok(None) };
         self.value = Some(value);
         key.placed(|key| seed.deserialize(key)).map(Some)
     }
 
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Fault> {
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, ValueError> {
         self.value.take().expect("serde asks for a key first").placed(|value| seed.deserialize(value))
     }
 }
@@ -183,13 +183,13 @@ fn spelling(word: &str, known: &[&'static str]) -> Option<&'static str> {
 
 impl<'de> Lenient<'de> {
     /// Gives this value's place to any fault that has none yet.
-    fn placed<T>(self, read: impl FnOnce(Self) -> Result<T, Fault>) -> Result<T, Fault> {
+    fn placed<T>(self, read: impl FnOnce(Self) -> Result<T, ValueError>) -> Result<T, ValueError> {
         let start = self.span.start;
-        read(self).map_err(|fault| Fault { offset: fault.offset.or(Some(start)), ..fault })
+        read(self).map_err(|fault| ValueError { offset: fault.offset.or(Some(start)), ..fault })
     }
 
     /// Gives the value as written, with any keys spelt as in `fields`.
-    fn visit<V: Visitor<'de>>(self, fields: &'static [&'static str], visitor: V) -> Result<V::Value, Fault> {
+    fn visit<V: Visitor<'de>>(self, fields: &'static [&'static str], visitor: V) -> Result<V::Value, ValueError> {
         let too_large = || de::Error::custom("this number is far too large");
         let unknown = self.unknown;
         let inner = |value: Spanned<DeValue<'de>>| Self { span: value.span(), value: value.into_inner(), unknown };
@@ -204,15 +204,16 @@ impl<'de> Lenient<'de> {
             DeValue::Array(items) => SeqDeserializer::new(items.into_iter().map(inner)).deserialize_any(visitor),
             DeValue::Table(table) => {
                 let entries = table.into_iter().map(|(key, value)| {
-                    let (span, key) = (key.span(), key.into_inner());
+                    let span = key.span();
+                    let key = key.into_inner();
                     let known = spelling(&key, fields);
                     if known.is_none() && !fields.is_empty() && unknown.borrow().len() < MOST_UNKNOWN_KEYS_NAMED {
-                        let fault = Fault { offset: Some(span.start), ..de::Error::unknown_field(&key, fields) };
+                        let fault = ValueError { offset: Some(span.start), ..de::Error::unknown_field(&key, fields) };
                         unknown.borrow_mut().push(fault);
                     }
                     (Self { span, value: DeValue::String(known.map_or(key, Into::into)), unknown }, inner(value))
                 });
-                visitor.visit_map(Entries { entries, value: None })
+                visitor.visit_map(TableAccess { entries, value: None })
             }
         })
     }
@@ -230,7 +231,7 @@ impl<'de> Lenient<'de> {
 
 macro_rules! whole_numbers {
     ($($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
             match (self.number(), &self.value) {
                 (Some(value), _) if value.fract() == 0.0 && value.abs() < 1e15 => {
                     self.placed(|_| visitor.visit_i64(value as i64))
@@ -246,22 +247,22 @@ macro_rules! whole_numbers {
 }
 
 impl<'de> Deserializer<'de> for Lenient<'de> {
-    type Error = Fault;
+    type Error = ValueError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         self.visit(&[], visitor)
     }
 
     whole_numbers!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_i32 deserialize_i64);
 
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match self.number() {
             Some(value) => self.placed(|_| visitor.visit_f64(value)),
             None => self.deserialize_any(visitor),
         }
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         let ticked = match &self.value {
             DeValue::String(words) => flag(words),
             DeValue::Integer(whole) => flag(whole.as_str()),
@@ -273,7 +274,7 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         }
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         let words = match &self.value {
             DeValue::Integer(whole) => whole.to_string(),
             DeValue::Float(value) => value.to_string(),
@@ -282,7 +283,7 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         self.placed(|_| visitor.visit_string(words))
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match &self.value {
             // `Luke, Han` could be one name or two.
             DeValue::String(words) if !words.contains([',', ';']) => {
@@ -292,11 +293,11 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         self.placed(|this| visitor.visit_some(this))
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, ValueError> {
         self.placed(|this| visitor.visit_newtype_struct(this))
     }
 
@@ -305,7 +306,7 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ValueError> {
         let span = self.span.clone();
         match self.value {
             _ if is_spanned(name) => self.placed(|this| visitor.visit_map(SpannedDeserializer::new(this, span))),
@@ -320,14 +321,14 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         _: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ValueError> {
         self.placed(|this| {
             let word = this.value.as_str().unwrap_or_default();
             visitor.visit_enum(spelling(word, variants).unwrap_or(word).into_deserializer())
         })
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         visitor.visit_unit()
     }
 

@@ -13,8 +13,10 @@ type Mended = (usize, Option<String>);
 
 /// Sound TOML keeps its meaning, but for the letter case of headings.
 pub fn mend_toml(text: &str) -> String {
-    let (mut rest, mut mended) = (text, String::with_capacity(text.len()));
-    let (mut open, mut wants_value) = (Vec::new(), false);
+    let mut rest = text;
+    let mut mended = String::with_capacity(text.len());
+    let mut open = Vec::new();
+    let mut wants_value = false;
     while let Some(first) = rest.chars().next() {
         let within = open.last().copied();
         let (length, written): Mended = match first {
@@ -108,7 +110,8 @@ fn quoted(text: &str, first: char, within: Option<char>) -> Option<Mended> {
     };
 
     if is_triple(text) {
-        let (start, straight) = (after(0, 3), String::from_iter([family[0]; 3]));
+        let start = after(0, 3);
+        let straight = String::from_iter([family[0]; 3]);
         if text.starts_with(&straight)
             && let Some((end, _)) = marks(start, true).find(|(at, _)| text[*at..].starts_with(&straight))
         {

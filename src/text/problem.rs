@@ -22,7 +22,9 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.line.iter().try_for_each(|line| write!(formatter, "line {line}: "))?;
+        if let Some(line) = self.line {
+            write!(formatter, "line {line}: ")?;
+        }
         let message = on_one_line(&self.message);
         let head = message.char_indices().nth(MOST_LETTERS_AT_EACH_END);
         match head.zip(message.char_indices().nth_back(MOST_LETTERS_AT_EACH_END)) {

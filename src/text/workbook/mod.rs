@@ -3,6 +3,7 @@
 //! A small workbook can stand for gigabytes, and calamine unpacks some kinds whole, so each is sized up first.
 
 mod ods;
+mod size;
 mod xls;
 
 use std::collections::BTreeMap;
@@ -13,17 +14,11 @@ use calamine::{Data, DataRef, Dimensions, Ods, Range, Reader, SheetType, SheetVi
 use calamine::{Xls, XlsError, XlsOptions, Xlsx};
 use zip::ZipArchive;
 
+use self::size::{MOST_CELLS, MOST_SHEETS, MOST_STYLE_BYTES, Size, TooLarge};
 use super::{Problem, Row, as_typed};
 
 const ZIP_MARK: &[u8] = b"PK\x03\x04";
 const XLS_MARK: &[u8] = b"\xD0\xCF\x11\xE0";
-const MOST_SHEETS: usize = 100;
-/// In all the sheets, counting the empty cells that lie before filled ones.
-const MOST_CELLS: usize = 2_000_000;
-/// Of a workbook's parts together, and of the text of all its cells.
-const MOST_UNPACKED_BYTES: usize = 64 << 20;
-/// A style takes a hundred times more memory than it takes XML.
-const MOST_STYLE_BYTES: u64 = 4 << 20;
 const UNCALCULATED: &str = "=(a formula with no saved value)";
 
 pub struct Sheet {
@@ -52,35 +47,6 @@ pub fn read_workbook(bytes: &[u8]) -> Result<Vec<Sheet>, Problem> {
     })
 }
 
-#[derive(Debug, thiserror::Error)]
-enum TooLarge {
-    #[error("it has over {MOST_SHEETS} sheets")]
-    Sheets,
-    #[error("its sheets reach over more than {MOST_CELLS} cells")]
-    Cells,
-    #[error("it unpacks to over {} MB", MOST_UNPACKED_BYTES >> 20)]
-    Unpacked,
-    #[error("its styles unpack to over {} MB", MOST_STYLE_BYTES >> 20)]
-    Styles,
-}
-
-/// How much a workbook has been found to hold so far.
-#[derive(Default)]
-struct Size {
-    cells: usize,
-    bytes: usize,
-}
-
-impl Size {
-    fn add(&mut self, cells: usize, bytes: usize) -> Result<()> {
-        self.cells = self.cells.saturating_add(cells);
-        self.bytes = self.bytes.saturating_add(bytes);
-        ensure!(self.cells <= MOST_CELLS, TooLarge::Cells);
-        ensure!(self.bytes <= MOST_UNPACKED_BYTES, TooLarge::Unpacked);
-        Ok(())
-    }
-}
-
 fn read_zipped(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let mut zip = ZipArchive::new(Cursor::new(bytes))?;
     let mut size = Size::default();
@@ -94,21 +60,21 @@ fn read_zipped(bytes: &[u8]) -> Result<Vec<Sheet>> {
     }
     let Ok(content) = zip.by_name("content.xml") else { return read_xlsx(bytes) };
     let merges = ods::survey(BufReader::new(content))?;
-    sheets_of(Ods::new(Cursor::new(bytes))?, |workbook, index, name, grid| {
-        grid.fill(&workbook.worksheet_range(name)?)?;
-        grid.merge_down(merges.get(index).map_or(&[], Vec::as_slice))
+    sheets_of(Ods::new(Cursor::new(bytes))?, |workbook, index, name, builder| {
+        builder.fill(&workbook.worksheet_range(name)?)?;
+        builder.merge_down(merges.get(index).map_or(&[], Vec::as_slice))
     })
 }
 
 fn read_xlsx(bytes: &[u8]) -> Result<Vec<Sheet>> {
-    sheets_of(Xlsx::new(Cursor::new(bytes))?, |workbook, _, name, grid| {
+    sheets_of(Xlsx::new(Cursor::new(bytes))?, |workbook, _, name, builder| {
         let merges = workbook.merge_cells_by_sheet_name(name)?;
         let mut cells = workbook.worksheet_cells_reader(name)?;
         while let Some(cell) = cells.next_cell_with_formula_metadata()? {
             let is_uncalculated = cell.formula.is_some() && cell.value == DataRef::Empty;
-            grid.set(cell.pos, if is_uncalculated { UNCALCULATED.into() } else { text_of(&cell.value.into()) })?;
+            builder.set(cell.pos, if is_uncalculated { UNCALCULATED.into() } else { text_of(&cell.value.into()) })?;
         }
-        grid.merge_down(&merges)
+        builder.merge_down(&merges)
     })
 }
 
@@ -120,38 +86,38 @@ fn read_xls(bytes: &[u8]) -> Result<Vec<Sheet>> {
         Err(XlsError::CellLimitExceeded { .. }) => return Err(TooLarge::Cells.into()),
         opened => opened?,
     };
-    sheets_of(workbook, |workbook, _, name, grid| {
-        grid.fill(&workbook.worksheet_range(name)?)?;
-        grid.merge_down(&workbook.merge_cells_by_sheet_name(name)?)
+    sheets_of(workbook, |workbook, _, name, builder| {
+        builder.fill(&workbook.worksheet_range(name)?)?;
+        builder.merge_down(&workbook.merge_cells_by_sheet_name(name)?)
     })
 }
 
-/// `read` is given each sheet's index and name, and a grid to put its cells in.
+/// `read` is given each sheet's index and name, and a builder to put its cells in.
 fn sheets_of<'a, W: Reader<Cursor<&'a [u8]>>>(
     mut workbook: W,
-    read: impl Fn(&mut W, usize, &str, &mut Grid) -> Result<()>,
+    read: impl Fn(&mut W, usize, &str, &mut SheetBuilder) -> Result<()>,
 ) -> Result<Vec<Sheet>> {
     let listed = workbook.sheets_metadata().to_vec();
     ensure!(listed.len() <= MOST_SHEETS, TooLarge::Sheets);
-    let mut grid = Grid::default();
+    let mut builder = SheetBuilder::default();
     let mut sheets = Vec::new();
     for (index, sheet) in listed.into_iter().enumerate().filter(|(_, sheet)| sheet.typ == SheetType::WorkSheet) {
-        read(&mut workbook, index, &sheet.name, &mut grid)?;
+        read(&mut workbook, index, &sheet.name, &mut builder)?;
         let is_hidden = sheet.visible != SheetVisible::Visible;
-        sheets.push(Sheet { name: sheet.name, is_hidden, rows: grid.take_rows() });
+        sheets.push(Sheet { name: sheet.name, is_hidden, rows: builder.take_rows() });
     }
     Ok(sheets)
 }
 
 /// The sheet that is being read.
 #[derive(Default)]
-struct Grid {
+struct SheetBuilder {
     rows: BTreeMap<u32, Row>,
     /// Of every sheet so far.
     size: Size,
 }
 
-impl Grid {
+impl SheetBuilder {
     fn set(&mut self, (row, column): (u32, u32), text: String) -> Result<()> {
         if text.trim().is_empty() {
             return self.size.add(0, text.len());

@@ -6,7 +6,7 @@ use anyhow::Result;
 use calamine::Dimensions;
 use quick_xml::events::{BytesStart, Event};
 
-use super::Size;
+use super::size::Size;
 
 /// Each sheet's merged cells, from `content.xml`. Refuses a workbook that is too large to unfold.
 pub fn survey(content: impl BufRead) -> Result<Vec<Vec<Dimensions>>> {
