@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::category::{Category, Quantity};
+use super::form::{Field, Form, Kind, MOST_FIELDS};
 use super::import::{Note, quoted, some_of};
-use super::{Field, Form, Kind, MOST_FIELDS};
 use crate::text::{Row, bare, column_letters, number};
 
 /// Headings, as `bare` leaves them, of a column that only numbers the cards.

@@ -1,8 +1,7 @@
 //! What came of reading a file of cards.
 
 use super::Card;
-use crate::games::Problem;
-use crate::text::{counted, listed};
+use crate::text::{Problem, counted, listed};
 
 const MOST_NOTES: usize = 30;
 const MOST_LISTED: usize = 12;

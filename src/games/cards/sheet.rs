@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use super::columns::{self, Column};
 use super::import::{Import, Note, quoted, some_of};
 use super::{Card, Form, MOST_CARDS, rows, winners};
-use crate::games::Problem;
-use crate::text::{DELIMITERS, Row, Sheet, csv_rows, decode, is_workbook, read_workbook};
+use crate::text::{DELIMITERS, Problem, Row, Sheet, csv_rows, decode, is_workbook, read_workbook};
 
 const MOST_COLUMNS: usize = 1000;
 /// Cards, subheadings and notes together.
@@ -15,7 +14,7 @@ const MOST_ROWS: usize = 4 * MOST_CARDS;
 const MOST_TITLE_ROWS: usize = 50;
 
 /// Rows that have been found to have the headings of cards.
-struct Table {
+struct CardRows {
     titles: Vec<Row>,
     headings: Row,
     body: Vec<Row>,
@@ -105,7 +104,7 @@ impl Form {
         candidates.filter(|((known, ..), ..)| *known > 0).max_by_key(|(likeness, ..)| *likeness)
     }
 
-    fn table(&self, mut titles: Vec<Row>) -> Result<Table, Problem> {
+    fn table(&self, mut titles: Vec<Row>) -> Result<CardRows, Problem> {
         let Some((_, index, mut headings)) = self.find_headings(&titles) else {
             return Err(self.why_no_headings(&titles));
         };
@@ -135,7 +134,7 @@ impl Form {
         }
         let (columns, notes) = columns::choose(self, &headings, &body)
             .map_err(|message| Problem { line: Some(headings.line), message })?;
-        Ok(Table { titles, headings, body, columns, notes })
+        Ok(CardRows { titles, headings, body, columns, notes })
     }
 
     fn why_no_headings(&self, rows: &[Row]) -> Problem {
@@ -157,8 +156,8 @@ impl Form {
         Problem::new(format!("no row of headings was found in the first {} rows. {fix}", MOST_TITLE_ROWS + 1))
     }
 
-    fn import_table(&self, table: Table) -> Result<Import, Problem> {
-        let Table { mut titles, headings, mut body, mut columns, mut notes } = table;
+    fn import_table(&self, table: CardRows) -> Result<Import, Problem> {
+        let CardRows { mut titles, headings, mut body, mut columns, mut notes } = table;
         if self.open {
             winners::take_from(&mut titles, &headings, &mut columns, &mut notes)?;
             winners::take_from(&mut body, &headings, &mut columns, &mut notes)?;

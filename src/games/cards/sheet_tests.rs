@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::games::registry;
+use crate::text::Problem;
 
 const HEADINGS: &str = "Name,Cost,HP,Defense,Attack,Damage";
 const EWOK: &str = "Ewok,4,20,14,3,10";

@@ -2,9 +2,9 @@
 //! that way too.
 
 use super::columns::Column;
+use super::form::{Kind, is_blank};
 use super::import::{Note, some_of};
-use super::rows::Role;
-use super::{Kind, is_blank};
+use super::roles::RowRole;
 use crate::text::Row;
 
 pub struct Squads<'a> {
@@ -21,12 +21,13 @@ pub struct Squads<'a> {
 }
 
 impl<'a> Squads<'a> {
-    pub fn of(body: &'a [Row], roles: &[Role], columns: &'a [Column]) -> Self {
+    pub fn of(body: &'a [Row], roles: &[RowRole], columns: &'a [Column]) -> Self {
         let is_text = |column: &&Column| column.field().is_some_and(|field| field.kind == Kind::Text);
         let shared = || columns.iter().filter(|column| column.field().is_some_and(|field| field.shared));
         let squad = shared().find(is_text).filter(|squad| body.iter().any(|row| !is_blank(row.cell(squad.index))));
         let blanks_continue = squad.is_some_and(|squad| {
-            let mut to_first_card = body.iter().take(1 + roles.iter().take_while(|role| **role != Role::Card).count());
+            let mut to_first_card =
+                body.iter().take(1 + roles.iter().take_while(|role| **role != RowRole::Card).count());
             to_first_card.any(|row| !row.cell(squad.index).is_empty())
                 && !body.iter().any(|row| row.merged.contains(&squad.index))
         });
@@ -43,18 +44,18 @@ impl<'a> Squads<'a> {
     }
 
     /// The next row, with the squad that its blank stands for.
-    pub fn complete(&mut self, row: &'a Row, role: Role) -> Row {
+    pub fn complete(&mut self, row: &'a Row, role: RowRole) -> Row {
         let mut whole = row.clone();
         let Some(squad) = self.columns.first() else { return whole };
         let written = row.cell(squad.index);
-        if row.follows_empty_row || matches!(role, Role::Headings | Role::Totals | Role::Subheading) {
+        if row.follows_empty_row || matches!(role, RowRole::Headings | RowRole::Totals | RowRole::Subheading) {
             self.first = None;
         }
-        if !written.is_empty() && !matches!(role, Role::Headings | Role::Totals) {
+        if !written.is_empty() && !matches!(role, RowRole::Headings | RowRole::Totals) {
             self.first = (self.blanks_continue && written != self.last_written).then_some(row);
         }
         self.last_written = written;
-        if role != Role::Card || !written.is_empty() {
+        if role != RowRole::Card || !written.is_empty() {
             return whole;
         }
         let Some(first) = self.first else {

@@ -15,13 +15,13 @@ pub fn is_called_total(text: &str) -> bool {
 
 /// The sums of some cards, in each column of numbers.
 #[derive(Clone)]
-pub struct Totals<'a> {
+pub struct ColumnSums<'a> {
     cards: usize,
     /// Each card once, and each as many times as its Count.
     sums: Vec<(&'a Column, [f64; 2])>,
 }
 
-impl<'a> Totals<'a> {
+impl<'a> ColumnSums<'a> {
     pub fn new(columns: &'a [Column]) -> Self {
         let numbers = columns.iter().filter(|column| column.holds_numbers());
         Self { cards: 0, sums: numbers.map(|column| (column, [0.0; 2])).collect() }

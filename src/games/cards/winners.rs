@@ -3,8 +3,7 @@
 use super::category::{Quantity, Winner};
 use super::columns::{Column, Holds};
 use super::import::{Note, quoted, some_of};
-use crate::games::Problem;
-use crate::text::{Row, bare, flag};
+use crate::text::{Problem, Row, bare, flag};
 
 /// Takes such rows out of `rows`, and marks the columns that they speak of.
 pub fn take_from(
