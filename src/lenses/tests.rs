@@ -99,6 +99,8 @@ fn each_bad_file_is_refused_with_its_cause() {
         (format!("{}{}", LAYOUTS[4], LAYOUTS[4].replace("cam0", "cam1").replace("902", "903")), "more than one camera"),
         (OPENCV_YAML[..150].into(), "line 10"),
         ("<a>".repeat(99_999), "nested"),
+        ("<a b='/>'>".repeat(99_999), "nested"),
+        ("<storage><K>1 2".into(), "cut short"),
         ("- ".repeat(99_999), "nested"),
         ("[".repeat(99_999), "recursion limit"),
         ("1,".repeat(1_000_001), "too many values"),

@@ -1,6 +1,7 @@
 //! YAML, XML and JSON, told apart by content and read into one shape.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use quick_xml::events::Event as XmlEvent;
 use yaml_rust2::parser::{Event, Parser};
 
 use crate::text::{bare, decode};
@@ -52,30 +53,39 @@ fn from_json(value: serde_json::Value) -> Node {
 }
 
 fn xml(text: &str) -> Result<Node> {
-    // The parser recurses, so depth is judged first.
-    let mut depth = 0_usize;
-    for tag in text.split('<').skip(1).map(|rest| rest.split_once('>').map_or(rest, |(tag, _)| tag)) {
-        if tag.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['?', '!']) && !tag.ends_with('/') {
-            depth += 1;
-        }
-        ensure!(depth <= DEEPEST, too_deep());
-    }
-    from_xml(roxmltree::Document::parse(text).context("its XML is broken")?.root_element(), 0)
+    let mut reader = quick_xml::Reader::from_str(text);
+    reader.config_mut().expand_empty_elements = true;
+    while !matches!(next_in_xml(&mut reader)?, XmlEvent::Start(_)) {}
+    xml_element(&mut reader, 0)
 }
 
-fn from_xml(element: roxmltree::Node, depth: usize) -> Result<Node> {
-    ensure!(depth <= DEEPEST, too_deep());
-    let children = element.children().filter(roxmltree::Node::is_element);
-    let entries = children.map(|child| Ok((bare(child.tag_name().name()), from_xml(child, depth + 1)?)));
-    let entries: Vec<_> = entries.collect::<Result<_>>()?;
+/// Reads to the end of the element that has just begun.
+fn xml_element(reader: &mut quick_xml::Reader<&[u8]>, depth: usize) -> Result<Node> {
+    ensure!(depth < DEEPEST, too_deep());
+    let mut entries = Vec::new();
+    let mut text = String::new();
+    loop {
+        match next_in_xml(reader)? {
+            XmlEvent::Start(tag) => entries.push((bare(tag.local_name().as_ref()), xml_element(reader, depth + 1)?)),
+            XmlEvent::Text(words) => text.push_str(&words),
+            XmlEvent::CData(words) => text.push_str(&words),
+            XmlEvent::GeneralRef(entity) => text.push(entity.resolve_char_ref()?.unwrap_or('&')),
+            XmlEvent::End(_) => break,
+            _ => {}
+        }
+    }
     Ok(match entries.first() {
-        None => Node::Text(element.children().filter(|child| child.is_text()).filter_map(|text| text.text()).collect()),
+        None => Node::Text(text),
         // OpenCV calls a list's items `_`.
         Some((key, _)) if key.is_empty() => Node::List(entries.into_iter().map(|(_, item)| item).collect()),
         Some(_) => Node::Map(entries),
     })
+}
+
+fn next_in_xml<'a>(reader: &mut quick_xml::Reader<&'a [u8]>) -> Result<XmlEvent<'a>> {
+    let event = reader.read_event().context("its XML is broken")?;
+    ensure!(event != XmlEvent::Eof, "its XML is cut short");
+    Ok(event)
 }
 
 /// Built from events, so that OpenCV's tags are passed over and aliases are never expanded.
