@@ -33,7 +33,8 @@ impl Lens {
     pub fn ordinary(width: u32, height: u32) -> Self {
         let focal = f64::from(width.max(height)) / 2.0 / 35_f64.to_radians().tan();
         let centre = |side: u32| (f64::from(side) - 1.0) / 2.0;
-        let (cx, cy) = (centre(width), centre(height));
+        let cx = centre(width);
+        let cy = centre(height);
         Self { width, height, fx: focal, fy: focal, cx, cy, model: LensModel::Pinhole, coefficients: Vec::new() }
     }
 
@@ -41,7 +42,8 @@ impl Lens {
     pub fn resized(&self, width: u32, height: u32) -> Self {
         let across = f64::from(width) / f64::from(self.width);
         let down = f64::from(height) / f64::from(self.height);
-        let (cx, cy) = ((self.cx + 0.5) * across - 0.5, (self.cy + 0.5) * down - 0.5);
+        let cx = (self.cx + 0.5) * across - 0.5;
+        let cy = (self.cy + 0.5) * down - 0.5;
         Self { width, height, fx: self.fx * across, fy: self.fy * down, cx, cy, ..self.clone() }
     }
 
@@ -79,7 +81,8 @@ impl Lens {
         let r2 = direction.norm_squared();
         match self.model {
             LensModel::Pinhole => {
-                let (x, y) = (direction.x, direction.y);
+                let x = direction.x;
+                let y = direction.y;
                 let radial =
                     (1.0 + r2 * (k(0) + r2 * (k(1) + r2 * k(4)))) / (1.0 + r2 * (k(5) + r2 * (k(6) + r2 * k(7))));
                 Vector2::new(

@@ -134,7 +134,8 @@ mod tests {
     #[test]
     fn from_the_advised_height_the_whole_table_shows_and_tags_are_large_enough() {
         for (camera, table, scale) in [("1080p", "120x80cm", 1.0), ("720p", "80x120cm", 1.1), ("1080p", "6x4ft", 1.1)] {
-            let (camera, table): (Resolution, TableSize) = (camera.parse().unwrap(), table.parse().unwrap());
+            let camera: Resolution = camera.parse().unwrap();
+            let table: TableSize = table.parse().unwrap();
             let fit = Fit::of(camera, table);
             assert_eq!(fit.print_scale(USUAL_TAG_MM), Some(scale));
             let lens = Lens::ordinary(camera.width, camera.height);

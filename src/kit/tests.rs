@@ -45,7 +45,8 @@ fn centre_of(corners: &[Pixel; 4]) -> Pixel {
 }
 
 fn rasterise(kit: &Kit) -> Vec<Page> {
-    let (folder, pdf) = (tempfile::tempdir().unwrap(), kit.pdf().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let pdf = kit.pdf().unwrap();
     std::fs::write(folder.path().join("kit.pdf"), pdf.bytes).unwrap();
     let mut command = Command::new("pdftoppm");
     let ran = command.current_dir(&folder).args(["-gray", "-r", "127", "kit.pdf", "page"]).output();
@@ -86,7 +87,8 @@ fn assert_true_to_size(kit: &Kit, pages: &[Page]) {
                 assert!((length - own.size_mm).abs() < 0.3, "tag {id} is {length} mm");
             }
             // A place in tag widths, right and up from the tag's centre.
-            let (centre, [origin, right, _, up]) = (centre_of(corners), corners);
+            let centre = centre_of(corners);
+            let [origin, right, _, up] = corners;
             let at = |x: f64, y: f64| {
                 let across = centre.x + x * (right.x - origin.x) + y * (up.x - origin.x);
                 Pixel::new(across, centre.y + x * (right.y - origin.y) + y * (up.y - origin.y))
@@ -154,7 +156,8 @@ fn printed_corner_cards_tell_vision_their_scale() {
         let mut laid = Mat::default();
         core::vconcat(&page.iter().map(|page| page.grey.clone()).collect::<core::Vector<Mat>>(), &mut laid).unwrap();
         let centre = |id| centre_of(&detect(&laid).into_iter().find(|tag| tag.0 == id).unwrap().1);
-        let (mut colour, mut eye) = (Mat::default(), Eye::new(EyeSettings::default()).unwrap());
+        let mut colour = Mat::default();
+        let mut eye = Eye::new(EyeSettings::default()).unwrap();
         opencv::imgproc::cvt_color_def(&laid, &mut colour, opencv::imgproc::COLOR_GRAY2BGR).unwrap();
         eye.look(&Frame { time_s: 0.0, still: true, picture: Picture::from_bgr(colour).into() }).unwrap();
         assert_eq!(eye.sight().kit_scale.map(KitScale::factor), Some(printed), "{:?}", eye.sight().notices);
@@ -173,7 +176,8 @@ fn a_back_is_the_same_whatever_its_face_even_if_cut_a_little_wide() {
     let backs: Vec<_> = pages[0].tags.iter().filter(|(id, _)| *id == TOKEN_BACK).collect();
     assert_eq!(backs.len(), 10);
     for (_, corners) in backs {
-        let (centre, reach) = (centre_of(corners), (24.8 * PIXELS_PER_MM) as i32);
+        let centre = centre_of(corners);
+        let reach = (24.8 * PIXELS_PER_MM) as i32;
         let cut = Rect::new(centre.x as i32 - reach, centre.y as i32 - reach, 2 * reach, 2 * reach);
         let back = |page: &Page| page.grey.roi(cut).unwrap().try_clone().unwrap().data_bytes().unwrap().to_vec();
         assert!(pages.iter().all(|page| back(page) == back(&pages[0])));

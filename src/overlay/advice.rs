@@ -16,10 +16,14 @@ impl Overlay {
             let reach = Region::Disc { centre: view.piece.at, radius_mm: advice.stick_mm + view.radius_mm };
             overlay.marks.push(Mark::new(Shape::Region(reach), Tone::Hint, "1 stick"));
         }
-        advice.enemies.iter().for_each(|plan| overlay.add_plan(advice, plan));
+        for plan in &advice.enemies {
+            overlay.add_plan(advice, plan);
+        }
         let hero = advice.heroes.iter().find(|hero| Some(hero.piece) == focus);
         if let Some((hero, view)) = hero.and_then(|hero| Some((hero, advice.piece(hero.piece)?))) {
-            hero.actions.iter().chain(&hero.near_misses).for_each(|action| overlay.add_action(advice, view, action));
+            for action in hero.actions.iter().chain(&hero.near_misses) {
+                overlay.add_action(advice, view, action);
+            }
         }
         overlay
     }
@@ -35,7 +39,8 @@ impl Overlay {
         let tone = if plan.too_close_to_call { Tone::Doubt } else { Tone::Danger };
         let mut from = enemy.piece.at;
         if let Some(to) = plan.move_to {
-            let (radius_mm, walk_mm) = (enemy.radius_mm, from.distance_to(to));
+            let radius_mm = enemy.radius_mm;
+            let walk_mm = from.distance_to(to);
             let short_of_ghost = to.lerp(from, (radius_mm / walk_mm).min(0.4));
             self.marks.push(Mark::new(Shape::Ghost { at: to, radius_mm }, tone, ""));
             self.marks.push(Mark::new(Shape::Arrow(vec![from, short_of_ghost]), tone, ""));

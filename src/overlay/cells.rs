@@ -23,7 +23,8 @@ fn top((centre, outline): &(Spot, Polygon)) -> Vec<Spot> {
 
 /// Every side once, and whether two of the cells share it.
 fn sides(cells: &Cells) -> Vec<([Spot; 2], bool)> {
-    let (mut sides, mut known): (Vec<([Spot; 2], bool)>, _) = (Vec::new(), HashMap::new());
+    let mut sides: Vec<([Spot; 2], bool)> = Vec::new();
+    let mut known = HashMap::new();
     for cell in cells {
         for (from, to) in cell.1.sides() {
             // Boards are laid out in round numbers, so the bins are offset to keep clear of their edges.
@@ -41,11 +42,15 @@ fn sides(cells: &Cells) -> Vec<([Spot; 2], bool)> {
 
 /// A grid if the tone is quiet, and otherwise a tinted area with a line round it.
 pub fn region(pen: &Pen, cells: &Cells, tone: Tone) {
-    let (colour, is_plan) = (style::of_tone(tone), pen.projection.viewpoint == Viewpoint::PLAN);
+    let colour = style::of_tone(tone);
+    let is_plan = pen.projection.viewpoint == Viewpoint::PLAN;
     if tone == Tone::Quiet {
         // Over a picture it has the real board's print to stand out from.
         let ink = Ink::solid(colour.gamma_multiply(if is_plan { 0.35 } else { 0.6 }), 0.9);
-        return cells.iter().for_each(|cell| pen.outline(&top(cell), ink));
+        for cell in cells {
+            pen.outline(&top(cell), ink);
+        }
+        return;
     }
     let (tint, edge) = match tone {
         Tone::Seat(_) if cells.len() == 1 => {
@@ -56,7 +61,9 @@ pub fn region(pen: &Pen, cells: &Cells, tone: Tone) {
         Tone::Doubt => (colour.gamma_multiply(0.55), colour),
         _ => (colour.gamma_multiply(0.3), colour),
     };
-    cells.iter().for_each(|cell| pen.fill(&top(cell), tint));
+    for cell in cells {
+        pen.fill(&top(cell), tint);
+    }
     match cells {
         [only] => pen.outline(&top(only), Ink::solid(edge, 2.0)),
         _ => pen.sides(
@@ -68,7 +75,9 @@ pub fn region(pen: &Pen, cells: &Cells, tone: Tone) {
 
 /// Warns of each cell by a sign as well as by its colour.
 pub fn warn(pen: &Pen, cells: &Cells) {
-    cells.iter().for_each(|cell| _ = inscribe(pen, cell, "!", style::DARK));
+    for cell in cells {
+        inscribe(pen, cell, "!", style::DARK);
+    }
 }
 
 /// Writes a lone cell's label in it, and says whether that has dealt with the label.
@@ -113,7 +122,9 @@ pub fn feature(pen: &Pen, shape: &Shape, feature: Feature) {
                 }
                 if matches!(feature, Feature::Ground(Ground::Solid | Ground::Pit)) {
                     let across = corners.iter().zip(&corners[corners.len() / 2..]);
-                    across.for_each(|(from, to)| pen.line(&[*from, *to], Ink::solid(colour, 1.0)));
+                    for (from, to) in across {
+                        pen.line(&[*from, *to], Ink::solid(colour, 1.0));
+                    }
                 }
             }
         }

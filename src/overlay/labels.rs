@@ -78,7 +78,8 @@ impl Labels {
         let lay_out = |text: &str, ink| {
             painter.layout(style::in_drawing_order(text), FontId::proportional(size), ink, WIDEST_TEXT)
         };
-        let (text, note) = (lay_out(&label.text, ink), label.note.as_ref().map(|note| lay_out(note, LIGHT)));
+        let text = lay_out(&label.text, ink);
+        let note = label.note.as_ref().map(|note| lay_out(note, LIGHT));
         let indent = if label.emblem.is_some() { size } else { 0.0 };
         let top = text.size() + vec2(indent, 0.0) + 2.0 * PADDING;
         let bottom = note.as_ref().map_or(Vec2::ZERO, |note| note.size() + 2.0 * PADDING);

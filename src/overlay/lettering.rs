@@ -37,7 +37,8 @@ fn without(font: &[u8], letters: &RangeInclusive<u32>) -> Option<Vec<u8>> {
     let face = Face::parse(font, 0).ok()?;
     let map = face.raw_face().table_records.into_iter().find(|table| table.tag == Tag::from_bytes(b"cmap"))?;
     let word = |at: usize| Some(u32::from_be_bytes(*font.get(at..)?.first_chunk()?));
-    let (map, mut copy) = (map.offset as usize, font.to_vec());
+    let map = map.offset as usize;
+    let mut copy = font.to_vec();
     for record in 0..(word(map)? & 0xFFFF) as usize {
         let table = map + word(map + 8 + 8 * record)? as usize;
         let groups = if word(table)? >> 16 == 12 { word(table + 12)? as usize } else { 0 };
@@ -56,7 +57,8 @@ fn without(font: &[u8], letters: &RangeInclusive<u32>) -> Option<Vec<u8>> {
 pub fn in_drawing_order(text: &str) -> String {
     let is_backwards = |letter: char| matches!(bidi_class(letter), BidiClass::R | BidiClass::AL);
     let is_part = |letter: char| is_backwards(letter) || bidi_class(letter) == BidiClass::NSM;
-    let (mut drawn, mut rest) = (String::new(), text);
+    let mut drawn = String::new();
+    let mut rest = text;
     while let Some(start) = rest.find(is_backwards) {
         let (before, from) = rest.split_at(start);
         let name = from.split(|letter| !is_part(letter) && letter != ' ').next().unwrap_or(from).trim_end();
@@ -75,7 +77,8 @@ mod tests {
 
     /// The letters that are drawn, from left to right.
     fn drawn(text: &str) -> String {
-        let (context, mut letters) = (Context::default(), String::new());
+        let context = Context::default();
+        let mut letters = String::new();
         install_fonts(&context);
         let mut output = context.run_ui(RawInput::default(), |ui| {
             let galley = ui.painter().layout_no_wrap(in_drawing_order(text), FontId::proportional(16.0), Color32::RED);

@@ -33,7 +33,9 @@ pub fn terrain(pen: &mut Pen, terrain: &Terrain) {
         let top: Vec<Spot> = foot.iter().map(|corner| corner.at_height(scenery.height_mm)).collect();
         let faint = Ink::solid(quiet.gamma_multiply(0.5), 1.0);
         pen.outline(&foot, faint);
-        foot.iter().zip(&top).for_each(|(&foot, &top)| pen.line(&[foot, top], faint));
+        for (&foot, &top) in foot.iter().zip(&top) {
+            pen.line(&[foot, top], faint);
+        }
         pen.outline(&top, Ink::solid(quiet, 2.0));
     }
 }
@@ -50,7 +52,8 @@ pub fn layer(mark: &Mark) -> u8 {
 }
 
 pub fn mark(pen: &mut Pen, mark: &Mark, pieces: &[PieceView]) {
-    let (colour, quiet) = (style::of_tone(mark.tone), mark.tone == Tone::Quiet);
+    let colour = style::of_tone(mark.tone);
+    let quiet = mark.tone == Tone::Quiet;
     let ink = |width: f32| match mark.tone {
         Tone::Quiet => Ink::solid(colour.gamma_multiply(0.7), width / 2.0),
         Tone::Seat(_) => Ink::solid(colour.lerp_to_gamma(style::LIGHT, 0.3), width),
@@ -88,7 +91,8 @@ pub fn mark(pen: &mut Pen, mark: &Mark, pieces: &[PieceView]) {
             dot(pen, from.lerp(*to, 0.5))
         }
         Shape::Ghost { at, radius_mm } => {
-            let (outline, done) = (circle(*at, *radius_mm), mark.tone == Tone::Good);
+            let outline = circle(*at, *radius_mm);
+            let done = mark.tone == Tone::Good;
             pen.fill(&outline, colour.gamma_multiply(if done { 0.4 } else { 0.25 }));
             pen.outline(&outline, ink(if done { 5.0 } else { 3.0 }).dashed_if(!done));
             if done {
@@ -98,7 +102,9 @@ pub fn mark(pen: &mut Pen, mark: &Mark, pieces: &[PieceView]) {
         }
         Shape::Cross(at) => {
             let arms = [1.0, 5.0, 3.0, 7.0].map(|eighths| at.step(eighths * FRAC_PI_4, CROSS_MM));
-            arms.chunks(2).for_each(|bar| pen.line(bar, ink(5.0)));
+            for bar in arms.chunks(2) {
+                pen.line(bar, ink(5.0));
+            }
             claim(pen, arms.into())
         }
         Shape::Label(at) => dot(pen, *at),

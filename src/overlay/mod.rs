@@ -42,7 +42,8 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn of_game(view: &GameView, terrain: &Terrain) -> Self {
-        let (pieces, marks) = (view.pieces.clone(), view.marks.clone());
+        let pieces = view.pieces.clone();
+        let marks = view.marks.clone();
         Self { pieces, marks, terrain: terrain.clone(), focus: view.active, ..Self::default() }
     }
 
@@ -57,7 +58,9 @@ impl Overlay {
         marks::terrain(&mut pen, &self.terrain);
         let mut layered: Vec<_> = self.marks.iter().collect();
         layered.sort_by_key(|mark| marks::layer(mark));
-        layered.into_iter().for_each(|mark| marks::mark(&mut pen, mark, &self.pieces));
+        for mark in layered {
+            marks::mark(&mut pen, mark, &self.pieces);
+        }
         // Figures go last, as they stand on tokens.
         let (figures, flat): (Vec<_>, Vec<_>) = self.pieces.iter().partition(|view| view.piece.figure().is_some());
         for view in flat.into_iter().chain(figures) {
@@ -78,9 +81,9 @@ impl Overlay {
 
     /// Names the terrain, wall or door that is being pointed at.
     pub fn name_terrain(&mut self, on_table: Spot, eye: Option<Spot>) {
-        let name = cells::name_at(&self.marks, on_table, eye);
-        self.marks
-            .extend(name.map(|name| Mark::new(Shape::Ring { centre: on_table, radius_mm: 3.0 }, Tone::Quiet, name)));
+        if let Some(name) = cells::name_at(&self.marks, on_table, eye) {
+            self.marks.push(Mark::new(Shape::Ring { centre: on_table, radius_mm: 3.0 }, Tone::Quiet, name));
+        }
     }
 
     /// What someone at `eye` points at, who looks towards `on_table`: the top of any scenery or raised cell in the way.

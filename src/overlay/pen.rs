@@ -79,7 +79,8 @@ impl<'a> Pen<'a> {
         points.dedup();
         let [.., before, tip] = points[..] else { return };
         self.labels.prefer_off(&points);
-        let (along, length) = ((tip - before).normalized(), 8.0 + ink.width * 2.4);
+        let along = (tip - before).normalized();
+        let length = 8.0 + ink.width * 2.4;
         points.retain(|point| point.distance(tip) > length);
         let neck = tip - along * length;
         if !points.is_empty() {

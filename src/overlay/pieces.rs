@@ -33,7 +33,9 @@ pub fn extent(projection: &Projection, view: &PieceView) -> Option<Rect> {
 /// A hidden piece has a dashed ring, and one out of play a faint one. Returns the piece's place on the screen.
 pub fn ring(pen: &mut Pen, view: &PieceView, in_focus: bool) -> Option<Rect> {
     let subject = extent(pen.projection, view)?;
-    let (at, colour, team) = (view.piece.at, style::of_piece(view), style::team_of(view));
+    let at = view.piece.at;
+    let colour = style::of_piece(view);
+    let team = style::team_of(view);
     let face_down = view.piece.kind == PieceKind::Token(Face::Down);
     let ink = match (view.in_play, team) {
         (false, _) => Ink::solid(colour.gamma_multiply(0.45), 1.5),
@@ -49,7 +51,8 @@ pub fn ring(pen: &mut Pen, view: &PieceView, in_focus: bool) -> Option<Rect> {
 }
 
 pub fn name(pen: &mut Pen, view: &PieceView, subject: Rect, in_focus: bool, note: Option<&str>) {
-    let (colour, team) = (style::of_piece(view), style::team_of(view));
+    let colour = style::of_piece(view);
+    let team = style::team_of(view);
     let face_down = view.piece.kind == PieceKind::Token(Face::Down);
     if !in_focus && note.is_none() {
         if !view.in_play && team.is_none() {
@@ -102,7 +105,9 @@ fn caption(view: &PieceView) -> String {
     words.push(if letter.is_some() { view.name.trim_end_matches(" token") } else { &view.name }.into());
     words.extend(short_badges(view));
     let pips = |(left, all): (u8, u8)| (0..all).map(|index| if index < left { '●' } else { '○' }).collect();
-    words.extend(view.actions.map(pips));
+    if let Some(actions) = view.actions {
+        words.push(pips(actions));
+    }
     words.join(" ")
 }
 

@@ -51,7 +51,8 @@ impl Viewpoint {
     }
 
     pub fn spot_at(&self, on_sheet: Pos2, z: f64) -> Option<Spot> {
-        let (x, y) = (f64::from(on_sheet.x), f64::from(on_sheet.y));
+        let x = f64::from(on_sheet.x);
+        let y = f64::from(on_sheet.y);
         match self {
             Self::Camera(camera) => camera.spot_at(Pixel::new(x - 0.5, y - 0.5), z),
             Self::Above { turn, eye } => {

@@ -116,8 +116,12 @@ pub fn emblem(emblem: Emblem, centre: Pos2, radius: f32, fill: Color32) -> Shape
     let corners: Vec<Pos2> = emblem.outline().into_iter().map(|[x, y]| centre + vec2(x, y) * radius).collect();
     // Stars and crowns are not convex, but every corner can be seen from the centre.
     let mut fan = Mesh::default();
-    corners.iter().chain([&centre]).for_each(|&corner| fan.colored_vertex(corner, fill));
+    for &corner in corners.iter().chain([&centre]) {
+        fan.colored_vertex(corner, fill);
+    }
     let count = corners.len() as u32;
-    (0..count).for_each(|index| fan.add_triangle(count, index, (index + 1) % count));
+    for index in 0..count {
+        fan.add_triangle(count, index, (index + 1) % count);
+    }
     Shape::Vec(vec![Shape::mesh(fan), Shape::closed_line(corners, Stroke::new(0.8, fill))])
 }

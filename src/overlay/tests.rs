@@ -37,7 +37,8 @@ fn on_a_full_table_every_figure_is_named_and_no_label_hides_anything() {
     in_a_pass(|ui| {
         for seed in 0..12 {
             let scene = Layout::FULL.scene(seed);
-            let (overlay, projection) = (named(&scene), fitted(Viewpoint::Camera(scene.camera.clone()), &scene));
+            let overlay = named(&scene);
+            let projection = fitted(Viewpoint::Camera(scene.camera.clone()), &scene);
             let labels = overlay.paint(ui.painter(), &projection, &[]);
             let wanted = overlay.pieces.iter().filter(|view| view.piece.kind != PieceKind::Token(Face::Down));
             assert_eq!(labels.len(), wanted.count(), "seed {seed}");
@@ -99,7 +100,8 @@ fn the_fonts_have_every_icon() {
 fn a_tinted_area_is_painted_under_warnings_walls_and_sight_lines_that_were_listed_before_it() {
     use crate::games::{Feature, Mark, Region, Shape, Tone};
 
-    let (area, line) = (Shape::Region(Region::Cells(Vec::new())), Shape::Line(Spot::default(), Spot::default()));
+    let area = Shape::Region(Region::Cells(Vec::new()));
+    let line = Shape::Line(Spot::default(), Spot::default());
     let upwards =
         [(&area, Tone::Seat(1)), (&area, Tone::Doubt), (&line, Tone::Feature(Feature::Wall)), (&line, Tone::Good)];
     let layers = upwards.map(|(shape, tone)| super::marks::layer(&Mark::new(shape.clone(), tone, "")));

@@ -41,7 +41,8 @@ pub enum Paint {
 impl PlacedBoard {
     /// Paints at a place on the table, as seen from the camera if there is one, and says whether anything changed.
     pub fn paint(&mut self, paint: &Paint, at: Spot, seen_from: Option<Spot>) -> bool {
-        let (at, seen_from) = (self.to_board(at), seen_from.map(|from| self.to_board(from)));
+        let at = self.to_board(at);
+        let seen_from = seen_from.map(|from| self.to_board(from));
         let before = self.board.clone();
         let board = &mut self.board;
         let is_track = matches!(board.grid, Grid::Track { .. });
@@ -90,7 +91,9 @@ impl Board {
                 Some(space) => new.add_space(space.at, "", None),
                 None => same_place(&new, id),
             };
-            kept.into_iter().for_each(|kept| new.cells[kept] = cell.clone());
+            if let Some(kept) = kept {
+                new.cells[kept] = cell.clone();
+            }
         }
         for (a, b, barrier) in self.barriers() {
             if let (Some(a), Some(b)) = (same_place(&new, a), same_place(&new, b)) {

@@ -129,7 +129,8 @@ impl Board {
             })
         };
         let (first, last) = words.split_once(':').unwrap_or((words, words));
-        let (a, b) = (find(first)?, find(last)?);
+        let a = find(first)?;
+        let b = find(last)?;
         let row = |row| (a.0.min(b.0)..=a.0.max(b.0)).filter_map(move |column| self.at(column, row));
         Ok((a.1.min(b.1)..=a.1.max(b.1)).flat_map(row).collect())
     }
@@ -218,10 +219,9 @@ impl BoardFile {
                     fault(key, entry, format!("\"{entry}\" names no side. {fix}"))
                 })?;
                 for cell in block(&board, key, entry, cells)? {
-                    board
-                        .across(cell, side)
-                        .into_iter()
-                        .for_each(|other| board.set_barrier(cell, other, Some(barrier)));
+                    if let Some(other) = board.across(cell, side) {
+                        board.set_barrier(cell, other, Some(barrier));
+                    }
                 }
             }
         }
@@ -286,7 +286,8 @@ impl BoardFile {
         set: impl Fn(&mut super::Cell, char) -> Option<()>,
     ) -> Result<(), Fault> {
         let Some(picture) = picture else { return Ok(()) };
-        let ((columns, rows), drawn) = (board.grid.counts(), rows_of(picture).count());
+        let (columns, rows) = board.grid.counts();
+        let drawn = rows_of(picture).count();
         if drawn != rows {
             return Err(fault(key, "", format!("{key} has {drawn} rows, but the board has {rows}")));
         }
@@ -332,11 +333,14 @@ impl From<Board> for BoardFile {
             marks.entry(Name::cut_to_fit(&cell.mark)).or_insert_with(|| board.runs(board.marked(&cell.mark), false));
         }
         let space = board.cells.iter().filter_map(|cell| {
-            let (space, mark) = (cell.space?, Name::cut_to_fit(&cell.mark));
+            let space = cell.space?;
+            let mark = Name::cut_to_fit(&cell.mark);
             Some(SpaceEntry { at: [space.at.x, space.at.y], mark, diameter: space.diameter_mm.map(Length::from_mm) })
         });
-        let ((columns, rows), (width, depth)) = (board.grid.counts(), board.size_mm());
-        let (is_track, letter) = (columns == 0, |ground| GROUNDS.iter().find(|(_, known)| *known == ground));
+        let (columns, rows) = board.grid.counts();
+        let (width, depth) = board.size_mm();
+        let is_track = columns == 0;
+        let letter = |ground| GROUNDS.iter().find(|(_, known)| *known == ground);
         Self {
             version: Some(VERSION),
             name: Name::cut_to_fit(&board.name),

@@ -131,7 +131,8 @@ impl Board {
     /// `None` off the grid.
     pub fn at(&self, column: i32, row: i32) -> Option<CellId> {
         let (columns, rows) = self.grid.counts();
-        let (column, row) = (usize::try_from(column).ok()?, usize::try_from(row).ok()?);
+        let column = usize::try_from(column).ok()?;
+        let row = usize::try_from(row).ok()?;
         (column < columns && row < rows).then_some(row * columns + column)
     }
 
@@ -236,7 +237,8 @@ impl Board {
             0 => 24,
             sides => sides,
         };
-        let (centre, turn) = (self.centre(id), TAU / count as f64);
+        let centre = self.centre(id);
+        let turn = TAU / count as f64;
         let radius = self.width_mm(id) / 2.0 / (turn / 2.0).cos();
         (0..count).map(|corner| centre.step((corner as f64 - 0.5) * turn, radius)).collect()
     }

@@ -112,7 +112,8 @@ impl PlacedBoard {
     /// The ends of the side that two cells share, at the height of the higher.
     pub fn side(&self, a: CellId, b: CellId) -> Option<(Spot, Spot)> {
         let side = (0..self.board.grid.sides().len()).find(|side| self.board.across(a, *side) == Some(b))?;
-        let (corners, z) = (self.board.corners(a), self.board.centre(a).z.max(self.board.centre(b).z));
+        let corners = self.board.corners(a);
+        let z = self.board.centre(a).z.max(self.board.centre(b).z);
         let end = |corner: usize| self.to_table(corners[corner % corners.len()].at_height(z));
         Some((end(side), end(side + 1)))
     }
@@ -125,7 +126,8 @@ impl PlacedBoard {
 
     /// A sentence, if the clicked corners pull the cells out of shape. A board that is only larger or smaller is fine.
     pub fn misfit(&self) -> Option<String> {
-        let (along, up) = (self.table_from_board.column(0), self.table_from_board.column(1));
+        let along = self.table_from_board.column(0);
+        let up = self.table_from_board.column(1);
         let warped = (along.norm() / up.norm()).ln().abs() > STRETCH || along.angle(&up).cos().abs() > STRETCH;
         warped.then(|| {
             "Those corners do not have this board's shape. Click them again from its bottom left, or change its size."
@@ -144,8 +146,10 @@ impl PlacedBoard {
 
     /// As [`snap`](Self::snap) for a figure `size` squares across, giving the square of it nearest the origin.
     pub fn snap_block(&self, at: Spot, error_mm: f64, seen_from: Option<Spot>, size: u8) -> Snap {
-        let (board, beyond) = (&self.board, i32::from(size.max(1)) - 1);
-        let (at, seen_from) = (self.to_board(at), seen_from.map(|from| self.to_board(from)));
+        let board = &self.board;
+        let beyond = i32::from(size.max(1)) - 1;
+        let at = self.to_board(at);
+        let seen_from = seen_from.map(|from| self.to_board(from));
         let inset = f64::from(beyond) * board.cell_mm / 2.0;
         let fits = |cell: &CellId| {
             let (column, row) = board.column_and_row(*cell);
@@ -154,7 +158,8 @@ impl PlacedBoard {
         };
         // How far outside each cell the foot is, negative inside, so that large and small spaces compare.
         let outside = |cell: CellId| {
-            let (centre, width) = (board.centre(cell), board.width_mm(cell));
+            let centre = board.centre(cell);
+            let width = board.width_mm(cell);
             let mm = at_level(at, seen_from, centre.z).flat_distance_to(centre.offset(0.0, inset, inset));
             (mm <= OFF * width).then_some((mm - width / 2.0, cell))
         };
@@ -182,7 +187,8 @@ pub fn at_level(at: Spot, seen_from: Option<Spot>, z: f64) -> Spot {
 pub fn topper_height_mm(camera: Spot, marked: Spot, seen: Spot, assumed_mm: f64) -> Result<f64, &'static str> {
     const MOST_ASIDE_MM: f64 = 12.0;
     let drop = camera.z - seen.z - assumed_mm;
-    let (to_tag, to_mark) = (flat(seen) - flat(camera), flat(marked) - flat(camera));
+    let to_tag = flat(seen) - flat(camera);
+    let to_mark = flat(marked) - flat(camera);
     if to_mark.norm() < 0.15 * drop {
         return Err("That spot is too nearly under the camera to show a height. Choose one nearer the table's edge.");
     }

@@ -46,7 +46,9 @@ fn a_picture_is_read_with_its_far_row_first() {
 fn every_kind_of_board_comes_back_as_it_was_saved() {
     let mut hills = hexes();
     hills.cell_mut(17).unwrap().level = 12;
-    hills.neighbours(17).collect::<Vec<_>>().into_iter().for_each(|to| hills.set_barrier(17, to, Some(Barrier::Wall)));
+    for to in hills.neighbours(17).collect::<Vec<_>>() {
+        hills.set_barrier(17, to, Some(Barrier::Wall));
+    }
     for board in [Board::from_toml(ROOM).unwrap(), hills, track()] {
         assert_eq!(Board::from_toml(&board.to_toml()).as_ref(), Ok(&board), "{}", board.to_toml());
         assert_eq!(serde_json::from_value::<Board>(serde_json::to_value(&board).unwrap()).unwrap(), board);
@@ -87,7 +89,8 @@ fn neighbours_are_one_cell_apart_and_share_a_side() {
             assert_eq!(board.neighbours(cell).count(), count);
             for other in board.neighbours(cell) {
                 assert!((board.centre(cell).distance_to(board.centre(other)) - board.cell_mm).abs() < 1e-9);
-                let ((a, b), (c, d)) = (placed.side(cell, other).unwrap(), placed.side(other, cell).unwrap());
+                let (a, b) = placed.side(cell, other).unwrap();
+                let (c, d) = placed.side(other, cell).unwrap();
                 assert!(a.distance_to(d) + b.distance_to(c) < 1e-9);
             }
         }
@@ -125,7 +128,8 @@ fn a_figure_on_a_line_is_between_cells_and_one_beside_the_board_is_off() {
 
 #[test]
 fn a_figure_on_a_hill_is_traced_back_along_the_line_of_sight() {
-    let (mut board, camera) = (hexes(), Spot::new(-100.0, 200.0, 900.0));
+    let mut board = hexes();
+    let camera = Spot::new(-100.0, 200.0, 900.0);
     let hill = board.at(10, 4).unwrap();
     for cell in board.neighbours(hill).chain([hill]).collect::<Vec<_>>() {
         board.cell_mut(cell).unwrap().level = 6;
@@ -139,7 +143,8 @@ fn a_figure_on_a_hill_is_traced_back_along_the_line_of_sight() {
 
 #[test]
 fn a_toppers_height_is_learnt_from_a_marked_spot() {
-    let (camera, marked) = (Spot::new(400.0, 300.0, 1000.0), Spot::new(800.0, 100.0, 20.0));
+    let camera = Spot::new(400.0, 300.0, 1000.0);
+    let marked = Spot::new(800.0, 100.0, 20.0);
     let seen = camera.lerp(marked.at_height(20.0 + 83.0), 955.0 / 897.0).at_height(0.0);
     assert!((topper_height_mm(camera, marked, seen, 45.0).unwrap() - 83.0).abs() < 1e-9);
     assert!(topper_height_mm(camera, marked, seen.step(1.1, 40.0), 45.0).unwrap_err().contains("marked spot"));
@@ -160,7 +165,8 @@ fn dragging_along_a_line_paints_one_straight_wall() {
 
 #[test]
 fn a_track_is_traced_marked_and_erased_by_clicks() {
-    let (mut placed, at) = (track().placed(&[]), Spot::on_table(300.0, 200.0));
+    let mut placed = track().placed(&[]);
+    let at = Spot::on_table(300.0, 200.0);
     let space = |mark: &str| Paint::Space { mark: mark.into(), diameter_mm: None };
     assert!(placed.paint(&space(""), at, None) && !placed.paint(&space(""), at.step(0.0, 9.0), None));
     assert!(placed.paint(&space("home"), at, None));

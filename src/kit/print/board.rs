@@ -17,11 +17,13 @@ pub fn size_of(board: &BoardArt) -> Xy {
 
 /// Row by row from the top left. Each has its place written under it, outside the line that it is cut along.
 pub fn tiles(board: &BoardArt, scale: f32) -> Vec<Drawing> {
-    let ([columns, rows], [width, depth]) = (tiling(board, scale), size_of(board).map(|side| side * scale));
+    let [columns, rows] = tiling(board, scale);
+    let [width, depth] = size_of(board).map(|side| side * scale);
     let tile = [width / columns as f32, depth / rows as f32];
     let centre = [BODY_MM[0] / 2.0, tile[1] / 2.0];
     let body = |(column, row): (usize, usize)| {
-        let (mut body, mut whole) = (Drawing::default(), Drawing::default());
+        let mut body = Drawing::default();
+        let mut whole = Drawing::default();
         let origin = [centre[0] - (column as f32 + 0.5) * tile[0], -(row as f32) * tile[1]];
         whole.place(drawing(board), origin, scale, 0.0);
         body.marks.push(Mark::Clipped(rectangle(centre, tile[0], tile[1]), whole));
@@ -49,7 +51,8 @@ pub fn drawing(board: &BoardArt) -> Drawing {
         // The head lies on the rim of the space that it leaves, or halfway across a gap.
         let radius = |at| board.spaces.iter().find(|space| space.at == at).map_or(0.0, |space| space.diameter_mm / 2.0);
         let along = (way.from.distance_to(way.to) + radius(way.from) - radius(way.to)) / 2.0;
-        let (heading, size) = (way.from.heading_to(way.to), radius(way.to).min(radius(way.from)) / 6.0);
+        let heading = way.from.heading_to(way.to);
+        let size = radius(way.to).min(radius(way.from)) / 6.0;
         let corner = |(x, y): (f64, f64)| on_paper(way.from.offset(heading, along + x * size, y * size));
         art.solid([(1.0, 0.0), (-0.8, 1.0), (-0.8, -1.0)].map(corner), way.colour);
     }

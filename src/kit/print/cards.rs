@@ -62,7 +62,8 @@ pub fn corner(number: u8, scale: KitScale) -> Card {
 
 pub fn base(figure: u8, label: &Label) -> Card {
     let [length, width] = paper_of(Printed::BaseCard(figure));
-    let (colour, foot) = (label.team.colour, -NAME_TAB_MM / 2.0);
+    let colour = label.team.colour;
+    let foot = -NAME_TAB_MM / 2.0;
     let mut art = Drawing::default();
     art.fill(rectangle([0.0, foot + 1.0], 34.0, width), pale(colour));
     art.text(Text::label(label.team.word.to_uppercase(), [0.0, foot - 14.2], 2.4, INK));
@@ -77,7 +78,9 @@ pub fn base(figure: u8, label: &Label) -> Card {
 
 /// The team's colour and emblem, the number and the name. A tall plate has the name on a line of its own.
 fn name_plate(figure: u8, label: &Label, length: f32, height: f32) -> Drawing {
-    let (colour, ink, left) = (label.team.colour, ink_on(label.team.colour), -length / 2.0);
+    let colour = label.team.colour;
+    let ink = ink_on(label.team.colour);
+    let left = -length / 2.0;
     let (line, number_y, name_at, room) = if height > NAME_TAB_MM {
         (height / 2.0, -height / 4.4, [0.0, height / 4.4], length - 4.0)
     } else {
@@ -148,7 +151,8 @@ pub fn chip(kind: PieceKind, id: u16) -> Card {
     // The white border keeps a face's colour off the backs when a cut or a fold wanders.
     let coloured = CHIP_MM - 2.4;
     let band = (coloured + CHIP_WINDOW_MM) / 4.0;
-    let ((colour, ink), (sign, word)) = (chip_colours(kind), wording(kind));
+    let (colour, ink) = chip_colours(kind);
+    let (sign, word) = wording(kind);
     let mut art = Drawing::default();
     art.fill(rounded([0.0, 0.0], coloured, coloured, 2.5), colour);
     art.fill(rectangle([0.0, 0.0], CHIP_WINDOW_MM, CHIP_WINDOW_MM), WHITE);
@@ -166,7 +170,8 @@ pub fn chip(kind: PieceKind, id: u16) -> Card {
 
 /// One side of a poker chip.
 pub fn round_chip(kind: PieceKind, id: u16) -> Card {
-    let ((colour, ink), (sign, _)) = (chip_colours(kind), wording(kind));
+    let (colour, ink) = chip_colours(kind);
+    let (sign, _) = wording(kind);
     let mut art = Drawing::default();
     art.fill(circle([0.0, 0.0], ROUND_CHIP_MM / 2.0), colour);
     art.fill(rectangle([0.0, 0.0], CHIP_WINDOW_MM - 0.4, CHIP_WINDOW_MM - 0.4), WHITE);

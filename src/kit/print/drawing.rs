@@ -148,7 +148,8 @@ impl Drawing {
 }
 
 pub fn rectangle([x, y]: Xy, width: f32, height: f32) -> [Xy; 4] {
-    let (right, down) = (width / 2.0, height / 2.0);
+    let right = width / 2.0;
+    let down = height / 2.0;
     [[x - right, y - down], [x + right, y - down], [x + right, y + down], [x - right, y + down]]
 }
 

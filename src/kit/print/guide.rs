@@ -158,7 +158,8 @@ fn folding() -> Drawing {
     art.place(cut_out(cards::folded_token(PieceKind::Token(Face::C), 50)), [-22.0, 0.0], 0.42, 0.0);
     art.arrow([1.0, 0.0], [8.0, 0.0], INK);
     // Seen from the side and half closed: the face underneath, then the cereal box, then the back.
-    let (hinge, depth) = ([10.5, 9.0], [0.16, -0.26]);
+    let hinge = [10.5, 9.0];
+    let depth = [0.16, -0.26];
     let leaf = |art: &mut Drawing, part: Drawing, along: Xy| {
         let centre = [0, 1].map(|axis| hinge[axis] + (along[axis] + depth[axis]) * CHIP_MM / 2.0);
         art.project(part, centre, along, depth.map(|step: f32| -step));
@@ -245,7 +246,8 @@ fn under_toppers() -> Drawing {
 fn tiled(board: &BoardArt, [columns, rows]: [usize; 2]) -> Drawing {
     let size = board::size_of(board);
     let scale = (84.0 / size[0]).min(43.0 / size[1]);
-    let ([width, depth], mut art) = (size.map(|side| side * scale), Drawing::default());
+    let [width, depth] = size.map(|side| side * scale);
+    let mut art = Drawing::default();
     art.place(board::drawing(board), [-width / 2.0, -depth / 2.0], scale, 0.0);
     let middle = |index: usize, count: usize, side: f32| ((index as f32 + 0.5) / count as f32 - 0.5) * side;
     for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row))) {
@@ -271,7 +273,8 @@ fn corners(scale: KitScale) -> Drawing {
 
 fn camera(height: &str) -> Drawing {
     let mut art = Drawing::default();
-    let (lens, top) = ([-6.0, -14.0], 13.0);
+    let lens = [-6.0, -14.0];
+    let top = 13.0;
     art.fill([lens, [-31.0, top], [19.0, top]], pale(YELLOW));
     art.dashes([[-31.0, top], lens, [19.0, top]], PENCIL);
     for x in [-27.0, 15.0] {

@@ -30,12 +30,15 @@ pub struct Pdf {
 
 impl Kit {
     pub fn pdf(&self) -> Result<Pdf> {
-        let (least, most) = (SMALLEST_SCALE * 100.0, LARGEST_SCALE * 100.0);
+        let least = SMALLEST_SCALE * 100.0;
+        let most = LARGEST_SCALE * 100.0;
         let scale =
             KitScale::of_factor(self.scale).with_context(|| format!("a kit's scale must be {least}% to {most}%"))?;
         ensure!(self.figures.keys().all(|figure| (1..=99).contains(figure)), "figures are numbered 1 to 99");
         ensure!(self.chips.len() <= MOST_CHIPS, "a kit holds at most {MOST_CHIPS} tokens and markers");
-        let (mut kit, mut fonts, mut notices) = (self.clone(), Fonts::new(), Vec::new());
+        let mut kit = self.clone();
+        let mut fonts = Fonts::new();
+        let mut notices = Vec::new();
         kit.scale = scale.factor();
         for (figure, label) in &mut kit.figures {
             label.name = shortened(&label.name);

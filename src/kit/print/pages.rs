@@ -17,7 +17,9 @@ const CHESSBOARD_SQUARE_MM: f32 = 22.0;
 /// Every page, drawn from the paper's top left corner.
 pub fn of(kit: &Kit, scale: KitScale) -> Vec<Drawing> {
     let mut parts = kit.parts.clone();
-    parts.extend((!kit.roofed.is_empty()).then_some(Part::Toppers));
+    if !kit.roofed.is_empty() {
+        parts.insert(Part::Toppers);
+    }
     let titled = |part: Part| bodies(kit, scale, part).into_iter().map(move |body| (part, body));
     let bodies: Vec<_> = parts.into_iter().flat_map(titled).collect();
     let count = bodies.len();

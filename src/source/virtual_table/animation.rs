@@ -217,7 +217,8 @@ impl Animation {
     }
 
     fn withdraw(&mut self, scene: &Scene, mut hand: Hand) -> Moments {
-        let (released_s, from) = (hand.time_s, hand.pose.hand);
+        let released_s = hand.time_s;
+        let from = hand.pose.hand;
         hand.reach(scene.out_of_view(from.at_height(from.z.max(CRUISE_MM)), hand.pose.heading));
         hand.arm.key(hand.time_s, None);
         self.arms.push(hand.arm);

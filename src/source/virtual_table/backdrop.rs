@@ -16,8 +16,10 @@ const BEYOND_THE_HORIZON: [f32; 2] = [1e5, 1e5];
 
 /// Blue, green and red, at the picture's size.
 pub fn backdrop(camera: &Camera, surface: &Surface) -> Result<Mat> {
-    let (width, height) = (camera.lens.width as i32, camera.lens.height as i32);
-    let (columns, rows) = (width / RAY_STEP + 3, height / RAY_STEP + 3);
+    let width = camera.lens.width as i32;
+    let height = camera.lens.height as i32;
+    let columns = width / RAY_STEP + 3;
+    let rows = height / RAY_STEP + 3;
     let place = |index: i32| {
         let centre = |cell: i32| (f64::from(cell) - 0.5) * f64::from(RAY_STEP) - 0.5;
         let spot = camera.spot_at(Pixel::new(centre(index % columns), centre(index / columns)), 0.0);
@@ -38,7 +40,9 @@ fn enlarged(small: &Mat, times: i32) -> Result<Mat> {
 }
 
 fn colour_at(surface: &Surface, x: f32, y: f32) -> Vec3b {
-    let (low, high, seed) = (surface.low, surface.high, surface.seed as u32);
+    let low = surface.low;
+    let high = surface.high;
+    let seed = surface.seed as u32;
     let inside = (x - low.x as f32).min(high.x as f32 - x).min(y - low.y as f32).min(high.y as f32 - y);
     let on_table = (inside / 2.0 + 0.5).clamp(0.0, 1.0);
     let (colour, light) = match surface.cloth {
@@ -75,7 +79,8 @@ fn wave(at: f32) -> f32 {
 
 /// Smooth noise from 0 to 1, with features about 1 across.
 fn grain(x: f32, y: f32, seed: u32) -> f32 {
-    let ((column, across), (row, down)) = (split(x), split(y));
+    let (column, across) = split(x);
+    let (row, down) = split(y);
     let node = |column: u32, row: u32| {
         let mixed = (column.wrapping_mul(0x9e37_79b1) ^ row.wrapping_mul(0x85eb_ca77)).wrapping_add(seed);
         ((mixed ^ mixed >> 15).wrapping_mul(0xc2b2_ae3d) >> 24) as f32 / 255.0

@@ -103,7 +103,8 @@ impl Film {
     pub fn rests(&self) -> Vec<Rest> {
         let mut busy: Vec<_> = self.script.iter().map(|moments| (moments.start_s, moments.end_s)).collect();
         busy.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut rests, mut from_s) = (Vec::new(), 0.0_f64);
+        let mut rests = Vec::new();
+        let mut from_s = 0.0_f64;
         for (to_s, busy_until_s) in busy.into_iter().chain([(self.end_s, self.end_s)]) {
             if to_s > from_s {
                 let table = Table { time_s: from_s, ..self.scene_at(from_s.midpoint(to_s)).table() };

@@ -135,7 +135,8 @@ impl Scene {
     /// A felt table with only its corner cards, under a webcam that looks straight down.
     pub fn bare(corners: &[Spot], (width, height): (u32, u32)) -> Self {
         let (low, high) = Polygon::new(corners.iter().copied()).bounds();
-        let (low, high) = (low.offset(0.0, -BORDER_MM, -BORDER_MM), high.offset(0.0, BORDER_MM, BORDER_MM));
+        let low = low.offset(0.0, -BORDER_MM, -BORDER_MM);
+        let high = high.offset(0.0, BORDER_MM, BORDER_MM);
         let lens = Lens::ordinary(width, height);
         let mut scene = Self {
             camera: Camera::looking(lens.clone(), Spot::new(0.0, 0.0, 1000.0), Spot::default(), 0.0),
@@ -171,8 +172,10 @@ impl Scene {
     /// Puts the camera as near as shows the corner cards, leaning `tilt` from upright towards `bearing`.
     pub fn aim_camera(&mut self, lens: Lens, tilt: f64, bearing: f64, roll: f64) {
         let Surface { low, high, .. } = self.surface;
-        let (low, high) = (low.offset(0.0, -5.0, 15.0), high.offset(0.0, 5.0, -15.0));
-        let (middle, mirrored) = (low.lerp(high, 0.5), self.camera.mirrored);
+        let low = low.offset(0.0, -5.0, 15.0);
+        let high = high.offset(0.0, 5.0, -15.0);
+        let middle = low.lerp(high, 0.5);
+        let mirrored = self.camera.mirrored;
         let corners = [low, Spot::on_table(high.x, low.y), high, Spot::on_table(low.x, high.y)];
         for distance in (0..300).map(|step| 300.0 * 1.015_f64.powi(step)) {
             let from = middle.step(bearing, distance * tilt.sin()).at_height(distance * tilt.cos());

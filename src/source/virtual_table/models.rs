@@ -55,8 +55,12 @@ pub fn shapes_of(scene: &Scene) -> Vec<Shape> {
         |thing: &Thing| thing.at.z - if matches!(thing.form, Form::Printed(Printed::Chip(..))) { 3.0 } else { 0.0 };
     let mut things: Vec<_> = scene.things.iter().collect();
     things.sort_by(|a, b| level(a).total_cmp(&level(b)));
-    things.into_iter().for_each(|thing| model.thing(thing));
-    scene.arms.iter().for_each(|arm| model.arm(arm));
+    for thing in things {
+        model.thing(thing);
+    }
+    for arm in &scene.arms {
+        model.arm(arm);
+    }
     model.patches.extend(scene.glare.iter().map(|glare| Shape::Patch {
         ends: [glare.at; 2],
         radius: glare.radius_mm,
@@ -129,7 +133,8 @@ impl Model<'_> {
     }
 
     fn thing(&mut self, thing: &Thing) {
-        let (at, ground) = (thing.at, thing.at.z);
+        let at = thing.at;
+        let ground = thing.at.z;
         match thing.form {
             Form::Printed(printed) => self.paper(thing, printed),
             Form::Book => {
@@ -138,7 +143,8 @@ impl Model<'_> {
             }
             Form::Mug => {
                 let ring = |radius, z| (0..20).map(move |n| at.step(f64::from(n) * TAU / 20.0, radius).at_height(z));
-                let (top, glaze) = (ground + 90.0, [190, 62, 58]);
+                let top = ground + 90.0;
+                let glaze = [190, 62, 58];
                 self.block(&ring(40.0, ground).collect::<Vec<_>>(), ground, top, glaze);
                 self.face(ring(34.0, top).collect::<Vec<_>>(), [70, 44, 28]);
                 self.rod(thing.local(42.0, 0.0, 70.0), thing.local(62.0, 0.0, 55.0), 7.0, glaze);

@@ -45,7 +45,8 @@ impl Scene {
 impl Renderer {
     /// Every call gives fresh noise, in a sequence that the look's seed fixes.
     pub fn picture(&mut self, scene: &Scene) -> Result<Picture> {
-        let (width, height) = (scene.camera.lens.width, scene.camera.lens.height);
+        let width = scene.camera.lens.width;
+        let height = scene.camera.lens.height;
         let sensible = [width, height].iter().all(|side| (16..=8192).contains(side));
         ensure!(sensible, "the virtual camera's picture is {width}x{height}. Each side must be 16 to 8192 pixels");
         if self.last.as_ref() != Some(scene) {
@@ -62,7 +63,8 @@ impl Renderer {
         let mut dirty = Tiles::new(Size::new(scene.camera.lens.width as i32, scene.camera.lens.height as i32));
         if last.as_ref().is_none_or(|last| last.camera != scene.camera || last.surface != scene.surface) {
             self.backdrop = backdrop(&scene.camera, &scene.surface)?;
-            (self.sharp, self.developed) = (self.backdrop.try_clone()?, self.backdrop.try_clone()?);
+            self.sharp = self.backdrop.try_clone()?;
+            self.developed = self.backdrop.try_clone()?;
             self.shapes.clear();
             dirty.marked.fill(true);
         }
@@ -90,16 +92,21 @@ impl Renderer {
             let kept = old.iter().position(|(before, _)| *before == shape).and_then(|index| old.remove(index));
             self.shapes.push(kept.unwrap_or_else(|| {
                 let sprite = Sprite::of(&shape, &scene.camera);
-                sprite.iter().for_each(|sprite| dirty.mark(sprite));
+                if let Some(sprite) = &sprite {
+                    dirty.mark(sprite);
+                }
                 (shape, sprite)
             }));
         }
-        old.iter().filter_map(|(_, sprite)| sprite.as_ref()).for_each(|sprite| dirty.mark(sprite));
+        for sprite in old.iter().filter_map(|(_, sprite)| sprite.as_ref()) {
+            dirty.mark(sprite);
+        }
     }
 
     fn paint(&mut self, tile: Rect) -> Result<()> {
         let stride = self.sharp.cols();
-        let (bare, pixels) = (self.backdrop.data_bytes()?, self.sharp.data_bytes_mut()?);
+        let bare = self.backdrop.data_bytes()?;
+        let pixels = self.sharp.data_bytes_mut()?;
         let byte = |column: i32, row: i32| 3 * (row * stride + column) as usize;
         for row in tile.y..tile.y + tile.height {
             let span = byte(tile.x, row)..byte(tile.x + tile.width, row);
@@ -108,7 +115,8 @@ impl Renderer {
         let mut heights = [0.0_f32; (TILE * TILE) as usize];
         let sprites = self.shapes.iter().filter_map(|(_, sprite)| sprite.as_ref());
         for sprite in sprites.filter(|sprite| sprite.comes_near(tile.x + TILE / 2, tile.y + TILE / 2, TILE / 2)) {
-            let ([red, green, blue], solid) = (sprite.colour.map(f32::from), sprite.is_solid());
+            let [red, green, blue] = sprite.colour.map(f32::from);
+            let solid = sprite.is_solid();
             let slack = if solid { SAME_LEVEL_MM } else { 0.0 };
             for row in sprite.rows.start.max(tile.y)..sprite.rows.end.min(tile.y + tile.height) {
                 for column in sprite.columns.start.max(tile.x)..sprite.columns.end.min(tile.x + tile.width) {
@@ -120,7 +128,9 @@ impl Renderer {
                     if solid && sample.cover > 0.5 {
                         *under = sample.height;
                     }
-                    let (kept, added, at) = (1.0 - sample.cover, sample.cover * sample.light, byte(column, row));
+                    let kept = 1.0 - sample.cover;
+                    let added = sample.cover * sample.light;
+                    let at = byte(column, row);
                     pixels[at] = (f32::from(pixels[at]) * kept + blue * added + 0.5) as u8;
                     pixels[at + 1] = (f32::from(pixels[at + 1]) * kept + green * added + 0.5) as u8;
                     pixels[at + 2] = (f32::from(pixels[at + 2]) * kept + red * added + 0.5) as u8;
@@ -163,14 +173,16 @@ impl Tiles {
 
     fn mark(&mut self, sprite: &Sprite) {
         for (index, marked) in (0..).zip(&mut self.marked) {
-            let (x, y) = (index % self.columns * TILE + TILE / 2, index / self.columns * TILE + TILE / 2);
+            let x = index % self.columns * TILE + TILE / 2;
+            let y = index / self.columns * TILE + TILE / 2;
             *marked = *marked || sprite.comes_near(x, y, TILE / 2 + BLUR_REACH);
         }
     }
 
     fn each(&self) -> impl Iterator<Item = Rect> {
         (0..).zip(&self.marked).filter(|(_, marked)| **marked).map(|(index, _)| {
-            let (x, y) = (index % self.columns * TILE, index / self.columns * TILE);
+            let x = index % self.columns * TILE;
+            let y = index / self.columns * TILE;
             Rect::new(x, y, TILE.min(self.picture.width - x), TILE.min(self.picture.height - y))
         })
     }
@@ -201,7 +213,8 @@ impl Noise {
         let mut signed = Mat::zeros(picture.height + NOISE_SLACK, picture.width + NOISE_SLACK, CV_16S)?.to_mat()?;
         RNG::new(rng.random())?.fill_def(&mut signed, core::RNG_NORMAL, &0.0, &look.noise)?;
         let part = |sign: f64| -> Result<Mat> {
-            let (mut grey, mut colour) = (Mat::default(), Mat::default());
+            let mut grey = Mat::default();
+            let mut colour = Mat::default();
             signed.convert_to(&mut grey, CV_8U, sign, 0.0)?;
             imgproc::cvt_color_def(&grey, &mut colour, imgproc::COLOR_GRAY2BGR)?;
             Ok(colour)
@@ -210,8 +223,10 @@ impl Noise {
     }
 
     fn added_to(&mut self, clean: &Mat) -> Result<Mat> {
-        let (left, top) = (self.rng.random_range(0..NOISE_SLACK), self.rng.random_range(0..NOISE_SLACK));
-        let (mut noisy, mut half_done) = (Mat::default(), Mat::default());
+        let left = self.rng.random_range(0..NOISE_SLACK);
+        let top = self.rng.random_range(0..NOISE_SLACK);
+        let mut noisy = Mat::default();
+        let mut half_done = Mat::default();
         // SAFETY: the strips below cover the picture, so every byte is written before the picture is handed out.
         unsafe { noisy.create_size(clean.size()?, clean.typ())? };
         // Strips keep the half-done pixels in the processor's cache.

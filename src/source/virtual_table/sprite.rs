@@ -60,9 +60,11 @@ impl Axis {
     /// The share of the way along to the nearest point, the distance from it, and the radius there.
     #[inline(always)]
     fn nearest(&self, x: f32, y: f32) -> (f32, f32, f32) {
-        let (x, y) = (x - self.x, y - self.y);
+        let x = x - self.x;
+        let y = y - self.y;
         let along = ((x * self.dx + y * self.dy) * self.per_length_squared).clamp(0.0, 1.0);
-        let (x, y) = (x - along * self.dx, y - along * self.dy);
+        let x = x - along * self.dx;
+        let y = y - along * self.dy;
         (along, (x * x + y * y).sqrt(), self.radii[0] + along * (self.radii[1] - self.radii[0]))
     }
 }
@@ -84,7 +86,8 @@ impl Sprite {
                 let [bottom_left, bottom_right, top_right, top_left] = corners;
                 let share = |cells: usize| cells as f64 / TAG_CELLS as f64;
                 let node = |index: usize| {
-                    let (across, down) = (share(index % (TAG_CELLS + 1)), share(index / (TAG_CELLS + 1)));
+                    let across = share(index % (TAG_CELLS + 1));
+                    let down = share(index / (TAG_CELLS + 1));
                     camera.pixel_of(top_left.lerp(top_right, across).lerp(bottom_left.lerp(bottom_right, across), down))
                 };
                 let nodes: Vec<Pixel> = (0..(TAG_CELLS + 1).pow(2)).map(node).collect::<Option<_>>()?;
@@ -117,7 +120,8 @@ impl Sprite {
         // An arm can end further out than the lens model holds, so it is shortened until it fits.
         let far = (0..10).rev().map(|n| ends[0].lerp(ends[1], f64::from(n + 1) / 10.0));
         let ends = [ends[0], far.into_iter().find(|end| camera.pixel_of(*end).is_some())?];
-        let (from, to) = (camera.pixel_of(ends[0])?, camera.pixel_of(ends[1])?);
+        let from = camera.pixel_of(ends[0])?;
+        let to = camera.pixel_of(ends[1])?;
         let depth = |end: Spot| (camera.camera_from_table * nalgebra::Point3::from(end)).z;
         let radii = ends.map(|end| radius * camera.lens.fx / depth(end));
         let (columns, rows) = bounds([from, to].iter(), radii[0].max(radii[1]), camera)?;
@@ -176,7 +180,8 @@ impl Sprite {
     /// For a pixel within `columns` and `rows`.
     #[inline(always)]
     pub fn sample(&self, column: i32, row: i32) -> Sample {
-        let (x, y) = (column as f32, row as f32);
+        let x = column as f32;
+        let y = row as f32;
         match &self.form {
             Form::Mask { cover, height } => {
                 let index =
@@ -216,7 +221,8 @@ fn bounds<'a>(
 
 /// Adds an edge's signed area to the pixels it crosses, such that a running sum along each row gives the cover.
 fn add_edge(cover: &mut [f32], width: usize, from: (f64, f64), to: (f64, f64)) {
-    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+    let dx = to.0 - from.0;
+    let dy = to.1 - from.1;
     let mut cuts = vec![0.0, 1.0];
     for (start, change) in [(from.0, dx), (from.1, dy)] {
         let lines = start.min(start + change) as u32 + 1..=start.max(start + change) as u32;
@@ -225,7 +231,9 @@ fn add_edge(cover: &mut [f32], width: usize, from: (f64, f64), to: (f64, f64)) {
     cuts.sort_by(f64::total_cmp);
     for piece in cuts.windows(2) {
         let middle = (piece[0] + piece[1]) / 2.0;
-        let (x, y, rise) = (from.0 + dx * middle, from.1 + dy * middle, dy * (piece[1] - piece[0]));
+        let x = from.0 + dx * middle;
+        let y = from.1 + dy * middle;
+        let rise = dy * (piece[1] - piece[0]);
         let index = y as usize * width + x as usize;
         cover[index] += (rise * (1.0 - x.fract())) as f32;
         cover[index + 1] += (rise * x.fract()) as f32;

@@ -38,20 +38,28 @@ fn ink_lands_within_a_fiftieth_of_a_pixel() {
         let pixel = |right, up| scene.camera.pixel_of(token.at.offset(token.heading, right, up)).unwrap();
         // Nearer cells look larger, so each counts by its area in the picture.
         let cell = |(column, row): (usize, usize)| {
-            let (right, up) = ((column as f64 - 3.5) * 2.75, (3.5 - row as f64) * 2.75);
-            let (at, a, b) = (pixel(right, up), pixel(right + 1.0, up), pixel(right, up + 1.0));
+            let right = (column as f64 - 3.5) * 2.75;
+            let up = (3.5 - row as f64) * 2.75;
+            let at = pixel(right, up);
+            let a = pixel(right + 1.0, up);
+            let b = pixel(right, up + 1.0);
             (at, (a.x - at.x) * (b.y - at.y) - (a.y - at.y) * (b.x - at.x))
         };
         let cells: Vec<_> = black_cells(20).map(cell).collect();
         let area: f64 = cells.iter().map(|(_, area)| area).sum();
         let mean = |axis: fn(&Pixel) -> f64| cells.iter().map(|(at, area)| axis(at) * area).sum::<f64>() / area;
-        let (picture, centre) = (scene.picture().unwrap(), pixel(0.0, 0.0));
+        let picture = scene.picture().unwrap();
+        let centre = pixel(0.0, 0.0);
         let reach = centre.distance_to(pixel(20.0, 0.0));
-        let (mut x_sum, mut y_sum, mut ink) = (0.0, 0.0, 0.0);
+        let mut x_sum = 0.0;
+        let mut y_sum = 0.0;
+        let mut ink = 0.0;
         for (x, y) in (0..1280).flat_map(|x| (0..720).map(move |y| (x, y))) {
             if Pixel::new(x.into(), y.into()).distance_to(centre) < reach {
                 let dark = 232.0 - f64::from(picture.colour().unwrap().at_2d::<Vec3b>(y, x).unwrap()[2]);
-                (x_sum, y_sum, ink) = (x_sum + dark * f64::from(x), y_sum + dark * f64::from(y), ink + dark);
+                x_sum = x_sum + dark * f64::from(x);
+                y_sum = y_sum + dark * f64::from(y);
+                ink = ink + dark;
             }
         }
         let miss = Pixel::new(x_sum / ink, y_sum / ink).distance_to(Pixel::new(mean(|at| at.x), mean(|at| at.y)));
@@ -99,7 +107,8 @@ fn repainting_what_changed_gives_the_same_picture_as_painting_it_all() {
 fn noise_changes_every_frame_and_repeats_with_the_seed() {
     let scene = Layout::SMALL.scene(6);
     let mut renderer = Renderer::default();
-    let (first, second) = (renderer.picture(&scene).unwrap(), renderer.picture(&scene).unwrap());
+    let first = renderer.picture(&scene).unwrap();
+    let second = renderer.picture(&scene).unwrap();
     assert!((5.0..25.0).contains(&largest_difference(&first, &second)));
     assert_eq!(largest_difference(&first, &scene.picture().unwrap()), 0.0);
 }

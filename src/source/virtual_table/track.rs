@@ -62,7 +62,8 @@ impl<T: Blend> Blend for Option<T> {
 
 impl Blend for Thing {
     fn blend(&self, other: &Self, share: f64) -> Self {
-        let (heading, tilt) = (mix(self.heading, other.heading, share), mix(self.tilt, other.tilt, share));
+        let heading = mix(self.heading, other.heading, share);
+        let tilt = mix(self.tilt, other.tilt, share);
         Self { at: self.at.lerp(other.at, share), heading, tilt, ..*self }
     }
 }

@@ -64,12 +64,14 @@ impl Scene {
     /// Whether nothing hides a place on the shape that is painted at `order`.
     fn shows(&self, spot: Spot, order: usize, sprites: &[Option<Sprite>]) -> bool {
         let Some(pixel) = self.camera.pixel_of(spot).filter(|_| self.camera.sees(spot)) else { return false };
-        let (x, y) = (pixel.x.round() as i32, pixel.y.round() as i32);
+        let x = pixel.x.round() as i32;
+        let y = pixel.y.round() as i32;
         sprites.iter().enumerate().all(|(index, sprite)| {
             let Some(sprite) = sprite.as_ref().filter(|sprite| index != order && sprite.comes_near(x, y, 0)) else {
                 return true;
             };
-            let (sample, slack) = (sprite.sample(x, y), if index > order { SAME_LEVEL_MM } else { -SAME_LEVEL_MM });
+            let sample = sprite.sample(x, y);
+            let slack = if index > order { SAME_LEVEL_MM } else { -SAME_LEVEL_MM };
             sample.cover < 0.3 || sample.height + slack < spot.z as f32
         })
     }
