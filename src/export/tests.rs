@@ -1,11 +1,16 @@
 use opencv::core::{Mat, MatTraitConst, Vec3b};
 
 use super::Annotator;
-use crate::games::{Mark, Region, Shape, Tone};
+use crate::games::{Mark, PieceView, Region, Role, Shape, Tone};
 use crate::geometry::{Camera, Polygon, Spot};
-use crate::overlay::tests::named;
 use crate::overlay::{Overlay, style};
-use crate::source::virtual_table::{Layout, Thing};
+use crate::source::virtual_table::{Layout, Scene, Thing};
+
+/// Every piece of a scene, with a ring and a name.
+fn named(scene: &Scene) -> Overlay {
+    let pieces = scene.table().pieces.into_iter().map(|piece| PieceView::new(piece, "Piece", Role::Hero, 18.0));
+    Overlay { pieces: pieces.collect(), ..Overlay::default() }
+}
 
 fn colour_at(picture: &Mat, camera: &Camera, spot: Spot) -> [u8; 3] {
     let pixel = camera.pixel_of(spot).unwrap();

@@ -10,7 +10,7 @@ mod pieces;
 mod projection;
 pub mod style;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 use egui::{Painter, Pos2, Rect};
 

@@ -9,7 +9,7 @@ use crate::table::{Face, PieceKind};
 const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1000.0, 640.0));
 
 /// Every piece of a scene, named.
-pub fn named(scene: &Scene) -> Overlay {
+fn named(scene: &Scene) -> Overlay {
     let view = |piece: crate::table::Piece| match piece.kind {
         PieceKind::Figure(figure @ ..50) => PieceView {
             badges: vec![Badge::new(Icon::Stunned, "Stunned")],
