@@ -39,11 +39,16 @@ fn a_damaged_size_is_used_or_refused() {
 #[test]
 fn any_source_is_saved_as_itself() {
     let samples = ["http://ann:sesame@cam.local:8080/video?x=1", "rtsp://[::1]:554/a", "camera:2", "file:///a/b.jpg"];
+    let saved = |source: &Source| serde_json::to_value(source).unwrap();
+    for typed in &samples[..3] {
+        assert_eq!(saved(&typed.parse().unwrap()), *typed);
+    }
     fuzz(2000, &samples, |bytes| {
         let Ok(text) = str::from_utf8(bytes) else { return false };
         let source = Source::from(text.to_owned());
         if source.is_live() {
-            assert_eq!(Source::from(String::from(source.clone())).to_string().trim(), source.to_string().trim());
+            let read_again: Source = serde_json::from_value(saved(&source)).unwrap();
+            assert_eq!(read_again, source, "saved as {}", saved(&source));
         }
         true
     });

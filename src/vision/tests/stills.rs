@@ -60,6 +60,25 @@ fn ranges_are_right_to_a_millimetre_and_inside_their_error_bars_through_any_came
     assert!(errors.iter().all(|(_, bar)| *bar < 4.0), "{errors:?}");
 }
 
+/// On the table, the allowance for paper is most of an error bar. A height is judged from a tag's size, far less
+/// surely, so on a box the bar is nearly all covariance.
+#[test]
+fn the_error_bar_of_a_raised_figure_covers_its_error_and_is_not_far_too_large() {
+    let mut shares = Vec::new();
+    for seed in seeds(6) {
+        let mut scene = Layout { boxes: 1, tokens_down: 2, ..Layout::SMALL }.scene(seed);
+        let top = scene.scenery[0].outline.centre().at_height(scene.scenery[0].height_mm);
+        scene.thing_mut(PieceId::of_figure(1)).unwrap().at = top;
+        let sight = see(&scene);
+        let found = sight.table.figure(1).unwrap();
+        shares.push(found.at.distance_to(top) / found.error_mm);
+    }
+    assert!(shares.iter().all(|share| *share < 1.0), "the bars are too small: {shares:?}");
+    // The bars allow for a real camera. Errors in these cleaner pictures are about a fourteenth of them.
+    let mean = shares.iter().sum::<f64>() / shares.len() as f64;
+    assert!(mean > 0.025, "the bars are too large: {shares:?}");
+}
+
 #[test]
 fn toppers_place_the_foot_whatever_the_focal_length() {
     for (seed, zoom) in seeds(3).zip([0.75, 1.0, 1.3].into_iter().cycle()) {
