@@ -132,7 +132,8 @@ impl Annotator {
         });
         self.rasteriser.update_textures(&mut output.textures_delta);
         let meshes = self.context.tessellate(output.shapes, pixels_per_point);
-        let (width, height) = (width as usize, height as usize);
+        let width = width as usize;
+        let height = height as usize;
         let band_rows = BAND_PIXELS.div_ceil(width);
         self.layer.clear();
         let mut end = 0;
@@ -163,8 +164,11 @@ fn captions(painter: &Painter, sentences: &[String], pieces: &[Pos2]) -> (Rect, 
         return (Rect::NOTHING, egui::Shape::Noop);
     }
     let mut lines: Vec<String> = sentences.iter().take(MOST_CAPTIONS).cloned().collect();
-    lines.extend((sentences.len() > MOST_CAPTIONS).then(|| format!("And {} more.", sentences.len() - MOST_CAPTIONS)));
-    let (screen, padding) = (painter.clip_rect().shrink(6.0), vec2(10.0, 6.0));
+    if sentences.len() > MOST_CAPTIONS {
+        lines.push(format!("And {} more.", sentences.len() - MOST_CAPTIONS));
+    }
+    let screen = painter.clip_rect().shrink(6.0);
+    let padding = vec2(10.0, 6.0);
     let font = FontId::proportional(if lines.len() > 3 { 13.0 } else { 17.0 });
     let text =
         painter.layout(style::in_drawing_order(&lines.join("\n")), font, LIGHT, screen.width() - 2.0 * padding.x);

@@ -131,10 +131,16 @@ fn heading(view: &PieceView, units: Units) -> String {
         [cell] => notes[0] = format!("on {cell}"),
         cells => notes[0] = format!("between {}", cells.join(" and ")),
     }
-    notes.extend((at.z >= 1.0).then(|| format!("{} up", units.show(at.z))));
+    if at.z >= 1.0 {
+        notes.push(format!("{} up", units.show(at.z)));
+    }
     notes.extend(view.badges.iter().map(|badge| badge.text.to_lowercase()));
-    notes.extend((!view.piece.seen).then(|| "hidden".into()));
-    notes.extend((!view.in_play).then(|| "out of play".into()));
+    if !view.piece.seen {
+        notes.push("hidden".into());
+    }
+    if !view.in_play {
+        notes.push("out of play".into());
+    }
     let detail = if view.detail.is_empty() { String::new() } else { format!(" ({})", view.detail) };
     format!("{}{detail} {}", view.name, notes.join(", "))
 }

@@ -58,7 +58,9 @@ pub fn run(args: Args) -> Result<()> {
     let converted: Result<Vec<_>, _> = cards.iter().map(|card| Stats::of(card, &house)).collect();
     let mut out = std::io::stdout().lock();
     for (card, stats) in cards.iter().zip(converted.map_err(|problem| anyhow!("{file}{problem}"))?) {
-        let (name, cost, Stats { weapon, attack_dice, defense_dice }) = (card.name(), stats.cost(), stats);
+        let name = card.name();
+        let cost = stats.cost();
+        let Stats { weapon, attack_dice, defense_dice } = stats;
         if args.json {
             let line = json!({"name": name, "weapon": weapon, "attack_dice": attack_dice, "defense_dice": defense_dice, "cost": cost});
             writeln!(out, "{line}")?;

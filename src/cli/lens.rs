@@ -98,7 +98,8 @@ async fn calibrate(args: &CalibrateArgs) -> Result<String> {
     let options =
         Options { per_second: Some(LOOKS_PER_SECOND), locks: saved_preferences().locks(), ..Options::default() };
     let mut frames = source::open(source, options).await?;
-    let (views, camera) = (collect(&mut frames, args.chessboard).await?, frames.camera());
+    let views = collect(&mut frames, args.chessboard).await?;
+    let camera = frames.camera();
     drop(frames);
     let calibration = lenses::solve(views).with_context(|| format!("cannot calibrate from {source}"))?;
     write_whole(output, calibration.to_yaml()?.as_bytes())?;
@@ -171,14 +172,14 @@ fn status(views: &Views, offered: Offered, live: bool) -> String {
 }
 
 fn judge(calibration: &Calibration) -> String {
-    let Calibration { lens, views, error_px, held_out_error_px, focal_doubt, .. } = calibration;
+    let Calibration { lens, views, error_px, held_out_error_px, focal_std_dev, .. } = calibration;
     let held_out = held_out_error_px.map_or(String::new(), |error| format!(" ({error:.2} px on views held back)"));
     let mut text = format!(
         "Evidence      {} views, covering {:.0}% of the picture\nError         {error_px:.2} px{held_out}; focal length \
          within {:.1}%",
         views.count(),
         100.0 * views.coverage(),
-        200.0 * focal_doubt
+        200.0 * focal_std_dev
     );
     if let Some(region) = views.emptiest_region().filter(|_| views.coverage() < 0.7) {
         text += &format!("\nThe edges are a guess. For better, add views there, first at the {region}.");
@@ -215,7 +216,8 @@ fn list() -> Result<String> {
         let about = file.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or_default();
         text += &format!("\n  {name}  {about}");
     }
-    let (store, settings) = (Store::standard()?, saved_preferences());
+    let store = Store::standard()?;
+    let settings = saved_preferences();
     let saved = settings.cameras.iter().filter_map(|(name, camera)| Some((name, camera.lens.as_ref()?)));
     let saved: String = saved.map(|(name, lens)| format!("\n  {name}  {} x {}", lens.width, lens.height)).collect();
     Ok(format!("{text}\nSaved in {}:{}", store.path().display(), if saved.is_empty() { " none" } else { &saved }))

@@ -125,7 +125,8 @@ fn keep(simulation: &Simulation, record: Option<&Path>, video: Option<&Path>) ->
 /// Just the name for two files in one folder, so that they can be moved together.
 fn path_from(record: &Path, video: &Path) -> String {
     let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let (record, video) = (whole(record), whole(video));
+    let record = whole(record);
+    let video = whole(video);
     record.parent().and_then(|folder| video.strip_prefix(folder).ok()).unwrap_or(&video).display().to_string()
 }
 

@@ -28,7 +28,9 @@ impl Rasteriser {
                 }
             }
         }
-        delta.free.drain().for_each(|id| drop(self.textures.remove(&id)));
+        for id in delta.free.drain() {
+            self.textures.remove(&id);
+        }
     }
 
     /// The pixels of these rows, transparent where nothing was painted.
@@ -81,8 +83,8 @@ fn fill(mut corners: [Vertex; 3], texture: &ColorImage, clip: Rect, mut put: imp
     for row in centres(top.y.max(clip.top()), bottom.y.min(clip.bottom())) {
         let y = row as f32 + 0.5;
         let crossing = |from: Pos2, to: Pos2| from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
-        let (long, short) =
-            (crossing(top, bottom), if y < middle.y { crossing(top, middle) } else { crossing(middle, bottom) });
+        let long = crossing(top, bottom);
+        let short = if y < middle.y { crossing(top, middle) } else { crossing(middle, bottom) };
         for column in centres(long.min(short).max(clip.left()), long.max(short).min(clip.right())) {
             put(column, row, flat.unwrap_or_else(|| shade(pos2(column as f32 + 0.5, y))));
         }

@@ -54,7 +54,8 @@ impl Chessboard {
         if scale * f64::from(grey.cols().min(grey.rows())) < 32.0 {
             return Ok(None);
         }
-        let (mut small, mut found) = (Mat::default(), Vector::<Point2f>::new());
+        let mut small = Mat::default();
+        let mut found = Vector::<Point2f>::new();
         imgproc::resize(grey, &mut small, Size::default(), scale, scale, imgproc::INTER_AREA)?;
         let flags =
             calib3d::CALIB_CB_ADAPTIVE_THRESH | calib3d::CALIB_CB_NORMALIZE_IMAGE | calib3d::CALIB_CB_FAST_CHECK;
@@ -67,8 +68,8 @@ impl Chessboard {
         let gaps =
             [1, self.across as usize].map(|step| rough.iter().zip(&rough[step..]).map(|(&a, &b)| (a - b).norm()));
         let reach = (gaps.into_iter().flatten().fold(f64::MAX, f64::min) * 0.3).clamp(2.0, 11.0 / scale) as i32;
-        let (mut corners, until) =
-            (Vector::from(rough), TermCriteria::new(TermCriteria_COUNT | TermCriteria_EPS, 40, 0.001)?);
+        let mut corners = Vector::from(rough);
+        let until = TermCriteria::new(TermCriteria_COUNT | TermCriteria_EPS, 40, 0.001)?;
         imgproc::corner_sub_pix(grey, &mut corners, Size::new(reach, reach), Size::new(-1, -1), until)?;
         Ok(Some(corners.into()))
     }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::tree::Node;
+use super::tree::Tree;
 use crate::geometry::{Lens, LensModel};
 use crate::text::bare;
 
@@ -19,13 +19,13 @@ const ERROR: &str = "avgreprojectionerror rms reprojectionerror";
 
 /// The entries of one map.
 #[derive(Clone, Copy)]
-struct Entries<'a>(&'a [(String, Node)]);
+struct Entries<'a>(&'a [(String, Tree)]);
 
 /// The map that holds a lens, and the maps round it, innermost first.
 struct Scope<'a>(Vec<Entries<'a>>);
 
 /// The lens, with a size of zero if none is given, and its reprojection error.
-pub fn read(tree: &Node) -> Result<(Lens, Option<f64>)> {
+pub fn read(tree: &Tree) -> Result<(Lens, Option<f64>)> {
     let mut scopes = Vec::new();
     find_lenses(tree, &[], &mut scopes);
     let (scope, others) = scopes.split_first().context(
@@ -37,16 +37,22 @@ pub fn read(tree: &Node) -> Result<(Lens, Option<f64>)> {
     Ok((lens, scope.number(ERROR).ok().flatten()))
 }
 
-fn find_lenses<'a>(node: &'a Node, outer: &[Entries<'a>], found: &mut Vec<Scope<'a>>) {
+fn find_lenses<'a>(node: &'a Tree, outer: &[Entries<'a>], found: &mut Vec<Scope<'a>>) {
     match node {
-        Node::Text(_) => {}
-        Node::List(items) => items.iter().for_each(|item| find_lenses(item, outer, found)),
-        Node::Map(entries) => {
+        Tree::Text(_) => {}
+        Tree::List(items) => {
+            for item in items {
+                find_lenses(item, outer, found);
+            }
+        }
+        Tree::Map(entries) => {
             let maps = [&[Entries(entries)], outer].concat();
             if maps[0].named("fx").next().is_some() || maps[0].matrices().next().is_some() {
                 found.push(Scope(maps));
             } else {
-                entries.iter().for_each(|(_, value)| find_lenses(value, &maps, found));
+                for (_, value) in entries {
+                    find_lenses(value, &maps, found);
+                }
             }
         }
     }
@@ -54,7 +60,7 @@ fn find_lenses<'a>(node: &'a Node, outer: &[Entries<'a>], found: &mut Vec<Scope<
 
 impl<'a> Entries<'a> {
     /// The values under any of `names`, in their order. SLAM tools write `Camera.fx`.
-    fn named(self, names: &str) -> impl Iterator<Item = (&str, &'a Node)> {
+    fn named(self, names: &str) -> impl Iterator<Item = (&str, &'a Tree)> {
         names.split(' ').flat_map(move |name| {
             let is_name = move |key: &str| key == name || key.strip_prefix("camera") == Some(name);
             self.0.iter().filter(move |(key, _)| is_name(key)).map(move |(_, value)| (name, value))
@@ -62,23 +68,23 @@ impl<'a> Entries<'a> {
     }
 
     /// Stereo files call their matrices K1 and K2, which elsewhere are single coefficients.
-    fn matrices(self) -> impl Iterator<Item = &'a Node> {
+    fn matrices(self) -> impl Iterator<Item = &'a Tree> {
         self.named(MATRIX).map(|(_, value)| value).filter(|value| match value {
-            Node::Text(text) => text.split_whitespace().nth(3).is_some(),
-            Node::List(_) => true,
-            Node::Map(entries) => Entries(entries).named("data").next().is_some(),
+            Tree::Text(text) => text.split_whitespace().nth(3).is_some(),
+            Tree::List(_) => true,
+            Tree::Map(entries) => Entries(entries).named("data").next().is_some(),
         })
     }
 }
 
 impl<'a> Scope<'a> {
     /// The nearest value under the first of `names` that is there.
-    fn get(&self, names: &str) -> Result<Option<&'a Node>> {
+    fn get(&self, names: &str) -> Result<Option<&'a Tree>> {
         let Some((map, (name, value))) = self.0.iter().find_map(|map| Some((map, map.named(names).next()?))) else {
             return Ok(None);
         };
         ensure!(map.named(name).all(|(_, other)| other == value), "it gives {name} twice. Remove the wrong one");
-        Ok(Some(value).filter(|value| !matches!(value, Node::Text(text) if ["", "null", "~"].contains(&text.trim()))))
+        Ok(Some(value).filter(|value| !matches!(value, Tree::Text(text) if ["", "null", "~"].contains(&text.trim()))))
     }
 
     fn number(&self, names: &str) -> Result<Option<f64>> {
@@ -91,7 +97,7 @@ impl<'a> Scope<'a> {
     }
 
     /// This scope, looking first inside a map that it holds.
-    fn within(&self, entries: &'a [(String, Node)]) -> Self {
+    fn within(&self, entries: &'a [(String, Tree)]) -> Self {
         Self([&[Entries(entries)], &self.0[..]].concat())
     }
 
@@ -142,11 +148,11 @@ impl<'a> Scope<'a> {
         let mut sides = pair(self)?;
         if sides.is_empty() {
             sides = match self.get(SIZE)? {
-                Some(Node::Map(entries)) if Entries(entries).named("data").next().is_none() => {
+                Some(Tree::Map(entries)) if Entries(entries).named("data").next().is_none() => {
                     pair(&self.within(entries))?
                 }
                 // Names as loose as `image` may hold something else.
-                Some(Node::Text(text)) => numbers(&Node::Text(text.replace(['x', 'X', '×'], " "))).unwrap_or_default(),
+                Some(Tree::Text(text)) => numbers(&Tree::Text(text.replace(['x', 'X', '×'], " "))).unwrap_or_default(),
                 Some(value) => numbers(value).context("in the picture size")?,
                 None => Vec::new(),
             };
@@ -163,7 +169,7 @@ impl<'a> Scope<'a> {
     fn distortion(&self, narrowness: f64) -> Result<(LensModel, Vec<f64>)> {
         let named = self.model()?;
         let (implied, coefficients) = match self.get(DISTORTION)? {
-            Some(Node::Map(entries)) if Entries(entries).named("data").next().is_none() => {
+            Some(Tree::Map(entries)) if Entries(entries).named("data").next().is_none() => {
                 self.within(entries).separate_coefficients(named)?
             }
             Some(value) => (None, numbers(value).context("in the distortion coefficients")?),
@@ -206,7 +212,8 @@ impl<'a> Scope<'a> {
                 Err(anyhow!("its entry \"{key}\" is not understood. Give distortion_coefficients as a list"))
             });
         }
-        let (p1, k4) = (self.number("p1")?, self.number("k4")?);
+        let p1 = self.number("p1")?;
+        let k4 = self.number("k4")?;
         let model = named.unwrap_or(if p1.is_none() && k4.is_some() { LensModel::Fisheye } else { LensModel::Pinhole });
         let names = match (model, k4) {
             (LensModel::Fisheye, _) => "k1 k2 k3 k4",
@@ -218,13 +225,13 @@ impl<'a> Scope<'a> {
     }
 
     fn model(&self) -> Result<Option<LensModel>> {
-        if let Some(Node::Text(flag)) = self.get("fisheyemodel fisheye isfisheye")? {
+        if let Some(Tree::Text(flag)) = self.get("fisheyemodel fisheye isfisheye")? {
             let off = ["false", "no"].contains(&bare(flag).as_str()) || flag.trim().parse() == Ok(0.0);
             return Ok(Some(if off { LensModel::Pinhole } else { LensModel::Fisheye }));
         }
         let mut model = None;
         for (key, value) in self.0.iter().flat_map(|map| map.named(MODEL)) {
-            let Node::Text(name) = value else { continue };
+            let Tree::Text(name) = value else { continue };
             let known = match bare(name).as_str() {
                 "plumbbob" | "rationalpolynomial" | "radtan" | "radialtangential" | "brownconrady" | "pinhole"
                 | "opencv" | "none" | "" => LensModel::Pinhole,
@@ -244,13 +251,13 @@ impl<'a> Scope<'a> {
 }
 
 /// Every number in a value, be it a list, rows of lists, OpenCV's matrix or a line of text.
-fn numbers(value: &Node) -> Result<Vec<f64>> {
+fn numbers(value: &Tree) -> Result<Vec<f64>> {
     match value {
-        Node::List(items) => Ok(items.iter().map(numbers).collect::<Result<Vec<_>>>()?.concat()),
-        Node::Map(entries) => {
+        Tree::List(items) => Ok(items.iter().map(numbers).collect::<Result<Vec<_>>>()?.concat()),
+        Tree::Map(entries) => {
             numbers(Scope(vec![Entries(entries)]).get("data")?.context("there is no data. Give a list of numbers")?)
         }
-        Node::Text(text) => {
+        Tree::Text(text) => {
             let words = text.split(|letter: char| letter.is_whitespace() || "[]();".contains(letter));
             let words = words.map(|word| word.trim_matches(',')).filter(|word| !word.is_empty());
             let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());

@@ -10,14 +10,14 @@ const DEEPEST: usize = 32;
 const MOST_VALUES: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Node {
+pub enum Tree {
     Text(String),
-    List(Vec<Node>),
+    List(Vec<Tree>),
     /// Keys keep only their letters and digits, in lower case, so `Camera_Matrix` and `cameraMatrix` are one.
-    Map(Vec<(String, Node)>),
+    Map(Vec<(String, Tree)>),
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Node> {
+pub fn parse(bytes: &[u8]) -> Result<Tree> {
     // Pasting from a web page or a word processor brings odd spaces, minus signs and quotes.
     let text = decode(bytes)?
         .replace('\u{a0}', " ")
@@ -42,17 +42,17 @@ pub fn parse(bytes: &[u8]) -> Result<Node> {
 }
 
 /// The parser has limited the depth.
-fn from_json(value: serde_json::Value) -> Node {
+fn from_json(value: serde_json::Value) -> Tree {
     use serde_json::Value;
     match value {
-        Value::Object(map) => Node::Map(map.into_iter().map(|(key, value)| (bare(&key), from_json(value))).collect()),
-        Value::Array(items) => Node::List(items.into_iter().map(from_json).collect()),
-        Value::String(text) => Node::Text(text),
-        other => Node::Text(other.to_string()),
+        Value::Object(map) => Tree::Map(map.into_iter().map(|(key, value)| (bare(&key), from_json(value))).collect()),
+        Value::Array(items) => Tree::List(items.into_iter().map(from_json).collect()),
+        Value::String(text) => Tree::Text(text),
+        other => Tree::Text(other.to_string()),
     }
 }
 
-fn xml(text: &str) -> Result<Node> {
+fn xml(text: &str) -> Result<Tree> {
     let mut reader = quick_xml::Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     while !matches!(next_in_xml(&mut reader)?, XmlEvent::Start(_)) {}
@@ -60,7 +60,7 @@ fn xml(text: &str) -> Result<Node> {
 }
 
 /// Reads to the end of the element that has just begun.
-fn xml_element(reader: &mut quick_xml::Reader<&[u8]>, depth: usize) -> Result<Node> {
+fn xml_element(reader: &mut quick_xml::Reader<&[u8]>, depth: usize) -> Result<Tree> {
     ensure!(depth < DEEPEST, too_deep());
     let mut entries = Vec::new();
     let mut text = String::new();
@@ -75,10 +75,10 @@ fn xml_element(reader: &mut quick_xml::Reader<&[u8]>, depth: usize) -> Result<No
         }
     }
     Ok(match entries.first() {
-        None => Node::Text(text),
+        None => Tree::Text(text),
         // OpenCV calls a list's items `_`.
-        Some((key, _)) if key.is_empty() => Node::List(entries.into_iter().map(|(_, item)| item).collect()),
-        Some(_) => Node::Map(entries),
+        Some((key, _)) if key.is_empty() => Tree::List(entries.into_iter().map(|(_, item)| item).collect()),
+        Some(_) => Tree::Map(entries),
     })
 }
 
@@ -89,42 +89,42 @@ fn next_in_xml<'a>(reader: &mut quick_xml::Reader<&'a [u8]>) -> Result<XmlEvent<
 }
 
 /// Built from events, so that OpenCV's tags are passed over and aliases are never expanded.
-fn yaml(text: &str) -> Result<Node> {
+fn yaml(text: &str) -> Result<Tree> {
     let spaced = text.replace('\t', "    ");
     let mut parser = Parser::new_from_str(&spaced);
     let tabs = if text.contains("\n\t") { ". Indent with spaces, not tabs" } else { "" };
     // The items of each open list or map, outermost first. The first holds the documents.
-    let mut open: Vec<Vec<Node>> = vec![Vec::new()];
+    let mut open: Vec<Vec<Tree>> = vec![Vec::new()];
     loop {
         let (event, _) = parser.next_token().map_err(|error| {
             anyhow!("it is not YAML, XML or JSON: line {}: {}{tabs}", error.marker().line(), error.info())
         })?;
         let node = match event {
-            Event::StreamEnd => return Ok(Node::List(open.concat())),
+            Event::StreamEnd => return Ok(Tree::List(open.concat())),
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() > DEEPEST => bail!(too_deep()),
             Event::SequenceStart(..) | Event::MappingStart(..) => {
                 open.push(Vec::new());
                 continue;
             }
-            Event::SequenceEnd => Node::List(open.pop().unwrap_or_default()),
+            Event::SequenceEnd => Tree::List(open.pop().unwrap_or_default()),
             Event::MappingEnd => paired(open.pop().unwrap_or_default()),
-            Event::Scalar(text, ..) => Node::Text(text),
-            Event::Alias(_) => Node::Text("*alias".into()),
+            Event::Scalar(text, ..) => Tree::Text(text),
+            Event::Alias(_) => Tree::Text("*alias".into()),
             _ => continue,
         };
         open.last_mut().context("its YAML is broken")?.push(node);
     }
 }
 
-fn paired(items: Vec<Node>) -> Node {
+fn paired(items: Vec<Tree>) -> Tree {
     let mut items = items.into_iter();
     let mut entries = Vec::new();
     while let (Some(key), Some(value)) = (items.next(), items.next()) {
-        if let Node::Text(key) = key {
+        if let Tree::Text(key) = key {
             entries.push((bare(&key), value));
         }
     }
-    Node::Map(entries)
+    Tree::Map(entries)
 }
 
 fn too_deep() -> String {

@@ -68,7 +68,8 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
 
 /// Whether a file is among a folder's pictures, or would be once written.
 fn is_picture_in(path: &Path, folder: &Path) -> bool {
-    let (Ok(path), Ok(folder)) = (resolve(path), folder.canonicalize()) else { return false };
+    let Ok(path) = resolve(path) else { return false };
+    let Ok(folder) = folder.canonicalize() else { return false };
     let Ok(entries) = folder.read_dir() else { return false };
     let is_picture = is_picture_name(&path) || (path.is_file() && imagesize::size(&path).is_ok());
     is_picture && (path.parent() == Some(&folder) || entries.flatten().any(|entry| is_same_file(&path, &entry.path())))

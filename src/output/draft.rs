@@ -137,7 +137,7 @@ pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
         let ends_in_slash = path.to_string_lossy().ends_with(std::path::is_separator);
-        let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), ends_in_slash) else {
+        let Some((folder, name)) = path.parent().zip(path.file_name()).filter(|_| !ends_in_slash) else {
             return Err(ErrorKind::IsADirectory.into());
         };
         match path.read_link() {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{is_picture_name, picture, read_start, seal, video};
+use super::{is_picture_name, picture, read_start, signature, video};
 
 /// Above the largest kit, and far above any lens file.
 const LARGEST_DOCUMENT_BYTES: u64 = 32 << 20;
@@ -43,8 +43,8 @@ fn check_overlay_name(path: &Path) -> Result<()> {
 }
 
 fn is_export(path: &Path) -> bool {
-    let is_sealed = File::open(path).and_then(|file| seal::is_sealed(&file)).unwrap_or(false);
-    is_sealed || starts_with(path, picture::PPM_START)
+    let is_signed = File::open(path).and_then(|file| signature::is_signed(&file)).unwrap_or(false);
+    is_signed || starts_with(path, picture::PPM_START)
 }
 
 /// A kit has this title and names no maker. A program that saves one again adds its own name, or a second ending.

@@ -10,8 +10,8 @@ mod names;
 mod picture;
 pub mod private;
 mod read;
-mod seal;
 pub mod signals;
+mod signature;
 mod video;
 
 pub use check::Outputs;

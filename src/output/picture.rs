@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use opencv::core::{Mat, MatTraitConst, Vector};
 use opencv::imgcodecs;
 
-use super::seal::{self, Container};
+use super::signature::{self, Container};
 use super::{Draft, extension};
 
 /// Nothing may follow a PPM's pixels, so its mark is a comment at the start.
@@ -30,7 +30,7 @@ pub fn write_picture(path: &Path, pixels: &Mat) -> Result<()> {
     let mut draft = Draft::new(path)?;
     if let Some(container) = container_of(path) {
         draft.write(encoded.as_slice())?;
-        seal::add(draft.file(), container).map_err(|error| draft.explain(&error))?;
+        signature::add(draft.file(), container).map_err(|error| draft.explain(&error))?;
     } else {
         draft.write(PPM_START)?;
         draft.write(&encoded.as_slice()[b"P6\n".len()..])?;

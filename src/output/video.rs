@@ -11,7 +11,7 @@ use ffmpeg_next::software::scaling;
 use ffmpeg_next::{Dictionary, Error, Packet, Rational, codec, encoder, format, frame, log};
 use opencv::core::{CV_8UC3, Mat, MatTraitConst, MatTraitConstManual, Vec3b};
 
-use super::seal::{self, Container};
+use super::signature::{self, Container};
 use super::{Draft, extension};
 
 /// Each thread holds frames of its own, so memory would otherwise grow with the computer.
@@ -21,7 +21,7 @@ const MOST_PIXELS_TO_LOOK_AHEAD: u32 = 1920 * 1200;
 
 /// Writes frames at a steady rate. Every call blocks. Until [`Self::finish`], any old file stays as it is.
 pub struct VideoWriter {
-    encoding: Encoding,
+    encoder: VideoEncoder,
     draft: Draft,
     container: Container,
     size: (u32, u32),
@@ -31,13 +31,13 @@ impl VideoWriter {
     /// The name picks the format: H.264 in `.mp4`, `.mov` or `.mkv`, MJPEG in `.avi`, or VP8 in `.webm`.
     pub fn create(path: &Path, frame_rate: f64, size: (u32, u32)) -> Result<Self> {
         log::set_level(log::Level::Quiet);
-        let format = Format::of(path)?;
+        let format = FileFormat::of(path)?;
         let draft = Draft::new(path)?;
         let file = draft.file().try_clone().map_err(|error| draft.explain(&error))?;
-        let encoding = StreamIo::from_write_seek(file)
-            .and_then(|stream| Encoding::start(stream, &format, frame_rate, size))
+        let encoder = StreamIo::from_write_seek(file)
+            .and_then(|stream| VideoEncoder::start(stream, &format, frame_rate, size))
             .map_err(|error| explain(&draft, error))?;
-        Ok(Self { encoding, draft, container: format.container, size })
+        Ok(Self { encoder, draft, container: format.container, size })
     }
 
     /// Adds a frame of blue, green and red pixels, at the size given to [`Self::create`].
@@ -54,20 +54,20 @@ impl VideoWriter {
         );
         let rows = colour.data_bytes().context("a frame's rows must lie together")?;
         let rows = rows.chunks(width as usize * size_of::<Vec3b>());
-        self.encoding.add(rows).map_err(|error| explain(&self.draft, error))
+        self.encoder.add(rows).map_err(|error| explain(&self.draft, error))
     }
 
     /// Ends the video, and puts it in the place of any old file.
     pub fn finish(self) -> Result<()> {
-        let Self { encoding, draft, container, .. } = self;
-        encoding.finish().map_err(|error| explain(&draft, error))?;
-        seal::add(draft.file(), container).map_err(|error| draft.explain(&error))?;
+        let Self { encoder, draft, container, .. } = self;
+        encoder.finish().map_err(|error| explain(&draft, error))?;
+        signature::add(draft.file(), container).map_err(|error| draft.explain(&error))?;
         draft.commit()
     }
 }
 
 pub(super) fn check_name(path: &Path) -> Result<()> {
-    Format::of(path).map(drop)
+    FileFormat::of(path).map(drop)
 }
 
 fn explain(draft: &Draft, error: Error) -> anyhow::Error {
@@ -77,14 +77,14 @@ fn explain(draft: &Draft, error: Error) -> anyhow::Error {
     }
 }
 
-struct Format {
+struct FileFormat {
     muxer: &'static str,
     /// The first that this FFmpeg has is used.
     encoders: &'static [&'static str],
     container: Container,
 }
 
-impl Format {
+impl FileFormat {
     fn of(path: &Path) -> Result<Self> {
         const H264: &[&str] = &["libx264", "mpeg4"];
         Ok(match extension(path).as_str() {
@@ -99,7 +99,7 @@ impl Format {
 }
 
 /// One stream of frames on its way into a file.
-struct Encoding {
+struct VideoEncoder {
     muxer: format::context::Output,
     encoder: encoder::Video,
     converter: scaling::Context,
@@ -107,14 +107,21 @@ struct Encoding {
     frames: i64,
 }
 
-impl Encoding {
-    fn start(stream: StreamIo, format: &Format, frame_rate: f64, (width, height): (u32, u32)) -> Result<Self, Error> {
+impl VideoEncoder {
+    fn start(
+        stream: StreamIo,
+        format: &FileFormat,
+        frame_rate: f64,
+        (width, height): (u32, u32),
+    ) -> Result<Self, Error> {
         let codec =
             format.encoders.iter().find_map(|name| encoder::find_by_name(name)).ok_or(Error::EncoderNotFound)?;
         let pixel = if codec.id() == codec::Id::MJPEG { Pixel::YUVJ420P } else { Pixel::YUV420P };
         // Colour is stored for each two by two pixels, so an odd row or column is left off.
-        let (even_width, even_height) = ((width & !1).max(2), (height & !1).max(2));
-        let (width, height) = (width.min(even_width), height.min(even_height));
+        let even_width = (width & !1).max(2);
+        let even_height = (height & !1).max(2);
+        let width = width.min(even_width);
+        let height = height.min(even_height);
         let rate = Rational::new((frame_rate * 1000.0).round() as i32, 1000).reduce();
 
         let mut muxer = format::output_to_stream(stream, None, Some(format.muxer))?;

@@ -132,7 +132,9 @@ impl Decoder {
                 return Some(packet);
             }
             let stream = self.input.stream(packet.stream())?;
-            if let (media::Type::Audio, Some(stamp)) = (stream.parameters().medium(), packet.pts()) {
+            if stream.parameters().medium() == media::Type::Audio
+                && let Some(stamp) = packet.pts()
+            {
                 self.sound_s = seconds(stamp, &stream);
             }
         }

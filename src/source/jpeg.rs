@@ -11,23 +11,25 @@ pub struct Whole {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum NotWhole {
     /// Sound so far, but the bytes run out.
     Unfinished,
     Broken,
 }
 
 /// Walks the markers of the JPEG at the start of `bytes`.
-pub fn measure(bytes: &[u8]) -> Result<Whole, Fault> {
+pub fn measure(bytes: &[u8]) -> Result<Whole, NotWhole> {
     if !bytes.starts_with(&START) {
-        return Err(if START.starts_with(bytes) { Fault::Unfinished } else { Fault::Broken });
+        return Err(if START.starts_with(bytes) { NotWhole::Unfinished } else { NotWhole::Broken });
     }
-    let byte = |at: usize| bytes.get(at).copied().ok_or(Fault::Unfinished);
+    let byte = |at: usize| bytes.get(at).copied().ok_or(NotWhole::Unfinished);
     let word = |at: usize| Ok(u16::from_be_bytes([byte(at)?, byte(at + 1)?]));
-    let (mut at, mut size, mut scanned) = (2, None, false);
+    let mut at = 2;
+    let mut size = None;
+    let mut scanned = false;
     let mut next_restart = 0;
     loop {
-        at += memchr::memchr(0xFF, bytes.get(at..).unwrap_or_default()).ok_or(Fault::Unfinished)?;
+        at += memchr::memchr(0xFF, bytes.get(at..).unwrap_or_default()).ok_or(NotWhole::Unfinished)?;
         match byte(at + 1)? {
             0xFF => at += 1,
             0x00 => at += 2,
@@ -37,10 +39,10 @@ pub fn measure(bytes: &[u8]) -> Result<Whole, Fault> {
                 at += 2;
             }
             0xD9 => {
-                let (width, height) = size.filter(|&(w, h)| scanned && w > 0 && h > 0).ok_or(Fault::Broken)?;
+                let (width, height) = size.filter(|&(w, h)| scanned && w > 0 && h > 0).ok_or(NotWhole::Broken)?;
                 return Ok(Whole { length: at + 2, width, height });
             }
-            0x01..=0xBF | 0xD0..=0xD8 => return Err(Fault::Broken),
+            0x01..=0xBF | 0xD0..=0xD8 => return Err(NotWhole::Broken),
             marker => {
                 if matches!(marker, 0xC0..=0xCF) && !matches!(marker, 0xC4 | 0xC8 | 0xCC) {
                     size = Some((u32::from(word(at + 7)?), u32::from(word(at + 5)?)));

@@ -84,7 +84,8 @@ fn film(folder: &TempDir, name: &str) -> PathBuf {
 }
 
 async fn frames_of(source: Source, options: Options, most: usize) -> Vec<Frame> {
-    let (mut frames, mut all) = (open(&source, options).await.unwrap(), Vec::new());
+    let mut frames = open(&source, options).await.unwrap();
+    let mut all = Vec::new();
     while all.len() < most
         && let Some(arrival) = frames.next().await
     {
@@ -124,7 +125,8 @@ async fn a_thinned_video_keeps_its_last_frame() {
 #[tokio::test]
 async fn real_time_never_runs_ahead_of_the_clock() {
     let folder = TempDir::new().unwrap();
-    let (source, began) = (Source::Path(film(&folder, "a.avi")), std::time::Instant::now());
+    let source = Source::Path(film(&folder, "a.avi"));
+    let began = std::time::Instant::now();
     let frames = frames_of(source, Options { real_time: true, ..Options::default() }, 8).await;
     assert!(began.elapsed().as_secs_f64() >= frames[7].time_s);
 }
@@ -194,7 +196,8 @@ async fn jpegs_in_a_row_are_a_video_but_a_photograph_with_an_attachment_is_not()
 #[tokio::test]
 async fn each_bad_file_is_named_with_its_cause() {
     let folder = TempDir::new().unwrap();
-    let (jpeg, png) = (jpeg_of(64, 48, 1), encoded(".png", &marked(0.0)));
+    let jpeg = jpeg_of(64, 48, 1);
+    let png = encoded(".png", &marked(0.0));
     let huge = [&png[..16], &30_000_u32.to_be_bytes(), &30_000_u32.to_be_bytes(), &png[24..]].concat();
     for (name, bytes, cause) in [
         ("empty.mp4", &b""[..], "is empty"),
@@ -251,7 +254,7 @@ proptest! {
     #[test]
     fn a_jpeg_is_whole_only_with_its_last_byte(cut in 0..9999_usize, tail: Vec<u8>) {
         let bytes = jpeg_of(32, 16, 1);
-        prop_assert_eq!(jpeg::measure(&bytes[..cut % bytes.len()]), Err(jpeg::Fault::Unfinished));
+        prop_assert_eq!(jpeg::measure(&bytes[..cut % bytes.len()]), Err(jpeg::NotWhole::Unfinished));
         let whole = jpeg::Whole { length: bytes.len(), width: 32, height: 16 };
         prop_assert_eq!(jpeg::measure(&[bytes, tail].concat()), Ok(whole));
     }
@@ -260,7 +263,9 @@ proptest! {
     fn a_damaged_picture_is_read_or_named(kind in 0..5_usize, changes in prop::collection::vec((0..400_usize, 0..=255_u8), 1..6)) {
         let mut bytes = encoded([".jpg", ".png", ".bmp", ".webp", ".tif"][kind], &marked(50.0));
         let length = bytes.len();
-        changes.into_iter().for_each(|(at, byte)| bytes[at % length] = byte);
+        for (at, byte) in changes {
+            bytes[at % length] = byte;
+        }
         let folder = TempDir::new().unwrap();
         if let Err(error) = read_picture(&saved(&folder, "damaged", bytes)) {
             prop_assert!(error.to_string().contains("damaged is"), "{error}");

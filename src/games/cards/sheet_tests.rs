@@ -86,7 +86,8 @@ fn a_card_may_have_any_name_and_totals_are_known_by_their_numbers() {
         assert_eq!(import.column("name"), ["Ewok", "Han"], "{totals}");
         import.assert_notes("a row of totals", false);
     }
-    let (two, four) = ("Subtotal,24,100,31,11,30", "Total,48,200,62,22,60");
+    let two = "Subtotal,24,100,31,11,30";
+    let four = "Total,48,200,62,22,60";
     assert_eq!(miniatures(&[HEADINGS, four, EWOK, HAN, two, EWOK, HAN, two, four]).unwrap().cards.len(), 4);
     assert_eq!(dash("Name,Speed,Wits\nA,1,2\nB,2,3\nC,3,5").unwrap().cards.len(), 3);
     let counted = miniatures(&[&format!("{HEADINGS},Count\n{EWOK},5\n{HAN},1\nTotal,40,,,,,6")]).unwrap();

@@ -11,7 +11,7 @@ use nokhwa::{Camera, NokhwaError};
 use super::formats::{Encoding, Format};
 use super::info::CameraInfo;
 use super::locks;
-use super::wanted::{Known, Node, Wanted};
+use super::wanted::{DeviceNode, KnownCamera, Wanted};
 
 const ENCODINGS: [(Encoding, FrameFormat); 6] = [
     (Encoding::Mjpeg, FrameFormat::MJPEG),
@@ -25,7 +25,7 @@ const ENCODINGS: [(Encoding, FrameFormat); 6] = [
 pub struct Streaming {
     pub camera: Camera,
     pub format: Format,
-    pub known: Known,
+    pub known: KnownCamera,
 }
 
 /// Waits for the camera's next frame.
@@ -63,14 +63,15 @@ pub fn start(wanted: &Wanted) -> Result<Streaming, String> {
     let twins = namesakes.filter_map(describe).map(|twin| twin.number).collect();
     for format in formats {
         match stream(number, format) {
-            Ok(camera) => return Ok(Streaming { camera, format, known: Known { name, twins } }),
-            Err(error) => obstacle(&name, &error).map_or(Ok(()), Err)?,
+            Ok(camera) => return Ok(Streaming { camera, format, known: KnownCamera { name, twins } }),
+            Err(error) if let Some(sentence) = explain(&name, &error) => return Err(sentence),
+            Err(_) => {}
         }
     }
     Err(format!("The camera \"{name}\" would not start. Plug it straight into the computer, without a hub."))
 }
 
-fn nodes() -> Vec<Node> {
+fn nodes() -> Vec<DeviceNode> {
     let listed = nokhwa::query(ApiBackend::Auto).unwrap_or_default().into_iter();
     let mut nodes: Vec<_> =
         listed.filter_map(|node| Some((node.index().as_index().ok()?, node.human_name().trim().to_owned()))).collect();
@@ -79,7 +80,7 @@ fn nodes() -> Vec<Node> {
 }
 
 /// `None` for a node that cannot capture.
-fn describe((number, name): &Node) -> Option<CameraInfo> {
+fn describe((number, name): &DeviceNode) -> Option<CameraInfo> {
     let mut info = CameraInfo {
         number: *number,
         name: name.clone(),
@@ -102,7 +103,7 @@ fn describe((number, name): &Node) -> Option<CameraInfo> {
             info.formats.dedup();
             info.lockable = lockable;
         }
-        Err(error) => info.problem = Some(obstacle(name, &error)?),
+        Err(error) => info.problem = Some(explain(name, &error)?),
     }
     Some(info)
 }
@@ -129,7 +130,7 @@ fn stream(number: u32, Format { encoding, width, height, fps }: Format) -> Resul
 }
 
 /// The sentence for an error that a person can clear. nokhwa gives the system's errors only as text.
-fn obstacle(name: &str, error: &NokhwaError) -> Option<String> {
+fn explain(name: &str, error: &NokhwaError) -> Option<String> {
     let text = error.to_string().to_lowercase();
     let mentions = |words: &[&str]| words.iter().any(|word| text.contains(word));
     if mentions(&["busy", "in use", "0xc00d3704"]) {

@@ -38,7 +38,8 @@ pub struct Format {
 impl Format {
     /// Greater is better. Tags are small, so pixels come before speed; an infrared camera's grey comes last.
     pub(super) fn merit(&self) -> impl Ord + use<> {
-        let (usable, pixels) = (self.fps >= SLOWEST_USABLE_FPS, u64::from(self.width) * u64::from(self.height));
+        let usable = self.fps >= SLOWEST_USABLE_FPS;
+        let pixels = u64::from(self.width) * u64::from(self.height);
         let speed = self.fps.min(FASTEST_USEFUL_FPS);
         (usable, self.encoding != Encoding::Grey, pixels, speed, Reverse(self.encoding), Reverse(self.fps))
     }
@@ -76,7 +77,8 @@ impl Encoding {
             return Ok(Picture::from_jpeg(bytes, width, height));
         };
         ensure!(!bytes.is_empty() && self.length(width, height) == Some(bytes.len()), "a frame arrived broken");
-        let (flat, mut colour) = (Mat::from_slice(&bytes)?, Mat::default());
+        let flat = Mat::from_slice(&bytes)?;
+        let mut colour = Mat::default();
         imgproc::cvt_color_def(&flat.reshape(channels.try_into()?, rows.try_into()?)?, &mut colour, conversion)?;
         Ok(Picture::from_bgr(colour))
     }

@@ -27,24 +27,25 @@ pub fn lockable(camera: &Camera) -> Locks {
 
 /// A camera that was never asked to lock is left as its owner set it.
 #[derive(Default)]
-pub struct Holder {
-    focus: Hold,
-    exposure: Hold,
+pub struct ControlLocks {
+    focus: LockState,
+    exposure: LockState,
 }
 
 #[derive(Clone, Copy, Default)]
-enum Hold {
+enum LockState {
     #[default]
     Free,
     SettlingSince(Instant),
     Held,
 }
 
-impl Holder {
+impl ControlLocks {
     /// Call between frames. A camera that refuses a control simply carries on as it was.
     pub fn follow(&mut self, wanted: Locks, camera: &mut Camera) {
         if cfg!(target_os = "linux") {
-            let (automatic, manual) = ([Value::Boolean(true)], Value::Boolean(false));
+            let automatic = [Value::Boolean(true)];
+            let manual = Value::Boolean(false);
             self.focus.follow(wanted.focus, camera, (AUTOFOCUS, &automatic, manual), FOCUS);
             self.exposure.follow(
                 wanted.exposure,
@@ -56,7 +57,7 @@ impl Holder {
     }
 }
 
-impl Hold {
+impl LockState {
     fn follow(&mut self, wanted: bool, camera: &mut Camera, mode: (Control, &[Value], Value), level: Control) {
         let (mode, automatic, manual) = mode;
         match (*self, wanted) {

@@ -8,18 +8,18 @@ use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 
 use super::formats::Encoding;
-use super::wanted::Known;
+use super::wanted::KnownCamera;
 
 const LONGEST_LINE: u64 = 1 << 16;
 const LARGEST_FRAME: usize = 1 << 28;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Report {
+pub enum CaptureEvent {
     /// Alive, with nothing to show.
     Waiting,
     /// A frame was dropped.
     Broken,
-    Opened(Known),
+    Opened(KnownCamera),
     Frame {
         encoding: Encoding,
         width: u32,
@@ -30,7 +30,7 @@ pub enum Report {
     Trouble(String),
 }
 
-impl Report {
+impl CaptureEvent {
     pub fn write(&self, bytes: &[u8], pipe: &mut impl Write) -> io::Result<()> {
         writeln!(pipe, "{}", serde_json::to_string(self)?)?;
         pipe.write_all(bytes)?;
@@ -41,11 +41,11 @@ impl Report {
     pub async fn read(pipe: &mut (impl AsyncBufRead + Unpin)) -> Option<(Self, Vec<u8>)> {
         let mut line = Vec::new();
         pipe.take(LONGEST_LINE).read_until(b'\n', &mut line).await.ok()?;
-        let report = serde_json::from_slice(&line).ok()?;
-        let length = if let Self::Frame { length, .. } = report { length } else { 0 };
+        let event = serde_json::from_slice(&line).ok()?;
+        let length = if let Self::Frame { length, .. } = event { length } else { 0 };
         let mut bytes = (length <= LARGEST_FRAME).then(|| vec![0; length])?;
         pipe.read_exact(&mut bytes).await.ok()?;
-        Some((report, bytes))
+        Some((event, bytes))
     }
 }
 
@@ -69,10 +69,12 @@ mod tests {
             let [width, height] = sides;
             let frame = serde_json::json!({"encoding": encoding, "width": width, "height": height, "length": length});
             let mut sent = [format!("{{\"Frame\":{frame}}}\n").as_bytes(), &[7; 48]].concat();
-            garbled.into_iter().for_each(|(at, byte)| sent[at] = byte);
+            if let Some((at, byte)) = garbled {
+                sent[at] = byte;
+            }
             let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-            if let Some((Report::Frame { encoding, width, height, length }, bytes)) =
-                runtime.block_on(Report::read(&mut &sent[..]))
+            if let Some((CaptureEvent::Frame { encoding, width, height, length }, bytes)) =
+                runtime.block_on(CaptureEvent::read(&mut &sent[..]))
             {
                 prop_assert_eq!(bytes.len(), length);
                 prop_assert!(encoding.picture(bytes, width, height).iter().all(|picture| picture.size().0 == width));

@@ -12,10 +12,10 @@ const TAIL_BYTES: usize = 1024;
 #[derive(Default)]
 pub struct Splices {
     /// A refused frame takes a place too, so that a chance likeness is soon forgotten.
-    recent: VecDeque<Option<Print>>,
+    recent: VecDeque<Option<Fingerprint>>,
 }
 
-struct Print {
+struct Fingerprint {
     /// The length, and a checksum of the tail.
     ending: (usize, u32),
     whole: u32,
@@ -24,9 +24,10 @@ struct Print {
 impl Splices {
     pub fn is_spliced(&mut self, jpeg: &[u8]) -> bool {
         let tail = &jpeg[jpeg.len().saturating_sub(TAIL_BYTES)..];
-        let print = Print { ending: (jpeg.len(), crc32fast::hash(tail)), whole: crc32fast::hash(jpeg) };
-        let spliced = self.recent.iter().flatten().any(|old| old.ending == print.ending && old.whole != print.whole);
-        self.recent.push_front((!spliced).then_some(print));
+        let fingerprint = Fingerprint { ending: (jpeg.len(), crc32fast::hash(tail)), whole: crc32fast::hash(jpeg) };
+        let spliced =
+            self.recent.iter().flatten().any(|old| old.ending == fingerprint.ending && old.whole != fingerprint.whole);
+        self.recent.push_front((!spliced).then_some(fingerprint));
         self.recent.truncate(REMEMBERED_FRAMES);
         spliced
     }
@@ -38,7 +39,8 @@ mod tests {
 
     #[test]
     fn half_a_frame_on_an_old_tail_is_refused_but_a_repeat_is_not() {
-        let (old, new) = (vec![1; 5000], vec![2; 5000]);
+        let old = vec![1; 5000];
+        let new = vec![2; 5000];
         let spliced = [&new[..2500], &old[2500..]].concat();
         let mut splices = Splices::default();
         assert_eq!([&old, &old, &spliced, &new].map(|frame| splices.is_spliced(frame)), [false, false, true, false]);

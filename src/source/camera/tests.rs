@@ -28,7 +28,8 @@ async fn camera(script: &str, patient: bool) -> Result<Frames> {
     };
     let saved = BTreeMap::from([("Cam".to_owned(), Locks { focus: true, exposure: false })]);
     let mut watchdog = Watchdog::new(Wanted::Chosen(CameraChoice::Number(0)), saved);
-    (watchdog.running, watchdog.rest) = (Duration::from_millis(300), Duration::from_millis(50));
+    watchdog.running = Duration::from_millis(300);
+    watchdog.rest = Duration::from_millis(50);
     Frames::supplied("camera:0", patient, |feed| watchdog.run(launch, feed)).await
 }
 

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::source::{CameraChoice, Source};
 
 /// A number and a name. Linux lists each camera twice, once for metadata, and only opening a node tells which is which.
-pub type Node = (u32, String);
+pub type DeviceNode = (u32, String);
 
 /// A camera that has been open.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Known {
+pub struct KnownCamera {
     pub name: String,
     /// The numbers of other cameras of the same name, which must not stand in for it.
     pub twins: Vec<u32>,
@@ -19,12 +19,12 @@ pub struct Known {
 pub enum Wanted {
     Chosen(CameraChoice),
     /// By name, since a camera that is plugged in again may get another number.
-    Again(Known),
+    Again(KnownCamera),
 }
 
 impl Wanted {
-    pub fn among<'a>(&self, nodes: &'a [Node]) -> Vec<&'a Node> {
-        let matching = |test: &dyn Fn(&Node) -> bool| nodes.iter().filter(|node| test(node)).collect();
+    pub fn among<'a>(&self, nodes: &'a [DeviceNode]) -> Vec<&'a DeviceNode> {
+        let matching = |test: &dyn Fn(&DeviceNode) -> bool| nodes.iter().filter(|node| test(node)).collect();
         match self {
             Self::Again(known) => matching(&|(number, name)| *name == known.name && !known.twins.contains(number)),
             Self::Chosen(CameraChoice::Any) => matching(&|_| true),
@@ -39,7 +39,7 @@ impl Wanted {
     }
 
     /// What to say when none of `nodes` is this camera.
-    pub fn absence(&self, nodes: &[Node]) -> String {
+    pub fn absence(&self, nodes: &[DeviceNode]) -> String {
         match self {
             Self::Again(known) => format!("The camera \"{}\" was unplugged. Plug it in again to carry on.", known.name),
             Self::Chosen(choice) if !nodes.is_empty() && *choice != CameraChoice::Any => format!(
@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn a_camera_is_found_again_under_another_number_but_its_twin_is_not_taken() {
-        let again = || Wanted::Again(Known { name: "Cam".into(), twins: vec![4] });
+        let again = || Wanted::Again(KnownCamera { name: "Cam".into(), twins: vec![4] });
         assert_eq!(numbers(again(), &[(0, "Laptop"), (4, "Cam")]), [0_u32; 0]);
         assert_eq!(numbers(again(), &[(0, "Laptop"), (4, "Cam"), (6, "Cam")]), [6]);
     }

@@ -9,7 +9,7 @@ use tokio::process::{Child, Command};
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
-use super::protocol::Report;
+use super::protocol::CaptureEvent;
 use super::wanted::Wanted;
 use crate::source::{LiveFeed, Locks};
 
@@ -25,8 +25,13 @@ pub struct Watchdog {
 
 impl Watchdog {
     pub fn new(wanted: Wanted, saved_locks: BTreeMap<String, Locks>) -> Self {
-        let [starting, running, rest] = [12.0, 2.5, 0.5].map(Duration::from_secs_f64);
-        Self { wanted, saved_locks, starting, running, rest }
+        Self {
+            wanted,
+            saved_locks,
+            starting: Duration::from_secs(12),
+            running: Duration::from_millis(2500),
+            rest: Duration::from_millis(500),
+        }
     }
 
     /// Never ends. Dropping the future kills the process.
@@ -55,25 +60,27 @@ impl Watchdog {
 
     /// Returns when the process has stalled or died.
     async fn watch(&mut self, child: &mut Child, feed: &mut LiveFeed) -> Option<()> {
-        let (mut orders, mut reports) = (child.stdin.take()?, BufReader::new(child.stdout.take()?));
-        let (chosen_locks, mut sent_locks) = (feed.chosen_locks(), Locks::default());
-        let mut patience = self.starting;
+        let mut child_input = child.stdin.take()?;
+        let mut events = BufReader::new(child.stdout.take()?);
+        let chosen_locks = feed.chosen_locks();
+        let mut sent_locks = Locks::default();
+        let mut longest_silence = self.starting;
         loop {
-            let (report, bytes) = timeout(patience, Report::read(&mut reports)).await.ok()??;
-            patience = match report {
-                Report::Frame { .. } => self.running,
-                Report::Broken => patience,
+            let (event, bytes) = timeout(longest_silence, CaptureEvent::read(&mut events)).await.ok()??;
+            longest_silence = match event {
+                CaptureEvent::Frame { .. } => self.running,
+                CaptureEvent::Broken => longest_silence,
                 _ => self.starting,
             };
-            match report {
-                Report::Waiting | Report::Broken => {}
-                Report::Trouble(sentence) => feed.trouble(sentence),
-                Report::Opened(camera) => {
+            match event {
+                CaptureEvent::Waiting | CaptureEvent::Broken => {}
+                CaptureEvent::Trouble(sentence) => feed.trouble(sentence),
+                CaptureEvent::Opened(camera) => {
                     feed.identify(&camera.name);
                     self.wanted = Wanted::Again(camera);
                     sent_locks = Locks::default();
                 }
-                Report::Frame { encoding, width, height, .. } => {
+                CaptureEvent::Frame { encoding, width, height, .. } => {
                     match spawn_blocking(move || encoding.picture(bytes, width, height)).await.ok()? {
                         Ok(picture) => feed.picture(picture),
                         Err(error) => feed.trouble(format!("The camera's pictures cannot be used: {error}.")),
@@ -84,7 +91,7 @@ impl Watchdog {
             let locks = chosen_locks.borrow().or(saved).unwrap_or_default();
             if std::mem::replace(&mut sent_locks, locks) != locks {
                 // A process that has died may still have frames in its pipe.
-                let _ = orders.write_all(format!("{}\n", serde_json::json!(locks)).as_bytes()).await;
+                let _ = child_input.write_all(format!("{}\n", serde_json::json!(locks)).as_bytes()).await;
             }
         }
     }

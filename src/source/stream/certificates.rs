@@ -84,7 +84,8 @@ impl Certificates {
             Ok(known) if known.trim_ascii() == fingerprint.as_bytes() => return Ok(()),
             Ok(_) if !trusted => return Err(Distrust::Changed(path)),
             Err(error) if error.kind() != ErrorKind::NotFound => {
-                let (name, cause) = (path.display(), error.kind());
+                let name = path.display();
+                let cause = error.kind();
                 return Err(Distrust::NotKept(format!("cannot open {name} ({cause}). Check that you may read it")));
             }
             _ => {}

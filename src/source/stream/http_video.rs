@@ -44,7 +44,8 @@ pub async fn relay(camera: &Arc<NetworkCamera>, reply: Response, feed: &mut Live
 
 fn decode(reply: Response, fetcher: Fetcher) {
     let base = reply.url().clone();
-    let (Ok(name), Some(body)) = (CString::new(base.as_str()), fetcher.reader(reply)) else { return };
+    let Ok(name) = CString::new(base.as_str()) else { return };
+    let Some(body) = fetcher.reader(reply) else { return };
     let pictures = fetcher.pictures.clone();
     let stop = interrupt::new(Box::new(move || pictures.is_closed()));
     let parts = Parts { fetcher, base, open: RefCell::default() };

@@ -7,7 +7,7 @@ use reqwest::Response;
 use tokio::time::{Instant, timeout_at};
 
 use super::ended::Ended;
-use crate::source::jpeg::{self, Fault, Whole};
+use crate::source::jpeg::{self, NotWhole, Whole};
 use crate::source::refusals::within_limits;
 use crate::source::{LiveFeed, Picture};
 
@@ -69,7 +69,7 @@ impl Splitter {
             start += skipped;
             let bytes = &self.pending[start..];
             match jpeg::measure(bytes) {
-                Err(Fault::Unfinished) => break,
+                Err(NotWhole::Unfinished) => break,
                 Ok(whole) if !is_cut_in_its_header(bytes) => {
                     let is_thumbnail =
                         start + whole.length <= self.broken_header_end || starts_with_segment(&bytes[whole.length..]);

@@ -63,7 +63,10 @@ impl Tile {
             [("dimg", [1, 2, 2, 3]), ("dimg", [5, 2, 1, 4]), ("auxl", [4, 2, 1, 5]), ("cdsc", [6, 2, 1, 5])];
         let references = references.map(|(kind, ids)| boxed(kind, &[&words(&ids)])).concat();
 
-        let (mut kinds, mut places, mut owners, mut data) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut kinds = Vec::new();
+        let mut places = Vec::new();
+        let mut owners = Vec::new();
+        let mut data = Vec::new();
         for (id, (kind, bytes, properties)) in (1..).zip(items) {
             kinds.extend(boxed("infe", &[&[2, 0, 0, 0], &words(&[id, 0]), kind.as_bytes(), &[0]]));
             places.extend(words(&[id, 1, 0, 1, 0, data.len() as u16, 0, bytes.len() as u16]));

@@ -112,7 +112,8 @@ fn a_video_that_was_cut_says_how_much_is_left() {
         let (frames, shortfall) = every_frame(&saved(&folder, "cut", &bytes[..bytes.len() * 9 / 10]));
         let told = format!("stops after {:.0} of its 30 seconds", frames.last().unwrap().time_s + 0.1);
         assert!(shortfall.as_ref().is_some_and(|words| words.contains(&told)), "{output}: {shortfall:?}");
-        let (last, uncut) = (&frames[frames.len() - 1], &every_frame(&whole).0[frames.len() - 1]);
+        let last = &frames[frames.len() - 1];
+        let uncut = &every_frame(&whole).0[frames.len() - 1];
         let difference = core::norm2_def(last.picture.grey().unwrap(), uncut.picture.grey().unwrap()).unwrap();
         assert_eq!(difference, 0.0, "{output} ends with half a frame");
     }

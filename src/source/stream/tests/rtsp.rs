@@ -11,7 +11,8 @@ const SDP: &str = "v=0\r\ns=table\r\nt=0 0\r\nm=video 0 RTP/AVP 26\r\na=framerat
 fn rtp_packet(number: u16) -> Vec<u8> {
     let jpeg = jpeg_of(64, 48, 1);
     let scan = jpeg.windows(2).position(|pair| pair == [0xFF, 0xDA]).unwrap() + 14;
-    let (clock, sender) = ((u32::from(number) * 3000).to_be_bytes(), [0, 0, 0, 1]);
+    let clock = (u32::from(number) * 3000).to_be_bytes();
+    let sender = [0, 0, 0, 1];
     let jpeg_header = [0, 0, 0, 0, 1, 95, 64 / 8, 48 / 8];
     let packet = [&[0x80, 0x80 | 26], &number.to_be_bytes()[..], &clock, &sender, &jpeg_header, &jpeg[scan..]].concat();
     [b"$\0", &(packet.len() as u16).to_be_bytes()[..], &packet].concat()
