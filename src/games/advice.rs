@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Icon, Mark, PieceView};
+use super::icon::Icon;
+use super::view::{Mark, PieceView};
 use crate::geometry::{Spot, Units};
 use crate::table::{Piece, PieceId};
 
@@ -62,6 +63,19 @@ pub struct EnemyPlan {
     pub too_close_to_call: bool,
     /// "Enemy 51 walks here and shoots Luke, the nearest: 1.6 sticks."
     pub reason: String,
+}
+
+impl ActionAdvice {
+    pub fn of_move() -> Self {
+        Self {
+            name: "move",
+            label: "Move".into(),
+            icon: Icon::Move,
+            target: None,
+            odds: None,
+            too_close_to_call: false,
+        }
+    }
 }
 
 impl Advice {

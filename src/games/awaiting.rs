@@ -1,15 +1,17 @@
-//! What a game waits for, and the inputs that answer it.
+//! What a game waits for, as the players see it: with labels, pictures and odds.
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Icon, Region, Roll};
+use super::dice::Roll;
+use super::icon::Icon;
+use super::input::Input;
+use super::refusal::Refusal;
+use super::request::{Outcome, Task, WrongInput};
+use super::seat::Seat;
+use super::view::Region;
 use crate::table::{Face, Piece, PieceId};
 
-/// A player's place in the setup, from 0. It also picks their colour.
-pub type Seat = usize;
-
-/// The one thing that a game needs next. `A` is its action, which is a serde value outside the game.
+/// A [`Request`](super::Request) in words. `A` is the game's action, which is a serde value outside the game.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Awaiting<A = Value> {
     /// A choice, by any seat, in turn or not. There is always an offer. Answered by [`Input::Act`].
@@ -82,33 +84,8 @@ pub enum Gesture {
     Flip(PieceId),
     /// By taking this piece out of the play area.
     Take(PieceId),
-}
-
-/// What it means that a piece now stands somewhere else, or has arrived.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Reading<A = Value> {
-    /// Not a move: a nudge, a rider carried along, a spare. Tell the game with
-    /// [`Amendment::Place`](super::Amendment::Place) if the piece is one of its `pieces`.
-    Nudge,
-    /// One action, however many of the turn's actions it costs. It may still be refused (too far, the wrong hero), and
-    /// the players may then allow it.
-    Act(A),
-    /// The place could mean several things, as between two cells.
-    Unsure { question: String, offers: Vec<Offer<A>> },
-    /// No action moves this piece now. Allowing it is an [`Amendment::Place`](super::Amendment::Place).
-    Stray(Refusal),
-}
-
-/// Why not, in a kind sentence that a child can act on.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(pub String);
-
-impl Refusal {
-    /// Refuses unless `fine`.
-    pub fn unless(fine: bool, why: impl FnOnce() -> String) -> Result<(), Self> {
-        if fine { Ok(()) } else { Err(Self(why())) }
-    }
+    /// By carrying this figure out of the play area or, with none, whichever figure is leaving.
+    Leave(Option<PieceId>),
 }
 
 /// A face-down token may be turned over. The state holds no value for it until the answer comes from the camera, a
@@ -147,67 +124,14 @@ pub struct Chore {
     pub task: Task,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Task {
-    /// One of these pieces, never none, should come to stand near its `at`. Any token or loot of the same kind will do
-    /// for another: answer with the id given here.
-    Put { any_of: Vec<Piece>, within_mm: f64 },
-    /// The piece should leave the play area.
-    Remove(Piece),
-}
-
 impl Chore {
     pub fn as_asked<A>(&self) -> Input<A> {
-        Input::Done(self.pieces()[0].clone())
+        self.task.as_asked()
     }
 
     /// The pieces with which the chore can be done.
     pub fn pieces(&self) -> &[Piece] {
-        match &self.task {
-            Task::Put { any_of, .. } => any_of,
-            Task::Remove(piece) => std::slice::from_ref(piece),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
-    /// Several share a victory; none is a draw.
-    pub winners: Vec<Seat>,
-    /// By seat.
-    pub scores: Vec<i32>,
-    /// "Red wins with 11 tokens."
-    pub text: String,
-}
-
-/// An answer to what a game is [`Awaiting`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Input<A = Value> {
-    Act(A),
-    /// The faces, from 1, of each of the roll's throws.
-    Rolled(Vec<Vec<u16>>),
-    /// Just the result of real dice, rerolls included: an index into the roll's verdicts.
-    Verdict(usize),
-    Revealed {
-        piece: PieceId,
-        face: Face,
-    },
-    NotRevealed,
-    /// The piece with which the chore was done, where it now stands.
-    Done(Piece),
-}
-
-impl<A> Input<A> {
-    pub fn try_map<B, E>(self, convert: impl FnOnce(A) -> Result<B, E>) -> Result<Input<B>, E> {
-        Ok(match self {
-            Self::Act(action) => Input::Act(convert(action)?),
-            Self::Rolled(faces) => Input::Rolled(faces),
-            Self::Verdict(index) => Input::Verdict(index),
-            Self::Revealed { piece, face } => Input::Revealed { piece, face },
-            Self::NotRevealed => Input::NotRevealed,
-            Self::Done(piece) => Input::Done(piece),
-        })
+        self.task.pieces()
     }
 }
 
@@ -224,23 +148,19 @@ impl<A> Awaiting<A> {
         }
     }
 
-    /// Whether an input is the right kind of answer. Not even "allow it" skips this.
-    pub fn admits(&self, input: &Input<A>) -> Result<(), Refusal> {
-        let (fits, otherwise) = match (self, input) {
-            (Self::Over(_), _) => (false, "The game is over."),
-            (Self::Decide { .. }, input) => (matches!(input, Input::Act(_)), "Choose what to do first."),
-            (Self::Chance(roll), Input::Rolled(faces)) => (roll.could_show(faces), "Those are not the dice asked for."),
-            (Self::Chance(roll), Input::Verdict(index)) => (*index < roll.verdicts.len(), "Say what the dice show."),
-            (Self::Chance(_), _) => (false, "Roll the dice first."),
-            (Self::Reveal(reveal), Input::Revealed { piece, face }) => {
-                (reveal.pieces.contains(piece) && *face != Face::Down, "That token cannot be turned over now.")
-            }
-            (Self::Reveal(_), input) => (matches!(input, Input::NotRevealed), "Say what is on the token first."),
-            (Self::Chore(chore), Input::Done(piece)) => {
-                (chore.pieces().iter().any(|wanted| wanted.id == piece.id), chore.text.as_str())
-            }
-            (Self::Chore(chore), _) => (false, chore.text.as_str()),
+    /// Says what is awaited instead.
+    pub(super) fn explain(&self, wrong: WrongInput) -> Refusal {
+        let why = match (wrong, self) {
+            (WrongInput::GameOver, _) => "The game is over.",
+            (WrongInput::NeedsDecision, _) => "Choose what to do first.",
+            (WrongInput::NeedsRoll, _) => "Roll the dice first.",
+            (WrongInput::OtherDice, _) => "Those are not the dice asked for.",
+            (WrongInput::NoSuchVerdict, _) => "Say what the dice show.",
+            (WrongInput::NeedsReveal, _) => "Say what is on the token first.",
+            (WrongInput::CannotBeRevealed, _) => "That token cannot be turned over now.",
+            (WrongInput::NeedsChore, Self::Chore(chore)) => &chore.text,
+            (WrongInput::NeedsChore, _) => "Move the piece first.",
         };
-        Refusal::unless(fits, || otherwise.into())
+        Refusal(why.into())
     }
 }

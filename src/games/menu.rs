@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Problem, likely_fix};
+use crate::games::{Problem, likely_fix};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Menu {

@@ -1,6 +1,9 @@
 //! The rules of every game, behind one interface that knows nothing of pixels, clocks, files or widgets.
 //!
-//! A game implements [`Game`] and is listed in [`registry`]. Everything else uses these types and names no game:
+//! A game's state implements four traits, one for each job: [`GameRules`], [`GameSetup`], [`Tabletop`] and
+//! [`Presentation`]. Its computer player is a [`Bot`]. A [`Definition`] puts them together, and [`registry`] lists it.
+//!
+//! Everything else uses these types and names no game:
 //!
 //! 1. A [`Setup`] comes from a built-in name ([`registry::built_in`]), a game file ([`registry::read`]) or the
 //!    new-game screen ([`Rules::menu`], [`Rules::compose`]).
@@ -13,34 +16,62 @@
 
 mod advice;
 mod awaiting;
+mod board_marks;
+mod bot;
 pub mod cards;
 mod dash;
+mod definition;
 mod dice;
 mod galactic_heroes;
-mod game;
+mod game_setup;
 pub mod heroscape;
+mod icon;
+mod input;
 mod menu;
 mod miniatures;
+mod odds;
+mod presentation;
 mod problem;
+mod refusal;
 pub mod registry;
+mod request;
+mod rng;
+mod rules;
 mod running;
+mod seat;
 mod setup;
 mod simulation;
 mod skirmish;
+mod stored_name;
+mod tabletop;
+pub mod testing;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 mod view;
 mod workshop;
 
 pub use advice::{ActionAdvice, Advice, EnemyPlan, HeroAdvice, Range, Reach};
-pub use awaiting::{Answer, Awaiting, Chore, Gesture, Input, Offer, Outcome, Reading, Refusal, Reveal, Seat, Task};
-pub use dice::{Die, Generator, Odds, OddsQuery, Reroller, Roll, Throw, Verdict, percent};
-pub use game::{Amendment, Correction, Game, Marker, Note, Plan, Scribe, Strength, Threat};
+pub use awaiting::{Answer, Awaiting, Chore, Gesture, Offer, Reveal};
+pub use board_marks::board_marks;
+pub use bot::{Bot, Plan, Strength};
+pub use definition::{Definition, Rules};
+pub use dice::{Die, Roll, RollKind, Throw, Verdict};
+pub use game_setup::GameSetup;
+pub use icon::Icon;
+pub use input::Input;
 pub use menu::{Choices, Member, MemberChoice, Menu, MenuOption, SeatChoice, Squad};
+pub use odds::{Odds, OddsQuery, Reroller, percent};
+pub use presentation::{Marker, Note, Presentation, Threat};
 pub use problem::{GameText, Problem, likely_fix};
-pub use registry::Rules;
+pub use refusal::{Refusal, require};
+pub use request::{Dice, Outcome, Request, RollRequest, Task, WrongInput};
+pub use rng::Generator;
+pub use rules::{GameRules, Scribe};
 pub use running::{Event, Running};
+pub use seat::Seat;
 pub use setup::{Check, Layout, Needed, Purpose, Secrets, Setup, USUAL_STICK};
 pub use simulation::{Simulation, Step};
-pub use view::{Badge, DiceView, Feature, GameView, Icon, Mark, PieceView, Region, Role, SeatView, Shape, Tone};
-pub use workshop::{Workshop, board_marks};
+pub use stored_name::StoredName;
+pub use tabletop::{Amendment, Correction, Reading, Tabletop};
+pub use view::{Badge, DiceView, Feature, GameView, Mark, PieceView, Region, Role, SeatView, Shape, Tone};
+pub use workshop::Workshop;

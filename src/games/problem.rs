@@ -5,9 +5,8 @@ use std::ops::Range;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::registry::tidy;
 use crate::geometry::{Length, LengthError};
-use crate::text::{self, bare};
+use crate::text::{self, bare, on_one_line};
 pub use crate::text::{Problem, likely_fix};
 
 /// The text of a TOML game file, as [`text::mend_toml`] leaves it.
@@ -52,4 +51,9 @@ impl GameText<'_> {
     pub fn line_of(self, offset: usize) -> usize {
         text::line_of(self.0, offset)
     }
+}
+
+/// A name in any letter case, with spaces or underscores for hyphens, as the program spells it.
+pub fn tidy(name: &str) -> String {
+    on_one_line(name).to_lowercase().replace([' ', '_', '–', '‑'], "-")
 }

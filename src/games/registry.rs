@@ -1,43 +1,23 @@
 //! The one list of games.
 
-use std::marker::PhantomData;
-
 use serde::Deserialize;
-use serde_json::Value;
 use toml::Spanned;
 
-use super::skirmish::Skirmish;
-use super::{
-    Advice, Check, Choices, Game, GameText, Generator, Layout, Menu, Needed, Odds, OddsQuery, Problem, Purpose,
-    Running, Setup, likely_fix,
-};
-use crate::text::{LONGEST_NAME, mend_toml, on_one_line};
+pub use super::problem::tidy;
+use super::{Advice, Check, GameText, Generator, Layout, Needed, Problem, Purpose, Rules, Running, Setup, likely_fix};
+use super::{dash, galactic_heroes, heroscape, miniatures};
+use crate::geometry::board::PlacedBoard;
+use crate::text::mend_toml;
 
 /// Every game, the default first.
 pub const GAMES: &[&dyn Rules] = &[
-    &RulesOf::<super::galactic_heroes::GalacticHeroes>(PhantomData),
-    &RulesOf::<Skirmish<super::miniatures::Miniatures>>(PhantomData),
-    &RulesOf::<Skirmish<super::heroscape::Heroscape>>(PhantomData),
-    &RulesOf::<super::dash::Dash>(PhantomData),
+    &galactic_heroes::DEFINITION,
+    &miniatures::DEFINITION,
+    &heroscape::DEFINITION,
+    &dash::DEFINITION,
     #[cfg(test)]
-    &RulesOf::<super::tests::track::Track>(PhantomData),
+    super::testing::track::TRACK,
 ];
-
-/// A [`Game`] with its type erased. What takes a setup is more easily called through [`Setup`].
-pub trait Rules: Sync {
-    fn name(&self) -> &'static str;
-    fn built_ins(&self) -> &'static [(&'static str, &'static [&'static str])];
-    /// The new-game choices. Ask again when the options change, since the squads may too.
-    fn menu(&self, options: &[String]) -> Menu;
-    fn compose(&self, choices: &Choices) -> Result<Setup, Problem>;
-    fn read(&self, text: GameText, options: &[String], purpose: Purpose) -> Result<Setup, Problem>;
-    fn odds(&self, query: OddsQuery) -> Result<Odds, Problem>;
-    fn needs(&self, setup: &Setup) -> Result<Vec<Needed>, Problem>;
-    fn lay_out(&self, setup: &Setup, generator: &mut Generator) -> Result<Layout, Problem>;
-    fn inspect(&self, setup: &Setup) -> Result<Vec<Check>, Problem>;
-    fn advise(&self, setup: &Setup) -> Result<Advice, Problem>;
-    fn start(&self, setup: &Setup) -> Result<Running, Problem>;
-}
 
 /// The game whose `rules` has this name.
 pub fn find(name: &str) -> Result<&'static dyn Rules, Problem> {
@@ -92,78 +72,29 @@ pub fn read(text: &str, with: &[String], purpose: Purpose) -> Result<Setup, Prob
     rules.read(text, &options, purpose)
 }
 
-/// A name in any letter case, with spaces or underscores for hyphens, as the program spells it.
-pub fn tidy(name: &str) -> String {
-    on_one_line(name).to_lowercase().replace([' ', '_', '–', '‑'], "-")
-}
-
-/// Names also come from the window and from other people's recordings, and a game puts them in all that it says.
-fn with_plain_names(config: &Value) -> Value {
-    match config {
-        // The length leaves room for the numbers that tell namesakes apart.
-        Value::String(name) => on_one_line(name).chars().take(2 * LONGEST_NAME).collect::<String>().into(),
-        Value::Array(items) => items.iter().map(with_plain_names).collect(),
-        // A board's pictures have many lines, and it tidies its own name.
-        Value::Object(fields) if !fields.get("grid").is_some_and(Value::is_string) => {
-            fields.iter().map(|(key, value)| (key.clone(), with_plain_names(value))).collect()
-        }
-        other => other.clone(),
-    }
-}
-
-struct RulesOf<G>(PhantomData<fn() -> G>);
-
-impl<G: Game> RulesOf<G> {
-    fn config(setup: &Setup) -> Result<G::Config, Problem> {
-        G::Config::deserialize(with_plain_names(&setup.config))
-            .map_err(|error| Problem::new(format!("this {} game cannot be read: {error}", G::NAME)))
-    }
-}
-
-impl<G: Game> Rules for RulesOf<G> {
-    fn name(&self) -> &'static str {
-        G::NAME
+/// Each finds the setup's game in the registry, and calls the method of [`Rules`] with the same name.
+impl Setup {
+    pub fn needs(&self) -> Result<Vec<Needed>, Problem> {
+        find(&self.rules)?.needs(self)
     }
 
-    fn built_ins(&self) -> &'static [(&'static str, &'static [&'static str])] {
-        G::BUILT_INS
+    pub fn lay_out(&self, generator: &mut Generator) -> Result<Layout, Problem> {
+        find(&self.rules)?.lay_out(self, generator)
     }
 
-    fn menu(&self, options: &[String]) -> Menu {
-        G::menu(options)
+    pub fn inspect(&self) -> Result<Vec<Check>, Problem> {
+        find(&self.rules)?.inspect(self)
     }
 
-    fn compose(&self, choices: &Choices) -> Result<Setup, Problem> {
-        G::menu(&choices.options).check(choices)?;
-        G::compose(choices)
+    pub fn advise(&self) -> Result<Advice, Problem> {
+        find(&self.rules)?.advise(self)
     }
 
-    fn read(&self, text: GameText, options: &[String], purpose: Purpose) -> Result<Setup, Problem> {
-        G::menu(options).check_options(options)?;
-        G::read(text, options, purpose)
+    pub fn board(&self) -> Option<PlacedBoard> {
+        find(&self.rules).ok()?.board(self)
     }
 
-    fn odds(&self, query: OddsQuery) -> Result<Odds, Problem> {
-        G::odds(query)
-    }
-
-    fn needs(&self, setup: &Setup) -> Result<Vec<Needed>, Problem> {
-        Ok(G::needs(&Self::config(setup)?))
-    }
-
-    fn lay_out(&self, setup: &Setup, generator: &mut Generator) -> Result<Layout, Problem> {
-        Ok(G::lay_out(&Self::config(setup)?, setup, generator))
-    }
-
-    fn inspect(&self, setup: &Setup) -> Result<Vec<Check>, Problem> {
-        Ok(G::inspect(&Self::config(setup)?, setup))
-    }
-
-    fn advise(&self, setup: &Setup) -> Result<Advice, Problem> {
-        Ok(G::survey(Self::config(setup)?, setup).advice())
-    }
-
-    fn start(&self, setup: &Setup) -> Result<Running, Problem> {
-        Ok(Running::new(G::start(Self::config(setup)?, setup)))
+    pub fn start(&self) -> Result<Running, Problem> {
+        find(&self.rules)?.start(self)
     }
 }

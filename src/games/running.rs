@@ -6,10 +6,19 @@ use std::fmt::Debug;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{
-    Advice, Amendment, Awaiting, Correction, Game, GameView, Generator, Input, Note, Plan, Problem, Reading, Refusal,
-    Strength, Threat,
-};
+use super::advice::Advice;
+use super::awaiting::Awaiting;
+use super::bot::{Bot, Plan, Strength};
+use super::input::Input;
+use super::presentation::{Note, Presentation, Threat};
+use super::refusal::Refusal;
+use super::request::Request;
+use super::rng::Generator;
+use super::rules::GameRules;
+use super::setup::to_value;
+use super::tabletop::{Amendment, Correction, Reading, Tabletop};
+use super::view::GameView;
+use crate::games::Problem;
 use crate::geometry::Spot;
 use crate::table::{Piece, PieceId};
 
@@ -25,8 +34,13 @@ pub struct Event {
 pub struct Running(Box<dyn Erased>);
 
 impl Running {
-    pub fn new(state: impl Game) -> Self {
-        Self(Box::new(state))
+    pub(super) fn new<G: Tabletop + Presentation>(state: G, bot: &'static dyn Bot<G>) -> Self {
+        Self(Box::new(Typed { state, bot }))
+    }
+
+    /// What the rules need next. Unlike [`awaiting`](Self::awaiting), it lists no offers and words nothing.
+    pub fn request(&self) -> Request {
+        self.0.request()
     }
 
     pub fn awaiting(&self) -> Awaiting {
@@ -35,19 +49,17 @@ impl Running {
 
     /// Whether [`play`](Self::play) would take an input.
     pub fn check(&self, input: &Input) -> Result<(), Refusal> {
-        self.0.admit(input, true)
+        self.0.check(input)
     }
 
     /// Plays an input if the rules permit it. A refusal changes nothing.
     pub fn play(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
-        self.0.admit(input, true)?;
-        self.0.resolve(input)
+        self.0.play(input)
     }
 
     /// "Allow it": plays an action that the rules refuse. It must still be the kind of input awaited.
     pub fn allow(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
-        self.0.admit(input, false)?;
-        self.0.resolve(input)
+        self.0.allow(input)
     }
 
     /// Replays a logged fact. It fails, changing nothing, only on a fact that this game cannot read.
@@ -97,7 +109,7 @@ impl Running {
 
     /// A computer player's choice. `None` unless a decision is awaited.
     pub fn plan(&self, strength: Strength, generator: &mut Generator) -> Option<Plan> {
-        self.0.plan(strength, generator)
+        self.0.plan(strength, None, generator)
     }
 
     /// The best plan for the seat that must decide, the same however often it is asked for.
@@ -107,7 +119,7 @@ impl Running {
 
     /// The best plan that begins with this piece, if it can act, or else the best plan of all.
     pub fn hint_for(&self, piece: PieceId) -> Option<Plan> {
-        self.0.hint_for(piece)
+        self.0.plan(Strength::Best, Some(piece), &mut Generator::seeded(0))
     }
 
     /// Who could attack a figure of the seat in turn at this spot before its next turn.
@@ -128,16 +140,14 @@ impl PartialEq for Running {
     }
 }
 
-pub(super) fn to_value(value: impl Serialize) -> Value {
-    serde_json::to_value(value).expect("a game's types have only text and numbers as map keys")
-}
-
 trait Erased: Any + Debug + Send + Sync {
     fn copy(&self) -> Running;
     fn equals(&self, other: &dyn Any) -> bool;
+    fn request(&self) -> Request;
     fn awaiting(&self) -> Awaiting;
-    fn admit(&self, input: &Input, by_the_rules: bool) -> Result<(), Refusal>;
-    fn resolve(&mut self, input: &Input) -> Result<Vec<Event>, Refusal>;
+    fn check(&self, input: &Input) -> Result<(), Refusal>;
+    fn play(&mut self, input: &Input) -> Result<Vec<Event>, Refusal>;
+    fn allow(&mut self, input: &Input) -> Result<Vec<Event>, Refusal>;
     fn apply(&mut self, fact: &Value) -> Result<Event, Problem>;
     fn pieces(&self) -> Vec<Piece>;
     fn read_move(&self, piece: &Piece) -> Reading;
@@ -146,101 +156,124 @@ trait Erased: Any + Debug + Send + Sync {
     fn corrections(&self, piece: Option<PieceId>) -> Vec<Correction>;
     fn view(&self) -> GameView;
     fn advice(&self) -> Advice;
-    fn plan(&self, strength: Strength, generator: &mut Generator) -> Option<Plan>;
-    fn hint_for(&self, piece: PieceId) -> Option<Plan>;
+    fn plan(&self, strength: Strength, piece: Option<PieceId>, generator: &mut Generator) -> Option<Plan>;
     fn threats(&self, spot: Spot) -> Vec<Threat>;
 }
 
-fn typed<G: Game>(input: &Input) -> Result<Input<G::Action>, Refusal> {
-    input.clone().try_map(serde_json::from_value).map_err(|_| Refusal("That is not an action in this game.".into()))
+/// A game's own state, and the computer player that goes with it.
+#[derive(Debug)]
+struct Typed<G: GameRules> {
+    state: G,
+    bot: &'static dyn Bot<G>,
 }
 
-fn erased_plan(Plan { action, why, moves, marks }: Plan<impl Serialize>) -> Plan {
-    Plan { action: to_value(action), why, moves, marks }
+impl<G: Presentation> Typed<G> {
+    /// The input in the game's own types, if it is the kind requested.
+    fn admit(&self, input: &Input) -> Result<Input<G::Action>, Refusal> {
+        let input = input.clone().try_map(serde_json::from_value);
+        let input = input.map_err(|_| Refusal("That is not an action in this game.".into()))?;
+        self.state.request().admits(&input).map_err(|wrong| self.state.awaiting().explain(wrong))?;
+        Ok(input)
+    }
+
+    /// As `admit`, if the rules also permit it.
+    fn permit(&self, input: &Input) -> Result<Input<G::Action>, Refusal> {
+        let input = self.admit(input)?;
+        if let Input::Act(action) = &input {
+            self.state.check(action).map_err(|reason| self.state.explain(&reason))?;
+        }
+        Ok(input)
+    }
+
+    fn record(&mut self, fact: &G::Fact) -> Event {
+        let note = self.state.describe(fact);
+        self.state.evolve(fact);
+        Event { fact: to_value(fact), note }
+    }
+
+    fn record_all(&mut self, facts: Vec<G::Fact>) -> Vec<Event> {
+        facts.iter().map(|fact| self.record(fact)).collect()
+    }
 }
 
-fn happen<G: Game>(state: &mut G, fact: &G::Fact) -> Event {
-    let note = state.describe(fact);
-    state.evolve(fact);
-    Event { fact: to_value(fact), note }
-}
-
-impl<G: Game> Erased for G {
+impl<G: Tabletop + Presentation> Erased for Typed<G> {
     fn copy(&self) -> Running {
-        Running::new(self.clone())
+        Running::new(self.state.clone(), self.bot)
     }
 
     fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
+        other.downcast_ref::<Self>().is_some_and(|other| other.state == self.state)
+    }
+
+    fn request(&self) -> Request {
+        self.state.request()
     }
 
     fn awaiting(&self) -> Awaiting {
-        Game::awaiting(self).map(to_value)
+        self.state.awaiting().map(to_value)
     }
 
-    fn admit(&self, input: &Input, by_the_rules: bool) -> Result<(), Refusal> {
-        let input = typed::<G>(input)?;
-        Game::awaiting(self).admits(&input)?;
-        match input {
-            Input::Act(action) if by_the_rules => self.check(&action),
-            _ => Ok(()),
-        }
+    fn check(&self, input: &Input) -> Result<(), Refusal> {
+        self.permit(input).map(drop)
     }
 
-    fn resolve(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
-        Ok(Game::resolve(self, typed::<G>(input)?).iter().map(|fact| happen(self, fact)).collect())
+    fn play(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
+        let facts = self.state.resolve(self.permit(input)?);
+        Ok(self.record_all(facts))
+    }
+
+    fn allow(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
+        let facts = self.state.resolve(self.admit(input)?);
+        Ok(self.record_all(facts))
     }
 
     fn apply(&mut self, fact: &Value) -> Result<Event, Problem> {
         let unreadable = |error| Problem::new(format!("an event of this {} game cannot be read: {error}", G::NAME));
-        Ok(happen(self, &G::Fact::deserialize(fact).map_err(unreadable)?))
+        Ok(self.record(&G::Fact::deserialize(fact).map_err(unreadable)?))
     }
 
     fn pieces(&self) -> Vec<Piece> {
-        Game::pieces(self)
+        self.state.pieces()
     }
 
     fn read_move(&self, piece: &Piece) -> Reading {
-        match Game::read_move(self, piece) {
+        match self.state.read_move(piece) {
             Reading::Nudge => Reading::Nudge,
             Reading::Act(action) => Reading::Act(to_value(action)),
             Reading::Unsure { question, offers } => {
                 Reading::Unsure { question, offers: offers.into_iter().map(|offer| offer.map(to_value)).collect() }
             }
-            Reading::Stray(refusal) => Reading::Stray(refusal),
+            Reading::Stray(reason) => Reading::Stray(self.state.explain(&reason)),
         }
     }
 
     fn same_cell(&self, piece: &Piece, wanted: &Piece) -> Option<bool> {
-        Game::same_cell(self, piece, wanted)
+        self.state.same_cell(piece, wanted)
     }
 
     fn amend(&mut self, amendment: &Amendment) -> Vec<Event> {
-        Game::amend(self, amendment).iter().map(|fact| happen(self, fact)).collect()
+        let facts = self.state.amend(amendment);
+        self.record_all(facts)
     }
 
     fn corrections(&self, piece: Option<PieceId>) -> Vec<Correction> {
         let erase = |Correction { label, facts }| Correction { label, facts: facts.iter().map(to_value).collect() };
-        Game::corrections(self, piece).into_iter().map(erase).collect()
+        self.state.corrections(piece).into_iter().map(erase).collect()
     }
 
     fn view(&self) -> GameView {
-        Game::view(self)
+        self.state.view()
     }
 
     fn advice(&self) -> Advice {
-        Game::advice(self)
+        self.state.advice()
     }
 
-    fn plan(&self, strength: Strength, generator: &mut Generator) -> Option<Plan> {
-        Game::plan(self, strength, generator).map(erased_plan)
-    }
-
-    fn hint_for(&self, piece: PieceId) -> Option<Plan> {
-        Game::hint_for(self, piece).map(erased_plan)
+    fn plan(&self, strength: Strength, piece: Option<PieceId>, generator: &mut Generator) -> Option<Plan> {
+        self.bot.plan(&self.state, strength, piece, generator).map(|plan| plan.map(to_value))
     }
 
     fn threats(&self, spot: Spot) -> Vec<Threat> {
-        Game::threats(self, spot)
+        self.state.threats(spot)
     }
 }

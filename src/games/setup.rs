@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Advice, Game, Generator, Mark, PieceView, Problem, Role, Rules, Running, Seat, registry};
+use super::seat::Seat;
+use super::view::{Mark, Role};
+use crate::games::Problem;
 use crate::geometry::{Length, Spot};
 use crate::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
 
@@ -20,7 +23,7 @@ pub const USUAL_STICK: Length = Length::from_mm(230.0);
 pub struct Setup {
     /// Names the game in the registry.
     pub rules: String,
-    /// The game's own [`Game::Config`].
+    /// The game's own [`Config`](super::GameSetup::Config).
     pub config: Value,
     /// `None` unless a game file or the players gave one.
     #[serde(default)]
@@ -75,9 +78,26 @@ pub struct Needed {
 
 impl Setup {
     /// A setup with a bare table.
-    pub fn new<G: Game>(config: &G::Config) -> Self {
-        let (rules, config) = (G::NAME.into(), super::running::to_value(config));
-        Self { rules, config, stick: None, terrain: Terrain::default(), board_corners: Vec::new(), pieces: Vec::new() }
+    pub fn new(rules: &str, config: &impl Serialize) -> Self {
+        Self {
+            rules: rules.into(),
+            config: to_value(config),
+            stick: None,
+            terrain: Terrain::default(),
+            board_corners: Vec::new(),
+            pieces: Vec::new(),
+        }
+    }
+
+    /// The same table with another config.
+    pub(super) fn with_config(&self, config: &impl Serialize) -> Self {
+        Self { config: to_value(config), ..self.clone() }
+    }
+
+    /// The config in the game's own type.
+    pub(super) fn read_config<C: DeserializeOwned>(&self) -> Result<C, Problem> {
+        C::deserialize(&self.config)
+            .map_err(|error| Problem::new(format!("this {} game cannot be read: {error}", self.rules)))
     }
 
     pub fn stick_mm(&self) -> f64 {
@@ -97,50 +117,8 @@ impl Setup {
     pub fn table(&self) -> Table {
         Table { pieces: self.pieces.clone(), ..Table::default() }
     }
-
-    pub fn start(&self) -> Result<Running, Problem> {
-        self.find_rules()?.start(self)
-    }
-
-    /// What the game says of this table with no game running.
-    pub fn advise(&self) -> Result<Advice, Problem> {
-        let mut advice = Advice { stick_mm: self.stick_mm(), ..self.find_rules()?.advise(self)? };
-        advice.pieces.retain(|view| self.pieces.iter().any(|piece| piece.id == view.piece.id));
-        let unknown: Vec<_> =
-            self.pieces.iter().filter(|piece| advice.piece(piece.id).is_none()).map(bystander).collect();
-        advice.pieces.extend(unknown);
-        advice.pieces.sort_by_key(|view| view.piece.id);
-        Ok(advice)
-    }
-
-    /// The guide to laying the table, with what is already right ticked.
-    pub fn inspect(&self) -> Result<Vec<Check>, Problem> {
-        self.find_rules()?.inspect(self)
-    }
-
-    /// Scatters a fresh table for practice or simulation. A position that the setup already has is kept.
-    pub fn lay_out(&self, generator: &mut Generator) -> Result<Layout, Problem> {
-        self.find_rules()?.lay_out(self, generator)
-    }
-
-    /// The pieces to print and find.
-    pub fn needs(&self) -> Result<Vec<Needed>, Problem> {
-        self.find_rules()?.needs(self)
-    }
-
-    fn find_rules(&self) -> Result<&'static dyn Rules, Problem> {
-        registry::find(&self.rules)
-    }
 }
 
-/// A piece that is out of play.
-fn bystander(piece: &Piece) -> PieceView {
-    let (name, role) = match piece.kind {
-        PieceKind::Figure(figure) => (format!("Figure {figure}"), Role::Spare),
-        PieceKind::Token(_) => ("Token".into(), Role::Token),
-        PieceKind::Loot(_) => ("Loot".into(), Role::Loot),
-        PieceKind::Exit(exit) => (format!("Exit {exit}"), Role::Marker),
-        PieceKind::Centre => ("Centre".into(), Role::Marker),
-    };
-    PieceView { in_play: false, ..PieceView::new(piece.clone(), name, role, 18.0) }
+pub(super) fn to_value(value: impl Serialize) -> Value {
+    serde_json::to_value(value).expect("a game's types have only text and numbers as map keys")
 }

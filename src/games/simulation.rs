@@ -1,6 +1,9 @@
 //! Whole games played by the computer on a virtual table, one observable step at a time.
 
-use super::{Awaiting, Event, Generator, Input, Layout, Outcome, Plan, Problem, Running, Setup, Strength};
+use super::{
+    Awaiting, Event, Generator, Input, Layout, Outcome, Plan, Problem, Request, Rules, Running, Setup, Strength,
+    registry,
+};
 
 /// Far more inputs than any game that is going to end needs.
 const MOST_STEPS: usize = 200_000;
@@ -19,6 +22,7 @@ pub struct Simulation {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     pub awaited: Awaiting,
+    pub request: Request,
     /// Where the input is a player's choice.
     pub plan: Option<Plan>,
     pub input: Input,
@@ -27,9 +31,19 @@ pub struct Step {
 
 impl Simulation {
     /// Lays a fresh table and seats one player at each seat. The generator decides everything.
-    pub fn new(setup: &Setup, players: &[Strength], mut generator: Generator) -> Result<Self, Problem> {
-        let layout = setup.lay_out(&mut generator)?;
-        let game = layout.setup.start()?;
+    pub fn new(setup: &Setup, players: &[Strength], generator: Generator) -> Result<Self, Problem> {
+        Self::of(registry::find(&setup.rules)?, setup, players, generator)
+    }
+
+    /// As [`new`](Self::new), for a game that need not be in the registry.
+    pub fn of(
+        rules: &dyn Rules,
+        setup: &Setup,
+        players: &[Strength],
+        mut generator: Generator,
+    ) -> Result<Self, Problem> {
+        let layout = rules.lay_out(setup, &mut generator)?;
+        let game = rules.start(&layout.setup)?;
         let (seats, given) = (game.view().seats.len(), players.len());
         if seats != given {
             return Err(Problem::new(format!("this game has {seats} seats, so give it {seats} players, not {given}")));
@@ -49,8 +63,8 @@ impl Simulation {
 
     /// `None` until the game is over. If the steps have run out too, it is stuck, which is a fault in its rules.
     pub fn outcome(&self) -> Option<Outcome> {
-        match self.game.awaiting() {
-            Awaiting::Over(outcome) => Some(outcome),
+        match self.game.request() {
+            Request::Over(outcome) => Some(outcome),
             _ => None,
         }
     }
@@ -64,21 +78,23 @@ impl Iterator for Simulation {
             return None;
         }
         self.steps += 1;
-        let (awaited, mut plan) = (self.game.awaiting(), None);
-        let input = match &awaited {
-            Awaiting::Decide { seat, .. } => {
+        let awaited = self.game.awaiting();
+        let request = self.game.request();
+        let mut plan = None;
+        let input = match &request {
+            Request::Decision(seat) => {
                 let chosen = self.game.plan(*self.players.get(*seat)?, &mut self.generator)?;
                 Input::Act(plan.insert(chosen).action.clone())
             }
-            Awaiting::Chance(roll) => roll.thrown(&mut self.generator),
-            Awaiting::Reveal(reveal) => {
-                let piece = *reveal.pieces.first()?;
+            Request::Roll(roll) => roll.thrown(&mut self.generator),
+            Request::Reveal(tokens) => {
+                let piece = *tokens.first()?;
                 self.layout.secrets.get(&piece).map_or(Input::NotRevealed, |&face| Input::Revealed { piece, face })
             }
-            Awaiting::Chore(chore) => chore.as_asked(),
-            Awaiting::Over(_) => return None,
+            Request::Chore(task) => task.as_asked(),
+            Request::Over(_) => return None,
         };
         let events = self.game.play(&input).ok()?;
-        Some(Step { awaited, plan, input, events })
+        Some(Step { awaited, request, plan, input, events })
     }
 }

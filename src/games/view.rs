@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Die, Seat};
+use super::dice::Die;
+use super::icon::Icon;
+use super::seat::Seat;
 use crate::geometry::board::Ground;
 use crate::geometry::{Polygon, Spot};
-use crate::table::{Face, Piece, PieceId};
+use crate::table::{Piece, PieceId};
 
 /// The state of play at a glance. The buttons are the offers, verdicts or answers of what the game is
 /// [`Awaiting`](super::Awaiting).
@@ -117,42 +119,6 @@ pub struct DiceView {
     pub faces: Vec<u16>,
     /// The die that decided the roll, or the one advised for a reroll.
     pub highlight: Option<usize>,
-}
-
-/// Names a small picture, for those who cannot read yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Icon {
-    Move,
-    Melee,
-    Ranged,
-    PickUp,
-    Escape,
-    Rescue,
-    Recover,
-    Disarm,
-    Download,
-    Scan,
-    Order,
-    Exit,
-    Vehicle,
-    Dice,
-    Card,
-    Yes,
-    No,
-    /// End a turn or pass.
-    Next,
-    Stunned,
-    Trapped,
-    Loot,
-    Star,
-    Heart,
-    Skull,
-    Shield,
-    Blank,
-    /// The piece that acts. An offer with this picture does nothing but choose that piece.
-    Actor,
-    Token(Face),
 }
 
 /// Where a piece may go.

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_4;
 use super::sightings::{Sightings, face_shown, is_face_down};
 use super::{Cause, JITTER_MM, NEAR_ENOUGH_MM, Start, has_moved};
 use crate::games::{
-    Amendment, Awaiting, Chore, Event, Gesture, Icon, Input, Offer, Plan, Reading, Refusal, Reveal, Running, Task,
+    Amendment, Awaiting, Chore, Event, Gesture, Input, Offer, Plan, Reading, Refusal, Reveal, Running, Task,
 };
 use crate::geometry::Spot;
 use crate::table::{Piece, PieceId};
@@ -309,8 +309,9 @@ pub(super) fn is_wanted_by_chore(game: &Running, id: PieceId) -> bool {
 /// The offer that taking a piece off the table would take.
 pub(super) fn offer_to_take(game: &Running, id: PieceId) -> Option<Offer> {
     let Awaiting::Decide { offers, .. } = game.awaiting() else { return None };
-    let leads_out = |offer: &Offer| {
-        offer.icon == Icon::Exit && id < PieceId::FIRST_FREE && offer.actor.is_none_or(|actor| actor == id)
-    };
-    offers.into_iter().find(|offer| offer.gesture == Gesture::Take(id) || leads_out(offer))
+    offers.into_iter().find(|offer| match offer.gesture {
+        Gesture::Take(piece) | Gesture::Leave(Some(piece)) => piece == id,
+        Gesture::Leave(None) => id < PieceId::FIRST_FREE,
+        _ => false,
+    })
 }

@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
+use super::action::Action;
 use super::deck::Deck;
-use super::flow::{Race, carry};
+use super::moves::{Race, carry};
 use super::position::{BOOST, Token, seat_of};
-use super::state::{Action, Dash, Fact, How};
-use crate::games::{Awaiting, Die, Icon, Input, Offer, Roll, Throw, Verdict};
+use super::state::{Dash, Fact, How};
+use crate::games::{Dice, Input, Request, RollRequest};
 
 /// The largest value that can be typed from a real card.
 const LARGEST_VALUE: u16 = 9999;
@@ -14,7 +15,7 @@ const LARGEST_VALUE: u16 = 9999;
 /// The caller, who landed, and the holder, who was there.
 pub type Sides = [Token; 2];
 
-enum Stage<'a> {
+pub enum Stage<'a> {
     RealCards,
     /// This side draws.
     Draw(&'a Deck, usize),
@@ -25,7 +26,7 @@ enum Stage<'a> {
 }
 
 impl Dash {
-    fn stage(&self) -> Stage<'_> {
+    pub fn stage(&self) -> Stage<'_> {
         let (Some(deck), cards) = (&self.config.deck, &self.cards) else { return Stage::RealCards };
         let (side, left) = (cards.drawn.len() % 2, cards.pile.len() + cards.discards.len());
         match (cards.drawn.first(), cards.category) {
@@ -35,47 +36,23 @@ impl Dash {
         }
     }
 
-    pub fn battle_awaits(&self, sides: Sides) -> Awaiting<Action> {
-        let [caller, holder] = sides.map(|token| self.seat_name(seat_of(token)));
-        let throw = |token: Token, die| Throw {
-            label: self.seat_name(seat_of(token)).into(),
-            seat: Some(seat_of(token)),
-            die,
-            count: 1,
+    pub fn battle_request(&self, sides: Sides) -> Request {
+        let one_die = |token: Token, sides| Dice { seat: Some(seat_of(token)), sides, count: 1 };
+        let one_each = |faces| sides.map(|token| one_die(token, faces)).into();
+        let (dice, verdicts) = match self.stage() {
+            Stage::Call(..) => return Request::Decision(seat_of(sides[0])),
+            // The caller won, the holder won, or it was a draw.
+            Stage::RealCards => (one_each(LARGEST_VALUE), 3),
+            Stage::RollOff => (one_each(6), 0),
+            Stage::Draw(_, side) => (vec![one_die(sides[side], self.cards.next_pile().len() as u16)], 0),
         };
-        let both = |die: Die| sides.map(|token| throw(token, die.clone())).into();
-        let roll = |why, throws| Roll { why, throws, verdicts: Vec::new() };
-        Awaiting::Chance(match self.stage() {
-            Stage::RealCards => {
-                let why = format!("Battle! {caller} and {holder} each draw a card, and {caller} picks the category.");
-                let verdict = |label, icon| Verdict { label, icon, odds: None };
-                let won = |name| verdict(format!("{name} won"), Icon::Star);
-                let verdicts = vec![won(caller), won(holder), verdict("A draw".into(), Icon::Card)];
-                let again = format!("A draw! {caller} and {holder} each draw another card, for the same category.");
-                Roll { verdicts, ..roll(if self.cards.tied { again } else { why }, both(Die::Numbered(LARGEST_VALUE))) }
-            }
-            Stage::RollOff => roll("Every card was a draw! The higher roll wins the battle.".into(), both(Die::D6)),
-            Stage::Draw(deck, side) => {
-                let faces = self.cards.next_pile().iter().map(|card| (Icon::Card, deck.cards[*card].name.clone()));
-                let why = match (side, self.cards.category.zip(self.cards.drawn.last())) {
-                    (1, Some((category, card))) => {
-                        format!("{caller} has {}. {holder}, draw a card to beat it!", deck.call(*card, category))
-                    }
-                    (_, Some(_)) => format!("A draw! {caller}, draw another card for the same category."),
-                    _ => format!("Battle! {caller} landed on {holder}. {caller}, draw a card."),
-                };
-                roll(why, vec![throw(sides[side], Die::Pictured(faces.collect()))])
-            }
-            Stage::Call(deck, card) => {
-                let others = self.cards.next_pile();
-                let offer = |category| Offer {
-                    odds: Some(deck.record(card, category, others).0 as f64 / others.len().max(1) as f64),
-                    ..Offer::press(Action::Call(category), deck.call(card, category), Icon::Card)
-                };
-                let offers = (0..deck.categories.len()).map(offer).collect();
-                return Awaiting::Decide { seat: seat_of(sides[0]), offers };
-            }
-        })
+        Request::Roll(RollRequest { dice, verdicts })
+    }
+
+    /// The share of the cards left that the caller's card beats in a category.
+    pub fn chance_of_call(&self, deck: &Deck, card: usize, category: usize) -> f64 {
+        let others = self.cards.next_pile();
+        deck.record(card, category, others).0 as f64 / others.len().max(1) as f64
     }
 }
 

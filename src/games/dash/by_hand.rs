@@ -1,23 +1,28 @@
 //! What it means when a token is moved on the table, and putting the race right by hand.
 
+use super::action::{Action, Reason};
 use super::course::{Effect, Step};
-use super::flow::{Race, end_if_won};
+use super::flow::end_if_won;
+use super::moves::Race;
 use super::position::{Hop, JUMP, Token};
-use super::state::{Action, Dash, Fact, How, Pending};
-use crate::games::{Amendment, Correction, Reading, Refusal};
+use super::state::{Dash, Fact, How, Pending};
+use crate::games::{Amendment, Correction, Reading, Tabletop};
 use crate::geometry::Spot;
 use crate::geometry::board::Snap;
 use crate::table::{Piece, PieceId};
 
-impl Dash {
-    pub fn reading(&self, piece: &Piece) -> Reading<Action> {
+impl Tabletop for Dash {
+    fn pieces(&self) -> Vec<Piece> {
+        self.position().tokens().filter(|_| self.tagged).map(|token| self.piece(token)).collect()
+    }
+
+    fn read_move(&self, piece: &Piece) -> Reading<Action, Reason> {
         let Some(token) = self.token_of(piece.id).filter(|token| self.is_in_game(*token)) else {
             return Reading::Nudge;
         };
         let (position, name) = (self.position(), self.name(token));
         let (lane, own) = (position.lane(token), position.cell(token));
         let choice = self.choices().into_iter().find(|(hop, _)| hop.token == token && hop.to != position.step(token));
-        let stray = |why: String| Reading::Stray(Refusal(why));
         let cell = match (self.snap(piece), choice) {
             (Snap::In(cell), _) if cell == own => return Reading::Nudge,
             (Snap::In(cell), _) => cell,
@@ -27,11 +32,11 @@ impl Dash {
             }
             (Snap::Between(cells), _) if cells.contains(&own) => return Reading::Nudge,
             (Snap::Between(_), _) => {
-                return stray("It is between two spaces. Which one did you mean? Stand it there.".into());
+                return Reading::Stray(Reason::BetweenSpaces);
             }
-            (Snap::Off, _) => return stray("It is not on a space.".into()),
+            (Snap::Off, _) => return Reading::Stray(Reason::OffTheSpaces),
         };
-        let Some(to) = lane.step_of(cell) else { return stray("That place belongs to another colour.".into()) };
+        let Some(to) = lane.step_of(cell) else { return Reading::Stray(Reason::OtherColour) };
         match (self.pending.last(), choice) {
             // Players often take R2-D2's jump in the same movement.
             (_, Some((hop, how))) if hop.to != to && self.jump_after(hop, how) == Some(to) => {
@@ -39,19 +44,17 @@ impl Dash {
             }
             (Some(Pending::Move(_)), _) => Reading::Act(Action::Move { token, to, at: Some(piece.at) }),
             (Some(Pending::Attack(_)), _) => Reading::Act(Action::SendBack { token, to, at: Some(piece.at) }),
-            (Some(Pending::Battle { .. }), _) => stray("Finish the battle first.".into()),
-            (Some(&Pending::Carry { token, to, how }), _) => stray(self.errand(token, to, how)),
-            _ => stray("Roll the die first, or tell me what it shows.".into()),
+            (Some(Pending::Battle { .. }), _) => Reading::Stray(Reason::BattleFirst),
+            (Some(&Pending::Carry { token, to, how }), _) => Reading::Stray(Reason::CarryFirst { token, to, how }),
+            _ => Reading::Stray(Reason::RollFirst),
         }
     }
 
-    /// Where R2-D2 would take a token straight after a move.
-    pub fn jump_after(&self, hop: Hop, how: How) -> Option<Step> {
-        let meets = self.config.house.meets(&self.position(), hop.token, hop.to, how);
-        (meets == (None, Some(Effect::Jump))).then(|| self.position().after(hop).forwards(hop.token, JUMP).to)
+    fn same_cell(&self, piece: &Piece, wanted: &Piece) -> Option<bool> {
+        Some(self.snap(piece) == Snap::In(self.snap(wanted).likeliest()?))
     }
 
-    pub fn amended(&self, amendment: &Amendment) -> Vec<Fact> {
+    fn amend(&self, amendment: &Amendment) -> Vec<Fact> {
         match amendment {
             Amendment::Place(piece) => self.token_of(piece.id).map_or_else(Vec::new, |token| {
                 let own = self.position().step(token);
@@ -66,6 +69,42 @@ impl Dash {
             }
             Amendment::Remeasure { .. } => Vec::new(),
         }
+    }
+
+    fn corrections(&self, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
+        let put = |token: Token, to: Step, label: String| Correction {
+            label,
+            facts: self.put(token, to, self.free_spot(token, to)),
+        };
+        if self.outcome.is_some() {
+            return Vec::new();
+        }
+        let Some(id) = piece else {
+            let turn = |seat| Correction {
+                label: format!("It is {}'s turn to roll", self.seat_name(seat)),
+                facts: vec![Fact::TurnBegan { seat, round: self.round.max(1) }],
+            };
+            let out = self.config.racers().filter(|(token, _)| !self.is_in_game(*token));
+            let back = out.map(|(token, racer)| put(token, 0, format!("Bring {} back, on its planet", racer.name)));
+            return (0..self.seats()).map(turn).chain(back).collect();
+        };
+        let Some(token) = self.token_of(id).filter(|token| self.is_in_game(*token)) else { return Vec::new() };
+        let (step, falcon) = (self.position().step(token), self.position().lane(token).falcon());
+        let mut steps = vec![0, step.saturating_sub(1), (step + 1).min(falcon), falcon];
+        steps.dedup();
+        steps.retain(|to| *to != step);
+        steps
+            .into_iter()
+            .map(|to| put(token, to, format!("{} belongs on {}", self.name(token), self.place(token, to))))
+            .collect()
+    }
+}
+
+impl Dash {
+    /// Where R2-D2 would take a token straight after a move.
+    pub fn jump_after(&self, hop: Hop, how: How) -> Option<Step> {
+        let meets = self.config.house.meets(&self.position(), hop.token, hop.to, how);
+        (meets == (None, Some(Effect::Jump))).then(|| self.position().after(hop).forwards(hop.token, JUMP).to)
     }
 
     fn put(&self, token: Token, to: Step, at: Spot) -> Vec<Fact> {
@@ -92,33 +131,5 @@ impl Dash {
             }
         }
         race.into_facts()
-    }
-
-    pub fn ways_to_correct(&self, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
-        let put = |token: Token, to: Step, label: String| Correction {
-            label,
-            facts: self.put(token, to, self.free_spot(token, to)),
-        };
-        if self.outcome.is_some() {
-            return Vec::new();
-        }
-        let Some(id) = piece else {
-            let turn = |seat| Correction {
-                label: format!("It is {}'s turn to roll", self.seat_name(seat)),
-                facts: vec![Fact::TurnBegan { seat, round: self.round.max(1) }],
-            };
-            let out = self.config.racers().filter(|(token, _)| !self.is_in_game(*token));
-            let back = out.map(|(token, racer)| put(token, 0, format!("Bring {} back, on its planet", racer.name)));
-            return (0..self.seats()).map(turn).chain(back).collect();
-        };
-        let Some(token) = self.token_of(id).filter(|token| self.is_in_game(*token)) else { return Vec::new() };
-        let (step, falcon) = (self.position().step(token), self.position().lane(token).falcon());
-        let mut steps = vec![0, step.saturating_sub(1), (step + 1).min(falcon), falcon];
-        steps.dedup();
-        steps.retain(|to| *to != step);
-        steps
-            .into_iter()
-            .map(|to| put(token, to, format!("{} belongs on {}", self.name(token), self.place(token, to))))
-            .collect()
     }
 }

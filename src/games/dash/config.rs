@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::course::{Course, Step};
+use super::course::{COLOURS, Course, Step};
 use super::deck::Deck;
 use super::position::{MOST_TOKENS, Token, seat_of};
-use crate::games::{Choices, Member, Menu, MenuOption, Problem, Squad};
+use crate::games::{Choices, Member, Menu, MenuOption, Problem, Squad, StoredName};
 
+pub const NAME: &str = "dash";
 pub const TITLE: &str = "Top Trumps Dash";
-pub const COLOURS: [&str; 4] = ["Red", "Blue", "Green", "Yellow"];
 /// A token left with this name is called after its player and its number.
 const UNNAMED: &str = "Token";
 const OPTIONS: [(&str, &str, &str); 5] = [
@@ -40,14 +40,14 @@ pub struct Config {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Player {
-    pub name: String,
+    pub name: StoredName,
     pub racers: Vec<Racer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Racer {
     pub figure: u8,
-    pub name: String,
+    pub name: StoredName,
     /// Where it begins, unless the camera sees it elsewhere.
     #[serde(default)]
     pub step: Step,
@@ -102,7 +102,7 @@ pub fn menu(options: &[String]) -> Menu {
 impl Racer {
     pub fn new(player: &str, figure: u8, name: &str) -> Self {
         let name = if ["", UNNAMED].contains(&name.trim()) { format!("{player} {figure}") } else { name.into() };
-        Self { figure, name, step: 0 }
+        Self { figure, name: name.into(), step: 0 }
     }
 }
 

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::{Problem, Seat};
+use crate::games::{Problem, Seat, likely_fix};
 use crate::geometry::board::{Board, CellId, Grid};
 
 pub const MOST_SEATS: usize = 4;
+pub const COLOURS: [&str; MOST_SEATS] = ["Red", "Blue", "Green", "Yellow"];
 pub const JUMP_MARK: &str = "r2-d2";
 pub const ATTACK_MARK: &str = "c-3po";
 pub const FALCON_MARK: &str = "falcon";
@@ -70,7 +71,7 @@ impl Lane {
     }
 
     fn of(board: &Board, ring: &[CellId], seat: Seat, falcon: CellId) -> Result<Self, Problem> {
-        let colour = super::config::COLOURS[seat];
+        let colour = COLOURS[seat];
         let in_ring = |cell| ring.iter().position(|space| *space == cell);
         let one = |word, what: &str| only(board, &seat_mark(word, seat), &format!("{what} for {colour}"));
         let (start, planet) = (one("start", "Starting Space")?, one("planet", "planet")?);
@@ -124,7 +125,7 @@ impl TryFrom<Board> for Course {
             (0..MOST_SEATS).flat_map(|seat| SEAT_MARKS.map(|word| seat_mark(word, seat))).collect::<Vec<_>>();
         let known: Vec<_> = of_seats.iter().map(String::as_str).chain([JUMP_MARK, ATTACK_MARK, FALCON_MARK]).collect();
         if let Some(mark) = marks().find(|mark| !mark.is_empty() && !known.contains(mark)) {
-            let fix = crate::games::likely_fix(mark, &known);
+            let fix = likely_fix(mark, &known);
             return Err(Problem::new(format!("\"{mark}\" is not a mark of this game's board. {fix}")));
         }
         let is_shared = |mark: &str| !["rung", "planet", FALCON_MARK].iter().any(|word| mark.starts_with(word));

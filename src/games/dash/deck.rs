@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::Problem;
 use crate::games::cards::{Card, Category, Field, Form, Kind, MOST_CARDS, won_by_lower};
+use crate::games::{Problem, StoredName};
 
 /// Every other field that holds a number is a category.
 pub const FORM: Form = Form {
@@ -21,8 +21,8 @@ pub const FORM: Form = Form {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Deck {
     /// "our own deck".
-    pub name: String,
-    pub categories: Vec<String>,
+    pub name: StoredName,
+    pub categories: Vec<StoredName>,
     /// The categories in which the lower number wins (D12).
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub lower_wins: BTreeSet<usize>,
@@ -31,7 +31,7 @@ pub struct Deck {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trump {
-    pub name: String,
+    pub name: StoredName,
     /// By category.
     pub values: Vec<f64>,
 }
@@ -88,13 +88,15 @@ impl Deck {
             }
         }
         let trump = |(card, values): (&Card, &Values)| Trump {
-            name: card.name(),
+            name: card.name().into(),
             values: categories.iter().filter_map(|category| values.get(category)).collect(),
         };
         let lower = won_by_lower(cards);
         let is_lower = |index: &usize| lower.iter().any(|lower| lower.is(&Category::of(&categories[*index])));
         let lower_wins = (0..categories.len()).filter(is_lower).collect();
-        Ok(Self { name: name.into(), cards: cards.iter().zip(&values).map(trump).collect(), categories, lower_wins })
+        let cards = cards.iter().zip(&values).map(trump).collect();
+        let categories = categories.into_iter().map(StoredName::from).collect();
+        Ok(Self { name: name.into(), categories, lower_wins, cards })
     }
 
     /// For the cards of one file, where a number that only some have is a slip that would cost the deck a category.

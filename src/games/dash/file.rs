@@ -4,11 +4,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::config::{self, COLOURS, Config, House, Player, Racer};
-use super::course::{Course, Step};
+use super::config::{self, Config, House, NAME, Player, Racer};
+use super::course::{COLOURS, Course, Step};
 use super::deck::{Deck, FORM};
+use super::laying;
 use super::position::MOST_TOKENS;
-use super::{Dash, laying};
 use crate::games::cards::CardEntry;
 use crate::games::{GameText, Problem, Purpose, Setup};
 use crate::geometry::board::BoardFile;
@@ -70,7 +70,7 @@ pub fn read(text: GameText, options: &[String], purpose: Purpose) -> Result<Setu
         players.push(player);
     }
     let config = Config::new(players, course, deck, file.house, &options).checked()?;
-    let setup = Setup::new::<Dash>(&config);
+    let setup = Setup::new(NAME, &config);
     let is_position = entries.iter().any(|entry| !entry.get_ref().steps.is_empty());
     Ok(if is_position { laying::lay_out(&config, &setup).setup } else { setup })
 }
@@ -89,6 +89,6 @@ impl PlayerEntry {
             step: self.steps.get(index).copied().unwrap_or_default(),
             ..Racer::new(&name, figure, self.names.get(index).map_or("", |name: &Name| &name.0))
         };
-        Ok(Player { racers: figures.into_iter().enumerate().map(racer).collect(), name })
+        Ok(Player { racers: figures.into_iter().enumerate().map(racer).collect(), name: name.into() })
     }
 }

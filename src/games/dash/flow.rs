@@ -1,13 +1,12 @@
-//! What follows from each input: landings, action spaces, chains, turns and the end.
+//! What follows from each input: action spaces, chains, turns and the end.
 
-use super::config::House;
+use super::action::Action;
+use super::battle;
 use super::course::{Effect, Step};
-use super::position::{Hop, JUMP, Position, Token, seat_of};
-use super::state::{Action, Dash, Fact, How, Pending};
-use crate::games::{Input, Outcome, Scribe, Seat};
-use crate::geometry::Spot;
-
-pub type Race = Scribe<Dash>;
+use super::moves::{Race, carry, land};
+use super::position::{JUMP, Token, seat_of};
+use super::state::{Dash, Fact, How, Pending};
+use crate::games::{Input, Outcome, Seat};
 
 pub fn resolve(game: &Dash, input: Input<Action>) -> Vec<Fact> {
     let mut race = Race::new(game);
@@ -34,9 +33,7 @@ pub fn resolve(game: &Dash, input: Input<Action>) -> Vec<Fact> {
             let seen = game.step_under(token, &piece, to).filter(|_| piece.at != game.free_spot(token, to));
             land(&mut race, token, seen.unwrap_or(to), seen.map(|_| piece.at), how);
         }
-        (Some(&Pending::Battle { caller, holder }), input) => {
-            super::battle::resolve(&mut race, [caller, holder], input)
-        }
+        (Some(&Pending::Battle { caller, holder }), input) => battle::resolve(&mut race, [caller, holder], input),
         _ => return Vec::new(),
     }
     go_on(&mut race);
@@ -53,30 +50,6 @@ fn open(race: &mut Race, seats: &[Seat], faces: &[Vec<u16>]) {
     match best[..] {
         [seat] => race.record(Fact::WentFirst(seat)),
         _ => race.record(Fact::Queued(Pending::Opening(best))),
-    }
-}
-
-fn land(race: &mut Race, token: Token, to: Step, at: Option<Spot>, how: How) {
-    let stays = race.steps[token] == Some(to);
-    race.record(Fact::Moved { token, to, at: at.unwrap_or_else(|| race.free_spot(token, to)), how });
-    if stays {
-        return;
-    }
-    let (rival, effect) = race.config.house.meets(&race.position(), token, to, how);
-    if effect.is_some() {
-        race.record(Fact::Queued(Pending::Action { token, step: to }));
-    }
-    if let Some(holder) = rival {
-        race.record(Fact::Queued(Pending::Battle { caller: token, holder }));
-    }
-}
-
-/// Asks for a token to be carried, unless it ends where it is.
-pub fn carry(race: &mut Race, Hop { token, to, .. }: Hop, how: How) {
-    if race.steps[token] == Some(to) {
-        land(race, token, to, None, how);
-    } else if race.is_in_game(token) {
-        race.record(Fact::Queued(Pending::Carry { token, to, how }));
     }
 }
 
@@ -134,15 +107,6 @@ fn next_turn(race: &mut Race) {
         if winners.len() == 1 { "wins" } else { "share the win" }
     );
     end(race, winners, text);
-}
-
-impl House {
-    /// Whom a token battles on arriving at a step, and the action space that it may use there (D3, D4, D5).
-    pub fn meets(&self, position: &Position, token: Token, to: Step, how: How) -> (Option<Token>, Option<Effect>) {
-        let rival = position.rival_at(token, to);
-        let triggers = how == How::Die || (how == How::Boost && self.boosts_trigger_actions);
-        (rival, position.effect_at(token, to).filter(|_| triggers && (rival.is_none() || self.action_after_battle)))
-    }
 }
 
 impl Dash {

@@ -19,7 +19,7 @@ pub fn needs(config: &Config) -> Vec<Needed> {
     racers
         .map(|(token, racer)| Needed {
             kind: PieceKind::Figure(racer.figure),
-            name: racer.name.clone(),
+            name: racer.name.to_string(),
             seat: Some(seat_of(token)),
             role: Role::Hero,
         })

@@ -1,52 +1,40 @@
-//! What the race waits for, and why a move is not allowed.
+//! What the race waits for, and the buttons that answer it.
 
+use super::action::Action;
+use super::battle::{Sides, Stage};
 use super::position::{Hop, seat_of};
-use super::state::{Action, Dash, How, Pending};
-use crate::games::{Awaiting, Chore, Die, Gesture, Icon, Offer, Refusal, Region, Roll, Seat, Task, Throw};
-use crate::geometry::Spot;
+use super::state::{Dash, How, Pending};
+use crate::games::{
+    Awaiting, Chore, Dice, Die, GameRules, Gesture, Icon, Offer, Region, Request, Roll, RollKind, RollRequest, Throw,
+    Verdict,
+};
 
 impl Dash {
-    pub fn awaits(&self) -> Awaiting<Action> {
-        if let Some(outcome) = &self.outcome {
-            return Awaiting::Over(outcome.clone());
-        }
-        let roll = |why: String, seats: &[Seat]| {
-            let throw =
-                |seat: &Seat| Throw { label: self.seat_name(*seat).into(), seat: Some(*seat), die: Die::D6, count: 1 };
-            Awaiting::Chance(Roll { why, throws: seats.iter().map(throw).collect(), verdicts: Vec::new() })
-        };
-        match self.pending.last() {
-            None | Some(Pending::Action { .. }) => {
-                roll(format!("{}, roll the die.", self.seat_name(self.turn)), &[self.turn])
-            }
-            Some(Pending::Opening(seats)) if self.shown.dice.is_empty() => {
-                roll("Everyone rolls. The highest goes first.".into(), seats)
-            }
-            Some(Pending::Opening(seats)) => roll("A tie! Roll again to see who goes first.".into(), seats),
-            Some(Pending::Move(_) | Pending::Attack(_)) => {
-                let mut offers: Vec<_> = self.choices().into_iter().map(|(hop, how)| self.offer(hop, how)).collect();
-                if offers.is_empty() {
-                    offers.push(Offer::press(Action::Pass, "Pass", Icon::Next));
-                }
-                Awaiting::Decide { seat: self.chooser(), offers }
-            }
-            Some(&Pending::Carry { token, to, how }) => {
-                let within_mm = self.board.board.width_mm(self.position().lane(token).cells[to]) / 3.0;
-                let task = Task::Put { any_of: vec![self.piece_on(token, to)], within_mm };
+    pub fn awaited(&self) -> Awaiting<Action> {
+        match (self.request(), self.pending.last()) {
+            (Request::Over(outcome), _) => Awaiting::Over(outcome),
+            (Request::Decision(seat), _) => Awaiting::Decide { seat, offers: self.offers() },
+            (Request::Roll(roll), _) => Awaiting::Chance(self.roll_for(roll)),
+            (Request::Chore(task), Some(&Pending::Carry { token, to, how })) => {
                 Awaiting::Chore(Chore { text: self.errand(token, to, how), task })
             }
-            Some(&Pending::Battle { caller, holder }) => self.battle_awaits([caller, holder]),
+            (Request::Chore(_) | Request::Reveal(_), _) => unreachable!("a race asks only for tokens to be carried"),
         }
     }
 
-    /// The moves from which someone must now choose.
-    pub fn choices(&self) -> Vec<(Hop, How)> {
-        let (position, seat) = (self.position(), self.chooser());
-        match self.pending.last().filter(|_| self.outcome.is_none()) {
-            Some(Pending::Move(roll)) => position.moves(seat, *roll).map(|hop| (hop, How::Die)).collect(),
-            Some(Pending::Attack(_)) => position.attacks(seat).map(|hop| (hop, How::SentBack)).collect(),
-            _ => Vec::new(),
-        }
+    pub fn offers(&self) -> Vec<Offer<Action>> {
+        let choices = self.choices();
+        let offer = |action: Action| match (&action, self.stage()) {
+            (&Action::Call(category), Stage::Call(deck, card)) => Offer {
+                odds: Some(self.chance_of_call(deck, card, category)),
+                ..Offer::press(action, deck.call(card, category), Icon::Card)
+            },
+            _ => match choices.iter().find(|(hop, how)| Action::of(*how, *hop, None) == action) {
+                Some(&(hop, how)) => self.offer(hop, how),
+                None => Offer::press(action, "Pass", Icon::Next),
+            },
+        };
+        self.legal_actions().into_iter().map(offer).collect()
     }
 
     pub fn offer(&self, hop: Hop, how: How) -> Offer<Action> {
@@ -63,46 +51,45 @@ impl Dash {
         Offer { gesture, actor: Some(id), ..Offer::press(action, label, icon) }
     }
 
-    pub fn permits(&self, action: &Action) -> Result<(), Refusal> {
-        let choices = self.choices();
-        let refuse = |why: String| Err(Refusal(why));
-        let (token, to) = match (self.pending.last(), action) {
-            (Some(Pending::Move(_)), &Action::Move { token, to, .. })
-            | (Some(Pending::Attack(_)), &Action::SendBack { token, to, .. }) => (token, to),
-            (Some(Pending::Battle { .. }), Action::Call(category)) if self.category_name(*category).is_some() => {
-                return Ok(());
-            }
-            (Some(Pending::Battle { .. }), _) => return refuse("Pick one of the categories on your card.".into()),
-            (_, Action::Pass) => {
-                return Refusal::unless(choices.is_empty(), || "A token can move, so you must move one.".into());
-            }
-            (Some(Pending::Attack(_)), _) => return refuse("Choose an opponent's token to send back.".into()),
-            _ => return refuse("Choose one of your tokens to move.".into()),
+    fn roll_for(&self, request: RollRequest) -> Roll {
+        let throw = |dice: Dice| Throw::numbered(self.seat_name(dice.seat.unwrap_or(self.turn)), dice);
+        let throws = request.dice.into_iter().map(throw).collect();
+        let why = match self.pending.last() {
+            Some(&Pending::Battle { caller, holder }) => return self.battle_roll([caller, holder], throws),
+            Some(Pending::Opening(_)) if self.shown.dice.is_empty() => "Everyone rolls. The highest goes first.".into(),
+            Some(Pending::Opening(_)) => "A tie! Roll again to see who goes first.".into(),
+            _ => format!("{}, roll the die.", self.seat_name(self.turn)),
         };
-        let (name, chooser) = (self.name(token), self.seat_name(self.chooser()));
-        match (choices.iter().find(|(hop, _)| hop.token == token), action) {
-            (Some((hop, _)), _) if hop.to == to => Ok(()),
-            (Some((hop, how)), _) => {
-                refuse(format!("{name} should end on {}{}.", self.place(token, hop.to), self.remark(*hop, *how)))
-            }
-            _ if !self.is_in_game(token) => refuse("That token is not in the race.".into()),
-            (_, Action::SendBack { .. }) if seat_of(token) == self.chooser() => {
-                refuse("C-3PO sends an opponent back, not your own token.".into())
-            }
-            (_, Action::SendBack { .. }) => {
-                refuse(format!("{name} is safe on {}.", self.place(token, self.position().step(token))))
-            }
-            _ if seat_of(token) != self.turn => {
-                refuse(format!("It is {chooser}'s turn, so move one of {chooser}'s tokens."))
-            }
-            _ if self.position().is_home(token) => refuse(format!("{name} is in the Falcon, and stays there.")),
-            _ => refuse(format!("{name} cannot move, because the spaces ahead are full.")),
-        }
+        Roll::of_dice(why, throws, Vec::new())
     }
-}
 
-impl Action {
-    pub fn of(how: How, Hop { token, to, .. }: Hop, at: Option<Spot>) -> Self {
-        if how == How::SentBack { Self::SendBack { token, to, at } } else { Self::Move { token, to, at } }
+    fn battle_roll(&self, sides: Sides, mut throws: Vec<Throw>) -> Roll {
+        let [caller, holder] = sides.map(|token| self.seat_name(seat_of(token)));
+        match self.stage() {
+            Stage::RealCards => {
+                let why = if self.cards.tied {
+                    format!("A draw! {caller} and {holder} each draw another card, for the same category.")
+                } else {
+                    format!("Battle! {caller} and {holder} each draw a card, and {caller} picks the category.")
+                };
+                let verdict = |label, icon| Verdict { label, icon, odds: None };
+                let won = |name| verdict(format!("{name} won"), Icon::Star);
+                let verdicts = vec![won(caller), won(holder), verdict("A draw".into(), Icon::Card)];
+                Roll { kind: RollKind::RealCards, why, throws, verdicts }
+            }
+            Stage::Draw(deck, side) => {
+                let why = match (side, self.cards.category.zip(self.cards.drawn.last())) {
+                    (1, Some((category, card))) => {
+                        format!("{caller} has {}. {holder}, draw a card to beat it!", deck.call(*card, category))
+                    }
+                    (_, Some(_)) => format!("A draw! {caller}, draw another card for the same category."),
+                    _ => format!("Battle! {caller} landed on {holder}. {caller}, draw a card."),
+                };
+                let faces = self.cards.next_pile().iter().map(|card| (Icon::Card, self.card_name(*card).into()));
+                throws[0].die = Die::Pictured(faces.collect());
+                Roll { kind: RollKind::Deck, why, throws, verdicts: Vec::new() }
+            }
+            _ => Roll::of_dice("Every card was a draw! The higher roll wins the battle.", throws, Vec::new()),
+        }
     }
 }

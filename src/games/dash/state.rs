@@ -85,26 +85,15 @@ pub struct Cards {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shown {
     pub dice: Vec<(Seat, u16)>,
-    pub cards: Vec<(Seat, String)>,
-    pub result: Option<String>,
+    pub cards: Vec<(Seat, usize)>,
+    pub comparison: Option<Comparison>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Action {
-    /// `at` is where the token was seen put down.
-    Move {
-        token: Token,
-        to: Step,
-        at: Option<Spot>,
-    },
-    SendBack {
-        token: Token,
-        to: Step,
-        at: Option<Spot>,
-    },
-    Call(usize),
-    Pass,
+/// The two values of a battle, the caller's first, and their category if the program holds the cards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comparison {
+    pub values: [(Seat, f64); 2],
+    pub category: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -164,6 +153,10 @@ impl Dash {
         self.config.racer(token).is_some() && step <= self.position().lane(token).falcon()
     }
 
+    pub fn is_category(&self, category: usize) -> bool {
+        self.config.deck.as_ref().is_some_and(|deck| category < deck.categories.len())
+    }
+
     /// Whether something pending speaks only of seats, tokens and steps that this game has.
     fn knows(&self, pending: &Pending) -> bool {
         match *pending {
@@ -202,14 +195,12 @@ impl Dash {
                 }
                 self.cards.pile.retain(|other| *other != card);
                 self.cards.drawn.push(card);
-                self.shown.cards.push((seat, self.card_name(card).into()));
+                self.shown.cards.push((seat, card));
             }
-            Fact::Called { category, .. } if self.category_name(category).is_some() => {
-                self.cards.category = Some(category)
-            }
+            Fact::Called { category, .. } if self.is_category(category) => self.cards.category = Some(category),
             Fact::Compared(values) => {
                 self.shown.dice.clear();
-                self.shown.result = Some(self.comparison(values));
+                self.shown.comparison = Some(Comparison { values, category: self.cards.category });
             }
             Fact::Tied => self.cards.tied = true,
             Fact::BoardMoved(ref corners) => {

@@ -1,11 +1,13 @@
 //! What the race shows: the board, where each token would land, and the next link of a chain.
 
+use super::action::{Action, Reason};
 use super::config::TITLE;
 use super::course::{Course, Effect, Lane};
 use super::position::{BOOST, Hop, JUMP, Position, SETBACK, Token, seat_of};
-use super::state::{Dash, How, Pending};
+use super::state::{Dash, Fact, How, Pending};
 use crate::games::{
-    Awaiting, Badge, DiceView, Die, GameView, Icon, Mark, PieceView, Region, Role, Seat, SeatView, Shape, Threat, Tone,
+    Advice, Awaiting, Badge, DiceView, Die, GameView, Icon, Mark, Note, PieceView, Presentation, Refusal, Region, Role,
+    Seat, SeatView, Shape, Threat, Tone,
 };
 use crate::geometry::Spot;
 use crate::geometry::board::CellId;
@@ -24,8 +26,20 @@ pub fn look_of(course: &Course, cell: CellId) -> Option<(Tone, String)> {
     }
 }
 
-impl Dash {
-    pub fn show(&self) -> GameView {
+impl Presentation for Dash {
+    fn awaiting(&self) -> Awaiting<Action> {
+        self.awaited()
+    }
+
+    fn explain(&self, reason: &Reason) -> Refusal {
+        Refusal(self.reason_words(*reason))
+    }
+
+    fn describe(&self, fact: &Fact) -> Note {
+        self.note(fact)
+    }
+
+    fn view(&self) -> GameView {
         let (position, is_running) = (self.position(), self.round > 0 && self.outcome.is_none());
         let seat = |seat| {
             let (home, all) = (position.standing(seat).0, position.tokens_of(seat).count());
@@ -54,10 +68,25 @@ impl Dash {
             pieces: position.tokens().map(|token| self.piece_view(token)).collect(),
             marks: [self.board_marks(), self.prompt_marks()].concat(),
             dice: self.dice(),
-            dice_result: self.shown.result.clone(),
+            dice_result: self.shown.comparison.map(|comparison| self.comparison(comparison)),
         }
     }
 
+    fn advice(&self) -> Advice {
+        Advice { pieces: self.view().pieces, marks: self.board_marks(), ..Advice::default() }
+    }
+
+    fn threats(&self, spot: Spot) -> Vec<Threat> {
+        let Some(cell) = self.board.snap(spot, 0.0, None).likeliest() else { return Vec::new() };
+        let threat = |(token, roll)| Threat {
+            piece: self.piece(token).id,
+            text: format!("{} lands here with a {roll}.", self.name(token)),
+        };
+        self.hunters(&self.position(), self.turn, cell).into_iter().map(threat).collect()
+    }
+}
+
+impl Dash {
     fn piece_view(&self, token: Token) -> PieceView {
         let (step, falcon) = (self.position().step(token), self.position().lane(token).falcon());
         let detail = match falcon - step {
@@ -70,7 +99,7 @@ impl Dash {
 
     fn prompt(&self) -> String {
         let chooser = self.seat_name(self.chooser());
-        match (self.awaits(), self.pending.last()) {
+        match (self.awaited(), self.pending.last()) {
             (Awaiting::Over(outcome), _) => outcome.text,
             (Awaiting::Chance(roll), _) => roll.why,
             (Awaiting::Chore(chore), _) => chore.text,
@@ -100,8 +129,11 @@ impl Dash {
             highlight: None,
         };
         let dice = self.shown.dice.iter().map(|(seat, face)| view(*seat, Die::D6, *face));
-        let cards =
-            self.shown.cards.iter().map(|(seat, name)| view(*seat, Die::Pictured(vec![(Icon::Card, name.clone())]), 1));
+        let cards = self
+            .shown
+            .cards
+            .iter()
+            .map(|(seat, card)| view(*seat, Die::Pictured(vec![(Icon::Card, self.card_name(*card).into())]), 1));
         dice.chain(cards).collect()
     }
 
@@ -163,14 +195,5 @@ impl Dash {
         };
         let opponents = position.tokens().filter(|token| seat_of(*token) != seat);
         opponents.filter_map(|token| Some((token, (1..=6).find(|roll| lands(token, *roll))?))).collect()
-    }
-
-    pub fn threats_at(&self, spot: Spot) -> Vec<Threat> {
-        let Some(cell) = self.board.snap(spot, 0.0, None).likeliest() else { return Vec::new() };
-        let threat = |(token, roll)| Threat {
-            piece: self.piece(token).id,
-            text: format!("{} lands here with a {roll}.", self.name(token)),
-        };
-        self.hunters(&self.position(), self.turn, cell).into_iter().map(threat).collect()
     }
 }

@@ -1,8 +1,9 @@
 //! The race in sentences.
 
+use super::action::Reason;
 use super::course::{Effect, Step};
 use super::position::{BOOST, Hop, JUMP, SETBACK, Token, seat_of};
-use super::state::{Dash, Fact, How, Pending};
+use super::state::{Comparison, Dash, Fact, How, Pending};
 use crate::games::{Marker, Note, Seat};
 
 impl Dash {
@@ -73,10 +74,41 @@ impl Dash {
         format!("{cheer} Move {} on {by}, to {}{remark}.", self.name(token), self.place(token, to))
     }
 
-    pub fn comparison(&self, [(caller, called), (holder, held)]: [(Seat, f64); 2]) -> String {
-        let category = self.cards.category.and_then(|category| self.category_name(category));
+    pub fn comparison(&self, comparison: Comparison) -> String {
+        let [(caller, called), (holder, held)] = comparison.values;
+        let category = comparison.category.and_then(|category| self.category_name(category));
         let lead = category.map(|category| format!("{category}: ")).unwrap_or_default();
         format!("{lead}{} has {called} and {} has {held}.", self.seat_name(caller), self.seat_name(holder))
+    }
+
+    pub fn reason_words(&self, reason: Reason) -> String {
+        match reason {
+            Reason::MustMove => "Choose one of your tokens to move.".into(),
+            Reason::MustSendBack => "Choose an opponent's token to send back.".into(),
+            Reason::MustCall => "Pick one of the categories on your card.".into(),
+            Reason::CannotPass => "A token can move, so you must move one.".into(),
+            Reason::WrongSpace(hop, how) => {
+                let place = self.place(hop.token, hop.to);
+                format!("{} should end on {place}{}.", self.name(hop.token), self.remark(hop, how))
+            }
+            Reason::NotInRace => "That token is not in the race.".into(),
+            Reason::OwnToken => "C-3PO sends an opponent back, not your own token.".into(),
+            Reason::Safe(token) => {
+                format!("{} is safe on {}.", self.name(token), self.place(token, self.position().step(token)))
+            }
+            Reason::OutOfTurn => {
+                let chooser = self.seat_name(self.chooser());
+                format!("It is {chooser}'s turn, so move one of {chooser}'s tokens.")
+            }
+            Reason::Home(token) => format!("{} is in the Falcon, and stays there.", self.name(token)),
+            Reason::Blocked(token) => format!("{} cannot move, because the spaces ahead are full.", self.name(token)),
+            Reason::BetweenSpaces => "It is between two spaces. Which one did you mean? Stand it there.".into(),
+            Reason::OffTheSpaces => "It is not on a space.".into(),
+            Reason::OtherColour => "That place belongs to another colour.".into(),
+            Reason::BattleFirst => "Finish the battle first.".into(),
+            Reason::CarryFirst { token, to, how } => self.errand(token, to, how),
+            Reason::RollFirst => "Roll the die first, or tell me what it shows.".into(),
+        }
     }
 
     pub fn note(&self, fact: &Fact) -> Note {
@@ -109,7 +141,9 @@ impl Dash {
                 self.seat_name(seat),
                 self.category_name(category).unwrap_or("it".into())
             )),
-            Fact::Compared(values) => Note::plain(self.comparison(values)),
+            Fact::Compared(values) => {
+                Note::plain(self.comparison(Comparison { values, category: self.cards.category }))
+            }
             Fact::Tied => Note::plain("It is a draw, so the battle goes on."),
             Fact::BattleWon(token) => Note::plain(format!("{} wins the battle.", self.name(token))),
             Fact::BoardMoved(_) => Note::quiet("The board's corners are marked again."),

@@ -1,28 +1,20 @@
 //! The race's boards and cards, for the editor, the card screens and the printed kit.
 
-use serde::Deserialize;
-
-use super::Dash;
-use super::config::{self, COLOURS, Config};
-use super::course::{ATTACK_MARK, Course, Effect, FALCON_MARK, JUMP_MARK, seat_mark};
+use super::config::{self, Config, NAME};
+use super::course::{ATTACK_MARK, COLOURS, Course, Effect, FALCON_MARK, JUMP_MARK, seat_mark};
 use super::deck::{self, Deck};
 use super::view::look_of;
 use crate::games::cards::{Card, Form};
-use crate::games::{Choices, Game, Mark, Menu, MenuOption, Problem, Setup, Shape, Tone, Workshop};
+use crate::games::{Choices, Mark, Menu, MenuOption, Problem, Setup, Shape, Tone, Workshop};
 use crate::geometry::board::{Board, Brush, CellId, Paint};
 
 const OWN_CARDS: &str = "own-cards";
 
 pub struct DashWorkshop;
 
-fn config_of(setup: &Setup) -> Result<Config, Problem> {
-    <Config as Deserialize>::deserialize(&setup.config)
-        .map_err(|error| Problem::new(format!("this game cannot be read: {error}")))
-}
-
 impl Workshop for DashWorkshop {
     fn rules(&self) -> &'static str {
-        Dash::NAME
+        NAME
     }
 
     fn brushes(&self) -> Vec<Brush> {
@@ -49,16 +41,16 @@ impl Workshop for DashWorkshop {
     }
 
     fn board(&self, setup: &Setup) -> Result<Board, Problem> {
-        Ok(config_of(setup)?.course.board)
+        Ok(setup.read_config::<Config>()?.course.board)
     }
 
     fn with_board(&self, setup: &Setup, board: Board) -> Result<Setup, Problem> {
-        let config = Config { course: board.try_into()?, ..config_of(setup)? }.checked()?;
-        Ok(Setup { config: Setup::new::<Dash>(&config).config, ..setup.clone() })
+        let config = Config { course: board.try_into()?, ..setup.read_config::<Config>()? }.checked()?;
+        Ok(setup.with_config(&config))
     }
 
     fn artwork(&self, setup: &Setup) -> Option<Vec<Mark>> {
-        Some(artwork(&config_of(setup).ok()?.course))
+        Some(artwork(&setup.read_config::<Config>().ok()?.course))
     }
 
     fn form(&self) -> Form {
@@ -94,7 +86,7 @@ impl Workshop for DashWorkshop {
     fn compose(&self, choices: &Choices, cards: &[Card]) -> Result<Setup, Problem> {
         self.menu(&choices.options, cards).check(choices)?;
         let deck = if config::has(&choices.options, OWN_CARDS) { Deck::of("your cards", cards)? } else { Deck::ours() };
-        Ok(Setup::new::<Dash>(&Config::chosen(choices, deck)?))
+        Ok(Setup::new(NAME, &Config::chosen(choices, deck)?))
     }
 }
 

@@ -1,13 +1,13 @@
 //! What it means when hands move pieces, and the corrections that players can make.
 
-use super::Play;
 use super::actions::{Action, Deed};
 use super::config::{FACES, FIGURE_RADIUS_MM};
-use super::facts::Fact;
+use super::effects::{board, collect, drop_loot, flip, get_out, stun, take_loot};
+use super::facts::{Fact, Play};
 use super::flow::{begin_turn, capture, end_game, free};
-use super::resolve::{board, collect, drop_loot, flip, get_out, stun, take_loot};
+use super::reason::Reason;
 use super::state::{ABOARD_MM, Chip, GalacticHeroes, Hero, Place, Turn};
-use crate::games::{Amendment, Correction, Reading, Refusal};
+use crate::games::{Amendment, Correction, Reading, Tabletop};
 use crate::table::{Face, LootKind, Piece, PieceId, PieceKind};
 use crate::text::capitalised;
 
@@ -18,13 +18,30 @@ const HANDLED_MM: f64 = 60.0;
 /// A figure this near an empty vehicle has moved onto it.
 const ONTO_MM: f64 = 10.0;
 
-pub fn read_move(game: &GalacticHeroes, piece: &Piece) -> Reading<Action> {
+impl Tabletop for GalacticHeroes {
+    fn pieces(&self) -> Vec<Piece> {
+        self.on_table().cloned().collect()
+    }
+
+    fn read_move(&self, piece: &Piece) -> Reading<Action, Reason> {
+        read_move(self, piece)
+    }
+
+    fn amend(&self, amendment: &Amendment) -> Vec<Fact> {
+        self.facts_of(|play| amend(play, amendment))
+    }
+
+    fn corrections(&self, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
+        corrections(self, piece)
+    }
+}
+
+fn read_move(game: &GalacticHeroes, piece: &Piece) -> Reading<Action, Reason> {
     let Some(known) = game.piece(piece.id) else { return Reading::Nudge };
-    let stray = |why: &str| Reading::Stray(Refusal(capitalised(&why.replace("{}", &game.name(piece.id)))));
     if known.kind == PieceKind::Token(Face::Down) && piece.kind != known.kind {
         return match flipper(game, known).filter(|_| game.steps.is_empty()) {
             Some(hero) => Reading::Act(Action::Do { hero: hero.id(), deed: Deed::Flip(piece.id) }),
-            None => stray("A token is only turned over by a hero who moves up to it."),
+            None => Reading::Stray(Reason::FlippedFromAfar),
         };
     }
     let hero = game.hero(piece.id);
@@ -32,8 +49,8 @@ pub fn read_move(game: &GalacticHeroes, piece: &Piece) -> Reading<Action> {
     if known.at.flat_distance_to(piece.at) <= tolerance + piece.error_mm || is_still_aboard(game, piece) {
         return Reading::Nudge;
     }
-    match hero.or_else(|| game.pilot_of(piece.id)) {
-        Some(_) if game.seat_in_turn().is_none() => stray("It is not {}'s turn to move."),
+    match game.moved_by(piece.id) {
+        Some(_) if game.seat_in_turn().is_none() => Reading::Stray(Reason::MovedOutOfTurn(piece.id)),
         Some(hero) => {
             let is_under = |vehicle: &&Piece| {
                 game.pilot_of(vehicle.id).is_none() && game.within_or_touching(piece, vehicle, ONTO_MM).within
@@ -46,9 +63,9 @@ pub fn read_move(game: &GalacticHeroes, piece: &Piece) -> Reading<Action> {
                 boarding.map_or_else(|| Action::Move(piece.clone()), |deed| Action::Do { hero: hero.id(), deed }),
             )
         }
-        None if game.enemy(piece.id).is_some() => stray("{} only moves on the enemy turn, to its ring."),
-        None if game.vehicle(piece.id).is_some() => stray("{} cannot move without a pilot."),
-        None => stray("{} should stay where it was."),
+        None if game.enemy(piece.id).is_some() => Reading::Stray(Reason::EnemyMoved(piece.id)),
+        None if game.vehicle(piece.id).is_some() => Reading::Stray(Reason::NoPilot(piece.id)),
+        None => Reading::Stray(Reason::ShouldStay(piece.id)),
     }
 }
 
@@ -65,7 +82,7 @@ fn is_still_aboard(game: &GalacticHeroes, rider: &Piece) -> bool {
     })
 }
 
-pub fn amend(play: &mut Play, amendment: &Amendment) {
+fn amend(play: &mut Play, amendment: &Amendment) {
     match amendment {
         Amendment::Place(piece) if is_still_aboard(play, piece) => {}
         Amendment::Place(piece) if play.chip(piece.id).is_some_and(|chip| chip.place != Place::Table) => {
@@ -125,7 +142,7 @@ struct Corrections<'a> {
     list: Vec<Correction<Fact>>,
 }
 
-pub fn corrections(game: &GalacticHeroes, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
+fn corrections(game: &GalacticHeroes, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
     let mut corrections = Corrections { game, list: Vec::new() };
     match piece {
         None => corrections.of_the_game(),

@@ -5,14 +5,26 @@ use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 
+use crate::games::{Seat, StoredName};
 use crate::geometry::Length;
 use crate::table::Face;
 
+pub const NAME: &str = "galactic-heroes";
 pub const FIGURE_RADIUS_MM: f64 = 18.0;
 pub const TOKEN_RADIUS_MM: f64 = 20.0;
 pub const BOSS_FIGURE: u8 = 50;
 pub const FIRST_SPARE_FIGURE: u8 = 70;
 pub const FACES: [Face; 4] = [Face::A, Face::B, Face::C, Face::X];
+
+/// Each option's name, title and blurb.
+pub const OPTIONS: [(&str, &str, &str); 6] = [
+    ("prison-break", "Prison Break", "X is a prisoner to free and lead to an exit. Squads have four points."),
+    ("sabotage", "Sabotage", "X is a detonator. Disarm it before it goes off."),
+    ("breakout", "Breakout", "Everyone starts in the middle. Good for five or six players."),
+    ("loot", "Loot", "Carry loot off the table for extra points."),
+    ("vehicles", "Vehicles", "A Walker, a Fighter and a Turret wait for anyone to climb in."),
+    ("rivalry", "Rivalry", "Heroes may attack each other. Only if everyone agrees."),
+];
 
 pub static STATS: LazyLock<Stats> = LazyLock::new(|| {
     toml::from_str(include_str!("../../../models/galactic-heroes/stats.toml")).expect("the embedded stats are valid")
@@ -31,7 +43,7 @@ pub struct Stats {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Config {
-    pub players: Vec<String>,
+    pub players: Vec<StoredName>,
     pub heroes: Vec<Arc<HeroCard>>,
     pub vehicles: Vec<Arc<VehicleCard>>,
     /// Only those that the game file lists. Any other figure from 51 to 69 will do for an enemy too.
@@ -48,7 +60,7 @@ pub struct Config {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct HeroType {
-    pub title: String,
+    pub title: StoredName,
     pub points: u32,
     pub dice: u8,
     pub rerolls: Vec<Skill>,
@@ -73,7 +85,7 @@ pub enum Skill {
 #[serde(default)]
 pub struct HeroCard {
     pub figure: u8,
-    pub name: String,
+    pub name: StoredName,
     pub seat: Option<usize>,
     pub kind: HeroType,
     pub officer: bool,
@@ -90,7 +102,7 @@ pub struct HeroCard {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct VehicleType {
-    pub title: String,
+    pub title: StoredName,
     pub points: u32,
     /// How far one action moves it.
     pub sticks: u8,
@@ -109,7 +121,7 @@ pub struct Gun {
 #[serde(default)]
 pub struct VehicleCard {
     pub figure: u8,
-    pub name: String,
+    pub name: StoredName,
     /// Who bought it. Anyone may board it when it is empty.
     pub seat: Option<usize>,
     pub kind: VehicleType,
@@ -122,7 +134,7 @@ pub struct VehicleCard {
 #[serde(default)]
 pub struct EnemyCard {
     pub figure: u8,
-    pub name: Option<String>,
+    pub name: Option<StoredName>,
     pub boss: bool,
     /// A written position has it on the table from the start.
     pub placed: bool,
@@ -322,12 +334,17 @@ impl Config {
 
     pub fn enemy_name(&self, figure: u8) -> String {
         let usual = || if self.is_boss(figure) { "Boss".into() } else { format!("Enemy {figure}") };
-        self.enemy_card(figure).and_then(|card| card.name.clone()).unwrap_or_else(usual)
+        self.enemy_card(figure).and_then(|card| card.name.as_deref().map(String::from)).unwrap_or_else(usual)
     }
 
     /// The card of a figure that no squad lists.
     pub fn stranger(&self, figure: u8, prisoner: bool) -> Arc<HeroCard> {
         let name = format!("{} {figure}", if prisoner { "Prisoner" } else { "Hero" });
-        Arc::new(HeroCard { figure, name, prisoner, kind: self.trooper.clone(), ..HeroCard::default() })
+        Arc::new(HeroCard { figure, name: name.into(), prisoner, kind: self.trooper.clone(), ..HeroCard::default() })
     }
+}
+
+pub fn seat_name(seat: Seat) -> String {
+    let colours = ["Red", "Blue", "Green", "Yellow", "Pink", "Sky"];
+    colours.get(seat).map_or_else(|| format!("Player {}", seat.saturating_add(1)), ToString::to_string)
 }

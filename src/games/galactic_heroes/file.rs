@@ -9,10 +9,10 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::config::{
-    BOSS_FIGURE, Config, EnemyCard, FACES, FIRST_SPARE_FIGURE, HeroCard, HouseRules, Options, STATS, TokenSet,
-    VehicleCard,
+    BOSS_FIGURE, Config, EnemyCard, FACES, FIRST_SPARE_FIGURE, HeroCard, HouseRules, NAME, OPTIONS, Options, STATS,
+    TokenSet, VehicleCard, seat_name,
 };
-use super::{GalacticHeroes, squads};
+use super::fairness::{Culprit, check_fairness};
 use crate::games::{GameText, Problem, Purpose, Setup};
 use crate::geometry::{Polygon, Spot};
 use crate::table::{Face, LootKind, Piece, PieceId, PieceKind, Scenery, Terrain};
@@ -134,7 +134,7 @@ struct Reader<'a> {
 impl GameFile {
     pub fn into_setup(self, text: GameText, options: &[String], purpose: Purpose) -> Result<Setup, Problem> {
         let mut options = options.to_vec();
-        let known = squads::OPTIONS.map(|(name, ..)| (name, name));
+        let known = OPTIONS.map(|(name, ..)| (name, name));
         for option in &self.with {
             options.push(text.choice(option, "an option", known)?.into());
         }
@@ -148,16 +148,16 @@ impl GameFile {
         }
 
         let Reader { config, mut pieces, listed, .. } = reader;
-        if let Err((culprit, message)) = squads::check_fairness(&config, self.points, purpose) {
+        if let Err((culprit, message)) = check_fairness(&config, self.points, purpose) {
             let span = match culprit {
-                squads::Culprit::Game => None,
-                squads::Culprit::Seat(seat) => self.player.get(seat).map(Spanned::span),
-                squads::Culprit::Figure(figure) => listed.get(&figure).cloned(),
+                Culprit::Game => None,
+                Culprit::Seat(seat) => self.player.get(seat).map(Spanned::span),
+                Culprit::Figure(figure) => listed.get(&figure).cloned(),
             };
             return Err(Problem { line: span.map(|span| text.line_of(span.start)), message });
         }
         pieces.sort_by_key(|piece| piece.id);
-        let mut setup = Setup { pieces, ..Setup::new::<GalacticHeroes>(&config) };
+        let mut setup = Setup { pieces, ..Setup::new(NAME, &config) };
         setup.stick = self.stick.as_ref().map(|stick| text.length(stick)).transpose()?;
         setup.terrain.play_area = self.play_area.as_ref().map(|corners| outline(text, corners)).transpose()?;
         for entry in &self.scenery {
@@ -201,7 +201,7 @@ impl Reader<'_> {
                 return Err(self.text.problem(entry.span(), "there are too many players. A game has at most 6"));
             }
             let player = entry.get_ref();
-            self.config.players.push(Name::given(Some(&player.name)).unwrap_or_else(|| squads::seat_name(seat)));
+            self.config.players.push(Name::given(Some(&player.name)).unwrap_or_else(|| seat_name(seat)).into());
             player.hero.iter().try_for_each(|hero| self.hero(hero, seat))?;
             player.vehicle.iter().try_for_each(|vehicle| self.vehicle(vehicle, Some(seat)))?;
         }
@@ -209,7 +209,12 @@ impl Reader<'_> {
         for entry in &file.enemy {
             let figure = self.figure(&entry.figure, entry.at.as_ref())?;
             let (name, boss) = (Name::given(entry.name.as_ref()), entry.boss.unwrap_or(figure == BOSS_FIGURE));
-            self.config.enemies.push(EnemyCard { figure, name, boss, placed: entry.at.is_some() });
+            self.config.enemies.push(EnemyCard {
+                figure,
+                name: name.map(Into::into),
+                boss,
+                placed: entry.at.is_some(),
+            });
         }
         Ok(())
     }
@@ -227,8 +232,19 @@ impl Reader<'_> {
         let HeroEntry { officer, leader, scout, speeder, stunned, trapped, .. } = *entry;
         let name = Name::given(entry.name.as_ref()).unwrap_or_else(|| format!("Hero {figure}"));
         let (seat, kind) = (Some(seat), kind.clone());
-        let card =
-            HeroCard { figure, name, seat, kind, officer, leader, scout, speeder, prisoner: false, stunned, trapped };
+        let card = HeroCard {
+            figure,
+            name: name.into(),
+            seat,
+            kind,
+            officer,
+            leader,
+            scout,
+            speeder,
+            prisoner: false,
+            stunned,
+            trapped,
+        };
         self.config.heroes.push(Arc::new(card));
         Ok(())
     }
@@ -239,7 +255,7 @@ impl Reader<'_> {
         let pilot = entry.pilot.as_ref().map(|pilot| self.pilot(pilot, seat)).transpose()?;
         let radius = entry.radius.as_ref().map(|radius| self.text.length(radius)).transpose()?;
         let name = Name::given(entry.name.as_ref()).unwrap_or_else(|| format!("{} {figure}", kind.title));
-        self.config.vehicles.push(Arc::new(VehicleCard { figure, name, seat, kind, pilot, radius }));
+        self.config.vehicles.push(Arc::new(VehicleCard { figure, name: name.into(), seat, kind, pilot, radius }));
         Ok(())
     }
 
@@ -256,7 +272,12 @@ impl Reader<'_> {
         for (figure, kind) in free.zip(["walker", "fighter", "turret"]) {
             let kind = STATS.vehicle[kind].clone();
             let name = format!("{} {figure}", kind.title);
-            self.config.vehicles.push(Arc::new(VehicleCard { figure, name, kind, ..VehicleCard::default() }));
+            self.config.vehicles.push(Arc::new(VehicleCard {
+                figure,
+                name: name.into(),
+                kind,
+                ..VehicleCard::default()
+            }));
         }
     }
 

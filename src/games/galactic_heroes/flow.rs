@@ -1,10 +1,11 @@
 //! What happens without anyone being asked: turns pass, enemies pick targets, dice are judged and the game ends.
 
-use super::Play;
 use super::config::Skill;
-use super::facts::{Fact, Step};
-use super::resolve::{collect, stun, take_loot};
+use super::effects::{collect, stun, take_loot};
+use super::facts::{Fact, Play};
+use super::seating::area_of;
 use super::state::{GalacticHeroes, Hero, Place, Presence, Turn};
+use super::step::Step;
 use super::trial::{Ending, Trial};
 use crate::games::{Outcome, Seat};
 use crate::geometry::Spot;
@@ -16,7 +17,7 @@ const ACTIONS: u8 = 2;
 const ENTRY_MM: f64 = 150.0;
 
 /// Goes on until somebody must be asked something, or the game is over.
-pub fn advance(play: &mut Play) {
+fn advance(play: &mut Play) {
     while play.outcome.is_none() {
         match (play.steps.last().cloned(), play.turn) {
             (Some(step), _) if play.is_moot(&step) => play.record(Fact::Answered),
@@ -184,6 +185,14 @@ fn boss_escapes(play: &mut Play, boss: PieceId) {
 }
 
 impl GalacticHeroes {
+    /// The facts of a change, and of all that then follows by itself.
+    pub(super) fn facts_of(&self, change: impl FnOnce(&mut Play)) -> Vec<Fact> {
+        let mut play = Play::new(self);
+        change(&mut play);
+        advance(&mut play);
+        play.into_facts()
+    }
+
     /// The encounter tokens that go with an enemy or a trapped hero.
     pub(super) fn tokens_with(&self, holder: PieceId) -> Vec<PieceId> {
         self.chips_at(Place::With(holder)).filter(|chip| !chip.is_loot()).map(|chip| chip.piece.id).collect()
@@ -196,7 +205,7 @@ impl GalacticHeroes {
 
     pub(super) fn centre(&self) -> Spot {
         let marker = self.markers.iter().find(|marker| marker.kind == PieceKind::Centre);
-        marker.map_or_else(|| super::layout::area_of(&self.terrain).centre(), |marker| marker.at)
+        marker.map_or_else(|| area_of(&self.terrain).centre(), |marker| marker.at)
     }
 
     /// The rounds after this one that may yet pass with no progress.

@@ -1,9 +1,8 @@
 //! The guide that checks a laid table before the game starts.
 
 use super::config::{Config, TOKEN_RADIUS_MM};
-use super::layout::area_of;
-use super::measure::own_edges;
-use crate::games::{Check, Mark, Seat, Setup, Shape, Tone};
+use super::seating::{area_of, home_of, is_across};
+use crate::games::{Check, Mark, Setup, Shape, Tone};
 use crate::geometry::{Polygon, Spot};
 use crate::table::{Face, LootKind, Piece, PieceKind};
 use crate::text::{counted, listed};
@@ -35,27 +34,6 @@ pub fn inspect(config: &Config, setup: &Setup) -> Vec<Check> {
         guide.loot();
     }
     guide.checks
-}
-
-/// The middle of a seat's figures, if any are on the table.
-pub fn home_of(config: &Config, pieces: &[Piece], seat: Seat) -> Option<Spot> {
-    let heroes = config.heroes.iter().map(|card| (card.figure, card.seat));
-    let figures = heroes
-        .chain(config.vehicles.iter().map(|card| (card.figure, card.seat)))
-        .filter(|(_, owner)| *owner == Some(seat));
-    let spots = figures
-        .filter_map(|(figure, _)| pieces.iter().find(|piece| piece.figure() == Some(figure)))
-        .map(|piece| piece.at);
-    spots.zip(1..).reduce(|(mean, _), (at, count)| (mean.lerp(at, 1.0 / f64::from(count)), count)).map(|(mean, _)| mean)
-}
-
-/// Whether a place is more than halfway across the table from an edge that a player at `home` could call theirs.
-pub fn is_across(area: &Polygon, home: Spot, spot: Spot) -> bool {
-    own_edges(area, home).into_iter().any(|(from, to)| {
-        let depth =
-            |place: Spot| (from.flat_distance_to(place) * (from.heading_to(place) - from.heading_to(to)).sin()).abs();
-        depth(spot) > area.corners().into_iter().map(depth).fold(0.0, f64::max) / 2.0
-    })
 }
 
 impl Guide<'_> {

@@ -1,46 +1,18 @@
 //! The pieces that a game needs, and a fresh virtual table laid with them.
 
-use super::config::Config;
-use super::inspect::{LOOT_SPACING_MM, is_across};
-use super::measure::{nearest_spot, standing_at};
+use super::config::{Config, FACES, TOKEN_RADIUS_MM};
+use super::inspect::LOOT_SPACING_MM;
+use super::seating::{MARGIN_MM, home_of, is_across, seat_spot, table_around};
+use super::standing::{nearest_spot, standing_at};
 use crate::games::{Generator, Layout, Needed, Role, Seat, Secrets, Setup};
 use crate::geometry::{Polygon, Spot};
-use crate::table::{Face, LootKind, Piece, PieceId, PieceKind, Terrain};
+use crate::table::{Face, LootKind, Piece, PieceId, PieceKind};
 
-/// Between the corner cards of the table that is used when none is given.
-const USUAL_TABLE_MM: (f64, f64) = (1200.0, 800.0);
-const MARGIN_MM: f64 = 50.0;
 /// Leaves room for base cards at any angle.
 const FIGURE_SPACING_MM: f64 = 110.0;
 /// Keeps pieces off the corner cards.
 const CORNER_CLEARANCE_MM: f64 = 190.0;
 const TOKEN_SPACING_MM: f64 = 90.0;
-
-pub fn area_of(terrain: &Terrain) -> Polygon {
-    terrain.play_area.clone().unwrap_or_else(|| table_around(&[]))
-}
-
-fn table_around(pieces: &[Piece]) -> Polygon {
-    let spots = pieces
-        .iter()
-        .map(|piece| piece.at)
-        .chain([Spot::default(), Spot::on_table(USUAL_TABLE_MM.0, USUAL_TABLE_MM.1)]);
-    let (low, high) = Polygon::new(spots).bounds();
-    Polygon::rectangle(low.lerp(high, 0.5), 0.0, high.x - low.x + 2.0 * MARGIN_MM, high.y - low.y + 2.0 * MARGIN_MM)
-}
-
-/// Where a player sits: clockwise and evenly, at corners where possible.
-pub fn seat_spot(terrain: &Terrain, seat: Seat, seats: usize) -> Spot {
-    const PLACES: [(f64, f64); 6] = [(0.0, 0.0), (0.0, 1.0), (0.5, 1.0), (1.0, 1.0), (1.0, 0.0), (0.5, 0.0)];
-    let place = match seats {
-        2 | 3 => seat * PLACES.len() / seats,
-        4 => seat + seat / 2,
-        _ => seat,
-    };
-    let ((low, high), (across, up)) = (area_of(terrain).bounds(), PLACES[place % PLACES.len()]);
-    let inset = |low: f64, high: f64, share: f64| low + MARGIN_MM + (high - low - 2.0 * MARGIN_MM) * share;
-    Spot::on_table(inset(low.x, high.x, across), inset(low.y, high.y, up))
-}
 
 pub fn needs(config: &Config) -> Vec<Needed> {
     let need = |kind, name: &str, seat, role| Needed { kind, name: name.into(), seat, role };
@@ -193,8 +165,7 @@ impl Layer<'_> {
         self.put(PieceKind::Loot(LootKind::Main), self.centre());
         for kind in [LootKind::Data, LootKind::Physical] {
             for seat in 0..self.config.players.len() {
-                let home = super::inspect::home_of(self.config, &self.setup.pieces, seat)
-                    .unwrap_or_else(|| self.seat_spot(seat));
+                let home = home_of(self.config, &self.setup.pieces, seat).unwrap_or_else(|| self.seat_spot(seat));
                 self.scatter(PieceKind::Loot(kind), |layer, spot| {
                     let spaced = layer.room_at(spot, |kind| matches!(kind, PieceKind::Loot(_))) >= LOOT_SPACING_MM;
                     spaced && is_across(&layer.area, home, spot)
@@ -204,7 +175,7 @@ impl Layer<'_> {
     }
 
     fn tokens(&mut self) {
-        let clear_mm = self.setup.stick_mm() + super::config::TOKEN_RADIUS_MM;
+        let clear_mm = self.setup.stick_mm() + TOKEN_RADIUS_MM;
         let (centre, breakout) = (self.centre(), self.config.options.breakout);
         for _ in self.config.tokens.faces() {
             self.scatter(PieceKind::Token(Face::Down), |_, spot| !breakout || spot.flat_distance_to(centre) > clear_mm);
@@ -220,7 +191,7 @@ impl Layer<'_> {
             }
         }
         self.generator.shuffle(&mut faces);
-        let faces = faces.into_iter().chain(super::config::FACES.into_iter().cycle());
+        let faces = faces.into_iter().chain(FACES.into_iter().cycle());
         let hidden = self.setup.pieces.iter().filter(|piece| piece.kind == PieceKind::Token(Face::Down));
         hidden.map(|piece| piece.id).zip(faces).collect()
     }

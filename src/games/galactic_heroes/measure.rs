@@ -1,13 +1,12 @@
 //! Distances on the table: ranges, touching, how far a hero moves and where there is room to stand.
 
-use std::f64::consts::PI;
-
 use super::config::{FIGURE_RADIUS_MM, Gun, TOKEN_RADIUS_MM};
+use super::standing::nearest_spot;
 use super::state::{GalacticHeroes, Hero};
-use super::walking::Walker;
+use super::walker::Walker;
 use crate::games::{Range, Reach};
 use crate::geometry::{Polygon, Spot};
-use crate::table::{Piece, PieceKind, Terrain};
+use crate::table::{Piece, PieceId, PieceKind};
 
 const CARD_MM: (f64, f64) = (96.0, 36.0);
 const TOKEN_HALF_WIDTH_MM: f64 = 25.0;
@@ -17,11 +16,6 @@ const CARDS_TOUCH_MM: f64 = 10.0;
 const SAME_LEVEL_MM: f64 = 20.0;
 /// The room that a suggested move leaves round other pieces.
 const ELBOW_ROOM_MM: f64 = 7.0;
-pub const SEARCH_STEP_MM: f64 = 5.0;
-/// A move that gains less than this is not worth suggesting.
-pub const LEAST_GAIN_MM: f64 = 0.25;
-/// Bounds the search for a free spot on a table that has none.
-const MOST_SEARCH_RINGS: u32 = 120;
 
 impl GalacticHeroes {
     pub(super) fn radius(&self, piece: &Piece) -> f64 {
@@ -78,6 +72,12 @@ impl GalacticHeroes {
             Some(vehicle) => (&vehicle.piece, self.move_mm(hero, true)),
             None => (&hero.piece, self.move_mm(hero, false)),
         }
+    }
+
+    /// A piece that a hero can move, as it stands, and how far one action takes it.
+    pub(super) fn stride_of(&self, piece: PieceId) -> Option<(&Piece, f64)> {
+        let hero = self.moved_by(piece)?;
+        Some(self.mover(hero, piece == hero.id()))
     }
 
     /// The nearest place where a hero could leave the table, and how near a move must come to it.
@@ -141,34 +141,6 @@ impl GalacticHeroes {
                 apart >= *room && card.as_ref().is_none_or(off_card)
             })
         }
-    }
-}
-
-/// Searches rings round `goal`, from the side nearest to `from`, for a clear place to stand within reach.
-pub fn nearest_spot(
-    terrain: &Terrain,
-    from: Spot,
-    goal: Spot,
-    reach_mm: f64,
-    is_clear: impl Fn(Spot) -> bool,
-) -> Option<Spot> {
-    let (back, innermost) = (goal.heading_to(from), (from.flat_distance_to(goal) - reach_mm).max(0.0));
-    (0..MOST_SEARCH_RINGS).find_map(|ring| {
-        let radius = innermost + f64::from(ring) * SEARCH_STEP_MM;
-        let turn = (SEARCH_STEP_MM / radius).clamp(0.001, PI);
-        let turns = (0..=(PI / turn) as u32).flat_map(|count| [1.0, -1.0].map(|side| side * turn * f64::from(count)));
-        let spots = turns.map(|angle| goal.step(back + angle, radius));
-        let reachable = spots.take_while(|spot| from.flat_distance_to(*spot) <= reach_mm + 1e-6);
-        reachable.filter(|spot| is_clear(*spot)).find_map(|spot| standing_at(terrain, spot))
-    })
-}
-
-/// The place with its height, if a figure may stand there.
-pub fn standing_at(terrain: &Terrain, spot: Spot) -> Option<Spot> {
-    match terrain.scenery_at(spot) {
-        _ if !terrain.in_play(spot) => None,
-        Some(scenery) => scenery.standable.then(|| spot.at_height(scenery.height_mm)),
-        None => Some(spot.at_height(0.0)),
     }
 }
 

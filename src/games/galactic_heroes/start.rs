@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::config::{BOSS_FIGURE, Config, FIGURE_RADIUS_MM, TOKEN_RADIUS_MM};
-use super::facts::Step;
-use super::inspect::home_of;
-use super::layout::seat_spot;
+use super::seating::{home_of, seat_spot};
 use super::state::{ABOARD_MM, Chip, GalacticHeroes, Hero, Place, Presence, Turn, Vehicle, figure_at};
+use super::step::Step;
 use crate::games::{Purpose, Setup};
 use crate::geometry::Spot;
 use crate::table::{Face, LootKind, Piece, PieceId, PieceKind};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::config::{Config, HeroCard, VehicleCard};
-use super::facts::Step;
+use super::step::Step;
 use super::trial::Trial;
 use crate::games::{Outcome, Seat};
 use crate::geometry::Spot;
@@ -206,6 +206,15 @@ impl GalacticHeroes {
 
     pub(super) fn pilot_of(&self, vehicle: PieceId) -> Option<&Hero> {
         self.heroes().find(|hero| hero.ride == Some(vehicle))
+    }
+
+    /// The hero whose move it is when a piece moves: the piece itself, or its pilot.
+    pub(super) fn moved_by(&self, piece: PieceId) -> Option<&Hero> {
+        self.hero(piece).or_else(|| self.pilot_of(piece))
+    }
+
+    pub(super) fn seat_of(&self, piece: PieceId) -> Option<Seat> {
+        self.hero(piece)?.seat
     }
 
     pub(super) fn is_enemy_figure(&self, figure: u8) -> bool {

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::config::Skill;
 use super::odds::{self, Chances, Hand, Need, Pool};
-use super::state::{GalacticHeroes, Hero};
 use crate::table::PieceId;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +75,18 @@ impl Trial {
         }
     }
 
+    /// Who rolls next, and how many dice.
+    pub fn throws(&self) -> Vec<(PieceId, usize)> {
+        match self.side_rerolling() {
+            Some(side) => vec![(side.piece, 1)],
+            None => self.sides.iter().map(|side| (side.piece, side.dice.into())).collect(),
+        }
+    }
+
+    pub fn side_rerolling(&self) -> Option<&Side> {
+        self.sides.get(self.rerolling?.0)
+    }
+
     /// The side that decides next about a reroll, once the dice are on the table.
     pub fn reroller(&self) -> Option<usize> {
         self.sides.iter().position(|side| side.reroll).filter(|_| self.is_rolled() && self.rerolling.is_none())
@@ -130,47 +141,5 @@ impl Trial {
         if let Some(shown) = self.sides.get_mut(side).and_then(|side| side.faces.get_mut(die)) {
             *shown = face;
         }
-    }
-}
-
-impl GalacticHeroes {
-    /// The roll that a hero would make.
-    pub(super) fn hero_trial(&self, hero: &Hero, skill: Skill, target: PieceId) -> Trial {
-        let attacks = matches!(skill, Skill::Melee | Skill::Ranged);
-        let d10 = skill == Skill::Download && self.config.house.loot_uses_d10;
-        let mut dice = match self.gun_of(hero) {
-            _ if d10 => 1,
-            Some(gun) if attacks => gun.dice,
-            _ => hero.card.kind.dice,
-        };
-        if attacks && self.config.house.heavy_loot_costs_a_die && self.is_laden(hero) {
-            dice = dice.saturating_sub(1).max(1);
-        }
-        let reroll = hero.card.leader || hero.card.kind.rerolls.contains(&skill);
-        let actor = Side { piece: hero.id(), dice, reroll, faces: Vec::new() };
-        let sides = [actor].into_iter().chain(attacks.then(|| self.defence(target))).collect();
-        Trial { skill, target, sides, d10, rerolling: None }
-    }
-
-    pub(super) fn enemy_trial(&self, enemy: PieceId, target: PieceId) -> Trial {
-        let sides = vec![self.defence(enemy), self.defence(target)];
-        Trial { skill: Skill::Ranged, target, sides, d10: false, rerolling: None }
-    }
-
-    pub(super) fn enemy_dice(&self, enemy: PieceId) -> u8 {
-        if self.is_boss(enemy) { self.config.boss_dice } else { self.config.enemy_dice }
-    }
-
-    /// An enemy attacks with the same dice.
-    fn defence(&self, piece: PieceId) -> Side {
-        let house = &self.config.house;
-        let (dice, reroll) = self.hero(piece).map_or_else(
-            || (self.enemy_dice(piece), false),
-            |hero| {
-                let armour = self.gun_of(hero).filter(|_| house.vehicles_defend).map(|gun| gun.dice);
-                (armour.unwrap_or(hero.card.kind.dice), hero.card.leader && house.leaders_reroll_defence)
-            },
-        );
-        Side { piece, dice, reroll, faces: Vec::new() }
     }
 }

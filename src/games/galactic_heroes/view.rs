@@ -1,12 +1,12 @@
 //! What the players see.
 
-use super::config::dice_words;
-use super::facts::Step;
+use super::config::{FACES, dice_words};
 use super::odds::Need;
 use super::state::{Chip, GalacticHeroes, Hero, Place};
+use super::step::Step;
 use super::trial::Trial;
 use crate::games::{
-    Awaiting, Badge, DiceView, Die, GameView, Icon, Mark, PieceView, Role, Seat, SeatView, Shape, Task, Throw, Tone,
+    Badge, DiceView, Die, GameView, Icon, Mark, PieceView, Request, Role, Seat, SeatView, Shape, Task, Throw, Tone,
 };
 use crate::table::{Piece, PieceId};
 use crate::text::{capitalised, counted};
@@ -76,9 +76,9 @@ fn turn_prompt(game: &GalacticHeroes) -> String {
 }
 
 fn step_prompt(game: &GalacticHeroes, step: &Step) -> String {
-    match (step, game.awaiting_step(step, 0)) {
-        (_, Awaiting::Chance(roll)) => roll.why,
-        (_, Awaiting::Chore(chore)) => chore.text,
+    match (step, game.request_of(step)) {
+        (_, Request::Roll(roll)) => game.roll_for(Some(step), roll).why,
+        (_, Request::Chore(task)) => game.chore_words(&task),
         (Step::Flip { hero, .. }, _) => format!("{} may turn the token over.", game.name(*hero)),
         (Step::Scan { scout, .. }, _) => {
             format!("{} scans. Peek at the token, then put it back face down.", game.name(*scout))
@@ -129,10 +129,10 @@ fn step_marks(game: &GalacticHeroes, step: &Step) -> Vec<Mark> {
         }
         _ => Vec::new(),
     };
-    if let Awaiting::Chore(chore) = game.awaiting_step(step, 0) {
-        marks.extend(chore.pieces().first().map(|piece| {
-            let label = if chore.pieces().len() == 1 { capitalised(&game.name(piece.id)) } else { String::new() };
-            let shape = match chore.task {
+    if let Request::Chore(task) = game.request_of(step) {
+        marks.extend(task.pieces().first().map(|piece| {
+            let label = if task.pieces().len() == 1 { capitalised(&game.name(piece.id)) } else { String::new() };
+            let shape = match task {
                 Task::Put { within_mm, .. } => Shape::Ghost { at: piece.at, radius_mm: within_mm.min(45.0) },
                 Task::Remove(_) => Shape::Cross(piece.at),
             };
@@ -165,14 +165,15 @@ fn dice_views(game: &GalacticHeroes, trial: &Trial) -> Vec<DiceView> {
 
 fn roll_off_views(game: &GalacticHeroes) -> Vec<DiceView> {
     let Some((step, faces)) = &game.last_roll_off else { return Vec::new() };
-    let Awaiting::Chance(roll) = game.awaiting_step(step, 0) else { return Vec::new() };
+    let Request::Roll(request) = game.request_of(step) else { return Vec::new() };
+    let roll = game.roll_for(Some(step), request);
     let view = |(Throw { label, seat, die, .. }, faces)| DiceView { label, seat, die, faces, highlight: None };
     roll.throws.into_iter().zip(faces.iter().cloned()).map(view).collect()
 }
 
 fn seat_view(game: &GalacticHeroes, seat: Seat) -> SeatView {
     let won = |wanted: &dyn Fn(&Chip) -> bool| game.chips_at(Place::Won(seat)).filter(|chip| wanted(chip)).count();
-    let tokens = super::config::FACES.map(|face| (Icon::Token(face), won(&|chip| chip.is(face)) as i32));
+    let tokens = FACES.map(|face| (Icon::Token(face), won(&|chip| chip.is(face)) as i32));
     let counts = tokens.into_iter().chain([(Icon::Loot, won(&Chip::is_loot) as i32), (Icon::Star, game.bonuses[seat])]);
     let badges = counts.filter(|(_, count)| *count != 0).map(|(icon, count)| Badge::new(icon, count.to_string()));
     SeatView { name: game.player(seat), score: game.score(seat), badges: badges.collect() }
@@ -188,10 +189,10 @@ fn piece_view(game: &GalacticHeroes, piece: &Piece) -> PieceView {
         let in_turn = hero.seat.is_some() && hero.seat == game.seat_in_turn();
         let actions = in_turn.then(|| ((hero.actions + u8::from(game.ordered == Some(piece.id))).min(2), 2));
         let (detail, badges) = (hero.card.detail(), hero_badges(game, hero));
-        PieceView { detail, seat: hero.seat, badges, actions, ..plain(hero.card.name.clone(), Role::Hero) }
+        PieceView { detail, seat: hero.seat, badges, actions, ..plain(hero.card.name.to_string(), Role::Hero) }
     } else if let Some(vehicle) = game.vehicle(piece.id) {
         let seat = game.pilot_of(piece.id).and_then(|pilot| pilot.seat);
-        PieceView { detail: vehicle.card.detail(), seat, ..plain(vehicle.card.name.clone(), Role::Vehicle) }
+        PieceView { detail: vehicle.card.detail(), seat, ..plain(vehicle.card.name.to_string(), Role::Vehicle) }
     } else if let Some(figure) = piece.figure() {
         let held = game.tokens_with(piece.id).len();
         let badges = (held > 1).then(|| Badge::new(Icon::Star, counted(held, "token"))).into_iter().collect();
@@ -214,6 +215,6 @@ fn hero_badges(game: &GalacticHeroes, hero: &Hero) -> Vec<Badge> {
         hero.stunned.then(|| Badge::new(Icon::Stunned, if hero.stirring { "Half recovered" } else { "Stunned" }));
     let trapped = hero.trapped.then(|| Badge::new(Icon::Trapped, "Trapped"));
     let loot = game.loot_of(hero).map(|loot| Badge::new(Icon::Loot, capitalised(game.kind_words(loot.piece.kind))));
-    let ride = game.ride_of(hero).map(|vehicle| Badge::new(Icon::Vehicle, vehicle.card.kind.title.clone()));
+    let ride = game.ride_of(hero).map(|vehicle| Badge::new(Icon::Vehicle, vehicle.card.kind.title.to_string()));
     [stunned, trapped, loot, ride].into_iter().flatten().collect()
 }

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BinaryHeap};
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use super::footing::Lines;
-use super::measure::{LEAST_GAIN_MM, standing_at};
-use super::walking::{Destination, EDGE_MM, Route, Walker};
+use super::standing::{LEAST_GAIN_MM, standing_at};
+use super::walker::{Destination, EDGE_MM, Route, Walker};
 use crate::geometry::{Polygon, Spot};
 
 /// How many sampling lines there are to a move. The first covers any real table; each later try covers twice as far.

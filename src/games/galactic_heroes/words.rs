@@ -1,11 +1,12 @@
 //! Names, labels and sentences.
 
-use super::actions::Deed;
-use super::config::Skill;
+use super::actions::{Action, Deed};
+use super::config::{Skill, seat_name};
+use super::encounters::Hazard;
 use super::facts::Fact;
 use super::odds::Need;
-use super::resolve::Hazard;
 use super::state::{GalacticHeroes, Turn};
+use super::step::Step;
 use super::trial::{Ending, Trial};
 use crate::games::{Icon, Marker, Note, Seat};
 use crate::table::{Face, LootKind, PieceId, PieceKind};
@@ -38,7 +39,7 @@ impl Deed {
 
 impl GalacticHeroes {
     pub(super) fn player(&self, seat: Seat) -> String {
-        self.config.players.get(seat).cloned().unwrap_or_else(|| super::squads::seat_name(seat))
+        self.config.players.get(seat).map(ToString::to_string).unwrap_or_else(|| seat_name(seat))
     }
 
     /// As it reads within a sentence: "Luke", "the Boss", "the credits".
@@ -46,7 +47,7 @@ impl GalacticHeroes {
         let hero = self.heroes.iter().find(|hero| hero.id() == id).map(|hero| &hero.card.name);
         let vehicle = || self.vehicles.iter().find(|vehicle| vehicle.piece.id == id).map(|vehicle| &vehicle.card.name);
         if let Some(name) = hero.or_else(vehicle) {
-            return name.clone();
+            return name.to_string();
         }
         let marker = || self.markers.iter().find(|marker| marker.id == id);
         match (self.chip(id).map(|chip| &chip.piece).or_else(marker), u8::try_from(id.0)) {
@@ -95,6 +96,33 @@ impl GalacticHeroes {
 
     pub(super) fn score_words(&self, score: i32) -> String {
         if self.config.options.loot { format!("{score} renown") } else { counted(score, "token") }
+    }
+
+    /// As on its button: "Shoot Enemy 51".
+    pub(super) fn action_words(&self, action: &Action) -> String {
+        match action {
+            Action::Move(to) => match self.hero(to.id) {
+                Some(hero) if hero.ride.is_some() => "Climb out and move".into(),
+                Some(_) => "Move".into(),
+                None => "Drive".into(),
+            },
+            Action::Do { deed, .. } => capitalised(&self.deed_words(*deed)),
+            Action::Reroll(die) => {
+                let face = self.trial().and_then(|trial| trial.sides[trial.reroller()?].faces.get(*die));
+                face.map_or("Reroll".into(), |face| format!("Reroll the {face}"))
+            }
+            Action::DropIt => "Drop it!".into(),
+            Action::GetOut => "Get out!".into(),
+            Action::Leave => "Leave the table".into(),
+            Action::Decline => match self.steps.last() {
+                None => "Skip the extra action".into(),
+                Some(Step::Trial(_)) => "Keep the dice".into(),
+                Some(Step::Spoils { .. }) => "Be kind".into(),
+                Some(Step::Leave(_)) => "Stay".into(),
+                Some(_) => "Go on".into(),
+            },
+            Action::EndTurn => "End turn".into(),
+        }
     }
 
     /// As a command: "shoot Enemy 51".
@@ -180,7 +208,7 @@ pub fn describe(game: &GalacticHeroes, fact: &Fact) -> Note {
         game.trial().and_then(|trial| trial.sides.get(side)).map(|side| name(&side.piece)).unwrap_or_default()
     };
     let mut note = match fact {
-        Fact::Asked(super::facts::Step::Trial(trial)) => Note::plain(game.trial_words(trial)),
+        Fact::Asked(Step::Trial(trial)) => Note::plain(game.trial_words(trial)),
         Fact::Asked(_) => Note::quiet("There is something to settle."),
         Fact::Answered => Note::quiet("That is settled."),
         Fact::RolledOff(faces) => {

@@ -1,22 +1,28 @@
 //! Skulls, shields and reflected bolts.
 
-use super::Heroscape;
 use super::convert::Weapon;
+use super::variant::Heroscape;
 use crate::games::skirmish::{Blow, Cause, Prospect, Scene, Strike};
-use crate::games::{Die, Icon, Input, Roll, Throw, Verdict};
+use crate::games::{Dice, Die, Icon, Input, Roll, RollRequest, Throw, Verdict};
 use crate::text::counted;
 
-const FACES: [(Icon, &str); 6] = [
-    (Icon::Skull, "Skull"),
-    (Icon::Skull, "Skull"),
-    (Icon::Skull, "Skull"),
-    (Icon::Shield, "Shield"),
-    (Icon::Shield, "Shield"),
-    (Icon::Blank, "Blank"),
-];
+/// What a combat die can show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Symbol {
+    Skull,
+    Shield,
+    Blank,
+}
+
+const FACES: [Symbol; 6] = [Symbol::Skull, Symbol::Skull, Symbol::Skull, Symbol::Shield, Symbol::Shield, Symbol::Blank];
 
 pub fn die() -> Die {
-    Die::Pictured(FACES.map(|(icon, word)| (icon, word.into())).into())
+    let picture = |symbol| match symbol {
+        Symbol::Skull => (Icon::Skull, "Skull".into()),
+        Symbol::Shield => (Icon::Shield, "Shield".into()),
+        Symbol::Blank => (Icon::Blank, "Blank".into()),
+    };
+    Die::Pictured(FACES.map(picture).into())
 }
 
 /// The chance of each number of successes, from none.
@@ -65,33 +71,39 @@ impl Scene<'_, Heroscape> {
         }
     }
 
-    pub(super) fn combat_roll(&self, strike: &Strike) -> Roll {
+    pub(super) fn attack_dice(&self, strike: &Strike) -> RollRequest {
         let (attack, defense) = self.dice_for(strike);
-        let throw = |unit, count: i32| Throw {
-            label: self.name(unit).into(),
-            seat: Some(self.unit(unit).seat),
-            die: die(),
-            count: count as usize,
-        };
-        let mut throws = vec![throw(strike.attacker.unit, attack)];
-        throws.extend((defense > 0).then(|| throw(strike.target.unit, defense)));
+        let of = |unit, count: i32| Dice { seat: Some(self.unit(unit).seat), sides: 6, count: count as usize };
+        let mut dice = vec![of(strike.attacker.unit, attack)];
+        if defense > 0 {
+            dice.push(of(strike.target.unit, defense));
+        }
+        RollRequest { dice, verdicts: if self.reflection(strike).is_some() { 3 } else { 2 } }
+    }
+
+    pub(super) fn combat_roll(&self, strike: &Strike) -> Roll {
+        let sides = [strike.attacker.unit, strike.target.unit].into_iter().zip(self.attack_dice(strike).dice);
+        let throws = sides.map(|(unit, dice)| Throw { die: die(), ..Throw::numbered(self.name(unit), dice) });
         let verdict = |label: &str, icon, odds| Verdict { label: label.into(), icon, odds: Some(odds) };
-        let (destroyed, reflected) = (chance(attack, defense), self.reflection(strike));
+        let destroyed = self.chance_to_destroy(strike).chance;
+        let reflected = self.reflection(strike);
         let mut verdicts = vec![
             verdict("Destroyed", Icon::Skull, destroyed),
             verdict("Safe", Icon::Shield, 1.0 - destroyed - reflected.unwrap_or(0.0)),
         ];
-        verdicts.extend(reflected.map(|odds| verdict("No skulls at all", Icon::Blank, odds)));
-        Roll { why: self.announce(strike), throws, verdicts }
+        if let Some(odds) = reflected {
+            verdicts.push(verdict("No skulls at all", Icon::Blank, odds));
+        }
+        Roll::of_dice(self.announce(strike), throws.collect(), verdicts)
     }
 
     pub(super) fn blow<A>(&self, strike: &Strike, input: &Input<A>) -> Blow {
         let (destroyed, no_skulls, text) = match input {
             Input::Rolled(faces) => {
                 let shown =
-                    |throw: usize| faces.get(throw).into_iter().flatten().map(|face| FACES[usize::from(*face) - 1].0);
-                let count = |throw, wanted| shown(throw).filter(|icon| *icon == wanted).count();
-                let (skulls, shields) = (count(0, Icon::Skull), count(1, Icon::Shield));
+                    |throw: usize| faces.get(throw).into_iter().flatten().map(|face| FACES[usize::from(*face) - 1]);
+                let count = |throw, wanted| shown(throw).filter(|symbol| *symbol == wanted).count();
+                let (skulls, shields) = (count(0, Symbol::Skull), count(1, Symbol::Shield));
                 let result = if skulls > shields { "a hit" } else { "safe" };
                 (
                     skulls > shields,

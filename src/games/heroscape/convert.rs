@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::House;
+use super::house::House;
 use crate::games::cards::{Card, Field, Form, Kind};
 use crate::games::miniatures::cards::{ATTACK, DAMAGE, DEFENSE, HIT_POINTS, MELEE};
 use crate::games::skirmish::{COUNT, NAME, SQUAD};

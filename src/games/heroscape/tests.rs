@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::games::skirmish::Action;
-use crate::games::skirmish::tests::Trial;
-use crate::games::{Game, Generator, Reading, registry};
+use crate::games::skirmish::tests::{Action, Trial};
+use crate::games::skirmish::*;
+use crate::games::*;
+use crate::geometry::board::{Board, Grid};
 use crate::geometry::{Polygon, Spot};
 use crate::table::Piece;
 

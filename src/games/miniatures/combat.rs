@@ -1,11 +1,11 @@
 //! Targets, bonuses and the twenty-sided die.
 
-use super::Miniatures;
 use super::cards::Stats;
 use super::movement::are_adjacent;
 use super::sight::Patch;
-use crate::games::skirmish::{Ban, Blow, D20, Prospect, Scene, Shot, Stance, Strike, UnitId};
-use crate::games::{Icon, Input, Roll, Throw, Verdict};
+use super::variant::Miniatures;
+use crate::games::skirmish::{Ban, Blow, Prospect, Scene, Shot, Stance, Strike, UnitId, d20};
+use crate::games::{Icon, Input, Roll, RollRequest, Throw, Verdict};
 
 pub const COVER_BONUS: i32 = 4;
 const HELP_BONUS: i32 = 4;
@@ -83,19 +83,23 @@ impl Scene<'_, Miniatures> {
         Prospect { chance: chance(attack, defense), damage, backfire: 0.0 }
     }
 
+    pub(super) fn attack_dice(&self, strike: &Strike) -> RollRequest {
+        RollRequest { dice: vec![d20(self.unit(strike.attacker.unit).seat)], verdicts: 3 }
+    }
+
     pub(super) fn attack_roll(&self, strike: &Strike) -> Roll {
-        let (Totals { attack, defense, .. }, unit) = (self.totals(strike), self.unit(strike.attacker.unit));
-        let (least, chance) = (least_roll(attack, defense), chance(attack, defense));
+        let Totals { attack, defense, .. } = self.totals(strike);
+        let least = least_roll(attack, defense);
+        let why = format!("{} It needs {least}{}.", self.announce(strike), if least < 20 { " or more" } else { "" });
+        let attacker = self.unit(strike.attacker.unit);
+        let chance = chance(attack, defense);
         let verdict = |label: &str, icon, odds| Verdict { label: label.into(), icon, odds: Some(odds) };
-        Roll {
-            why: format!("{} It needs {least}{}.", self.announce(strike), if least < 20 { " or more" } else { "" }),
-            throws: vec![Throw { label: unit.name.clone(), seat: Some(unit.seat), die: D20, count: 1 }],
-            verdicts: vec![
-                verdict("Miss", Icon::No, 1.0 - chance),
-                verdict("Hit", Icon::Yes, chance - 0.05),
-                verdict("Natural 20", Icon::Star, 0.05),
-            ],
-        }
+        let verdicts = vec![
+            verdict("Miss", Icon::No, 1.0 - chance),
+            verdict("Hit", Icon::Yes, chance - 0.05),
+            verdict("Natural 20", Icon::Star, 0.05),
+        ];
+        Roll::of_dice(why, vec![Throw::numbered(&*attacker.name, d20(attacker.seat))], verdicts)
     }
 
     pub(super) fn blow<A>(&self, strike: &Strike, input: &Input<A>) -> Blow {

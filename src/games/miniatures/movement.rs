@@ -1,6 +1,6 @@
 //! Steps among squares: diagonals, terrain, enemies and squeezing.
 
-use super::Miniatures;
+use super::variant::Miniatures;
 use crate::games::skirmish::{Map, Scene, Stance, Step, UnitId};
 use crate::geometry::board::{CellId, Ground};
 

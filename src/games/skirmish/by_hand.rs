@@ -1,75 +1,40 @@
 //! Figures moved on the table, and whatever the players put right by hand.
 
-use super::state::{Stage, Status, snap};
-use super::{Action, Fact, Skirmish, UnitId, Variant};
-use crate::games::{Amendment, Correction, Icon, Offer, Reading, Refusal, Scribe};
+use super::action::{Action, Reason};
+use super::state::{Fact, Skirmish, Stage, Status, snap};
+use super::unit::UnitId;
+use super::variant_rules::VariantRules;
+use crate::games::{Amendment, Correction, Icon, Offer, Reading, Scribe, Tabletop};
 use crate::geometry::board::{CellId, Snap};
 use crate::table::{Piece, PieceId};
 
 /// Damage comes in tens.
 const WOUND: i32 = 10;
 
-impl<V: Variant> Skirmish<V> {
-    pub fn snap(&self, unit: UnitId, piece: &Piece) -> Snap {
-        snap(&self.map().placed, piece, self.unit(unit).card.large)
+impl<V: VariantRules> Tabletop for Skirmish<V> {
+    fn pieces(&self) -> Vec<Piece> {
+        self.standing().map(|stance| self.piece(stance)).collect()
     }
 
-    pub fn read_piece(&self, piece: &Piece) -> Reading<Action> {
+    fn read_move(&self, piece: &Piece) -> Reading<Action, Reason> {
         let Some(unit) = self.unit_of(piece.id).filter(|unit| self.status[*unit].hit_points > 0) else {
             return Reading::Nudge;
         };
-        let (name, home) = (self.name(unit), self.status[unit].cell);
-        match (self.snap(unit, piece), home) {
+        match (self.snap(unit, piece), self.status[unit].cell) {
             (Snap::Off, None) => Reading::Nudge,
-            (Snap::Off, _) => Reading::Stray(Refusal(format!("{name} is off the board."))),
-            (_, None) => Reading::Stray(Refusal(format!("{name} was not on the board when the game began."))),
-            (Snap::In(cell), _) if Some(cell) == home => Reading::Nudge,
+            (Snap::Off, _) => Reading::Stray(Reason::LeftBoard(unit)),
+            (_, None) => Reading::Stray(Reason::NeverDeployed(unit)),
+            (Snap::In(cell), Some(home)) if cell == home => Reading::Nudge,
             (Snap::In(cell), _) => self.read_step(unit, cell),
-            (Snap::Between(cells), _) => {
-                let scene = self.scene();
-                let offer = |&to: &CellId| match (Action::Move { unit, to }) {
-                    _ if Some(to) == home => {
-                        Some(Offer::press(Action::Stay, format!("Still on {}", self.cell_name(to)), Icon::No))
-                    }
-                    action => scene
-                        .check(&action)
-                        .ok()
-                        .map(|()| Offer::press(action, format!("On {}", self.cell_name(to)), Icon::Move)),
-                };
-                let offers: Vec<_> = cells.iter().filter_map(offer).collect();
-                let names: Vec<_> = cells.iter().map(|cell| self.cell_name(*cell)).collect();
-                let question =
-                    format!("{name} is between {}. Push it into one, or tell me which.", names.join(" and "));
-                if offers.is_empty() { self.read_step(unit, cells[0]) } else { Reading::Unsure { question, offers } }
-            }
+            (Snap::Between(cells), Some(home)) => self.read_between(unit, home, &cells),
         }
     }
 
-    fn read_step(&self, unit: UnitId, to: CellId) -> Reading<Action> {
-        match self.scene().check_turn(unit) {
-            Ok(_) => Reading::Act(Action::Move { unit, to }),
-            Err(why) => Reading::Stray(Refusal(format!("It is on {} now. {why}", self.cell_name(to)))),
-        }
+    fn same_cell(&self, piece: &Piece, wanted: &Piece) -> Option<bool> {
+        self.unit_of(wanted.id).map(|unit| self.snap(unit, piece) == self.snap(unit, wanted))
     }
 
-    /// These facts, and what must follow for play to go on. Putting a finished game right takes it up again.
-    fn by_hand(&self, facts: impl IntoIterator<Item = Fact>) -> Vec<Fact> {
-        let mut scribe = Scribe::new(self);
-        facts.into_iter().for_each(|fact| scribe.record(fact));
-        if let Stage::Over(outcome) = &self.stage {
-            let loser = outcome.winners.first().map_or(0, |winner| 1 - winner);
-            if self.side(loser).count() < scribe.side(loser).count() {
-                scribe.begin_phase(loser);
-            }
-        }
-        if scribe.turn.as_ref().is_none_or(|turn| !turn.has_begun()) {
-            scribe.move_doors();
-        }
-        scribe.go_on();
-        scribe.into_facts()
-    }
-
-    pub fn amended(&self, amendment: &Amendment) -> Vec<Fact> {
+    fn amend(&self, amendment: &Amendment) -> Vec<Fact> {
         let set = |unit: UnitId, status: Status| (status != self.status[unit]).then_some(Fact::Set { unit, status });
         let fact = match amendment {
             Amendment::Place(piece) => self.unit_of(piece.id).and_then(|unit| {
@@ -91,17 +56,68 @@ impl<V: Variant> Skirmish<V> {
         fact.map(|fact| self.by_hand([fact])).unwrap_or_default()
     }
 
-    fn revived(&self, unit: UnitId) -> Status {
-        let was = self.status[unit];
-        if was.hit_points > 0 { was } else { Status { hit_points: WOUND.min(self.unit(unit).card.hit_points), ..was } }
-    }
-
-    pub fn ways_to_correct(&self, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
+    fn corrections(&self, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
         let all = match piece.map(|piece| self.unit_of(piece)) {
             None => self.game_corrections(),
             Some(unit) => unit.map(|unit| self.unit_corrections(unit)).unwrap_or_default(),
         };
         all.into_iter().map(|(label, facts)| Correction { label, facts: self.by_hand(facts) }).collect()
+    }
+}
+
+impl<V: VariantRules> Skirmish<V> {
+    fn read_step(&self, unit: UnitId, to: CellId) -> Reading<Action, Reason> {
+        match self.check_turn(unit) {
+            Ok(_) => Reading::Act(Action::Move { unit, to }),
+            Err(why) => Reading::Stray(Reason::MovedOutOfTurn { to, why: Box::new(why) }),
+        }
+    }
+
+    /// Asks which cell was meant, if the figure could stand in any of them.
+    fn read_between(&self, unit: UnitId, home: CellId, cells: &[CellId]) -> Reading<Action, Reason> {
+        let scene = self.scene();
+        let mut offers = Vec::new();
+        for &to in cells {
+            let action = Action::Move { unit, to };
+            if to == home {
+                offers.push(Offer::press(Action::Stay, format!("Still on {}", self.cell_name(to)), Icon::No));
+            } else if scene.permits(&action).is_ok() {
+                offers.push(Offer::press(action, format!("On {}", self.cell_name(to)), Icon::Move));
+            }
+        }
+        if offers.is_empty() {
+            return self.read_step(unit, cells[0]);
+        }
+        let names: Vec<_> = cells.iter().map(|cell| self.cell_name(*cell)).collect();
+        let question =
+            format!("{} is between {}. Push it into one, or tell me which.", self.name(unit), names.join(" and "));
+        Reading::Unsure { question, offers }
+    }
+
+    pub fn snap(&self, unit: UnitId, piece: &Piece) -> Snap {
+        snap(&self.map().placed, piece, self.unit(unit).card.large)
+    }
+
+    /// These facts, and what must follow for play to go on. Putting a finished game right takes it up again.
+    fn by_hand(&self, facts: impl IntoIterator<Item = Fact>) -> Vec<Fact> {
+        let mut scribe = Scribe::new(self);
+        facts.into_iter().for_each(|fact| scribe.record(fact));
+        if let Stage::Over(outcome) = &self.stage {
+            let loser = outcome.winners.first().map_or(0, |winner| 1 - winner);
+            if self.side(loser).count() < scribe.side(loser).count() {
+                scribe.begin_phase(loser);
+            }
+        }
+        if scribe.turn.as_ref().is_none_or(|turn| !turn.has_begun()) {
+            scribe.move_doors();
+        }
+        scribe.go_on();
+        scribe.into_facts()
+    }
+
+    fn revived(&self, unit: UnitId) -> Status {
+        let was = self.status[unit];
+        if was.hit_points > 0 { was } else { Status { hit_points: WOUND.min(self.unit(unit).card.hit_points), ..was } }
     }
 
     fn game_corrections(&self) -> Vec<(String, Vec<Fact>)> {
@@ -138,7 +154,7 @@ impl<V: Variant> Skirmish<V> {
         );
         // Sight is worked out from a model, and the players can see the real thing.
         let scene = self.scene();
-        let attacker = self.turn.as_ref().and_then(|turn| self.stance(turn.unit)).filter(|_| self.strikes.is_empty());
+        let attacker = self.active().filter(|_| self.strikes.is_empty());
         let is_banned = |from: &_| scene.shots(*from).iter().any(|(enemy, shot)| *enemy == unit && shot.is_err());
         if let Some(from) = attacker.filter(|from| scene.may_attack(from.unit)).filter(is_banned) {
             let mut scribe = Scribe::new(self);

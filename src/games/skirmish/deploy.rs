@@ -1,16 +1,17 @@
 //! Setting up: putting the squads on the board, and checking that the players have.
 
-use super::config::START_MARKS;
-use super::state::snap;
-use super::{Config, Skirmish, Stance, Variant};
-use crate::games::{Check, Generator, Layout, Mark, Region, Seat, Secrets, Setup, Shape, Tone};
+use super::config::{Config, START_MARKS};
+use super::state::{Skirmish, snap};
+use super::unit::Stance;
+use super::variant_rules::VariantRules;
+use crate::games::{Check, Generator, Layout, Mark, Region, Seat, Secrets, Setup, Shape, Tone, board_marks};
 use crate::geometry::board::{CellId, Snap};
 use crate::geometry::{Polygon, Spot};
 
 /// How far a virtual table's play area reaches beyond its board.
 const MARGIN_MM: f64 = 20.0;
 
-pub fn lay_out<V: Variant>(config: &Config<V>, setup: &Setup, generator: &mut Generator) -> Layout {
+pub fn lay_out<V: VariantRules>(config: &Config<V>, setup: &Setup, generator: &mut Generator) -> Layout {
     let mut setup = setup.clone();
     if setup.board_corners.is_empty() && setup.pieces.is_empty() {
         let inset = |spot: Spot| Spot::on_table(spot.x + MARGIN_MM, spot.y + MARGIN_MM);
@@ -26,7 +27,7 @@ pub fn lay_out<V: Variant>(config: &Config<V>, setup: &Setup, generator: &mut Ge
     Layout { setup, secrets: Secrets::new() }
 }
 
-impl<V: Variant> Skirmish<V> {
+impl<V: VariantRules> Skirmish<V> {
     fn zone(&self, seat: Seat) -> Vec<CellId> {
         self.map().board().marked(START_MARKS[seat]).collect()
     }
@@ -60,7 +61,7 @@ impl<V: Variant> Skirmish<V> {
     pub fn checks(&self, setup: &Setup) -> Vec<Check> {
         let placed = &self.map().placed;
         let text = placed.misfit();
-        let grid = crate::games::board_marks(placed, |_, _| false);
+        let grid = board_marks(placed, |_, _| false);
         let mut checks =
             vec![Check { ok: text.is_none(), text: text.unwrap_or("The grid is on the board.".into()), marks: grid }];
         checks.extend((0..2).map(|seat| self.check_side(seat, setup)));

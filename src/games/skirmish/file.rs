@@ -4,8 +4,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::config::{Armoury, MOST_IN_SQUAD, POINTS, SEAT_NAMES, example_board, example_cards, house_with, rosters};
-use super::{Config, Skirmish, Stance, Unit, Variant};
+use super::config::{Config, MOST_IN_SQUAD, POINTS, SEAT_NAMES, example_board, example_cards, house_with, rosters};
+use super::state::Skirmish;
+use super::unit::{Stance, Unit};
+use super::variant::Variant;
+use super::workshop::Armoury;
 use crate::games::cards::{Card, CardEntry};
 use crate::games::{GameText, Problem, Purpose, Setup, Workshop};
 use crate::geometry::Spot;
@@ -56,7 +59,7 @@ pub fn read<V: Variant>(text: GameText, options: &[String], purpose: Purpose) ->
     let with = file.with.iter().map(|option| text.choice(option, "an option of this game", known()));
     let options = [options.to_vec(), with.collect::<Result<_, _>>()?].concat();
     let mut config = Config::<V> {
-        players: SEAT_NAMES.map(String::from),
+        players: SEAT_NAMES.map(Into::into),
         units: Vec::new(),
         board: file.board(text)?,
         house: house_with::<V>(file.house.clone(), &options),
@@ -72,7 +75,7 @@ pub fn read<V: Variant>(text: GameText, options: &[String], purpose: Purpose) ->
             .check_squad(seat, file.points.map_or(POINTS, i32::from))
             .map_err(|problem| Problem { line, ..problem })?;
     }
-    let mut setup = Setup::new::<Skirmish<V>>(&config);
+    let mut setup = Setup::new(V::NAME, &config);
     if let Some(corners) = &file.board_corners {
         setup.board_corners = corners.get_ref().iter().map(|[x, y]| Spot::on_table(*x, *y)).collect();
         if setup.board_corners.len() != 4 || corners.get_ref().iter().flatten().any(|mm| !(-1e5..=1e5).contains(mm)) {
@@ -114,10 +117,9 @@ impl<V: Variant> File<V> {
         let (names, mut places) = (Vec::from_iter(cards.iter().map(Card::name)), Vec::new());
         for seat in 0..2 {
             let player = self.player.get(seat).map(Spanned::get_ref);
-            player
-                .and_then(|player| Name::given(player.name.as_ref()))
-                .into_iter()
-                .for_each(|name| config.players[seat] = name);
+            if let Some(name) = player.and_then(|player| Name::given(player.name.as_ref())) {
+                config.players[seat] = name.into();
+            }
             let characters = player.map_or(&[][..], |player| &player.character);
             let roster = match player.and_then(|player| player.squad.as_ref()) {
                 Some(squad) => {
@@ -135,7 +137,7 @@ impl<V: Variant> File<V> {
             for (name, card) in roster {
                 config.units.push(Unit {
                     figure: 0,
-                    name: name.clone(),
+                    name: name.as_str().into(),
                     seat,
                     card: V::profile(card, &config.house)?,
                     wounds: 0,
@@ -156,7 +158,7 @@ impl<V: Variant> File<V> {
             .for_each(|(unit, figure)| unit.figure = figure);
         let names: Vec<_> = config.units.iter().map(|unit| unit.name.clone()).collect();
         for unit in config.units.iter_mut().filter(|unit| names.iter().filter(|name| **name == unit.name).count() > 1) {
-            unit.name = format!("{} #{}", unit.name, unit.figure);
+            unit.name = format!("{} #{}", unit.name, unit.figure).into();
         }
         Ok(places)
     }
@@ -182,6 +184,12 @@ impl Character {
             return Err(text.problem(left.span(), format!("{name} can have 1 to {} Hit Points left", card.hit_points)));
         }
         let wounds = self.hit_points.as_ref().map_or(0, |left| card.hit_points - left.get_ref());
-        Ok(Unit { figure: self.figure.as_ref().map_or(0, |figure| *figure.get_ref() as u8), name, seat, card, wounds })
+        Ok(Unit {
+            figure: self.figure.as_ref().map_or(0, |figure| *figure.get_ref() as u8),
+            name: name.into(),
+            seat,
+            card,
+            wounds,
+        })
     }
 }

@@ -1,23 +1,16 @@
 //! What follows from each input: rounds, phases, turns, attacks and the ending.
 
+use super::action::Action;
 use super::routes::{FALL, attackers};
 use super::scene::SPEED;
-use super::state::{Dice, Stage};
-use super::{Action, Cause, Fact, Progress, Shot, Skirmish, Stance, Strike, UnitId, Variant};
-use crate::games::{Die, Icon, Input, Outcome, Roll, Scribe, Seat, Throw, Verdict};
+use super::state::{Fact, ShownRoll, Skirmish, Stage};
+use super::strike::{Cause, Progress, Shot, Strike};
+use super::unit::{Stance, UnitId};
+use super::variant_rules::VariantRules;
+use crate::games::{Input, Outcome, Roll, Scribe, Seat};
 use crate::geometry::board::CellId;
 
-pub const D20: Die = Die::Numbered(20);
-
-impl<V: Variant> Skirmish<V> {
-    pub fn initiative_roll(&self) -> Roll {
-        let throw = |seat| Throw { label: self.player(seat).into(), seat: Some(seat), die: D20, count: 1 };
-        let verdict =
-            |seat| Verdict { label: format!("{} rolled higher", self.player(seat)), icon: Icon::Star, odds: Some(0.5) };
-        let why = format!("Round {}: roll for initiative.", self.round);
-        Roll { why, throws: vec![throw(0), throw(1)], verdicts: vec![verdict(0), verdict(1)] }
-    }
-
+impl<V: VariantRules> Skirmish<V> {
     /// The game once the figure that is acting has finished.
     pub fn after_turn(&self) -> Self {
         let mut scribe = Scribe::new(self);
@@ -61,12 +54,11 @@ impl<V: Variant> Skirmish<V> {
 
     fn has_more_to_do(&self, stance: Stance) -> bool {
         let scene = self.scene();
-        (scene.may_attack(stance.unit) && !scene.strikes_from(stance).is_empty())
-            || scene.allowance(stance.unit).is_some()
+        !scene.strikes_left(stance).is_empty() || scene.allowance(stance.unit).is_some()
     }
 }
 
-impl<V: Variant> Scribe<Skirmish<V>> {
+impl<V: VariantRules> Scribe<Skirmish<V>> {
     pub fn take(&mut self, input: Input<Action>) {
         match (input, self.strikes.last().cloned()) {
             (Input::Act(action), Some(strike)) => self.decide_strike(action, &strike),
@@ -126,7 +118,11 @@ impl<V: Variant> Scribe<Skirmish<V>> {
     fn record_dice(&mut self, roll: &Roll, input: &Input<Action>, text: String) {
         let faces = if let Input::Rolled(faces) = input { faces.clone() } else { Vec::new() };
         let throws = roll.throws.iter().zip(faces).map(|(throw, faces)| (throw.label.clone(), throw.seat, faces));
-        self.record(Fact::Rolled(Dice { for_initiative: self.strikes.is_empty(), throws: throws.collect(), text }));
+        self.record(Fact::Rolled(ShownRoll {
+            for_initiative: self.strikes.is_empty(),
+            throws: throws.collect(),
+            text,
+        }));
     }
 
     fn roll_initiative(&mut self, input: &Input<Action>) {
@@ -168,7 +164,7 @@ impl<V: Variant> Scribe<Skirmish<V>> {
 
     /// Makes it a figure's turn. `None` if it cannot be.
     fn activate(&mut self, unit: UnitId) -> Option<Stance> {
-        let stance = self.scene().check_turn(unit).ok()?;
+        let stance = self.check_turn(unit).ok()?;
         if self.turn.as_ref().is_some_and(|turn| turn.unit != unit && turn.has_begun()) {
             self.end_turn();
             self.go_on();

@@ -1,50 +1,62 @@
 //! What a skirmish waits for, and the buttons that answer it.
 
+use super::action::Action;
 use super::routes::Route;
-use super::scene::SPEED;
-use super::state::Stage;
-use super::{Action, Cause, Progress, Scene, Stance, Strike, UnitId, Variant};
-use crate::games::{Awaiting, Gesture, Icon, Offer, Region, Seat};
+use super::scene::{SPEED, Scene};
+use super::state::Skirmish;
+use super::strike::{Cause, Progress, Strike, d20};
+use super::unit::{Stance, UnitId};
+use super::variant_rules::VariantRules;
+use crate::games::{Awaiting, GameRules, Gesture, Icon, Offer, Region, Request, Roll, Throw, Verdict};
 
-impl<V: Variant> Scene<'_, V> {
-    /// Who must choose now.
-    pub fn decider(&self) -> Option<Seat> {
-        match (self.strikes.last(), &self.stage) {
-            (Some(strike), _) => (strike.progress != Progress::Rolling).then(|| self.unit(strike.attacker.unit).seat),
-            (_, Stage::Choosing(seat) | Stage::Phase { seat, .. }) => Some(*seat),
-            _ => None,
+impl<V: VariantRules> Skirmish<V> {
+    pub fn initiative_roll(&self) -> Roll {
+        let throw = |seat| Throw::numbered(self.player(seat), d20(seat));
+        let verdict =
+            |seat| Verdict { label: format!("{} rolled higher", self.player(seat)), icon: Icon::Star, odds: Some(0.5) };
+        let why = format!("Round {}: roll for initiative.", self.round);
+        Roll::of_dice(why, vec![throw(0), throw(1)], vec![verdict(0), verdict(1)])
+    }
+}
+
+impl<V: VariantRules> Scene<'_, V> {
+    pub fn awaited(&self) -> Awaiting<Action> {
+        match (self.request(), self.strikes.last()) {
+            (Request::Over(outcome), _) => Awaiting::Over(outcome),
+            (Request::Decision(seat), _) => Awaiting::Decide { seat, offers: self.offers() },
+            (_, Some(strike)) => Awaiting::Chance(V::roll(self, strike)),
+            (_, None) => Awaiting::Chance(self.initiative_roll()),
         }
     }
 
-    pub fn awaiting(&self) -> Awaiting<Action> {
-        match (self.decider(), self.strikes.last(), &self.stage) {
-            (_, _, Stage::Over(outcome)) => Awaiting::Over(outcome.clone()),
-            (None, Some(strike), _) => Awaiting::Chance(V::roll(self, strike)),
-            (None, None, _) => Awaiting::Chance(self.initiative_roll()),
-            (Some(seat), Some(strike), _) => Awaiting::Decide { seat, offers: self.strike_offers(strike) },
-            (Some(seat), None, Stage::Choosing(_)) => {
-                let offer =
-                    |seat| Offer::press(Action::First(seat), format!("{} goes first", self.player(seat)), Icon::Next);
-                Awaiting::Decide { seat, offers: vec![Offer { advised: true, ..offer(seat) }, offer(1 - seat)] }
-            }
-            (Some(seat), None, _) => Awaiting::Decide { seat, offers: self.turn_offers(seat) },
-        }
-    }
-
-    fn turn_offers(&self, seat: Seat) -> Vec<Offer<Action>> {
-        let active = self.turn.as_ref().and_then(|turn| self.stance(turn.unit));
+    /// A button for each legal action, except that all the moves share one or two.
+    fn offers(&self) -> Vec<Offer<Action>> {
+        let mut actions = self.actions();
+        actions.dedup_by(|a, b| matches!((a, b), (Action::Move { .. }, Action::Move { .. })));
         let mut offers = Vec::new();
-        if let Some(stance) = active {
-            offers.extend(self.attack_offers(stance));
-            offers.extend(self.move_offers(stance));
-            let label = if self.turn_of(stance.unit).has_begun() { "End turn" } else { "Do nothing" };
-            offers.push(self.offer_by(stance.unit, Action::EndTurn, label, Icon::Next));
-        }
-        if self.turn.as_ref().is_none_or(|turn| !turn.has_begun()) {
-            offers.extend(self.ready(seat).filter(|stance| Some(*stance) != active).map(|Stance { unit, .. }| Offer {
-                gesture: Gesture::Select(self.piece_id(unit)),
-                ..self.offer_by(unit, Action::Activate(unit), format!("Choose {}", self.name(unit)), Icon::Actor)
-            }));
+        for action in actions {
+            match (action, self.strikes.last(), self.active()) {
+                (action, Some(strike), _) => offers.push(self.strike_offer(strike, action)),
+                (Action::First(seat), ..) => {
+                    let label = format!("{} goes first", self.player(seat));
+                    let advised = self.decider() == Some(seat);
+                    offers.push(Offer { advised, ..Offer::press(Action::First(seat), label, Icon::Next) });
+                }
+                (Action::Activate(unit), ..) => {
+                    let label = format!("Choose {}", self.name(unit));
+                    let gesture = Gesture::Select(self.piece_id(unit));
+                    offers.push(Offer { gesture, ..self.offer_by(unit, Action::Activate(unit), label, Icon::Actor) });
+                }
+                (Action::Move { .. }, _, Some(from)) => offers.extend(self.move_offers(from)),
+                (Action::Attack { target, combined, .. }, _, Some(from)) => {
+                    offers.extend(self.attack_offer(from, target, combined));
+                }
+                (Action::EndTurn, _, Some(from)) => {
+                    let label = if self.turn_of(from.unit).has_begun() { "End turn" } else { "Do nothing" };
+                    offers.push(self.offer_by(from.unit, Action::EndTurn, label, Icon::Next));
+                }
+                _ => {}
+            }
         }
         offers
     }
@@ -82,25 +94,26 @@ impl<V: Variant> Scene<'_, V> {
         near.map(|near| offer(SPEED, near, format!("Move up to {SPEED}"))).into_iter().chain(far).collect()
     }
 
-    pub fn attack_offers(&self, from: Stance) -> Vec<Offer<Action>> {
-        let (unit, mut offers) = (from.unit, Vec::new());
-        for strike in self.strikes_from(from).into_iter().filter(|_| self.may_attack(unit)) {
-            let target = strike.target.unit;
-            let verb = if strike.shot.adjacent { "Attack" } else { "Shoot" };
-            let cover = if strike.shot.cover { " in cover" } else { "" };
-            let force = if self.attack_needs_force(unit) { ", using the Force" } else { "" };
-            let label = format!("{verb} {}{cover}{force}", self.name(target));
-            offers.push(self.offer_of(&strike, Action::Attack { unit, target, combined: false }, &label));
-            let helpers = V::helpers(self, &strike);
-            if !helpers.is_empty() {
-                let action = Action::Attack { unit, target, combined: true };
-                offers.push(self.offer_of(&Strike { helpers, ..strike }, action, &format!("{label} with help")));
-            }
+    fn attack_offer(&self, from: Stance, target: UnitId, combined: bool) -> Option<Offer<Action>> {
+        let target = self.stance(target)?;
+        let mut strike = Strike::new(Cause::Action, from, target, self.aim(from, target).ok()?);
+        let mut label = self.attack_words(&strike);
+        if combined {
+            strike.helpers = V::helpers(self, &strike);
+            label += " with help";
         }
-        offers
+        Some(self.offer_of(&strike, Action::Attack { unit: from.unit, target: target.unit, combined }, label))
     }
 
-    fn offer_of(&self, strike: &Strike, action: Action, label: &str) -> Offer<Action> {
+    /// "Shoot Trooper 2 in cover".
+    pub fn attack_words(&self, strike: &Strike) -> String {
+        let verb = if strike.shot.adjacent { "Attack" } else { "Shoot" };
+        let cover = if strike.shot.cover { " in cover" } else { "" };
+        let force = if self.attack_needs_force(strike.attacker.unit) { ", using the Force" } else { "" };
+        format!("{verb} {}{cover}{force}", self.name(strike.target.unit))
+    }
+
+    fn offer_of(&self, strike: &Strike, action: Action, label: String) -> Offer<Action> {
         let icon = if strike.shot.adjacent { Icon::Melee } else { Icon::Ranged };
         Offer {
             target: Some(self.piece_id(strike.target.unit)),
@@ -109,21 +122,27 @@ impl<V: Variant> Scene<'_, V> {
         }
     }
 
-    pub fn strike_offers(&self, strike: &Strike) -> Vec<Offer<Action>> {
-        let (yes, no) = match (strike.progress, strike.cause) {
-            (Progress::Gathering, _) => {
-                let help = |helper| {
-                    let helped = Strike { helpers: [strike.helpers.clone(), vec![helper]].concat(), ..strike.clone() };
-                    self.offer_of(&helped, Action::Help(helper), &format!("{} joins in", self.name(helper)))
-                };
-                let helps = V::helpers(self, strike).into_iter().map(help);
-                return helps.chain([self.offer_of(strike, Action::Strike, "Fire")]).collect();
-            }
-            (Progress::Missed, _) => ("Use the Force to reroll", "Keep the miss"),
-            (_, Cause::Reflection) => ("Reflect it", "Let it go"),
-            _ => ("Take the free attack", "Let them go"),
+    fn strike_offer(&self, strike: &Strike, action: Action) -> Offer<Action> {
+        let label = self.answer_words(strike, &action);
+        match action {
+            Action::Help(helper) => self.offer_of(&strike.with_helper(helper), action, label),
+            Action::Decline => self.offer_by(strike.attacker.unit, action, label, Icon::No),
+            _ => Offer { advised: strike.progress != Progress::Gathering, ..self.offer_of(strike, action, label) },
+        }
+    }
+
+    /// The label of an answer to an attack that is under way.
+    pub fn answer_words(&self, strike: &Strike, answer: &Action) -> String {
+        let words = match (answer, strike.progress, strike.cause) {
+            (Action::Help(helper), ..) => return format!("{} joins in", self.name(*helper)),
+            (_, Progress::Gathering, _) => "Fire",
+            (Action::Decline, Progress::Missed, _) => "Keep the miss",
+            (_, Progress::Missed, _) => "Use the Force to reroll",
+            (Action::Decline, _, Cause::Reflection) => "Let it go",
+            (_, _, Cause::Reflection) => "Reflect it",
+            (Action::Decline, ..) => "Let them go",
+            _ => "Take the free attack",
         };
-        let accept = Offer { advised: true, ..self.offer_of(strike, Action::Strike, yes) };
-        vec![accept, self.offer_by(strike.attacker.unit, Action::Decline, no, Icon::No)]
+        words.into()
     }
 }

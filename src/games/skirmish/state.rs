@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::map::Doorway;
-use super::{Config, Map, Shot, Stance, Unit, UnitId, Variant};
+use super::config::Config;
+use super::map::{Doorway, Map};
+use super::strike::{Cause, Progress, Strike};
+use super::unit::{Stance, Unit, UnitId};
+use super::variant::Variant;
 use crate::games::{Outcome, Seat};
 use crate::geometry::Spot;
 use crate::geometry::board::{CellId, PlacedBoard, Snap};
@@ -25,7 +28,7 @@ pub struct Skirmish<V: Variant> {
     pub turn: Option<Turn>,
     /// Attacks under way, the next to settle last.
     pub strikes: Vec<Strike>,
-    pub dice: Option<Dice>,
+    pub dice: Option<ShownRoll>,
     /// The pieces as measured, when the table is only being surveyed.
     pub surveyed: Vec<Piece>,
 }
@@ -92,47 +95,7 @@ impl Turn {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Strike {
-    pub cause: Cause,
-    pub attacker: Stance,
-    /// A figure that is attacked as it moves is still in the cell that it was leaving.
-    pub target: Stance,
-    pub shot: Shot,
-    pub helpers: Vec<UnitId>,
-    pub progress: Progress,
-}
-
-impl Strike {
-    pub fn new(cause: Cause, attacker: Stance, target: Stance, shot: Shot) -> Self {
-        let progress = if matches!(cause, Cause::Action | Cause::Fall) { Progress::Rolling } else { Progress::Offered };
-        Self { cause, attacker, target, shot, helpers: Vec::new(), progress }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Cause {
-    Action,
-    Opportunity,
-    Reflection,
-    /// The figure is both attacker and target.
-    Fall,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Progress {
-    /// Its player may decline it.
-    Offered,
-    /// Allies may join in.
-    Gathering,
-    Rolling,
-    /// The Force may reroll it.
-    Missed,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Dice {
+pub struct ShownRoll {
     pub for_initiative: bool,
     /// Whose dice, and their faces. Empty if the players only said how it went.
     pub throws: Vec<(String, Option<Seat>, Vec<u16>)>,
@@ -141,31 +104,8 @@ pub struct Dice {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Action {
-    First(Seat),
-    Activate(UnitId),
-    Move {
-        unit: UnitId,
-        to: CellId,
-    },
-    Attack {
-        unit: UnitId,
-        target: UnitId,
-        combined: bool,
-    },
-    EndTurn,
-    Help(UnitId),
-    /// Makes the attack that is offered, gathered or to be rerolled.
-    Strike,
-    Decline,
-    /// Answers a question about where a figure stands: it has not moved.
-    Stay,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
 pub enum Fact {
-    Rolled(Dice),
+    Rolled(ShownRoll),
     InitiativeWon(Seat),
     PhaseBegan {
         seat: Seat,
@@ -247,7 +187,7 @@ impl<V: Variant> Skirmish<V> {
     }
 
     pub fn player(&self, seat: Seat) -> &str {
-        self.config.players.get(seat).map_or("Somebody", String::as_str)
+        self.config.players.get(seat).map_or("Somebody", |player| player)
     }
 
     pub fn piece_id(&self, unit: UnitId) -> PieceId {
@@ -262,6 +202,11 @@ impl<V: Variant> Skirmish<V> {
     pub fn stance(&self, unit: UnitId) -> Option<Stance> {
         let status = self.status.get(unit).filter(|status| status.hit_points > 0)?;
         Some(Stance { unit, cell: status.cell? })
+    }
+
+    /// The figure whose turn it is.
+    pub fn active(&self) -> Option<Stance> {
+        self.stance(self.turn.as_ref()?.unit)
     }
 
     pub fn standing(&self) -> impl Iterator<Item = Stance> + '_ {

@@ -1,15 +1,18 @@
 //! A small table for trying out rules, and the tests of what both games share.
 
+pub use super::action::{Action, Reason};
+pub use super::state::Fact;
 use super::state::{Stage, Status};
 use super::*;
 use crate::games::heroscape::Heroscape;
 use crate::games::miniatures::Miniatures;
-use crate::games::{Mark, Simulation, registry};
+use crate::games::*;
+use crate::table::Piece;
 
 /// A game in the first player's phase, in which figures go by their letters.
-pub struct Trial<V: Variant>(pub Skirmish<V>);
+pub struct Trial<V: VariantRules>(pub Skirmish<V>);
 
-impl<V: Variant> std::ops::Deref for Trial<V> {
+impl<V: VariantRules> std::ops::Deref for Trial<V> {
     type Target = Skirmish<V>;
 
     fn deref(&self) -> &Skirmish<V> {
@@ -17,7 +20,7 @@ impl<V: Variant> std::ops::Deref for Trial<V> {
     }
 }
 
-impl<V: Variant> Trial<V> {
+impl<V: VariantRules> Trial<V> {
     /// Each figure is a letter, a cell and what its card adds to `card`: "A C4 melee=true force=1". Capitals are the
     /// first player's. `board` is the body of the file's `[board]`, and anything after it.
     pub fn new(card: &str, board: &str, figures: &[&str]) -> Self {
@@ -41,7 +44,7 @@ impl<V: Variant> Trial<V> {
     }
 
     pub fn id(&self, name: &str) -> UnitId {
-        self.config.units.iter().position(|unit| unit.name == name).unwrap()
+        self.config.units.iter().position(|unit| *unit.name == *name).unwrap()
     }
 
     pub fn cell(&self, name: &str) -> usize {
@@ -52,8 +55,8 @@ impl<V: Variant> Trial<V> {
         self.status[self.id(name)]
     }
 
-    pub fn play(&mut self, input: Input<Action>) -> Result<&mut Self, Refusal> {
-        self.awaiting().admits(&input)?;
+    pub fn play(&mut self, input: Input<Action>) -> Result<&mut Self, Reason> {
+        self.request().admits(&input).unwrap();
         if let Input::Act(action) = &input {
             self.check(action)?;
         }
@@ -69,11 +72,11 @@ impl<V: Variant> Trial<V> {
         self.play(Input::Rolled(faces.iter().map(|faces| faces.to_vec()).collect())).unwrap()
     }
 
-    pub fn go(&mut self, name: &str, to: &str) -> Result<&mut Self, Refusal> {
+    pub fn go(&mut self, name: &str, to: &str) -> Result<&mut Self, Reason> {
         self.play(Input::Act(Action::Move { unit: self.id(name), to: self.cell(to) }))
     }
 
-    pub fn attack(&mut self, name: &str, target: &str) -> Result<&mut Self, Refusal> {
+    pub fn attack(&mut self, name: &str, target: &str) -> Result<&mut Self, Reason> {
         self.play(Input::Act(Action::Attack { unit: self.id(name), target: self.id(target), combined: false }))
     }
 
@@ -107,8 +110,8 @@ impl<V: Variant> Trial<V> {
         shots.into_iter().find(|(enemy, _)| *enemy == self.id(target)).unwrap().1
     }
 
-    pub fn decider(&self) -> Option<usize> {
-        self.scene().decider()
+    pub fn plan(&self, strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
+        SkirmishBot.plan(&self.0, strength, None, generator)
     }
 
     /// `None` while the game goes on.
@@ -139,11 +142,11 @@ fn a_figure_put_down_is_a_nudge_a_move_or_a_stray() {
     let game = duel(&["A B2", "a K5"]);
     assert_eq!(game.read_move(&moved(&game, "A", 0.3)), Reading::Nudge);
     assert_eq!(game.read_move(&moved(&game, "A", 2.2)), Reading::Act(Action::Move { unit: 0, to: game.cell("D2") }));
-    assert_eq!(
-        game.read_move(&moved(&game, "a", 1.0)),
-        Reading::Stray(Refusal("It is on L5 now. It is Red's turn.".into()))
-    );
-    assert_eq!(game.read_move(&moved(&game, "A", -4.0)), Reading::Stray(Refusal("A is off the board.".into())));
+    let out_of_turn = Reason::MovedOutOfTurn { to: game.cell("L5"), why: Box::new(Reason::TurnOf(0)) };
+    assert_eq!(game.explain(&out_of_turn).0, "It is on L5 now. It is Red's turn.");
+    assert_eq!(game.read_move(&moved(&game, "a", 1.0)), Reading::Stray(out_of_turn));
+    assert_eq!(game.read_move(&moved(&game, "A", -4.0)), Reading::Stray(Reason::LeftBoard(0)));
+    assert_eq!(game.explain(&Reason::LeftBoard(0)).0, "A is off the board.");
 }
 
 #[test]
@@ -161,14 +164,17 @@ fn moving_the_next_figure_ends_the_last_ones_turn_but_never_the_other_sides() {
     let mut game = duel(&["A B2", "B B4", "C B6", "a K5"]);
     game.go("A", "C2").unwrap().go("B", "C4").unwrap();
     assert!(game.of("A").activated && !game.of("B").activated);
-    assert_eq!(game.go("C", "C6").err(), Some(Refusal("Blue goes next.".into())));
+    assert_eq!(game.go("C", "C6").err(), Some(Reason::GoesNext(1)));
+    assert_eq!(game.explain(&Reason::GoesNext(1)).0, "Blue goes next.");
 }
 
 #[test]
 fn a_move_that_the_players_allow_happens_and_keeps_the_attack() {
     let mut game = duel(&["A A1", "a T8"]);
     let too_far = Action::Move { unit: 0, to: game.cell("P1") };
-    assert!(game.check(&too_far).unwrap_err().0.contains("P1 is out of reach"));
+    let reason = game.check(&too_far).unwrap_err();
+    assert_eq!(reason, Reason::OutOfReach { to: Stance { unit: 0, cell: game.cell("P1") }, allowance: 12 });
+    assert!(game.explain(&reason).0.starts_with("P1 is out of reach"));
     game.resolve(Input::Act(too_far)).iter().for_each(|fact| game.0.apply(fact));
     assert!(game.of("A").cell == Some(game.cell("P1")) && game.attack("A", "a").is_ok());
 }

@@ -1,13 +1,15 @@
 //! What a skirmish shows: pieces, reach, risks and sight lines.
 
-use super::flow::D20;
+use super::action::{Action, Reason};
 use super::routes::FALL;
-use super::scene::SPEED;
-use super::state::{Stage, snap};
-use super::{Ban, Cause, Scene, Stance, Strike, Variant};
+use super::scene::{SPEED, Scene};
+use super::state::{Fact, Skirmish, Stage, snap};
+use super::strike::{Ban, Cause, Strike};
+use super::unit::Stance;
+use super::variant_rules::VariantRules;
 use crate::games::{
-    ActionAdvice, Advice, Badge, DiceView, GameView, HeroAdvice, Icon, Mark, PieceView, Role, SeatView, Shape, Threat,
-    Tone, board_marks, percent,
+    ActionAdvice, Advice, Awaiting, Badge, DiceView, Die, GameView, HeroAdvice, Icon, Mark, Note, Odds, OddsQuery,
+    PieceView, Presentation, Problem, Refusal, Role, SeatView, Shape, Threat, Tone, board_marks, percent,
 };
 use crate::geometry::Spot;
 use crate::geometry::board::Snap;
@@ -16,15 +18,45 @@ use crate::table::Piece;
 /// A ring this much of a cell across, with the overlay's margin, stays within the cell.
 const RING_SHARE: f64 = 0.2;
 
-impl<V: Variant> Scene<'_, V> {
-    pub fn view(&self) -> GameView {
+impl<V: VariantRules> Presentation for Skirmish<V> {
+    fn awaiting(&self) -> Awaiting<Action> {
+        self.scene().awaited()
+    }
+
+    fn explain(&self, reason: &Reason) -> Refusal {
+        Refusal(self.reason_words(reason))
+    }
+
+    fn describe(&self, fact: &Fact) -> Note {
+        self.note(fact)
+    }
+
+    fn view(&self) -> GameView {
+        self.scene().view()
+    }
+
+    fn advice(&self) -> Advice {
+        self.scene().advice()
+    }
+
+    fn threats(&self, spot: Spot) -> Vec<Threat> {
+        self.scene().threats(spot)
+    }
+
+    fn odds(query: OddsQuery) -> Result<Odds, Problem> {
+        V::odds(query)
+    }
+}
+
+impl<V: VariantRules> Scene<'_, V> {
+    fn view(&self) -> GameView {
         let turn = if let Stage::Phase { seat, .. } | Stage::Choosing(seat) = self.stage { Some(seat) } else { None };
         let turn_label = match (turn, &self.stage) {
             (Some(seat), _) => format!("{}'s turn", self.player(seat)),
             (_, Stage::Over(_)) => "Game over".into(),
             _ => "Initiative".into(),
         };
-        let active = self.turn.as_ref().and_then(|turn| self.stance(turn.unit));
+        let active = self.active();
         let mut marks = self.board_marks();
         match (self.strikes.last(), active) {
             (Some(strike), _) => marks.extend(self.strike_marks(strike)),
@@ -35,7 +67,7 @@ impl<V: Variant> Scene<'_, V> {
             dice.throws.iter().cloned().map(|(label, seat, faces)| DiceView {
                 label,
                 seat,
-                die: if dice.for_initiative { D20 } else { V::die() },
+                die: if dice.for_initiative { Die::Numbered(20) } else { V::die() },
                 faces,
                 highlight: None,
             })
@@ -90,7 +122,7 @@ impl<V: Variant> Scene<'_, V> {
             badges,
             actions: is_in_turn.then_some((u8::from(!status.activated), 1)),
             cells: vec![self.cell_name(stance.cell)],
-            ..PieceView::new(self.piece(stance), &unit.name, Role::Hero, radius_mm)
+            ..PieceView::new(self.piece(stance), self.name(stance.unit), Role::Hero, radius_mm)
         }
     }
 
@@ -134,45 +166,39 @@ impl<V: Variant> Scene<'_, V> {
         marks
     }
 
-    pub fn advice(&self) -> Advice {
+    fn advice(&self) -> Advice {
         let mut advice = Advice { marks: self.board_marks(), ..Advice::default() };
         for stance in self.standing() {
-            let (piece, routes) = (self.piece_id(stance.unit), self.routes(stance));
-            let action = |name, label, icon, target, odds| ActionAdvice {
-                name,
-                label,
-                icon,
-                target,
-                odds,
-                too_close_to_call: false,
-            };
-            let mut actions =
-                Vec::from_iter(routes.all.first().map(|_| action("move", "Move".into(), Icon::Move, None, None)));
-            let alone = self
-                .attack_offers(stance)
-                .into_iter()
-                .filter(|offer| matches!(offer.action, super::Action::Attack { combined: false, .. }));
-            actions.extend(alone.map(|offer| {
-                action(
-                    if offer.icon == Icon::Melee { "melee" } else { "ranged" },
-                    offer.label,
-                    offer.icon,
-                    offer.target,
-                    offer.odds,
-                )
-            }));
+            let piece = self.piece_id(stance.unit);
+            let routes = self.routes(stance);
+            let mut actions = Vec::new();
+            if !routes.all.is_empty() {
+                actions.push(ActionAdvice::of_move());
+            }
+            actions.extend(self.strikes_left(stance).iter().map(|strike| self.attack_advice(strike)));
             let reach = self.region(stance.unit, routes.all.iter().copied().filter(|route| route.cost <= SPEED));
             let marks = [vec![Mark::new(Shape::Region(reach), Tone::Hint, "")], self.choice_marks(stance)].concat();
             advice.heroes.push(HeroAdvice { piece, actions, near_misses: Vec::new() });
             advice.focus_marks.push((piece, marks));
             advice.pieces.push(self.piece_view(stance));
         }
-        self.surveyed
-            .iter()
-            .filter(|piece| piece.figure().is_some())
-            .for_each(|piece| self.add_measured(&mut advice, piece));
+        for piece in self.surveyed.iter().filter(|piece| piece.figure().is_some()) {
+            self.add_measured(&mut advice, piece);
+        }
         advice.pieces.sort_by_key(|view| view.piece.id);
         advice
+    }
+
+    fn attack_advice(&self, strike: &Strike) -> ActionAdvice {
+        let (name, icon) = if strike.shot.adjacent { ("melee", Icon::Melee) } else { ("ranged", Icon::Ranged) };
+        ActionAdvice {
+            name,
+            label: self.attack_words(strike),
+            icon,
+            target: Some(self.piece_id(strike.target.unit)),
+            odds: Some(V::prospect(self, strike).chance),
+            too_close_to_call: false,
+        }
     }
 
     /// Shows a figure as it was measured, with its cell even if it is in neither squad.
@@ -194,8 +220,8 @@ impl<V: Variant> Scene<'_, V> {
         }
     }
 
-    pub fn threats(&self, spot: Spot) -> Vec<Threat> {
-        let active = self.turn.as_ref().and_then(|turn| self.stance(turn.unit));
+    fn threats(&self, spot: Spot) -> Vec<Threat> {
+        let active = self.active();
         let Some(Stance { unit, .. }) = active.or_else(|| self.side(self.decider()?).next()) else { return Vec::new() };
         let piece = Piece { at: spot, ..self.piece(Stance { unit, cell: 0 }) };
         let Some(cell) = snap(&self.map().placed, &piece, self.unit(unit).card.large).likeliest() else {

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 
 use super::map::Doorway;
 use super::routes::{FALL, Step};
-use super::{Scene, Stance, UnitId, Variant};
+use super::scene::Scene;
+use super::unit::{Stance, UnitId};
+use super::variant_rules::VariantRules;
 use crate::geometry::board::{Barrier, CellId};
 
 /// The range of a figure that is adjacent across a corner.
@@ -27,7 +29,7 @@ enum Goal {
 }
 
 /// Finds ways for one side's figures. Those of one size share the work.
-pub struct Wayfinder<'a, V: Variant> {
+pub struct Wayfinder<'a, V: VariantRules> {
     scene: &'a Scene<'a, V>,
     fall_steps: u32,
     /// By whether the figure is large.
@@ -35,7 +37,7 @@ pub struct Wayfinder<'a, V: Variant> {
     distances: BTreeMap<(bool, Goal), Distances>,
 }
 
-impl<'a, V: Variant> Wayfinder<'a, V> {
+impl<'a, V: VariantRules> Wayfinder<'a, V> {
     /// A way that risks a fall counts as `fall_steps` longer.
     pub fn new(scene: &'a Scene<'a, V>, fall_steps: u32) -> Self {
         Self { scene, fall_steps, graphs: BTreeMap::new(), distances: BTreeMap::new() }
@@ -58,7 +60,7 @@ impl<'a, V: Variant> Wayfinder<'a, V> {
 
 impl Goal {
     /// The cells that meet the goal, each with the steps that are counted as still to go from it.
-    fn places<V: Variant>(self, scene: &Scene<V>, unit: UnitId, stops: &[CellId]) -> Vec<(CellId, u32)> {
+    fn places<V: VariantRules>(self, scene: &Scene<V>, unit: UnitId, stops: &[CellId]) -> Vec<(CellId, u32)> {
         let mut map = scene.map().clone();
         if self == Self::AsNearAsItCan {
             let doors = map.board().barriers().filter(|(.., barrier)| *barrier == Barrier::Door);
@@ -90,7 +92,7 @@ struct Graph {
 }
 
 impl Graph {
-    fn of<V: Variant>(scene: &Scene<V>, unit: UnitId, fall_steps: u32) -> Self {
+    fn of<V: VariantRules>(scene: &Scene<V>, unit: UnitId, fall_steps: u32) -> Self {
         let mut map = scene.map().clone();
         let large = scene.unit(unit).card.large;
         let mut stops: Vec<CellId> = (0..map.count()).filter(|cell| map.fits(*cell, large)).collect();

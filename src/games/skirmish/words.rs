@@ -1,11 +1,14 @@
 //! Prompts, refusals and commentary.
 
-use super::state::{Stage, Turn};
-use super::{Ban, Cause, Fact, Progress, Skirmish, Strike, UnitId, Variant};
+use super::action::Reason;
+use super::state::{Fact, Skirmish, Stage, Turn};
+use super::strike::{Ban, Cause, Progress, Strike};
+use super::unit::UnitId;
+use super::variant_rules::VariantRules;
 use crate::games::{Marker, Note};
 use crate::geometry::board::CellId;
 
-impl<V: Variant> Skirmish<V> {
+impl<V: VariantRules> Skirmish<V> {
     pub fn cell_name(&self, cell: CellId) -> String {
         self.map().board().name_of(cell)
     }
@@ -53,14 +56,30 @@ impl<V: Variant> Skirmish<V> {
         }
     }
 
-    pub fn explain(&self, ban: Ban, attacker: UnitId, target: UnitId) -> String {
-        let (attacker, target) = (self.name(attacker), self.name(target));
-        match ban {
-            Ban::Unarmed => format!("{attacker} has no attack."),
-            Ban::NotAdjacent => format!("{attacker} must be next to {target} to attack."),
-            Ban::Unseen => format!("{attacker} cannot see {target}."),
-            Ban::Engaged => format!("{attacker} is next to an enemy, and must attack one of those."),
-            Ban::Covered => format!("{target} is in cover, so can be shot only when nearest."),
+    pub fn reason_words(&self, reason: &Reason) -> String {
+        let name = |unit: UnitId| self.name(unit);
+        match *reason {
+            Reason::NotNow => format!("Not now. {}", self.prompt()),
+            Reason::NotOnBoard(unit) => format!("{} is not on the board.", name(unit)),
+            Reason::TurnOf(seat) => format!("It is {}'s turn.", self.player(seat)),
+            Reason::AlreadyActivated(unit) => format!("{} has already had a turn this round.", name(unit)),
+            Reason::GoesNext(seat) => format!("{} goes next.", self.player(seat)),
+            Reason::MoveSpent(unit) => format!("{} cannot move any more this turn.", name(unit)),
+            Reason::NoSuchCell => "That is off the board.".into(),
+            Reason::NoRoom(to) => format!("There is no room for {} on {}.", name(to.unit), self.cell_name(to.cell)),
+            Reason::OutOfReach { to, allowance } => {
+                let cell = self.cell_name(to.cell);
+                format!("{cell} is out of reach: {} can move {allowance} {}.", name(to.unit), V::MOVE_RULE)
+            }
+            Reason::AttackSpent(unit) => format!("{} cannot attack again, or after so long a move.", name(unit)),
+            Reason::NotAnEnemy(unit) => format!("{} is not an enemy on the board.", name(unit)),
+            Reason::Banned { ban, attacker, target } => ban_words(ban, name(attacker), name(target)),
+            Reason::CannotHelp(unit) => format!("{} cannot help.", name(unit)),
+            Reason::LeftBoard(unit) => format!("{} is off the board.", name(unit)),
+            Reason::NeverDeployed(unit) => format!("{} was not on the board when the game began.", name(unit)),
+            Reason::MovedOutOfTurn { to, ref why } => {
+                format!("It is on {} now. {}", self.cell_name(to), self.reason_words(why))
+            }
         }
     }
 
@@ -107,5 +126,15 @@ impl<V: Variant> Skirmish<V> {
             Fact::BoardMoved(_) => Note::quiet("The board has been placed again."),
             Fact::Moved { .. } | Fact::Declared(_) | Fact::Settled | Fact::TurnEnded => Note::quiet("Play goes on."),
         }
+    }
+}
+
+fn ban_words(ban: Ban, attacker: &str, target: &str) -> String {
+    match ban {
+        Ban::Unarmed => format!("{attacker} has no attack."),
+        Ban::NotAdjacent => format!("{attacker} must be next to {target} to attack."),
+        Ban::Unseen => format!("{attacker} cannot see {target}."),
+        Ban::Engaged => format!("{attacker} is next to an enemy, and must attack one of those."),
+        Ban::Covered => format!("{target} is in cover, so can be shot only when nearest."),
     }
 }

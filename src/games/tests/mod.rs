@@ -1,4 +1,4 @@
-//! The examination that every game sits, and a tiny game for testing whatever is built on the interface.
+//! The examination that every game sits.
 
 pub mod suite;
-pub mod track;
+mod track;

@@ -123,6 +123,7 @@ fn is_sound(game: &Running) {
         assert!(piece.at.distance_to(Spot::default()).is_finite(), "{piece:?}");
         assert!(pieces[..index].iter().all(|other| other.id != piece.id), "{piece:?} is on the table twice");
     }
+    assert_eq!(without_words(game.awaiting()), game.request());
     let is_chance = |odds: f64| (-1e-9..=1.0 + 1e-9).contains(&odds);
     match game.awaiting() {
         Awaiting::Decide { seat, offers } => {
@@ -137,8 +138,75 @@ fn is_sound(game: &Running) {
             assert!(roll.verdicts.is_empty() || total.is_none_or(|total| (total - 1.0).abs() < 1e-9), "{roll:?}");
         }
         Awaiting::Reveal(reveal) => assert!(!reveal.pieces.is_empty()),
-        Awaiting::Chore(chore) => assert!(!chore.pieces().is_empty()),
+        Awaiting::Chore(chore) => assert!(!chore.task.pieces().is_empty()),
         Awaiting::Over(_) => {}
+    }
+}
+
+fn without_words(awaited: Awaiting) -> Request {
+    match awaited {
+        Awaiting::Decide { seat, .. } => Request::Decision(seat),
+        Awaiting::Chance(roll) => Request::Roll(roll.request()),
+        Awaiting::Reveal(reveal) => Request::Reveal(reveal.pieces),
+        Awaiting::Chore(chore) => Request::Chore(chore.task),
+        Awaiting::Over(outcome) => Request::Over(outcome),
+    }
+}
+
+/// Plays by the rules alone, as a search would, and holds the buttons against the legal actions on the way.
+fn plays_without_words<G: GameSetup + Presentation>(definition: &Definition<G>)
+where
+    Definition<G>: Rules,
+{
+    for seed in 0..8 {
+        let mut generator = Generator::seeded(seed);
+        let (setup, _) = any_setup(definition, &mut generator);
+        let Layout { setup, secrets } = definition.lay_out(&setup, &mut generator).unwrap();
+        let mut game = G::start(setup.read_config().unwrap(), &setup);
+        for _ in 0..400 {
+            let legal = game.legal_actions();
+            assert_eq!(legal.is_empty(), !matches!(game.request(), Request::Decision(_)), "seed {seed}");
+            if let Awaiting::Decide { offers, .. } = game.awaiting() {
+                assert!(offers.iter().all(|offer| legal.contains(&offer.action)), "seed {seed}: {offers:?}");
+            }
+            for action in &legal {
+                assert_eq!(game.check(action), Ok(()), "seed {seed}: {action:?}");
+            }
+            let input = match game.request() {
+                Request::Decision(_) => Input::Act(generator.pick(&legal).unwrap().clone()),
+                Request::Roll(roll) => roll.thrown(&mut generator),
+                Request::Reveal(tokens) => Input::Revealed { piece: tokens[0], face: secrets[&tokens[0]] },
+                Request::Chore(task) => task.as_asked(),
+                Request::Over(_) => break,
+            };
+            for fact in game.resolve(input) {
+                game.evolve(&fact);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_legal_action_is_taken_and_every_button_is_legal() {
+    plays_without_words(&galactic_heroes::DEFINITION);
+    plays_without_words(&miniatures::DEFINITION);
+    plays_without_words(&heroscape::DEFINITION);
+    plays_without_words(&dash::DEFINITION);
+}
+
+#[test]
+fn a_stored_name_is_read_on_one_line_and_cut_short() {
+    for rules in registry::GAMES.iter().filter(|rules| rules.name() != "track") {
+        let mut choices = rules.menu(&[]).suggest(2, &[]);
+        choices.seats[0].name = "Someone".into();
+        choices.seats[0].members[0].name = "Someone".into();
+        let stored = serde_json::to_string(&rules.compose(&choices).unwrap()).unwrap();
+        let unruly: Setup = serde_json::from_str(&stored.replace("Someone", &r"two\n lines ".repeat(99))).unwrap();
+        let laid = unruly.lay_out(&mut Generator::seeded(1)).unwrap().setup;
+        let view = laid.start().unwrap().view();
+        for name in [&view.seats[0].name, &view.pieces[0].name] {
+            assert!(name.starts_with("two lines two") && name.len() == 2 * crate::text::LONGEST_NAME, "{name}");
+        }
     }
 }
 

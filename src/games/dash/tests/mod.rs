@@ -7,10 +7,12 @@ mod moving;
 mod playing;
 mod table;
 
+use super::action::{Action, Reason};
+use super::bot::DashBot;
 use super::config::Config;
 use super::course::Step;
 use super::position::Token;
-use super::state::{Action, Dash, Fact};
+use super::state::{Dash, Fact};
 use crate::games::*;
 
 const RED: Token = 0;
@@ -40,7 +42,7 @@ fn race(steps: &[&[Step]]) -> Dash {
 
 impl Dash {
     fn give(&mut self, input: Input<Action>) -> &mut Self {
-        self.awaiting().admits(&input).unwrap();
+        self.request().admits(&input).unwrap();
         if let Input::Act(action) = &input {
             self.check(action).unwrap();
         }
@@ -52,9 +54,8 @@ impl Dash {
         self.give(Input::Rolled(faces.iter().map(|face| vec![*face]).collect()))
     }
 
-    fn offers(&self) -> Vec<Offer<Action>> {
-        let Awaiting::Decide { offers, .. } = self.awaiting() else { panic!("{:?}", self.awaiting()) };
-        offers
+    fn plan(&self, strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
+        DashBot.plan(self, strength, None, generator)
     }
 
     fn movers(&self) -> Vec<Token> {

@@ -63,7 +63,7 @@ fn d2_a_six_earns_nothing_extra() {
 #[test]
 fn d2_a_player_must_move_if_any_token_can_and_otherwise_passes() {
     let mut game = race(&[&[13], &[1, 1]]);
-    assert!(game.clone().roll(&[2]).check(&Action::Pass).is_err());
+    assert_eq!(game.clone().roll(&[2]).check(&Action::Pass), Err(Reason::CannotPass));
     assert!(game.roll(&[1]).movers().is_empty());
     assert!(game.give(Input::Act(Action::Pass)).is_to_roll(1));
 }
@@ -88,9 +88,10 @@ fn c_3po_sends_a_chosen_opponent_back_six_and_d3_starts_no_battle() {
 fn d6_c_3po_is_compulsory_reaches_a_ladder_base_and_spares_ladders_and_planets() {
     let mut game = race(&[&[8], &[52, 53, 0, 58]]);
     assert_eq!(game.go(1, RED).movers(), [BLUE]);
-    assert!(game.check(&Action::Pass).is_err());
+    assert_eq!(game.check(&Action::Pass), Err(Reason::CannotPass));
     let refusal = game.check(&Action::SendBack { token: BLUE + 1, to: 47, at: None }).unwrap_err();
-    assert_eq!(refusal.0, "Blue 6 is safe on rung 1.");
+    assert_eq!(refusal, Reason::Safe(BLUE + 1));
+    assert_eq!(game.explain(&refusal).0, "Blue 6 is safe on rung 1.");
 }
 
 #[test]

@@ -43,7 +43,8 @@ fn the_computer_calls_the_category_that_beats_most_cards_not_its_largest_number(
 fn a_hint_for_one_token_is_about_that_token() {
     let mut game = race(&[&[0, 14], &[0]]);
     game.roll(&[3]);
-    assert_eq!(game.hint_for(game.piece(RED).id).unwrap().action, Action::Move { token: RED, to: 3, at: None });
+    let hint = DashBot.plan(&game, Strength::Best, Some(game.piece(RED).id), &mut Generator::seeded(0)).unwrap();
+    assert_eq!(hint.action, Action::Move { token: RED, to: 3, at: None });
 }
 
 #[test]

@@ -24,10 +24,10 @@ fn marks_show_where_each_token_would_land_and_what_happens_there() {
 #[test]
 fn a_token_put_on_the_right_space_is_the_move_and_a_miscount_is_explained() {
     let mut game = race(&[&[1], &[0]]);
-    assert!(matches!(game.read_move(&standing(&game, RED, 6)), Reading::Stray(_)));
+    assert_eq!(game.read_move(&standing(&game, RED, 6)), Reading::Stray(Reason::RollFirst));
     game.roll(&[5]);
     let verdict = |token, step| match game.read_move(&standing(&game, token, step)) {
-        Reading::Act(action) => game.check(&action).map_err(|why| why.0),
+        Reading::Act(action) => game.check(&action).map_err(|why| game.explain(&why).0),
         other => panic!("{other:?}"),
     };
     assert_eq!(verdict(RED, 6), Ok(()));

@@ -25,7 +25,7 @@ fn the_highest_two_dice_go_first_and_ties_roll_again() {
 fn each_hero_has_two_actions_and_the_turn_then_passes_by_itself() {
     let mut bout = table("").red("jedi", 0, 0).red("droid", 0, 500).start();
     bout.walk(1, 100, 0).walk(1, 200, 0);
-    assert!(!bout.can_walk(1, 300, 0));
+    assert_eq!(bout.why_not_walk(1, 300, 0), Some(Reason::NoActionsLeft(id(1))));
     bout.walk(2, 100, 500).walk(2, 200, 500);
     assert_eq!(bout.game.turn, Turn::Player(BLUE));
 }
@@ -34,7 +34,7 @@ fn each_hero_has_two_actions_and_the_turn_then_passes_by_itself() {
 fn starting_on_another_hero_finishes_the_last() {
     let mut bout = table("").red("jedi", 0, 0).red("droid", 0, 500).start();
     bout.walk(1, 100, 0).walk(2, 100, 500);
-    assert!(!bout.can_walk(1, 200, 0));
+    assert_eq!(bout.why_not_walk(1, 200, 0), Some(Reason::NoActionsLeft(id(1))));
 }
 
 #[test]
@@ -42,8 +42,12 @@ fn a_move_may_run_100_mm_over_and_two_sticks_are_two_actions() {
     let bout = table("").red("jedi", 0, 0).red("droid", 0, 500).start();
     assert_eq!(bout.clone().walk(1, 330, 0).hero(1).actions, 1);
     assert_eq!(bout.clone().walk(1, 331, 0).hero(1).actions, 0);
-    assert!(bout.can_walk(1, 660, 0) && !bout.can_walk(1, 661, 0));
-    assert!(!table("[house];over_run = \"1 mm\"").red("jedi", 0, 0).start().can_walk(1, 470, 0));
+    assert!(bout.can_walk(1, 660, 0));
+    assert_eq!(bout.why_not_walk(1, 661, 0), Some(Reason::TooFar(id(1))));
+    assert_eq!(
+        table("[house];over_run = \"1 mm\"").red("jedi", 0, 0).start().why_not_walk(1, 470, 0),
+        Some(Reason::TooFar(id(1)))
+    );
 }
 
 #[test]
@@ -57,7 +61,8 @@ fn a_move_is_measured_flat_and_crosses_figures_and_scenery() {
 #[test]
 fn a_move_must_end_on_the_table() {
     let bout = table("play_area = [[-50, -50], [9500, -50], [9500, 9500], [-50, 9500]]").red("jedi", 0, 0).start();
-    assert!(bout.can_walk(1, -40, 0) && !bout.can_walk(1, -60, 0));
+    assert!(bout.can_walk(1, -40, 0));
+    assert_eq!(bout.why_not_walk(1, -60, 0), Some(Reason::MustStayOnTable(id(1))));
 }
 
 #[test]
@@ -123,8 +128,9 @@ fn each_type_has_its_dice_and_its_reroll() {
 
 #[test]
 fn droids_cannot_attack() {
-    let refusal = duel("droid").game.check(&Action::Do { hero: id(1), deed: Deed::Ranged(ENEMY) }).unwrap_err();
-    assert_eq!(refusal.0, "Hero 1 is a Droid, and Droids cannot attack.");
+    let droid = duel("droid");
+    assert_eq!(droid.why_not(1, Deed::Ranged(ENEMY)), Some(Reason::Peaceful(id(1))));
+    assert_eq!(droid.game.explain(&Reason::Peaceful(id(1))).0, "Hero 1 is a Droid, and Droids cannot attack.");
 }
 
 #[test]

@@ -24,7 +24,8 @@ fn a_move_that_ends_touching_tokens_may_flip_one_at_no_further_cost() {
 fn flipping_is_optional_and_flipping_later_takes_a_move() {
     let mut bout = table("").red("jedi", 0, 0).red("droid", 0, 500).token("down", 200, 0).start();
     bout.walk(1, 150, 0).input(Input::NotRevealed);
-    assert!(bout.game.chip(TOKEN).unwrap().is(Face::Down) && !bout.can(2, Deed::Flip(TOKEN)));
+    assert!(bout.game.chip(TOKEN).unwrap().is(Face::Down));
+    assert_eq!(bout.why_not(2, Deed::Flip(TOKEN)), Some(Reason::NotNextTo { hero: id(2), target: TOKEN }));
     assert_eq!(bout.does(1, Deed::Flip(TOKEN)).reveal(Face::C).hero(1).actions, 0);
 }
 
@@ -89,7 +90,9 @@ fn c_is_credits_which_take_an_action_from_next_to_them() {
 #[test]
 fn x_is_a_trap_that_takes_a_6_to_escape() {
     let mut bout = turned_up("", "trooper", Face::X);
-    assert!(bout.hero(1).trapped && bout.hero(1).piece.at.x == 200.0 && !bout.can_walk(1, 0, 0));
+    assert!(bout.hero(1).trapped);
+    assert!(bout.hero(1).piece.at.x == 200.0);
+    assert_eq!(bout.why_not_walk(1, 0, 0), Some(Reason::Trapped(id(1))));
     assert!(bout.does(1, Deed::Escape).roll(&[&[5, 5]]).hero(1).trapped);
     assert_eq!(bout.end_round().does(1, Deed::Escape).roll(&[&[1, 6]]).scores(), [1, 0]);
     assert!(!bout.hero(1).trapped);
@@ -114,7 +117,7 @@ fn a_5_rescues_anyones_hero_and_wins_the_token_but_leaves_a_stun() {
 #[test]
 fn a_trapped_and_stunned_hero_recovers_first_and_escapes_afterwards() {
     let mut bout = table("").red("jedi;trapped = true;stunned = true", 0, 0).start();
-    assert!(!bout.can(1, Deed::Escape));
+    assert_eq!(bout.why_not(1, Deed::Escape), Some(Reason::Stunned(id(1))));
     assert!(bout.does(1, Deed::Recover).can(1, Deed::Escape));
 }
 

@@ -53,7 +53,7 @@ fn a_download_needs_a_6_or_by_house_rule_8_on_a_d10() {
 #[test]
 fn download_successes_persist_for_each_player_and_the_second_collects() {
     let mut bout = beside_loot("", "trooper", "data").blue("jedi", 200, 0).start();
-    assert!(!bout.can(1, Deed::PickUp(LOOT)));
+    assert_eq!(bout.why_not(1, Deed::PickUp(LOOT)), Some(Reason::WrongTarget { hero: id(1), target: LOOT }));
     bout.does(1, Deed::Download(LOOT))
         .succeed()
         .act(Action::EndTurn)
@@ -73,7 +73,7 @@ fn dropped_data_needs_only_picking_up() {
 #[test]
 fn physical_loot_takes_one_action_shows_as_a_badge_and_a_hero_carries_only_one() {
     let mut bout = beside_loot("", "jedi", "physical").loot("physical", -60, 0).start();
-    assert!(!bout.does(1, Deed::PickUp(LOOT)).can(1, Deed::PickUp(id(102))));
+    assert_eq!(bout.does(1, Deed::PickUp(LOOT)).why_not(1, Deed::PickUp(id(102))), Some(Reason::HandsFull(id(1))));
     assert_eq!(bout.game.view().pieces[0].badges, [Badge::new(Icon::Loot, "Physical loot")]);
     assert!(bout.game.piece(LOOT).is_none() && bout.scores() == [0, 0]);
 }
@@ -121,7 +121,7 @@ fn a_stun_drops_loot_and_a_trap_does_not() {
 
 #[test]
 fn only_a_carrier_leaves_and_it_is_for_good_after_a_press() {
-    assert!(!beside_loot("", "jedi", "physical").start().can(1, Deed::Leave));
+    assert_eq!(beside_loot("", "jedi", "physical").start().why_not(1, Deed::Leave), Some(Reason::MayNotLeave));
     let mut bout = laden(beside_loot("", "jedi", "physical"));
     assert!(bout.walk(1, 0, -120).clone().act(Action::Decline).game.hero(id(1)).is_some());
     assert!(bout.act(Action::Leave).end_round().game.hero(id(1)).is_none() && bout.scores() == [1, 0]);

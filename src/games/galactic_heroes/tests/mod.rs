@@ -12,6 +12,9 @@ mod walking;
 mod whole_games;
 
 use super::actions::{Action, Deed};
+use super::bot::HeroesBot;
+use super::facts::Fact;
+use super::reason::Reason;
 use super::state::{GalacticHeroes, Hero, Place, Turn, figure_at};
 use crate::games::*;
 use crate::geometry::Spot;
@@ -128,13 +131,23 @@ impl Position {
     }
 }
 
+impl GalacticHeroes {
+    fn plan(&self, strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
+        HeroesBot.plan(self, strength, None, generator)
+    }
+
+    fn hint_for(&self, piece: PieceId) -> Option<Plan<Action>> {
+        HeroesBot.plan(self, Strength::Best, Some(piece), &mut Generator::seeded(0))
+    }
+}
+
 impl Bout {
     fn of(setup: &Setup) -> Self {
         let game = GalacticHeroes::start(serde_json::from_value(setup.config.clone()).unwrap(), setup);
         Self { game, chores: Vec::new(), story: Vec::new() }
     }
 
-    fn happen(&mut self, facts: &[super::Fact]) -> &mut Self {
+    fn happen(&mut self, facts: &[Fact]) -> &mut Self {
         for fact in facts {
             self.story.push(self.game.describe(fact).text);
             self.game.evolve(fact);
@@ -148,7 +161,7 @@ impl Bout {
 
     #[track_caller]
     fn input(&mut self, input: Input<Action>) -> &mut Self {
-        self.game.awaiting().admits(&input).unwrap();
+        self.game.request().admits(&input).unwrap();
         if let Input::Act(action) = &input {
             self.game.check(action).unwrap();
         }
@@ -212,11 +225,19 @@ impl Bout {
     }
 
     fn can(&self, hero: u32, deed: Deed) -> bool {
-        self.game.check(&Action::Do { hero: id(hero), deed }).is_ok()
+        self.why_not(hero, deed).is_none()
+    }
+
+    fn why_not(&self, hero: u32, deed: Deed) -> Option<Reason> {
+        self.game.check(&Action::Do { hero: id(hero), deed }).err()
     }
 
     fn can_walk(&self, figure: u32, x: i32, y: i32) -> bool {
-        self.game.check(&Action::Move(self.moved(figure, x, y))).is_ok()
+        self.why_not_walk(figure, x, y).is_none()
+    }
+
+    fn why_not_walk(&self, figure: u32, x: i32, y: i32) -> Option<Reason> {
+        self.game.check(&Action::Move(self.moved(figure, x, y))).err()
     }
 
     fn hero(&self, figure: u32) -> &Hero {

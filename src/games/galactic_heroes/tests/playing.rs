@@ -14,13 +14,14 @@ fn a_nudge_is_not_a_move() {
     let read = |piece, x, y| bout.game.read_move(&bout.moved(piece, x, y));
     assert_eq!([read(1, 20, 10), read(2, 50, 300), read(51, 510, 0)], [const { Reading::Nudge }; 3]);
     assert_eq!(read(1, 40, 0), Reading::Act(Action::Move(bout.moved(1, 40, 0))));
-    assert_eq!(read(51, 400, 0), Reading::Stray(Refusal("Enemy 51 only moves on the enemy turn, to its ring.".into())));
+    assert_eq!(read(51, 400, 0), Reading::Stray(Reason::EnemyMoved(id(51))));
 }
 
 #[test]
 fn refusals_say_why_in_kind_words() {
     let bout = table("").red("jedi;name = \"Luke\"", 0, 0).blue("sith;name = \"Vader\"", 0, 300).start();
-    let refusal = |piece, x| bout.game.check(&Action::Move(bout.moved(piece, x, 100))).unwrap_err().0;
+    let refusal = |piece, x| bout.game.explain(&bout.why_not_walk(piece, x, 100).unwrap()).0;
+    assert_eq!(bout.game.explain(&Reason::EnemyMoved(id(51))).0, "Enemy 51 only moves on the enemy turn, to its ring.");
     assert_eq!(refusal(1, 900), "That is further than Luke can go in this turn.");
     assert_eq!(refusal(2, 100), "It is Red's turn, so Vader must wait.");
 }

@@ -25,7 +25,9 @@ pub fn faults(setup: &Setup) -> Vec<String> {
 #[test]
 fn a_prisoner_traps_nobody_cannot_escape_and_is_ignored_by_enemies() {
     let mut bout = found(PRISON, "jedi");
-    assert!(!bout.hero(1).trapped && bout.hero(PRISONER).trapped && !bout.can(PRISONER, Deed::Escape));
+    assert!(!bout.hero(1).trapped);
+    assert!(bout.hero(PRISONER).trapped);
+    assert_eq!(bout.why_not(PRISONER, Deed::Escape), Some(Reason::OutOfTurn(id(PRISONER))));
     bout.happen(&bout.game.amend(&Amendment::Place(figure_at(51, Spot::on_table(260.0, 0.0)))));
     assert_eq!(bout.game.advice().enemies[0].target, Some(id(1)));
 }
@@ -34,7 +36,8 @@ fn a_prisoner_traps_nobody_cannot_escape_and_is_ignored_by_enemies() {
 fn a_rescued_prisoner_pays_its_token_and_acts_as_a_trooper_from_the_next_turn() {
     let mut bout = found(PRISON, "jedi");
     bout.end_round().does(1, Deed::Rescue(id(PRISONER))).succeed();
-    assert!(bout.scores() == [1, 0] && !bout.can_walk(PRISONER, 300, 0));
+    assert!(bout.scores() == [1, 0]);
+    assert_eq!(bout.why_not_walk(PRISONER, 300, 0), Some(Reason::NoActionsLeft(id(PRISONER))));
     assert!(bout.end_round().can_walk(PRISONER, 300, 0) && bout.hero(PRISONER).card.kind.dice == 2);
 }
 
@@ -42,7 +45,8 @@ fn a_rescued_prisoner_pays_its_token_and_acts_as_a_trooper_from_the_next_turn() 
 fn a_player_escorts_one_prisoner_at_a_time_and_an_exit_pays_a_bonus() {
     let mut bout = found(PRISON, "jedi");
     bout.does(1, Deed::Rescue(id(PRISONER))).succeed().end_round().does(1, Deed::Flip(id(102))).reveal(Face::X);
-    assert!(!bout.can(1, Deed::Rescue(id(81))) && !bout.can(PRISONER, Deed::Leave));
+    assert_eq!(bout.why_not(1, Deed::Rescue(id(81))), Some(Reason::AlreadyEscorting));
+    assert_eq!(bout.why_not(PRISONER, Deed::Leave), Some(Reason::FarFromWayOut(id(PRISONER))));
     bout.walk(PRISONER, 150, 340).act(Action::Leave);
     assert!(bout.scores() == [2, 0] && bout.game.hero(id(PRISONER)).is_none());
     assert!(bout.end_round().can(1, Deed::Rescue(id(81))));
@@ -74,7 +78,7 @@ fn a_detonator_traps_nobody_and_any_6_disarms_it_in_spite_of_1s() {
 #[test]
 fn disarming_needs_touch_and_without_a_6_or_a_1_does_nothing() {
     let mut bout = table(SABOTAGE).red("trooper", 0, 0).red("trooper", 200, 0).token("X", 60, 0).start();
-    assert!(!bout.can(2, Deed::Disarm(TOKEN)));
+    assert_eq!(bout.why_not(2, Deed::Disarm(TOKEN)), Some(Reason::NotNextTo { hero: id(2), target: TOKEN }));
     assert_eq!(bout.does(1, Deed::Disarm(TOKEN)).roll(&[&[2, 5]]).place_of(TOKEN), Place::Table);
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::super::measure::standing_at;
+use super::super::standing::standing_at;
 use super::*;
 use crate::geometry::Polygon;
 use crate::table::{Scenery, Terrain};

@@ -1,6 +1,9 @@
 use super::{hall, map};
-use crate::games::skirmish::{Action, Ban, Fact, Shot};
-use crate::games::{Game, Generator, Input, OddsQuery, Purpose, Reroller, Strength, registry};
+use crate::games::skirmish::tests::{Action, Fact, Reason};
+use crate::games::skirmish::{Ban, Shot};
+use crate::games::{
+    GameRules, Generator, Input, OddsQuery, Presentation, Purpose, Reroller, Strength, Tabletop, registry,
+};
 
 #[test]
 fn a_squad_costs_at_most_100_points_from_one_faction_and_the_fringe() {
@@ -27,7 +30,7 @@ fn initiative_is_rolled_each_round_ties_reroll_and_the_winner_chooses() {
 fn a_phase_is_two_activations_and_an_exhausted_side_is_skipped() {
     let mut game = hall("", &["A A1", "B A2", "C A3", "D A4", "E A5", "a T8"]);
     assert_eq!(game.pass("A").decider(), Some(0));
-    assert!(game.go("A", "B1").err().unwrap().0.contains("already had a turn"));
+    assert_eq!(game.go("A", "B1").err(), Some(Reason::AlreadyActivated(0)));
     assert_eq!(game.pass("B").decider(), Some(1));
     assert_eq!(game.pass("a").pass("C").pass("D").decider(), Some(0));
     assert_eq!(game.pass("E").round, 2);
@@ -37,18 +40,21 @@ fn a_phase_is_two_activations_and_an_exhausted_side_is_skipped() {
 fn a_character_moves_six_and_attacks_in_either_order_or_moves_twelve() {
     let fresh = || hall("", &["A A1", "B A8", "a T1"]);
     assert!(fresh().go("A", "G1").unwrap().attack("A", "a").is_ok());
-    assert!(fresh().go("A", "H1").unwrap().attack("A", "a").is_err());
+    assert_eq!(fresh().go("A", "H1").unwrap().attack("A", "a").err(), Some(Reason::AlreadyActivated(0)));
     assert_eq!([fresh().cost("A", "M1"), fresh().cost("A", "N1")], [Some(12), None]);
     let mut game = fresh();
     game.attack("A", "a").unwrap().roll(&[&[2]]);
     assert_eq!([game.cost("A", "G1"), game.cost("A", "H1")], [Some(6), None]);
-    assert!(game.attack("A", "a").is_err());
+    assert_eq!(game.attack("A", "a").err(), Some(Reason::AttackSpent(0)));
 }
 
 #[test]
 fn movement_cannot_straddle_an_attack() {
     let mut game = hall("", &["A A1", "B A8", "a T1"]);
-    assert!(game.go("A", "B1").unwrap().attack("A", "a").unwrap().roll(&[&[2]]).go("A", "C1").is_err());
+    assert_eq!(
+        game.go("A", "B1").unwrap().attack("A", "a").unwrap().roll(&[&[2]]).go("A", "C1").err(),
+        Some(Reason::AlreadyActivated(0))
+    );
 }
 
 #[test]
@@ -172,7 +178,8 @@ fn leaving_a_square_beside_an_enemy_provokes_once_even_if_it_stays_adjacent_or_h
     let mut game = hall("", &["A B1", "B A8", "a B2", "b T8"]);
     game.0.status[2].activated = true;
     assert_eq!(game.go("A", "C3").unwrap().decider(), Some(1));
-    assert!(game.strikes.len() == 1 && game.check(&Action::Help(3)).is_err());
+    assert_eq!(game.strikes.len(), 1);
+    assert_eq!(game.check(&Action::Help(3)), Err(Reason::NotNow));
     assert_eq!(game.act(Action::Strike).roll(&[&[10]]).of("A").hit_points, 20);
     assert!(game.attack("A", "a").is_ok());
 }
@@ -204,7 +211,7 @@ fn the_force_makes_a_move_8_or_14() {
     assert_eq!(["M1", "O1"].map(|to| fresh().go("A", to).unwrap().of("A").force), [1, 0]);
     assert_eq!(fresh().cost("A", "P1"), None);
     assert_eq!(fresh().go("A", "I1").unwrap().attack("A", "a").unwrap().of("A").force, 0);
-    assert!(fresh().go("A", "J1").unwrap().attack("A", "a").is_err());
+    assert_eq!(fresh().go("A", "J1").unwrap().attack("A", "a").err(), Some(Reason::AlreadyActivated(0)));
     assert_eq!(fresh().attack("A", "a").unwrap().roll(&[&[15]]).go("A", "I1").unwrap().of("A").force, 0);
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::games::heroscape::Heroscape;
 use crate::games::miniatures::Miniatures;
-use crate::games::skirmish::tests::Trial;
-use crate::games::skirmish::{Action, Fact, Skirmish, Stance, Variant};
-use crate::games::{Game, Generator, Input, Strength};
+use crate::games::skirmish::tests::{Action, Fact, Trial};
+use crate::games::skirmish::{Skirmish, SkirmishBot, Stance, VariantRules};
+use crate::games::{Bot, GameRules, Generator, Input, Strength};
 
 const BEAST: &str = "cost=20 hit_points=60 defense=14 attack=8 damage=20 melee=true";
 const BRAWLER: &str = "attack_dice=3 defense_dice=3 weapon=melee";
@@ -21,7 +21,7 @@ fn hexes(terrain: &str, levels: &str, more: &str, figures: &[&str]) -> Trial<Her
 }
 
 /// The game at the start of the first figure's turn, with it in a cell and the doors as they would then be.
-fn with_figure_at<V: Variant>(game: &Skirmish<V>, cell: usize) -> Skirmish<V> {
+fn with_figure_at<V: VariantRules>(game: &Skirmish<V>, cell: usize) -> Skirmish<V> {
     let mut game = game.clone();
     game.status[0].cell = Some(cell);
     if let Some(fact) = game.doors_to_move() {
@@ -31,12 +31,12 @@ fn with_figure_at<V: Variant>(game: &Skirmish<V>, cell: usize) -> Skirmish<V> {
 }
 
 /// The cells in which the first figure begins its turns, up to the one in which it attacks. `None` if it never does.
-fn walk<V: Variant>(game: &Skirmish<V>, strength: Strength) -> Option<Vec<usize>> {
+fn walk<V: VariantRules>(game: &Skirmish<V>, strength: Strength) -> Option<Vec<usize>> {
     let mut cells = vec![game.status[0].cell?];
     for quiet_rounds in 0..100 {
         let mut now = with_figure_at(game, *cells.last()?);
         now.quiet_rounds = quiet_rounds;
-        let action = now.plan(strength, &mut Generator::seeded(0))?.action;
+        let action = SkirmishBot.plan(&now, strength, None, &mut Generator::seeded(0))?.action;
         now.check(&action).unwrap();
         match action {
             Action::Attack { .. } => return Some(cells),
@@ -48,13 +48,13 @@ fn walk<V: Variant>(game: &Skirmish<V>, strength: Strength) -> Option<Vec<usize>
 }
 
 #[track_caller]
-fn turns_to_attack<V: Variant>(game: &Trial<V>) -> usize {
+fn turns_to_attack<V: VariantRules>(game: &Trial<V>) -> usize {
     let turns = [Strength::Fair, Strength::Best].map(|strength| walk(game, strength).expect("it never attacks").len());
     turns[0].max(turns[1])
 }
 
 /// Tries every legal move from every cell that can be reached.
-fn could_ever_attack<V: Variant>(game: &Skirmish<V>) -> bool {
+fn could_ever_attack<V: VariantRules>(game: &Skirmish<V>) -> bool {
     let mut queue = Vec::from_iter(game.status[0].cell);
     let mut seen = BTreeSet::from_iter(game.status[0].cell);
     while let Some(cell) = queue.pop() {
@@ -156,7 +156,7 @@ fn sides(generator: &mut Generator, count: usize, directions: &[&str]) -> Vec<St
 }
 
 /// Gives how many of the games had a way.
-fn assert_ways_are_found<V: Variant>(games: impl Iterator<Item = Trial<V>>) -> usize {
+fn assert_ways_are_found<V: VariantRules>(games: impl Iterator<Item = Trial<V>>) -> usize {
     let with_a_way = games.filter(|game| could_ever_attack(game));
     let checked = with_a_way.inspect(|game| {
         for strength in [Strength::Fair, Strength::Best] {

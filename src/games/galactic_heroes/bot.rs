@@ -7,11 +7,11 @@ use std::f64::consts::TAU;
 
 use super::actions::{Action, Deed};
 use super::config::{FACES, Skill};
-use super::resolve::Hazard;
+use super::encounters::Hazard;
 use super::state::{Chip, GalacticHeroes, Hero, Place};
-use super::walking::{Destination, Route};
-use super::{enemies, odds, offers};
-use crate::games::{Awaiting, Generator, Gesture, Mark, Offer, Plan, Region, Seat, Shape, Strength, Tone, percent};
+use super::walker::{Destination, Route};
+use super::{advice, odds};
+use crate::games::{Bot, GameRules, Generator, Mark, Plan, Request, Seat, Shape, Strength, Tone, percent};
 use crate::geometry::Spot;
 use crate::table::{Face, Piece, PieceId};
 use crate::text::{capitalised, listed};
@@ -44,74 +44,92 @@ struct Goal<'a> {
     value: f64,
 }
 
-pub fn plan(
+#[derive(Debug)]
+pub struct HeroesBot;
+
+impl Bot<GalacticHeroes> for HeroesBot {
+    fn plan(
+        &self,
+        game: &GalacticHeroes,
+        strength: Strength,
+        piece: Option<PieceId>,
+        generator: &mut Generator,
+    ) -> Option<Plan<Action>> {
+        let Request::Decision(seat) = game.request() else { return None };
+        let actions = game.legal_actions();
+        if strength == Strength::Random || strength == Strength::Fair && generator.below(SLIP_EVERY) == 0 {
+            return Some(at_random(game, generator.pick(&actions)?, generator));
+        }
+        if !game.steps.is_empty() {
+            return Some(best_answer(game, actions.first()?));
+        }
+        let ready = |hero: &&Hero| game.has_actions(hero, 1).is_ok();
+        let wanted = piece.and_then(|piece| game.moved_by(piece)).filter(ready);
+        if wanted.is_none()
+            && let Some(free) = free_action(game, seat, &actions)
+        {
+            return Some(free);
+        }
+        let committed = wanted.or_else(|| game.hero(game.active?).filter(ready));
+        committed
+            .and_then(|hero| best_goal(game, vec![hero], strength, generator))
+            .or_else(|| best_goal(game, game.squad(seat).filter(ready).collect(), strength, generator))
+            .or_else(|| Some(Plan::press(actions.last()?.clone(), "There is nothing more worth doing in this turn.")))
+    }
+}
+
+fn best_answer(game: &GalacticHeroes, answer: &Action) -> Plan<Action> {
+    let odds = match game.chance_of(answer) {
+        Some(odds) => format!(": it gives the best chance, {}", percent(odds)),
+        None => String::new(),
+    };
+    Plan::press(answer.clone(), format!("{}{odds}.", game.action_words(answer).trim_end_matches('!')))
+}
+
+fn best_goal(
     game: &GalacticHeroes,
+    heroes: Vec<&Hero>,
     strength: Strength,
-    wanted: Option<PieceId>,
     generator: &mut Generator,
 ) -> Option<Plan<Action>> {
-    let Awaiting::Decide { seat, offers } = offers::awaiting(game) else { return None };
-    if strength == Strength::Random || strength == Strength::Fair && generator.below(SLIP_EVERY) == 0 {
-        return Some(at_random(game, generator.pick(&offers)?, generator));
-    }
-    if let Some(offer) = offers.iter().find(|offer| offer.advised) {
-        let odds = offer.odds.map(|odds| format!(": it gives the best chance, {}", percent(odds))).unwrap_or_default();
-        return Some(pressing(offer.action.clone(), format!("{}{odds}.", offer.label.trim_end_matches('!'))));
-    }
-    let ready = |hero: &&Hero| game.has_actions(hero, 1).is_ok();
-    let wanted = wanted.and_then(|id| game.hero(id).or_else(|| game.pilot_of(id))).filter(ready);
-    let committed = wanted.or_else(|| game.hero(game.active?).filter(ready));
-    if let Some(free) = free_action(game, seat, &offers).filter(|_| wanted.is_none()) {
-        return Some(free);
-    }
-    let best = |heroes: Vec<&Hero>, generator: &mut Generator| {
-        let goals = heroes.into_iter().flat_map(|hero| goals(game, hero)).take(MOST_NODES);
-        let mut judged: Vec<_> = goals
-            .map(|goal| (goal.value * if strength == Strength::Fair { generator.between(0.1, 1.0) } else { 1.0 }, goal))
-            .collect();
-        judged.sort_by(|a, b| b.0.total_cmp(&a.0));
-        pursue_best(game, judged)
-    };
-    let plan = committed.and_then(|hero| best(vec![hero], generator));
-    plan.or_else(|| best(game.squad(seat).filter(ready).collect(), generator)).or_else(|| {
-        Some(pressing(offers.last()?.action.clone(), "There is nothing more worth doing in this turn.".into()))
-    })
+    let goals = heroes.into_iter().flat_map(|hero| goals(game, hero)).take(MOST_NODES);
+    let mut misjudgement = || if strength == Strength::Fair { generator.between(0.1, 1.0) } else { 1.0 };
+    let mut judged: Vec<_> = goals.map(|goal| (goal.value * misjudgement(), goal)).collect();
+    judged.sort_by(|a, b| b.0.total_cmp(&a.0));
+    pursue_best(game, judged)
 }
 
-fn pressing(action: Action, why: String) -> Plan<Action> {
-    Plan { action, why, moves: None, marks: Vec::new() }
-}
-
-/// Any offer. A move heads for any piece or in any direction.
-fn at_random(game: &GalacticHeroes, offer: &Offer<Action>, generator: &mut Generator) -> Plan<Action> {
-    let why = format!("{}, picked by chance.", offer.label.trim_end_matches('!'));
-    let (Action::Move(piece), Gesture::Move(_, Region::Disc { centre, radius_mm })) = (&offer.action, &offer.gesture)
-    else {
-        return pressing(offer.action.clone(), why);
-    };
-    let wander = centre.step(generator.between(0.0, TAU), generator.between(0.0, *radius_mm));
-    let pieces: Vec<_> = game.on_table().map(|piece| piece.at).collect();
-    let goal = if generator.below(2) == 0 { wander } else { *generator.pick(&pieces).unwrap_or(&wander) };
-    let from = Piece { at: *centre, ..piece.clone() };
-    let to = game.approach(&from, goal, *radius_mm).unwrap_or_else(|| piece.clone());
-    Plan { moves: Some(to.clone()), ..pressing(Action::Move(to), why) }
+/// Takes any action. A move heads for any piece or in any direction.
+fn at_random(game: &GalacticHeroes, action: &Action, generator: &mut Generator) -> Plan<Action> {
+    let why = format!("{}, picked by chance.", game.action_words(action).trim_end_matches('!'));
+    if let Action::Move(example) = action
+        && let Some((from, stride_mm)) = game.stride_of(example.id)
+    {
+        let wander = from.at.step(generator.between(0.0, TAU), generator.between(0.0, stride_mm));
+        let pieces: Vec<_> = game.on_table().map(|piece| piece.at).collect();
+        let goal = if generator.below(2) == 0 { wander } else { *generator.pick(&pieces).unwrap_or(&wander) };
+        let to = game.approach(from, goal, stride_mm).unwrap_or_else(|| example.clone());
+        return Plan { moves: Some(to.clone()), ..Plan::press(Action::Move(to), why) };
+    }
+    Plan::press(action.clone(), why)
 }
 
 /// A scan of a token that the seat does not know, or an order to whoever can use it best.
-fn free_action(game: &GalacticHeroes, seat: Seat, offers: &[Offer<Action>]) -> Option<Plan<Action>> {
-    let worth = |offer: &Offer<Action>| match offer.action {
+fn free_action(game: &GalacticHeroes, seat: Seat, actions: &[Action]) -> Option<Plan<Action>> {
+    let judge = |action: &Action| match *action {
         Action::Do { deed: Deed::Scan(token), .. } => {
-            game.chip(token).filter(|chip| known_face(chip, seat).is_none()).map(|_| f64::MAX)
+            game.chip(token).filter(|chip| known_face(chip, seat).is_none()).map(|_| (f64::MAX, token))
         }
         Action::Do { deed: Deed::Order(hero), .. } => {
-            goals(game, game.hero(hero)?).iter().map(|goal| goal.value).reduce(f64::max)
+            let worth = goals(game, game.hero(hero)?).iter().map(|goal| goal.value).reduce(f64::max)?;
+            Some((worth, hero))
         }
         _ => None,
     };
-    let (_, offer) =
-        offers.iter().filter_map(|offer| Some((worth(offer)?, offer))).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let mut plan = pressing(offer.action.clone(), format!("{}: it costs no action.", offer.label));
-    plan.marks.extend(offer.target.and_then(|target| game.piece(target)).map(|target| ring(target.at)));
+    let judged = actions.iter().filter_map(|action| judge(action).map(|(worth, target)| (worth, target, action)));
+    let (_, target, action) = judged.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let mut plan = Plan::press(action.clone(), format!("{}: it costs no action.", game.action_words(action)));
+    plan.marks.extend(game.piece(target).map(|target| ring(target.at)));
     Some(plan)
 }
 
@@ -312,7 +330,7 @@ fn pursue(game: &GalacticHeroes, goal: &Goal, next: Option<Spot>) -> Option<Plan
         Plan { action: Action::Move(to.clone()), why: String::new(), moves: Some(to), marks: vec![arrow] }
     } else {
         game.permits(hero, deed).ok()?;
-        pressing(Action::Do { hero: hero.id(), deed }, String::new())
+        Plan::press(Action::Do { hero: hero.id(), deed }, String::new())
     };
     plan.marks.push(ring(at));
     let left = u32::from(game.actions_of(hero));
@@ -361,7 +379,7 @@ fn reason(game: &GalacticHeroes, goal: &Goal, left: u32, ends_at: Spot) -> Strin
         Deed::Flip(_) => "It is the quickest way to find something to win.",
         _ => "It is the best prize for the actions it takes.",
     };
-    let names: Vec<_> = enemies::threats(game, ends_at).iter().map(|threat| game.name(threat.piece)).collect();
+    let names: Vec<_> = advice::threats(game, ends_at).iter().map(|threat| game.name(threat.piece)).collect();
     let danger = if names.is_empty() || deed == Deed::Leave {
         String::new()
     } else {

@@ -1,10 +1,14 @@
 //! The computer's choices. Fair play weighs each move with all that it sets off; the best also looks a roll ahead.
 
+use super::action::Action;
+use super::battle::Stage;
 use super::config::House;
 use super::course::Effect;
+use super::deck::Deck;
 use super::position::{BOOST, Hop, JUMP, Position, Token, seat_of};
-use super::state::{Action, Dash, How};
-use crate::games::{Awaiting, Generator, Mark, Offer, Plan, Seat, Strength, Tone, percent};
+use super::state::{Dash, How};
+use crate::games::{Bot, GameRules, Generator, Mark, Plan, Seat, Strength, Tone, percent};
+use crate::table::PieceId;
 
 /// How often the caller wins a battle, having the choice of category.
 const CALLER_WINS: f64 = 0.75;
@@ -89,14 +93,29 @@ fn highest<T>(items: impl Iterator<Item = T>, value: impl Fn(&T) -> f64) -> Opti
     valued.reduce(|best, next| if next.0 > best.0 + 1e-9 { next } else { best }).map(|(_, item)| item)
 }
 
+#[derive(Debug)]
+pub struct DashBot;
+
+impl Bot<Dash> for DashBot {
+    fn plan(
+        &self,
+        game: &Dash,
+        strength: Strength,
+        piece: Option<PieceId>,
+        generator: &mut Generator,
+    ) -> Option<Plan<Action>> {
+        match (game.legal_actions().first()?, game.stage()) {
+            (Action::Pass, _) => Some(Plan::press(Action::Pass, "No token can move, so pass.")),
+            (_, Stage::Call(deck, card)) => game.choose_category(deck, card, strength, generator),
+            _ => game.choose_move(strength, piece.and_then(|piece| game.token_of(piece)), generator),
+        }
+    }
+}
+
 impl Dash {
     /// `only` keeps to one token's move, if it has one.
-    pub fn choose(&self, strength: Strength, only: Option<Token>, generator: &mut Generator) -> Option<Plan<Action>> {
+    fn choose_move(&self, strength: Strength, only: Option<Token>, generator: &mut Generator) -> Option<Plan<Action>> {
         let mut choices = self.choices();
-        if choices.is_empty() {
-            let Awaiting::Decide { offers, .. } = self.awaits() else { return None };
-            return self.call(&offers, strength, generator);
-        }
         if choices.iter().any(|(hop, _)| Some(hop.token) == only) {
             choices.retain(|(hop, _)| Some(hop.token) == only);
         }
@@ -117,13 +136,13 @@ impl Dash {
         } else {
             format!("Move {name} to {place}")
         };
-        let why = format!("{deed}{}. {}", self.remark(hop, how), self.reason(hop, how, strength));
+        let why = format!("{deed}{}. {}", self.remark(hop, how), self.why_move(hop, how, strength));
         let moves = (hop.to != position.step(hop.token)).then(|| self.piece_on(hop.token, hop.to));
         let marks = self.path_marks(hop, how).into_iter().map(|mark| Mark::new(mark.shape, Tone::Hint, "")).collect();
         Some(Plan { action: Action::of(how, hop, None), why, moves, marks })
     }
 
-    fn reason(&self, hop: Hop, how: How, strength: Strength) -> String {
+    fn why_move(&self, hop: Hop, how: How, strength: Strength) -> String {
         let (position, Hop { token, to, .. }) = (self.position(), hop);
         let (after, from, lane) = (position.after(hop), position.step(token), position.lane(token));
         let danger = |position: &Position| self.hunters(position, seat_of(token), position.cell(token)).len();
@@ -165,27 +184,30 @@ impl Dash {
         }
     }
 
-    /// Picks a category, knowing only its own card and which cards have been used (D12); or passes.
-    fn call(&self, offers: &[Offer<Action>], strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
-        let plan =
-            |offer: &Offer<Action>, why| Plan { action: offer.action.clone(), why, moves: None, marks: Vec::new() };
-        let (Some(deck), Some(&card)) = (&self.config.deck, self.cards.drawn.first()) else {
-            return offers.first().map(|pass| plan(pass, "No token can move, so pass.".into()));
-        };
-        let (others, everyone) = (self.cards.next_pile(), (0..deck.cards.len()).collect::<Vec<_>>());
+    /// Knows only its own card, and which cards have been used (D12).
+    fn choose_category(
+        &self,
+        deck: &Deck,
+        card: usize,
+        strength: Strength,
+        generator: &mut Generator,
+    ) -> Option<Plan<Action>> {
+        let others = self.cards.next_pile();
         let strongest = |against: &[usize]| {
-            highest(0..offers.len(), |category| {
+            highest(0..deck.categories.len(), |category| {
                 let (wins, draws) = deck.record(card, *category, against);
                 wins as f64 + draws as f64 / 2.0
             })
         };
         let category = match strength {
-            Strength::Random => generator.below(offers.len()),
-            Strength::Fair => strongest(&everyone)?,
+            Strength::Random => generator.below(deck.categories.len()),
+            Strength::Fair => strongest(&Vec::from_iter(0..deck.cards.len()))?,
             Strength::Best => strongest(others)?,
         };
-        let (offer, (wins, _)) = (&offers[category], deck.record(card, category, others));
-        let odds = percent(offer.odds.unwrap_or_default());
-        Some(plan(offer, format!("Call {}. It beats {wins} of the {} cards left ({odds}).", offer.label, others.len())))
+        let call = deck.call(card, category);
+        let (wins, _) = deck.record(card, category, others);
+        let odds = percent(self.chance_of_call(deck, card, category));
+        let why = format!("Call {call}. It beats {wins} of the {} cards left ({odds}).", others.len());
+        Some(Plan::press(Action::Call(category), why))
     }
 }

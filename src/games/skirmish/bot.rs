@@ -3,12 +3,16 @@
 //! A fair player takes the attack that is worth most, or else closes in. The best one also minds what can be done to
 //! it where it stops, takes cover after shooting, combines fire and spends the Force on moves.
 
+use super::action::Action;
 use super::routes::{FALL, Route, Routes, attackers};
-use super::scene::{FORCE_STEPS, SPEED};
-use super::state::Stage;
+use super::scene::{FORCE_STEPS, SPEED, Scene};
+use super::state::{Skirmish, Stage};
+use super::strike::{Cause, Progress, Shot, Strike};
+use super::unit::{Stance, UnitId};
+use super::variant_rules::VariantRules;
 use super::wayfinding::Wayfinder;
-use super::{Action, Cause, Progress, Scene, Shot, Stance, Strike, UnitId, Variant};
-use crate::games::{Generator, Mark, Plan, Shape, Strength, Tone, percent};
+use crate::games::{Bot, Generator, Mark, Plan, Shape, Strength, Tone, percent};
+use crate::table::PieceId;
 
 /// Each enemy has many targets, so only this share of what it could do to one figure counts.
 const CAUTION: f64 = 0.3;
@@ -37,13 +41,24 @@ impl Idea {
     }
 }
 
-fn plain(action: Action, why: String) -> Plan<Action> {
-    Plan { action, why, moves: None, marks: Vec::new() }
+#[derive(Debug)]
+pub struct SkirmishBot;
+
+impl<V: VariantRules> Bot<Skirmish<V>> for SkirmishBot {
+    fn plan(
+        &self,
+        game: &Skirmish<V>,
+        strength: Strength,
+        piece: Option<PieceId>,
+        generator: &mut Generator,
+    ) -> Option<Plan<Action>> {
+        game.scene().plan(strength, generator, piece.and_then(|piece| game.unit_of(piece)))
+    }
 }
 
-impl<V: Variant> Scene<'_, V> {
+impl<V: VariantRules> Scene<'_, V> {
     /// `only` keeps the choice to one figure, if it can act.
-    pub fn plan(&self, strength: Strength, generator: &mut Generator, only: Option<UnitId>) -> Option<Plan<Action>> {
+    fn plan(&self, strength: Strength, generator: &mut Generator, only: Option<UnitId>) -> Option<Plan<Action>> {
         let seat = self.decider()?;
         if let Some(strike) = self.strikes.last() {
             return self.plan_strike(strike, strength, generator);
@@ -51,7 +66,7 @@ impl<V: Variant> Scene<'_, V> {
         if matches!(self.stage, Stage::Choosing(_)) {
             let first = if strength == Strength::Random { generator.below(2) } else { seat };
             let why = if first == seat { "to strike first" } else { "to see what they do" };
-            return Some(plain(Action::First(first), format!("{} goes first, {why}.", self.player(first))));
+            return Some(Plan::press(Action::First(first), format!("{} goes first, {why}.", self.player(first))));
         }
         let acting = self.turn.as_ref().filter(|turn| turn.has_begun()).map(|turn| turn.unit);
         let chosen =
@@ -71,7 +86,7 @@ impl<V: Variant> Scene<'_, V> {
 
     /// Attacking, moving and stopping are equally likely, where each is possible.
     fn plan_at_random(&self, from: Stance, generator: &mut Generator) -> Plan<Action> {
-        let strikes = if self.may_attack(from.unit) { self.strikes_from(from) } else { Vec::new() };
+        let strikes = self.strikes_left(from);
         let routes = self.routes(from);
         let (strike, route) = (generator.pick(&strikes).cloned(), generator.pick(&routes.all).copied());
         let mut choices = vec![(None, None)];
@@ -95,22 +110,21 @@ impl<V: Variant> Scene<'_, V> {
         let (name, chance) = (self.name(strike.attacker.unit), percent(V::prospect(self, strike).chance));
         let plan = match strike.progress {
             _ if strength == Strength::Random => {
-                let offers = self.strike_offers(strike);
-                generator
-                    .pick(&offers)
-                    .map(|offer| plain(offer.action.clone(), format!("{name}: {}.", offer.label.to_lowercase())))?
+                let answer = generator.pick(&self.actions())?.clone();
+                let why = format!("{name}: {}.", self.answer_words(strike, &answer).to_lowercase());
+                Plan::press(answer, why)
             }
             Progress::Gathering => match self.best_helper(strike) {
                 Some(helper) => {
-                    plain(Action::Help(helper), format!("{} joins in, having no better shot.", self.name(helper)))
+                    Plan::press(Action::Help(helper), format!("{} joins in, having no better shot.", self.name(helper)))
                 }
-                None => plain(Action::Strike, format!("{name} fires: {chance}.")),
+                None => Plan::press(Action::Strike, format!("{name} fires: {chance}.")),
             },
             Progress::Missed if strength == Strength::Best && self.worth(strike) < FORCE_POINTS / 2.0 => {
-                plain(Action::Decline, format!("{name} saves the Force for a better chance than {chance}."))
+                Plan::press(Action::Decline, format!("{name} saves the Force for a better chance than {chance}."))
             }
-            Progress::Missed => plain(Action::Strike, format!("{name} uses the Force to try again: {chance}.")),
-            _ => plain(Action::Strike, format!("{} It costs nothing: {chance}.", self.announce(strike))),
+            Progress::Missed => Plan::press(Action::Strike, format!("{name} uses the Force to try again: {chance}.")),
+            _ => Plan::press(Action::Strike, format!("{} It costs nothing: {chance}.", self.announce(strike))),
         };
         Some(Plan { marks: self.strike_marks(strike), ..plan })
     }
@@ -135,7 +149,7 @@ impl<V: Variant> Scene<'_, V> {
     /// An ally whose help adds more than its own shot would win.
     fn best_helper(&self, strike: &Strike) -> Option<UnitId> {
         let gain = |helper: UnitId| {
-            let helped = Strike { helpers: [strike.helpers.clone(), vec![helper]].concat(), ..strike.clone() };
+            let helped = strike.with_helper(helper);
             let own = self.stance(helper).and_then(|from| self.best_strike(from)).map_or(0.0, |(_, worth)| worth);
             (self.worth(&helped) - self.worth(strike) - own, helper)
         };

@@ -1,0 +1,61 @@
+//! What players can do, and why they may be refused.
+
+use serde::{Deserialize, Serialize};
+
+use super::course::Step;
+use super::position::{Hop, Token};
+use super::state::How;
+use crate::geometry::Spot;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    /// `at` is where the token was seen put down.
+    Move {
+        token: Token,
+        to: Step,
+        at: Option<Spot>,
+    },
+    SendBack {
+        token: Token,
+        to: Step,
+        at: Option<Spot>,
+    },
+    Call(usize),
+    Pass,
+}
+
+impl Action {
+    pub fn of(how: How, Hop { token, to, .. }: Hop, at: Option<Spot>) -> Self {
+        if how == How::SentBack { Self::SendBack { token, to, at } } else { Self::Move { token, to, at } }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    MustMove,
+    MustSendBack,
+    MustCall,
+    CannotPass,
+    /// The token's move is this one, and ends elsewhere.
+    WrongSpace(Hop, How),
+    NotInRace,
+    /// C-3PO cannot send back the chooser's own token.
+    OwnToken,
+    Safe(Token),
+    OutOfTurn,
+    Home(Token),
+    Blocked(Token),
+
+    // What hands did on the table, that no action explains.
+    BetweenSpaces,
+    OffTheSpaces,
+    OtherColour,
+    BattleFirst,
+    CarryFirst {
+        token: Token,
+        to: Step,
+        how: How,
+    },
+    RollFirst,
+}

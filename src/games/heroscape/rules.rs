@@ -1,0 +1,101 @@
+//! Moving, aiming and the dice.
+
+use super::convert::Weapon;
+use super::variant::Heroscape;
+use super::{combat, convert};
+use crate::games::skirmish::{
+    Ban, Blow, FALL, Map, Prospect, Scene, Shot, Stance, Step, Strike, UnitId, Variant, VariantRules,
+};
+use crate::games::{Die, Input, Odds, OddsQuery, Problem, Roll, RollRequest};
+use crate::geometry::board::{Board, CellId, Ground};
+
+fn level(board: &Board, cell: CellId) -> u8 {
+    board.cells()[cell].level
+}
+
+impl Scene<'_, Heroscape> {
+    /// The hexes beside one that are not a figure's height above or below it.
+    fn adjacent(&self, cell: CellId) -> impl Iterator<Item = CellId> + '_ {
+        let board = self.map().board();
+        let is_level =
+            move |other: &CellId| level(board, cell).abs_diff(level(board, *other)) < self.config.house.figure_height;
+        self.map().ways(cell).filter(is_level)
+    }
+}
+
+impl VariantRules for Heroscape {
+    fn stepper<'a>(scene: &'a Scene<Self>, map: &'a Map, unit: UnitId) -> impl Fn(usize, &mut Vec<Step>) + 'a {
+        let house = &scene.config.house;
+        let guards = move |cell| {
+            let enemies = scene
+                .adjacent(cell)
+                .filter(|next| scene.holds_enemy(*next, unit))
+                .filter_map(|next| scene.occupant(next));
+            enemies.filter(|enemy| Self::is_armed(scene.stats(*enemy))).fold(0_u64, |guards, enemy| guards | 1 << enemy)
+        };
+        move |from, steps| {
+            for to in map.ways(from).filter(|to| map.has_footing(*to) && !scene.holds_enemy(*to, unit)) {
+                let in_water = map.ground(to) == Ground::Water;
+                let falls =
+                    !in_water && level(map.board(), from).saturating_sub(level(map.board(), to)) >= house.figure_height;
+                let risks =
+                    if house.engagement { guards(from) & !guards(to) | if falls { FALL } else { 0 } } else { 0 };
+                let climb = level(map.board(), to).saturating_sub(level(map.board(), from));
+                steps.push(Step { to, cost: 1 + u16::from(climb), risks, ends_move: in_water });
+            }
+        }
+    }
+
+    fn aim(scene: &Scene<Self>, attacker: Stance, target: Stance) -> Result<Shot, Ban> {
+        let (board, adjacent) = (scene.map().board(), scene.adjacent(attacker.cell).any(|cell| cell == target.cell));
+        let head = |cell| {
+            board
+                .centre(cell)
+                .at_height(board.centre(cell).z + f64::from(scene.config.house.figure_height) * board.level_mm)
+        };
+        match scene.stats(attacker.unit).weapon {
+            _ if adjacent => Ok(Shot { adjacent, cover: false }),
+            Weapon::Blaster if scene.field.obstacles.in_sight(head(attacker.cell), head(target.cell)) => {
+                Ok(Shot::default())
+            }
+            Weapon::Blaster => Err(Ban::Unseen),
+            _ => Err(Ban::NotAdjacent),
+        }
+    }
+
+    fn limit_targets(scene: &Scene<Self>, _: Stance, shots: &mut [(UnitId, Result<Shot, Ban>)]) {
+        if scene.config.house.engagement && shots.iter().any(|(_, shot)| shot.is_ok_and(|shot| shot.adjacent)) {
+            let distant = shots.iter_mut().filter(|(_, shot)| shot.is_ok_and(|shot| !shot.adjacent));
+            distant.for_each(|(_, shot)| *shot = Err(Ban::Engaged));
+        }
+    }
+
+    fn prospect(scene: &Scene<Self>, strike: &Strike) -> Prospect {
+        scene.chance_to_destroy(strike)
+    }
+
+    fn dice(scene: &Scene<Self>, strike: &Strike) -> RollRequest {
+        scene.attack_dice(strike)
+    }
+
+    fn roll(scene: &Scene<Self>, strike: &Strike) -> Roll {
+        scene.combat_roll(strike)
+    }
+
+    fn judge<A>(scene: &Scene<Self>, strike: &Strike, input: &Input<A>) -> Blow {
+        scene.blow(strike, input)
+    }
+
+    fn die() -> Die {
+        combat::die()
+    }
+
+    fn odds(OddsQuery { attack, defense, reroll, cover }: OddsQuery) -> Result<Odds, Problem> {
+        if reroll.is_some() || cover {
+            return Err(Problem::new("this game has neither rerolls nor cover. Give only --attack and --defense"));
+        } else if [attack, defense].iter().any(|dice| !(0..=convert::MOST_DICE).contains(dice)) {
+            return Err(Problem::new(format!("each side rolls 0 to {} dice", convert::MOST_DICE)));
+        }
+        Ok(Odds { chance: combat::chance(attack, defense), of: format!("attack {attack} destroys defense {defense}") })
+    }
+}
