@@ -16,8 +16,9 @@ use peak_alloc::PeakAlloc;
 use tablesight::filming::Filmed;
 use tablesight::games::{Generator, Purpose, Simulation, Strength, heroscape, registry};
 use tablesight::kit::{Kit, Label, Part};
-use tablesight::recording::{Line, Record, Recording, Timeline};
+use tablesight::recording::{Recording, Timeline};
 use tablesight::referee::Entry;
+use tablesight::referee::{Line, Record};
 use tablesight::source::{Frame, Picture, read_picture};
 use tablesight::vision::{Eye, EyeSettings};
 

@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use tablesight::games::{Generator, Strength, registry};
-use tablesight::recording::{Footage, Recording, Sitting, Timeline};
+use tablesight::recording::{Footage, Recorder, Recording, Shows, Timeline};
 use tablesight::referee::{Command, Start};
+use tablesight::runner::{Runner, TableConfig};
 use tablesight::source::Frame;
 use tablesight::source::virtual_table::{Film, Layout};
 
@@ -16,22 +17,27 @@ fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("hour.rec");
     let mut generator = Generator::seeded(1);
-    let mut sitting =
-        Sitting::begin(&path, Start::practice(&registry::built_in("galactic-heroes", &[], Some(6))?, 1)?)?;
+    let start = Start::practice(&registry::built_in("galactic-heroes", &[], Some(6))?, 1)?;
+    let mut runner = Runner::new(TableConfig::default())?;
+    runner.begin(start.clone(), None)?;
+    // Vision has no part in this, so the pictures go straight to a recorder, with a copy of the runner's log.
+    let mut recorder = Recorder::begin(start, Some(&path));
     let frame = Film::new(Layout::FULL.scene(1)).frame_at(0.0)?;
-    sitting.keep_footage(true);
-    sitting.set_table_in_view(true);
+    recorder.keep_footage(true);
     // A press each second is several times the pace of real play. Random players keep the game from ending early.
     for second in 0..HOUR_S {
-        sitting.frame(&Frame { time_s: f64::from(second), ..frame.clone() });
-        let planned =
-            sitting.referee().game().plan(Strength::Random, &mut generator).map(|plan| Command::Act(plan.action));
-        let first = sitting.view().buttons.first().map(|button| button.command.clone());
-        sitting.command(planned.or(first).unwrap_or(Command::Undo));
+        recorder.frame(&Frame { time_s: f64::from(second), ..frame.clone() }, Shows::Table);
+        let game = runner.session().referee().context("the game has gone")?.game();
+        let planned = game.plan(Strength::Random, &mut generator).map(|plan| Command::Act(plan.action));
+        let first = runner.view().and_then(|view| Some(view.buttons.first()?.command.clone()));
+        runner.press(None, planned.or(first).unwrap_or(Command::Undo));
+        for line in &runner.recording().context("the game has gone")?.lines[recorder.recording().lines.len()..] {
+            recorder.write(line.record.clone());
+        }
         // Lets the footage's thread keep up.
         std::thread::sleep(Duration::from_millis(12));
     }
-    drop(sitting);
+    drop(recorder);
 
     let began = Instant::now();
     let recording = Recording::open(&path)?;

@@ -1,6 +1,6 @@
 //! Hours of filmed games through the live path, as fast as it will go, with knocks and unplugs.
 //!
-//! `cargo bench --bench soak [-- HOURS [FIRST_SEED]]`. It fails if a fact of play is lost. See docs/performance.md.
+//! `cargo bench --bench soak [-- HOURS [FIRST_SEED]]`. It fails if a game differs from its film. See docs/performance.md.
 
 mod memory;
 
@@ -8,24 +8,25 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use opencv::core::Vector;
 use opencv::imgcodecs;
+use serde_json::Value;
 use tablesight::filming::{FRAMES_PER_SECOND, Filmed};
 use tablesight::games::{Generator, Purpose, Setup, Simulation, Strength, registry};
 use tablesight::playback::Rerun;
-use tablesight::recording::{Record, Recording, Script, Sitting, Summary};
-use tablesight::referee::Entry;
-use tablesight::settings::EyeConfig;
+use tablesight::recording::Recording;
+use tablesight::referee::{Entry, Line, Summary, gap_mm};
+use tablesight::runner::{Event, Runner, TableConfig};
 use tablesight::source::virtual_table::{Film, Gesture, Look};
-use tablesight::source::{Frame, Frames, LiveFeed, Picture};
-use tablesight::vision::Sight;
-use tablesight::watch::{Update, Watch};
+use tablesight::source::{CameraChoice, Frame, Frames, LiveFeed, Picture, Source};
 
 /// People think before each step. Real ones take longer still.
 const THINKING_S: f64 = 7.0;
+const SAME_PLACE_MM: f64 = 5.0;
 const STEPS_BETWEEN_KNOCKS: u32 = 25;
 const GESTURES_BETWEEN_UNPLUGS: usize = 12;
+/// Between two games.
 const UNPLUGGED_S: f64 = 20.0;
 /// A newly laid table is in view this long before anyone starts the game.
 const LAYING_S: f64 = 15.0;
@@ -34,16 +35,15 @@ const GAMES_BETWEEN_FOOTAGE: u64 = 11;
 /// The other games come uncompressed, at the rate that USB allows for that.
 const UNCOMPRESSED_PER_SECOND: f64 = 5.0;
 
-#[tokio::main(worker_threads = 1)]
-async fn main() -> Result<()> {
+fn main() -> Result<()> {
     let mut numbers = std::env::args().skip(1).filter_map(|word| word.parse::<f64>().ok());
     let (hours, first_seed) = (numbers.next().unwrap_or(4.0), numbers.next().map_or(1, |seed| seed as u64));
-    let (mut webcam, began, mut seed) = (Webcam::new(), Instant::now(), first_seed);
+    let (mut webcam, began, mut seed) = (Webcam::new()?, Instant::now(), first_seed);
     let (mut steps, mut knocks, mut failed, mut worst_mm) = (0, 0, 0, 0.0_f64);
     while webcam.filmed_s < hours * 3600.0 {
         let (filmed, folder) = (film(seed, &mut knocks)?, tempfile::tempdir()?);
         webcam.sends_jpegs = seed.is_multiple_of(GAMES_BETWEEN_FOOTAGE);
-        let (truth, saved) = webcam.referee(filmed, &folder.path().join("game.rec")).await?;
+        let (truth, saved) = webcam.referee(filmed, &folder.path().join("game.rec"))?;
         let outcome = |recording: &Recording| recording.history().map(|history| Summary::of(history.game()).outcome);
         let rerun = Rerun::of_play(&truth, &saved.lines, outcome(&saved)?, Default::default())?;
         println!(
@@ -55,10 +55,7 @@ async fn main() -> Result<()> {
             memory::resident_mb().unwrap_or(0)
         );
         rerun.differences.iter().for_each(|difference| println!("  {:.1} s: {}", difference.time_s, difference.text));
-        // A figure put down at the very limit of a token's reach may draw one more question, which loses nothing.
-        let mut kept = kinds_of_fact(&saved);
-        let is_whole = kinds_of_fact(&truth).all(|wanted| kept.any(|kind| kind == wanted));
-        failed += usize::from(!is_whole || rerun.outcome != outcome(&truth)?);
+        failed += usize::from(!is_same_game(&truth, &saved) || rerun.outcome != outcome(&truth)?);
         (steps, worst_mm, seed) = (steps + rerun.matched, worst_mm.max(rerun.worst_mm), seed + 1);
     }
     println!(
@@ -67,17 +64,25 @@ async fn main() -> Result<()> {
         webcam.unplugs,
         webcam.filmed_s / began.elapsed().as_secs_f64()
     );
-    ensure!(failed == 0, "{failed} games lost a fact or ended otherwise than on film");
+    ensure!(failed == 0, "{failed} games lost or changed a fact, or ended otherwise than on film");
     Ok(())
 }
 
-fn kinds_of_fact(recording: &Recording) -> impl Iterator<Item = &str> {
-    let steps = recording.lines.iter().filter_map(|line| match &line.record {
-        Record::Play(Entry::Step(step)) => Some(step),
+/// Whether every fact of the film is in the saved game, in order, with the same values and in the same places.
+///
+/// A figure put down at the very limit of a token's reach may draw one more question, so the saved one may have more.
+fn is_same_game(truth: &Recording, saved: &Recording) -> bool {
+    let mut kept = facts_of_play(saved);
+    let is_like = |a: &Value, b: &Value| gap_mm(a, b).is_some_and(|mm| mm <= SAME_PLACE_MM);
+    facts_of_play(truth).all(|wanted| kept.any(|fact| is_like(wanted, fact)))
+}
+
+fn facts_of_play(recording: &Recording) -> impl Iterator<Item = &Value> {
+    let steps = recording.entries().filter_map(|entry| match entry {
+        Entry::Step(step) if entry.is_beat() => Some(step),
         _ => None,
     });
-    let facts = steps.flat_map(|step| &step.facts);
-    facts.filter_map(|fact| fact.as_str().or_else(|| Some(fact.as_object()?.keys().next()?.as_str())))
+    steps.flat_map(|step| &step.facts)
 }
 
 fn setup(seed: u64) -> Result<Setup> {
@@ -111,21 +116,23 @@ fn film(seed: u64, knocks: &mut u32) -> Result<Filmed> {
     })
 }
 
-/// One live source and one eye for the whole run.
+/// One live source and one runner for the whole run.
 struct Webcam {
     feed: LiveFeed,
-    watch: Watch,
-    sight: Sight,
+    runner: Runner,
     sends_jpegs: bool,
     filmed_s: f64,
+    /// The camera's time at the start of the film that it is showing.
+    film_began_s: f64,
     unplugs: u32,
 }
 
 impl Webcam {
-    fn new() -> Self {
+    fn new() -> Result<Self> {
         let (feed, frames) = Frames::live("soak");
-        let watch = Watch::start(frames, EyeConfig::default());
-        Self { feed, watch, sight: Sight::default(), sends_jpegs: false, filmed_s: 0.0, unplugs: 0 }
+        let mut runner = Runner::new(TableConfig::default())?;
+        runner.open_with(Source::Camera(CameraChoice::Any), async { Ok(frames) });
+        Ok(Self { feed, runner, sends_jpegs: false, filmed_s: 0.0, film_began_s: 0.0, unplugs: 0 })
     }
 
     fn per_second(&self) -> f64 {
@@ -137,17 +144,20 @@ impl Webcam {
     }
 
     /// Plays a game as the window would, and gives what was filmed and what reached the disk.
-    async fn referee(&mut self, Filmed { recording, mut film }: Filmed, path: &Path) -> Result<(Recording, Recording)> {
-        self.unplug().await?;
+    fn referee(&mut self, Filmed { recording, mut film }: Filmed, path: &Path) -> Result<(Recording, Recording)> {
+        self.unplug()?;
         let mut laid = Film::new(film.scene_at(0.0));
         laid.wait(LAYING_S);
+        self.film_began_s = self.runner.frame_s() + UNPLUGGED_S;
         for frame in laid.frames(self.per_second()) {
-            self.show(self.as_sent(frame?)?).await?;
+            self.show(frame?)?;
         }
 
-        let mut sitting = Sitting::begin(path, recording.header.start.clone())?.following(Script::of(&recording));
-        sitting.keep_footage(self.sends_jpegs);
-        sitting.see(&self.sight.table, self.sight.camera.as_ref());
+        self.film_began_s = self.runner.frame_s() + 1.0 / self.per_second();
+        let on_cameras_clock = |line: &Line| Line { time_s: self.film_began_s + line.time_s, ..line.clone() };
+        let script = Recording::new(recording.header.clone(), recording.lines.iter().map(on_cameras_clock).collect());
+        self.runner.begin_scripted(&script, Some(path))?;
+        self.runner.keep_footage(self.sends_jpegs);
         // Each unplug hides a whole gesture, whether a move or a knock.
         let rests = film.rests();
         let gestures = rests.windows(2).map(|pair| pair[0].to_s..pair[1].from_s);
@@ -158,45 +168,40 @@ impl Webcam {
             let was_plugged_in = plugged_in;
             plugged_in = !unseen.iter().any(|gesture| gesture.contains(&frame.time_s));
             if plugged_in {
-                let frame = self.as_sent(frame)?;
-                sitting.set_table_in_view(self.sight.table_in_view);
-                sitting.frame(&frame);
-                if self.show(frame).await? || !was_plugged_in {
-                    sitting.see(&self.sight.table, self.sight.camera.as_ref());
-                }
+                self.show(frame)?;
             } else if was_plugged_in {
-                self.unplug().await?;
-                sitting.lose_sight();
+                self.unplug()?;
             }
         }
-        ensure!(sitting.trouble().is_none(), "{:?}", sitting.trouble());
-        drop(sitting);
+        if let Some(trouble) = self.runner.saving().current.and_then(|status| status.trouble) {
+            bail!(trouble);
+        }
+        self.runner.leave();
         Ok((recording, Recording::open(path)?))
     }
 
-    async fn unplug(&mut self) -> Result<()> {
+    fn unplug(&mut self) -> Result<()> {
         self.feed.trouble("The camera was unplugged.".into());
         self.unplugs += 1;
-        ensure!(matches!(self.update().await?, Update::Trouble(_)), "the unplug was not reported");
-        Ok(())
+        self.wait_for(|event| matches!(event, Event::Trouble(_)))
     }
 
-    /// Waits for the eye, so that no frame is dropped, and says whether the sight changed.
-    async fn show(&mut self, frame: Frame) -> Result<bool> {
+    /// Waits for vision, so that no frame is dropped.
+    fn show(&mut self, frame: Frame) -> Result<()> {
         self.filmed_s += 1.0 / self.per_second();
-        self.feed.frame(Frame { time_s: self.filmed_s + f64::from(self.unplugs) * UNPLUGGED_S, ..frame });
+        self.feed.frame(Frame { time_s: self.film_began_s + frame.time_s, ..self.as_sent(frame)? });
+        self.wait_for(|event| matches!(event, Event::Frame { .. }))
+    }
+
+    fn wait_for(&mut self, is_awaited: fn(&Event) -> bool) -> Result<()> {
         loop {
-            match self.update().await? {
-                Update::Seen { sight, .. } => return Ok(sight.map(|sight| self.sight = *sight).is_some()),
-                Update::Camera(_) | Update::Recovered => {}
-                Update::Warning(sentence) | Update::Trouble(sentence) => bail!(sentence),
-                Update::Ended => bail!("the source ended"),
+            match self.runner.next_event() {
+                event if is_awaited(&event) => return Ok(()),
+                Event::Warning(sentence) | Event::Trouble(sentence) => bail!(sentence),
+                Event::Failed(error) => return Err(error),
+                _ => {}
             }
         }
-    }
-
-    async fn update(&mut self) -> Result<Update> {
-        self.watch.next().await.context("the eye stopped")?
     }
 }
 

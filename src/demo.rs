@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use crate::recording::{Recording, Sitting};
+use crate::recording::Recording;
 use crate::source::Source;
 
 const NAME: &str = "the demo";
 
 pub const FILM: Source = Source::Embedded { name: NAME, bytes: include_bytes!("../fixtures/games/demo.mp4") };
 
-/// The game, waiting to be shown the film. Only the presses and dice are scripted: every move comes from the detector.
-pub fn sitting() -> Result<Sitting> {
-    Sitting::scripted(&Recording::parse(include_bytes!("../fixtures/games/demo.rec"), NAME.as_ref())?)
+/// Only its presses and dice are played again: every move comes from the detector.
+pub fn recording() -> Result<Recording> {
+    Recording::parse(include_bytes!("../fixtures/games/demo.rec"), NAME.as_ref())
 }

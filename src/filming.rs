@@ -6,14 +6,14 @@
 use std::f64::consts::FRAC_PI_2;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::games::{Awaiting, Input, Simulation, Step, Task, registry};
 use crate::geometry::{Polygon, Spot};
 use crate::kit::tags::Printed;
 use crate::output::VideoWriter;
-use crate::recording::{Header, Line, Record, Recording, Summary};
-use crate::referee::{Command, Entry, Referee, Start};
+use crate::recording::Recording;
+use crate::referee::{Command, Entry, Header, Line, Record, Referee, Start, Summary};
 use crate::source::virtual_table::{Film, Form, Gesture, Look, Scene, Thing};
 use crate::table::{Piece, PieceKind, Table};
 
@@ -99,7 +99,8 @@ struct Director {
 impl Director {
     fn new(simulation: &Simulation, look: Look) -> Result<Self> {
         let layout = simulation.layout();
-        let has_board = registry::find(&layout.setup.rules)?.menu(&[]).has_board;
+        let rules = registry::find(&layout.setup.rules)?;
+        let has_board = rules.menu(&[]).has_board;
         let pieces: Vec<_> = simulation.game().pieces().into_iter().filter(|piece| piece.seen).collect();
         let corners = corner_cards(layout.setup.terrain.play_area.as_ref(), &pieces, has_board);
         let scene = |picture| {
@@ -118,7 +119,7 @@ impl Director {
         let start = Start { corners, secrets: Some(layout.secrets.clone()), ..Start::of(layout.setup.clone(), 0) };
         let lines = vec![Line { time_s: 0.0, record: Record::Camera(scene.camera.clone()) }];
         let mut director =
-            Self { referee: Referee::new(start.clone())?, start, has_board, film: Film::new(scene), lines };
+            Self { referee: Referee::new(start.clone(), rules)?, start, has_board, film: Film::new(scene), lines };
         director.look();
         director.film.wait(OPENING_S);
         Ok(director)
@@ -146,11 +147,7 @@ impl Director {
         };
         if !gesture.is_some_and(|gesture| self.speaks_for_itself(gesture, step)) {
             self.film.wait(READING_S);
-            ensure!(
-                self.referee.command(command),
-                "a step could not be filmed: {}",
-                self.referee.view().notice.unwrap_or_default()
-            );
+            self.referee.command(command).context("a step could not be filmed")?;
             self.write_entries();
         }
         gesture.into_iter().try_for_each(|gesture| self.play(gesture))
@@ -178,7 +175,7 @@ impl Director {
         };
         let (mut rehearsal, mut referee) = (Film::new(before), self.referee.clone());
         let table = rehearsal.play(gesture).map(|_| exact_table(&rehearsal)).unwrap_or_default();
-        referee.see(&table);
+        referee.observe(&table, None);
         let first = referee.take_entries().into_iter().find(Entry::is_beat);
         let is_the_step = matches!(first, Some(Entry::Step(taken)) if taken.facts.iter().eq(step.events.iter().map(|event| &event.fact)));
         is_plain && is_the_step && table.piece(id).is_some_and(|piece| piece.seen)
@@ -220,7 +217,7 @@ impl Director {
     }
 
     fn look(&mut self) {
-        self.referee.see(&exact_table(&self.film));
+        self.referee.observe(&exact_table(&self.film), None);
         self.write_entries();
     }
 

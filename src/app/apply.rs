@@ -1,6 +1,7 @@
 //! The one place where commands change anything.
 
 mod remember;
+pub mod runner;
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -10,11 +11,10 @@ use anyhow::{Context, Result, ensure};
 
 use self::remember::NO_CAMERA;
 use super::command::{Command, Place};
-use super::feed::{Feed, News};
 use super::game::GameCommand;
 use super::guide::Guide;
 use super::home::Home;
-use super::model::{Message, SavedKit, Unsaved, sentence};
+use super::model::{Message, SavedKit, sentence};
 use super::{App, Screen};
 use crate::game_files;
 use crate::game_kit::kit_for;
@@ -26,16 +26,14 @@ use crate::output::write_whole;
 use crate::recording::Recording;
 use crate::settings::{Correction, PRINT_SCALES, Settings};
 use crate::source::{self, Source};
-use crate::vision::Sight;
-use crate::watch::Remote;
 
 impl App {
     /// A command that fails leaves its reason at the foot of the window.
     pub(super) fn apply(&mut self, command: Command) {
-        if let Err(error) = self.try_apply(command) {
+        let applied = self.try_apply(command);
+        if let Err(error) = applied.and(self.follow_screen()) {
             self.model.message = Some(Message::of_error(&error));
         }
-        self.follow_screen();
     }
 
     pub(super) fn try_apply(&mut self, command: Command) -> Result<()> {
@@ -56,10 +54,10 @@ impl App {
             Command::OpenFile(path) if matches!(self.screen, Screen::Bench(_)) => self.import(&path)?,
             Command::OpenFile(path) => self.open_file(path)?,
             Command::Browse => self.browse(),
-            Command::Pause(paused) => self.model.feed.iter().for_each(|feed| _ = feed.paused.send_replace(paused)),
-            Command::Heard(id, news) => {
-                if self.model.feed.as_ref().is_some_and(|feed| feed.id == id) {
-                    self.hear(news)?;
+            Command::Pause(paused) => self.ask(move |runner| runner.pause(paused))?,
+            Command::Retry => {
+                if let Some(feed) = &self.model.feed {
+                    self.open(feed.source.clone())?;
                 }
             }
             Command::ListCameras => {
@@ -73,7 +71,7 @@ impl App {
             }
             Command::CamerasListed(cameras) => self.model.cameras = Some(cameras),
             Command::SetLocks(locks) => {
-                self.remote().inspect(|remote| remote.set_locks(locks));
+                self.ask(move |runner| runner.set_locks(locks))?;
                 self.change_camera(|camera| camera.locks = locks)?;
             }
             Command::SetLens(path) => {
@@ -81,7 +79,7 @@ impl App {
                 let lens = path.map(|path| lenses::load(&path)?.fit(size)).transpose()?;
                 self.change_camera(|camera| camera.lens = lens)?;
             }
-            Command::CalibrateAnew => _ = self.remote().inspect(|remote| remote.calibrate_anew()),
+            Command::CalibrateAnew => self.ask(|runner| runner.calibrate_anew())?,
             Command::SetStick(stick) => self.set_stick(stick, None)?,
             Command::ClickStick(stick) => self.set_stick(stick, Some(Correction::of(self.model.sight.kit_scale)))?,
             Command::SetTerrain(terrain) if self.model.shows_file() => {
@@ -123,7 +121,7 @@ impl App {
                 self.model.kit = Some(kit);
                 self.change_settings(Settings::expect_new_print)?;
             }
-            Command::ShowFile(path) => _ = self.postbox.spawn(show_file(path)),
+            Command::ShowFile(path) => self.postbox.spawn(show_file(path)),
             Command::FinishGuide => {
                 self.look(
                     self.model.feed.as_ref().map_or_else(|| self.model.saved_camera(), |feed| feed.source.clone()),
@@ -143,50 +141,6 @@ impl App {
             (None, screen) => *screen = Screen::Home(Home::awaiting_picture()),
         }
         Ok(())
-    }
-
-    /// Leaves that camera running if it already is, or with `any_will_do` whichever camera is.
-    pub(super) fn open_camera(&mut self, source: Source, any_will_do: bool) -> Result<()> {
-        let running = self.model.feed.as_ref().filter(|feed| feed.source.is_live() && !feed.failed);
-        if running.is_some_and(|feed| any_will_do || feed.source == source) { Ok(()) } else { self.open(source) }
-    }
-
-    pub(super) fn open(&mut self, source: Source) -> Result<()> {
-        let model = &mut self.model;
-        if model.feed.take().is_none_or(|earlier| earlier.source != source) {
-            model.on_file = Unsaved::default();
-        }
-        model.feed = Some(Feed::open(source.clone(), model.eye_config(&source), &self.postbox));
-        (model.sight, model.message) = (Sight::default(), None);
-        model.advise()
-    }
-
-    fn hear(&mut self, news: News) -> Result<()> {
-        let Some(feed) = &mut self.model.feed else { return Ok(()) };
-        let bears_on_game = matches!(news, News::Sight(_) | News::Trouble(_) | News::Failed(_));
-        match news {
-            News::Opened(remote) => {
-                feed.remote = Some(remote);
-                self.follow_settings()?;
-            }
-            News::Camera(name) => feed.camera = Some(name),
-            News::Picture(size) => {
-                feed.size = Some(size);
-                if matches!(&self.screen, Screen::Home(home) if home.awaits_picture) {
-                    self.go(Place::Table);
-                }
-                self.keep_chosen_camera()?;
-            }
-            News::Sight(sight) => {
-                self.model.sight = *sight;
-                self.model.advise()?;
-            }
-            News::Warning(sentence) => self.model.message = Some(Message::Problem(sentence)),
-            News::Trouble(trouble) => feed.trouble = trouble,
-            News::Ended => feed.ended = true,
-            News::Failed(sentence) => (feed.failed, feed.trouble) = (true, Some(sentence)),
-        }
-        if bears_on_game { self.show_game_the_table() } else { Ok(()) }
     }
 
     fn open_file(&mut self, path: PathBuf) -> Result<()> {
@@ -242,10 +196,6 @@ impl App {
             }
             Ok(Some(Command::KitSaved(SavedKit { path, pages: pdf.pages, scale })))
         });
-    }
-
-    fn remote(&self) -> Option<&Remote> {
-        self.model.feed.as_ref()?.remote.as_ref()
     }
 }
 

@@ -5,10 +5,9 @@ use std::sync::mpsc;
 
 use egui::Context;
 use tokio::runtime::Handle;
-use tokio::task::{AbortHandle, JoinError};
+use tokio::task::JoinError;
 
 use super::boards::BoardCommand;
-use super::feed::{FeedId, News};
 use super::game::GameCommand;
 use super::model::{Message, SavedKit};
 use crate::games::Setup;
@@ -16,10 +15,10 @@ use crate::geometry::{Length, Units};
 use crate::kit::Kit;
 use crate::kit::scale::KitScale;
 use crate::kit::tags::Printed;
+use crate::runner::error_of_panic;
 use crate::settings::Topper;
 use crate::source::{CameraInfo, Locks, Source};
 use crate::table::Terrain;
-use crate::watch::error_of_panic;
 
 pub type Commands = Vec<Command>;
 
@@ -38,7 +37,8 @@ pub enum Command {
     /// Asks for such a file with the system's dialog.
     Browse,
     Pause(bool),
-    Heard(FeedId, News),
+    /// Opens the source again after it has failed. Any game goes on.
+    Retry,
     ListCameras,
     CamerasListed(Vec<CameraInfo>),
     SetLocks(Locks),
@@ -93,16 +93,19 @@ impl Postbox {
 
     pub fn post(&self, command: Command) {
         if self.sender.send(command).is_ok() {
-            // With no delay at all, egui would paint twice.
-            self.context.request_repaint_after(std::time::Duration::from_millis(1));
+            self.wake();
         }
     }
 
+    pub fn wake(&self) {
+        // With no delay at all, egui would paint twice.
+        self.context.request_repaint_after(std::time::Duration::from_millis(1));
+    }
+
     /// Does `work` in the background, then posts its command or shows its error.
-    pub fn spawn(&self, work: impl Future<Output = anyhow::Result<Option<Command>>> + Send + 'static) -> AbortHandle {
+    pub fn spawn(&self, work: impl Future<Output = anyhow::Result<Option<Command>>> + Send + 'static) {
         let postbox = self.clone();
         let task = self.runtime.spawn(work);
-        let abort = task.abort_handle();
         self.runtime.spawn(async move {
             let outcome = match task.await.map_err(JoinError::try_into_panic) {
                 Ok(outcome) => outcome,
@@ -113,6 +116,5 @@ impl Postbox {
                 postbox.post(command);
             }
         });
-        abort
     }
 }

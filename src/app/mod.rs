@@ -3,10 +3,10 @@
 mod apply;
 mod boards;
 mod command;
-mod feed;
 mod game;
 mod guide;
 mod home;
+mod live_picture;
 mod model;
 mod picture;
 mod replay;
@@ -22,20 +22,21 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 
 use egui::{Context, Key, Panel, Ui, ViewportCommand};
-use tokio::runtime::Handle;
 
 pub use window::{NoWindow, run};
 
 use crate::games::Setup;
 use crate::recording::{Library, Listed};
+use crate::runner::{Background, Runner};
 use crate::settings::Store;
 use crate::source::Source;
 use crate::speech::Speaker;
 use boards::{Bench, Shelves};
 use command::{Command, Commands, Place, Postbox};
-use game::{GameCommand, GameScreen, Laying, NewGame, UnsavedGames};
+use game::{GameCommand, GameScreen, Laying, NewGame, unsaved};
 use guide::Guide;
 use home::Home;
+use live_picture::LivePicture;
 use model::{Message, Model, sentence};
 use replay::Replay;
 use table::TableScreen;
@@ -77,9 +78,12 @@ struct App {
     speaker: Speaker,
     /// The new-game screen as it was left, for going back or playing again.
     last_choice: Option<Box<NewGame>>,
-    unsaved: UnsavedGames,
+    closing: unsaved::Closing,
+    /// That of the game's view when it was last drawn, in which any press was made.
+    drawn_revision: Option<u64>,
     postbox: Postbox,
     posted: mpsc::Receiver<Command>,
+    runner: Background,
 }
 
 enum Screen {
@@ -94,21 +98,23 @@ enum Screen {
 }
 
 impl App {
-    fn new(context: &Context, runtime: Handle, launch: Launch) -> Self {
+    fn new(context: &Context, runner: Runner, launch: Launch) -> Self {
         theme::install(context);
         let (settings, notice) = launch.store.as_ref().map(Store::load).unwrap_or_default();
-        let (postbox, posted) = Postbox::new(context.clone(), runtime);
+        let (postbox, posted) = Postbox::new(context.clone(), runner.tasks().clone());
         let Launch { opening, game, store, documents, library, seed } = launch;
-        let (model, screen) = (Model::new(settings, game, seed), Screen::Home(Home::default()));
+        let picture = LivePicture::new(context);
         let mut app = Self {
-            model,
-            screen,
+            model: Model::new(settings, game, seed, picture.texture()),
+            screen: Screen::Home(Home::default()),
             store,
             documents,
             library,
             speaker: Speaker::default(),
             last_choice: None,
-            unsaved: UnsavedGames::default(),
+            closing: unsaved::Closing::No,
+            drawn_revision: None,
+            runner: apply::runner::start_runner(runner, picture, &postbox),
             postbox,
             posted,
         };
@@ -117,8 +123,8 @@ impl App {
         let closed = app.library.make_private().and(app.store.iter().try_for_each(Store::make_private));
         let exposed = closed.err().map(|error| sentence(&error.to_string()));
         let notice = notice.into_iter().chain(faults).chain(exposed).reduce(|first, next| format!("{first} {next}"));
-        let problem = app.open_with(opening).err().map(|error| Message::of_error(&error));
-        app.follow_screen();
+        let opened = app.follow_settings().and_then(|()| app.open_with(opening));
+        let problem = opened.and(app.follow_screen()).err().map(|error| Message::of_error(&error));
         app.model.message = problem.or(notice.map(Message::Problem)).or(app.model.message.take());
         app
     }
@@ -151,6 +157,7 @@ impl App {
 
     /// Takes in what the camera and background work have sent. It runs even while the window is hidden.
     fn catch_up(&mut self) {
+        self.take_snapshot();
         while let Ok(command) = self.posted.try_recv() {
             self.apply(command);
         }
@@ -164,7 +171,8 @@ impl App {
             let bar = Panel::bottom("message").frame(theme::bar());
             bar.show(ui, |ui| commands.extend(widgets::message(ui, message).then_some(Command::Say(None))));
         }
-        self.unsaved.show(ui, self.model.play.as_ref(), &mut commands);
+        unsaved::show(ui, &self.model, self.closing, &mut commands);
+        self.drawn_revision = self.model.play.as_ref().map(|play| play.view.revision);
         match &mut self.screen {
             Screen::Home(home) => home.show(ui, &self.model, &mut commands),
             Screen::Table(table) => table.show(ui, &self.model, &mut commands),
@@ -185,6 +193,7 @@ impl App {
             self.apply(command);
             ui.request_repaint();
         }
+        self.drawn_revision = None;
     }
 
     fn go(&mut self, place: Place) {

@@ -1,17 +1,20 @@
 //! What the screens draw.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use egui::TextureId;
 
 use super::boards::Shelves;
-use super::feed::Feed;
 use super::game::Play;
 use super::table_view::Backdrop;
 use crate::games::{Advice, Setup, USUAL_STICK};
 use crate::geometry::Length;
+use crate::geometry::board::PlacedBoard;
 use crate::kit::scale::KitScale;
 use crate::overlay::Overlay;
-use crate::playback::optics_of;
-use crate::recording::{Listed, Optics};
+use crate::recording::Listed;
+use crate::referee::{LaidTable, SessionView, Survey};
+use crate::runner::{Snapshot, SourceStatus, TableConfig, UnsavedGame};
 use crate::settings::{CameraSettings, EyeConfig, Settings};
 use crate::source::{CameraInfo, Source};
 use crate::table::Terrain;
@@ -22,7 +25,9 @@ pub struct Model {
     /// As they were when last read or saved.
     pub stored: Settings,
     pub game: Setup,
-    pub feed: Option<Feed>,
+    pub feed: Option<SourceStatus>,
+    /// Holds the latest picture from the feed.
+    picture: TextureId,
     pub sight: Sight,
     /// What the game says of the table in sight.
     pub advice: Advice,
@@ -38,8 +43,11 @@ pub struct Model {
     /// The kit that was saved last.
     pub kit: Option<SavedKit>,
     pub message: Option<Message>,
+    /// While the table is being laid, with the game's board if it has one.
+    pub laid: Option<(LaidTable, Option<PlacedBoard>)>,
     /// The game in progress.
     pub play: Option<Play>,
+    pub unsaved: Vec<UnsavedGame>,
     /// The saved games, while the start screen shows them.
     pub saved: Option<Vec<Listed>>,
     pub shelves: Shelves,
@@ -83,12 +91,13 @@ pub fn sentence(words: &str) -> String {
 }
 
 impl Model {
-    pub fn new(settings: Settings, game: Setup, seed: u64) -> Self {
+    pub fn new(settings: Settings, game: Setup, seed: u64, picture: TextureId) -> Self {
         Self {
             stored: settings.clone(),
             settings,
             game,
             feed: None,
+            picture,
             sight: Sight::default(),
             advice: Advice::default(),
             terrain: Terrain::default(),
@@ -98,7 +107,9 @@ impl Model {
             chosen_camera: None,
             kit: None,
             message: None,
+            laid: None,
             play: None,
+            unsaved: Vec::new(),
             saved: None,
             shelves: Shelves::default(),
             seed,
@@ -109,14 +120,18 @@ impl Model {
         self.settings.camera_or_any()
     }
 
+    pub fn is_unsaved(&self, game: &Path) -> bool {
+        self.unsaved.iter().any(|unsaved| unsaved.path == game)
+    }
+
     pub fn shows_file(&self) -> bool {
         self.feed.as_ref().is_some_and(|feed| !feed.source.is_live())
     }
 
     pub fn backdrop(&self) -> Option<Backdrop<'_>> {
         let feed = self.feed.as_ref()?;
-        let (size, camera) = (feed.size?, self.sight.camera.as_ref());
-        Some(Backdrop { texture: feed.texture.id(), size, camera, trouble: feed.trouble.as_deref() })
+        let camera = self.sight.camera.as_ref();
+        Some(Backdrop { texture: self.picture, size: feed.size?, camera, trouble: feed.trouble.as_deref() })
     }
 
     /// The pieces and terrain, with no advice.
@@ -138,21 +153,19 @@ impl Model {
         self.sight.layout.as_ref().filter(|_| !self.shows_file())
     }
 
-    pub fn eye_config(&self, source: &Source) -> EyeConfig {
-        let drawn = &self.on_file.terrain.scenery;
-        let scenery = if source.is_live() || drawn.is_empty() { &self.game.terrain.scenery } else { drawn };
-        match source {
+    /// What the runner should go by while it shows `source`.
+    pub fn table_config(&self, source: Option<&Source>) -> TableConfig {
+        let is_file = source.is_some_and(|source| !source.is_live());
+        let drawn_on_file = if is_file { self.on_file.terrain.clone() } else { Terrain::default() };
+        let scenery =
+            if drawn_on_file.scenery.is_empty() { &self.game.terrain } else { &drawn_on_file }.scenery.clone();
+        let vision = match source {
             // The demo was filmed with its own kit, whatever size the family printed theirs.
-            Source::Embedded { .. } => EyeConfig::default(),
-            _ => EyeConfig { settings: self.settings.clone(), scenery: scenery.clone(), ..EyeConfig::default() },
-        }
-    }
-
-    /// What vision is going by, for a recording. `None` until it has found the table.
-    pub fn optics(&self) -> Option<Optics> {
-        let (feed, layout) = self.feed.as_ref().zip(self.sight.layout.as_ref())?;
-        let (eye, _) = self.eye_config(&feed.source).eye_settings(self.camera_name(), feed.size?, Some(layout)).ok()?;
-        Some(optics_of(eye, layout.print_scale))
+            Some(Source::Embedded { .. }) => EyeConfig::default(),
+            _ => EyeConfig { settings: self.settings.clone(), scenery, ..EyeConfig::default() },
+        };
+        let game = Setup { stick: Some(self.stick()), ..self.game.clone() };
+        TableConfig { drawn_on_file, ..TableConfig::new(game, vision) }
     }
 
     /// The name of the running camera, under which its locks and lens are saved.
@@ -164,15 +177,29 @@ impl Model {
         self.camera_name().and_then(|name| self.settings.cameras.get(name)).cloned().unwrap_or_default()
     }
 
-    /// Call when the sight, the game, the stick or the terrain has changed.
-    pub fn advise(&mut self) -> anyhow::Result<()> {
-        self.drawn = match self.live_layout() {
-            Some(layout) => self.settings.drawn_on(layout).unwrap_or_default(),
-            None => self.on_file.terrain.clone(),
-        };
-        let setup = Setup { stick: Some(self.stick()), ..self.game.on(&self.sight.table, self.drawn()) };
-        self.advice = setup.advise()?;
-        self.terrain = setup.terrain;
-        Ok(())
+    pub fn follow(&mut self, Snapshot { view, observation, source, saving }: Snapshot) {
+        self.sight = observation;
+        self.feed = source.map(|source| SourceStatus { trouble: source.trouble.as_deref().map(sentence), ..source });
+        self.unsaved = saving.unsaved;
+        self.laid = None;
+        match view {
+            SessionView::Measuring(survey) => self.follow_survey(survey),
+            SessionView::Laying { survey, laid } => {
+                self.follow_survey(survey);
+                let board = laid.setup.board();
+                self.laid = Some((*laid, board));
+            }
+            SessionView::Playing(view) => match &mut self.play {
+                Some(play) => play.follow(*view, saving.current),
+                None => self.play = Some(Play::new(*view, saving.current)),
+            },
+        }
+    }
+
+    fn follow_survey(&mut self, Survey { advice, terrain, drawn }: Survey) {
+        self.advice = advice;
+        self.terrain = terrain;
+        self.drawn = drawn;
+        self.play = None;
     }
 }

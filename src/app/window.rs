@@ -2,12 +2,12 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use anyhow::Result;
 use egui::{Context, Ui, ViewportBuilder};
 
 use super::{App, Launch};
+use crate::runner::{Runner, TableConfig};
 
 static OPENED: AtomicBool = AtomicBool::new(false);
 
@@ -26,7 +26,7 @@ pub fn run(launch: Launch) -> Result<()> {
     if needs_server && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
         return Err(NoWindow::NoDisplay.into());
     }
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    let runner = Runner::new(TableConfig::default())?;
     let viewport = ViewportBuilder::default()
         .with_app_id("tablesight")
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/tablesight.png"))?)
@@ -36,12 +36,9 @@ pub fn run(launch: Launch) -> Result<()> {
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|creation| {
         OPENED.store(true, Ordering::Relaxed);
-        Ok(Box::new(App::new(&creation.egui_ctx, runtime.handle().clone(), launch)))
+        Ok(Box::new(App::new(&creation.egui_ctx, runner, launch)))
     });
-    let shown = catching_missing_libraries(|| eframe::run_native("tablesight", options, create));
-    // Exiting while the eye is still inside OpenCV would crash, but a stalled source must not keep the program alive.
-    runtime.shutdown_timeout(Duration::from_secs(5));
-    match shown {
+    match catching_missing_libraries(|| eframe::run_native("tablesight", options, create)) {
         Ok(()) => Ok(()),
         Err(cause) if OPENED.load(Ordering::Relaxed) => anyhow::bail!("the window had to close: {cause}"),
         Err(cause) => Err(NoWindow::Refused(cause).into()),

@@ -13,11 +13,10 @@ use crate::games::registry;
 use crate::output::{Kind, write_picture};
 use crate::overlay::Overlay;
 use crate::playback;
-use crate::recording::Sitting;
-use crate::settings::EyeConfig;
-use crate::source::{self, Options};
+use crate::referee::{History, View};
+use crate::runner::{Event, Runner, TableConfig};
+use crate::source::{Frame, Options};
 use crate::vision::LOOKS_PER_SECOND;
-use crate::watch::{Update, Watch};
 
 const USUAL_PICTURE: &str = "tablesight-demo.jpg";
 
@@ -38,36 +37,44 @@ pub fn run(args: Args) -> Result<()> {
     }
     let picture = args.overlay.as_deref().unwrap_or(USUAL_PICTURE.as_ref());
     args.force.outputs([]).claim(picture, &Kind::PICTURE)?;
-    super::block_on(narrate(picture, printer))
+    narrate(picture, printer)
 }
 
-async fn narrate(picture: &Path, mut printer: Printer) -> Result<()> {
-    let options = Options { per_second: Some(LOOKS_PER_SECOND), ..Options::default() };
-    let mut watch = Watch::start(source::open(&demo::FILM, options).await?, EyeConfig::default());
-    let (mut sitting, mut narrator, mut best) = (demo::sitting()?, Narrator::default(), None);
-    while let Some(update) = watch.next().await.transpose()?.filter(|update| !matches!(update, Update::Ended)) {
-        let Update::Seen { frame, sight } = update else { continue };
-        sitting.frame(&frame);
-        sight.inspect(|sight| sitting.see(&sight.table, sight.camera.as_ref()));
-        let lines = narrator.tell(&sitting);
+fn narrate(picture: &Path, mut printer: Printer) -> Result<()> {
+    let mut runner = Runner::new(TableConfig::default())?;
+    runner.open(demo::FILM, Options { per_second: Some(LOOKS_PER_SECOND), ..Options::default() });
+    runner.begin_scripted(&demo::recording()?, None)?;
+    let mut narrator = Narrator::default();
+    let mut busiest: Option<(Frame, View)> = None;
+    loop {
+        let frame = match runner.next_event() {
+            Event::Frame { frame, .. } => frame,
+            Event::Failed(error) => return Err(error),
+            Event::Ended => break,
+            _ => continue,
+        };
+        let (Some(view), Some(referee)) = (runner.view(), runner.session().referee()) else { break };
+        let lines = narrator.tell(view, referee.history());
         for (index, line) in lines.iter().enumerate() {
             let when = if index == 0 { playback::clock(frame.time_s) } else { String::new() };
             printer.print(&format!("{when:>5}  {line}\n"))?;
         }
-        // The picture is of the moment with the most figures and marks.
-        let (view, camera) = (sitting.view(), sitting.camera().filter(|_| !lines.is_empty()));
-        let figures = view.game.pieces.iter().filter(|view| view.piece.figure().is_some()).count();
-        let interest = (figures, view.all_marks().len());
-        if let Some(camera) = camera.filter(|_| best.as_ref().is_none_or(|(most, _)| interest > *most)) {
-            best = Some((interest, (frame, camera.clone(), view.clone())));
+        if !lines.is_empty() && busiest.as_ref().is_none_or(|(_, best)| interest(view) > interest(best)) {
+            busiest = Some((frame, view.clone()));
         }
     }
-    let (_, (frame, camera, view)) = best.context("no table was found in the demo")?;
+    let (frame, view) = busiest.context("no table was found in the demo")?;
     let overlay = Overlay::of_view(&view);
-    let drawn =
-        Annotator::default().annotate(&frame.picture, Some(&camera), &overlay, &playback::captions_of(&view))?;
+    let captions = playback::captions_of(&view);
+    let drawn = Annotator::default().annotate(&frame.picture, view.camera.as_ref(), &overlay, &captions)?;
     write_picture(picture, &drawn)?;
     Ok(printer.print(&format!("The overlay at {} is in {}.\n", playback::clock(frame.time_s), picture.display()))?)
+}
+
+/// The picture is of the moment with the most figures, and then the most marks.
+fn interest(view: &View) -> (usize, usize) {
+    let figures = view.game.pieces.iter().filter(|view| view.piece.figure().is_some());
+    (figures.count(), view.all_marks().len())
 }
 
 /// Says what has happened since it last spoke, and what the screen now asks.
@@ -80,9 +87,9 @@ struct Narrator {
 }
 
 impl Narrator {
-    fn tell(&mut self, sitting: &Sitting) -> Vec<String> {
-        let (view, history, mut lines) = (sitting.view(), sitting.referee().history(), Vec::new());
-        if sitting.camera().is_none() {
+    fn tell(&mut self, view: &View, history: &History) -> Vec<String> {
+        let mut lines = Vec::new();
+        if view.camera.is_none() {
             return lines;
         }
         if !std::mem::replace(&mut self.found_table, true) {

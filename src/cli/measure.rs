@@ -10,15 +10,16 @@ use super::table_flags::{PictureFlags, RangeFlags, save_settings, saved_settings
 use super::writing::{Force, Printer};
 use crate::export::OverlayFile;
 use crate::game_files;
-use crate::games::{Advice, Setup};
+use crate::games::Setup;
 use crate::geometry::Units;
+use crate::observation::Notice;
 use crate::output::{Kind, is_picture_name};
+use crate::referee::Survey;
 use crate::report;
+use crate::runner::{Event, Runner, TableConfig};
 use crate::settings::EyeConfig;
-use crate::source::{self, Frame, Options, Source};
-use crate::table::Terrain;
-use crate::vision::{CardLayout, LOOKS_PER_SECOND, Notice, Sight};
-use crate::watch::{Remote, Update, Watch};
+use crate::source::{Frame, Options, Source};
+use crate::vision::LOOKS_PER_SECOND;
 
 /// How long `--once` waits for a live camera to show the corner cards.
 const PATIENCE_S: f64 = 8.0;
@@ -63,7 +64,7 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(overlay) = &args.overlay {
         args.force.outputs(inputs(&args, &source)).claim(overlay, &Kind::PICTURE_OR_VIDEO)?;
     }
-    super::block_on(measure(args, source, config, setup))
+    measure(&args, &source, config, setup)
 }
 
 fn inputs(args: &Args, source: &Source) -> Vec<PathBuf> {
@@ -75,101 +76,103 @@ fn inputs(args: &Args, source: &Source) -> Vec<PathBuf> {
     inputs
 }
 
-async fn measure(args: Args, source: Source, config: EyeConfig, setup: Setup) -> Result<()> {
+fn measure(args: &Args, source: &Source, config: EyeConfig, game: Setup) -> Result<()> {
     let every_frame = args.overlay.as_deref().is_some_and(|path| !is_picture_name(path));
     let options = Options {
         per_second: (!every_frame).then_some(LOOKS_PER_SECOND),
         locks: config.settings.locks(),
         ..Options::default()
     };
-    let frames = source::open(&source, options).await?;
-    let (live, frame_rate) = (frames.is_live(), frames.timing().frame_rate.unwrap_or(15.0).clamp(1.0, 60.0));
-    let watch = Watch::start(frames, config.clone());
+    let mut runner = Runner::new(TableConfig::new(game.clone(), config.clone()))?;
+    runner.open(source.clone(), options);
     let mut reporter = Reporter {
+        args,
+        runner,
         units: args.ranges.units(&config.settings),
-        live,
-        confirms_scenery: args.confirm_scenery,
-        remote: watch.remote(),
+        game,
         config,
-        json: args.json,
-        waiting: live && !args.once,
-        overlay: args.overlay.as_deref().map(|path| OverlayFile::new(path, frame_rate)),
+        live: source.is_live(),
+        confirms_scenery: args.confirm_scenery,
+        overlay: None,
         printer: Printer::default(),
-        setup,
-        sight: Sight::default(),
-        advice: Advice::default(),
+        reported: 0,
+        survey: Survey::default(),
         told: Vec::new(),
         latest: None,
     };
-    let followed = follow(watch, &mut reporter, args.once).await;
+    let followed = reporter.follow();
     // What a camera has shown cannot be filmed again, so it is saved whatever went wrong.
-    let saved = if followed.is_ok() || live { reporter.finish_overlay() } else { Ok(()) };
+    let saved = if followed.is_ok() || reporter.live { reporter.finish_overlay() } else { Ok(()) };
     followed.and(saved)?;
-    let Sight { revision, notices, .. } = &reporter.sight;
-    ensure!(*revision > 0, "nothing could be measured in {source}. {}", sentences(notices).join(" "));
+    let notices = sentences(&reporter.runner.session().observation().notices);
+    ensure!(reporter.reported > 0, "nothing could be measured in {source}. {}", notices.join(" "));
     Ok(())
 }
 
-async fn follow(mut watch: Watch, reporter: &mut Reporter, once: bool) -> Result<()> {
-    let live = reporter.live;
-    let mut stop = std::pin::pin!(super::stop_requested(live));
-    loop {
-        let update = tokio::select! {
-            biased;
-            () = &mut stop => None,
-            update = watch.next() => update.transpose()?,
-        };
-        match update {
-            Some(Update::Seen { frame, sight }) => {
-                let out_of_patience = live && frame.time_s > PATIENCE_S;
-                reporter.take(frame, sight.map(|sight| *sight))?;
-                // A file's overlay is finished even if nobody reads the reports.
-                let is_unwanted = reporter.printer.reader_left && (live || reporter.overlay.is_none());
-                if is_unwanted || (once && (reporter.sight.revision > 0 || out_of_patience)) {
-                    return Ok(());
-                }
-            }
-            Some(Update::Warning(sentence) | Update::Trouble(sentence)) => eprintln!("{sentence}"),
-            Some(Update::Recovered) if live => eprintln!("The camera is back."),
-            Some(Update::Recovered | Update::Camera(_)) => {}
-            Some(Update::Ended) | None => return Ok(()),
-        }
-    }
-}
-
-struct Reporter {
-    setup: Setup,
+struct Reporter<'a> {
+    args: &'a Args,
+    runner: Runner,
+    game: Setup,
     config: EyeConfig,
-    remote: Remote,
     units: Units,
-    /// What was drawn on the saved table says nothing of the table in some file.
     live: bool,
     confirms_scenery: bool,
-    json: bool,
-    /// Someone is there to put the corner cards right while the program waits.
-    waiting: bool,
     overlay: Option<OverlayFile>,
     printer: Printer,
-    sight: Sight,
-    advice: Advice,
+    /// The revision of the observation in the latest report.
+    reported: u64,
+    survey: Survey,
     told: Vec<String>,
     /// Kept only for a picture, which is drawn at the end.
     latest: Option<Frame>,
 }
 
-impl Reporter {
-    fn take(&mut self, frame: Frame, sight: Option<Sight>) -> Result<()> {
-        let revision = self.sight.revision;
-        if let Some(sight) = sight {
-            self.sight = sight;
-            if self.sight.layout.is_some() && std::mem::take(&mut self.confirms_scenery) {
+impl Reporter<'_> {
+    fn follow(&mut self) -> Result<()> {
+        loop {
+            match self.runner.next_event() {
+                Event::Opened(timing) => {
+                    let frame_rate = timing.frame_rate.unwrap_or(15.0).clamp(1.0, 60.0);
+                    self.overlay = self.args.overlay.as_deref().map(|path| OverlayFile::new(path, frame_rate));
+                    if self.live {
+                        self.runner.stop_at_signal();
+                    }
+                }
+                Event::Frame { frame, observation } => {
+                    let out_of_patience = self.live && frame.time_s > PATIENCE_S;
+                    self.take(frame, observation.is_some())?;
+                    // A file's overlay is finished even if nobody reads the reports.
+                    let is_unwanted = self.printer.reader_left && (self.live || self.overlay.is_none());
+                    if is_unwanted || (self.args.once && (self.reported > 0 || out_of_patience)) {
+                        return Ok(());
+                    }
+                }
+                Event::Warning(sentence) | Event::Trouble(sentence) => eprintln!("{sentence}"),
+                Event::Recovered if self.live => eprintln!("The camera is back."),
+                Event::Failed(error) => return Err(error),
+                Event::Ended | Event::Stopped => return Ok(()),
+                _ => {}
+            }
+        }
+    }
+
+    /// Someone is there to put the corner cards right while the program waits.
+    fn is_waiting(&self) -> bool {
+        self.live && !self.args.once
+    }
+
+    fn take(&mut self, frame: Frame, has_news: bool) -> Result<()> {
+        if has_news {
+            if self.runner.live_layout().is_some() && std::mem::take(&mut self.confirms_scenery) {
                 self.confirm_scenery()?;
             }
             self.tell_notices();
         }
-        let revised = self.sight.revision != revision;
+        let revision = self.runner.session().observation().revision;
+        let revised = revision != self.reported;
         if revised {
-            self.advice = self.setup.on(&self.sight.table, &self.drawn()).advise()?;
+            self.reported = revision;
+            self.survey = self.runner.session().survey()?;
             self.print(&frame)?;
         }
         let Some(file) = &self.overlay else { return Ok(()) };
@@ -177,7 +180,7 @@ impl Reporter {
             self.latest = Some(frame.clone());
         }
         // While a camera runs, a picture is kept up to date for whatever is watching the file.
-        if file.is_video() || (revised && self.waiting) {
+        if file.is_video() || (revised && self.is_waiting()) {
             self.draw(frame)?;
         }
         Ok(())
@@ -185,56 +188,52 @@ impl Reporter {
 
     fn confirm_scenery(&mut self) -> Result<()> {
         let before = self.config.settings.clone();
-        self.config.settings.confirm_scenery(&self.sight);
-        self.remote.configure(self.config.clone());
+        self.config.settings.confirm_scenery(self.runner.session().observation());
+        self.runner.configure(TableConfig::new(self.game.clone(), self.config.clone()))?;
         save_settings(&before, &self.config.settings)
-    }
-
-    fn live_layout(&self) -> Option<&CardLayout> {
-        self.sight.layout.as_ref().filter(|_| self.live)
-    }
-
-    fn drawn(&self) -> Terrain {
-        self.live_layout().and_then(|layout| self.config.settings.drawn_on(layout)).unwrap_or_default()
     }
 
     /// What is saved, and does not apply to the table in sight.
     fn unused_settings(&self) -> Vec<String> {
-        let (settings, mut sentences) = (&self.config.settings, Vec::new());
-        if self.config.bar_scale.is_none() && settings.doubts_printer(&self.sight) {
+        let settings = &self.config.settings;
+        let mut sentences = Vec::new();
+        if self.config.bar_scale.is_none() && settings.doubts_printer(self.runner.session().observation()) {
             sentences.push(UNUSED_PRINT_SCALE.into());
         }
-        if self.live_layout().is_some_and(|layout| settings.doubts_scenery(layout)) {
+        if self.runner.live_layout().is_some_and(|layout| settings.doubts_scenery(layout)) {
             sentences.push(UNUSED_SCENERY.into());
         }
         sentences
     }
 
     fn tell_notices(&mut self) {
-        if self.sight.revision > 0 || self.waiting {
-            let notices = [sentences(&self.sight.notices), self.unused_settings()].concat();
-            notices.iter().filter(|notice| !self.told.contains(notice)).for_each(|notice| eprintln!("{notice}"));
+        let observation = self.runner.session().observation();
+        if observation.revision > 0 || self.is_waiting() {
+            let notices = [sentences(&observation.notices), self.unused_settings()].concat();
+            for notice in notices.iter().filter(|notice| !self.told.contains(notice)) {
+                eprintln!("{notice}");
+            }
             self.told = notices;
         }
     }
 
     fn print(&mut self, frame: &Frame) -> Result<()> {
-        if self.json {
-            let mut report = report::json(&self.sight.table, &self.advice);
+        if self.args.json {
+            let mut report = report::json(&self.runner.session().observation().table, &self.survey.advice);
             report["notices"] = json!(self.told);
             return Ok(self.printer.print(&format!("{report}\n"))?);
         }
         let when = if frame.still { String::new() } else { format!("\nAt {:.1} s. ", frame.time_s) };
-        Ok(self.printer.print(&format!("{when}{}", report::text(&self.advice, self.units)))?)
+        Ok(self.printer.print(&format!("{when}{}", report::text(&self.survey.advice, self.units)))?)
     }
 
     fn draw(&mut self, frame: Frame) -> Result<()> {
-        let Sight { camera, table, notices, .. } = &self.sight;
-        let terrain = self.setup.on(table, &self.drawn()).terrain;
         let Some(file) = &mut self.overlay else { return Ok(()) };
-        let notices = sentences(notices);
+        let observation = self.runner.session().observation();
+        let Survey { advice, terrain, .. } = &self.survey;
+        let notices = sentences(&observation.notices);
         file.write(frame, |annotator, picture| {
-            annotator.annotate_advice(picture, camera.as_ref(), &self.advice, &terrain, &notices)
+            annotator.annotate_advice(picture, observation.camera.as_ref(), advice, terrain, &notices)
         })
     }
 

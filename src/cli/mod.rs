@@ -21,6 +21,7 @@ mod odds;
 mod passwords;
 mod play;
 mod progress;
+mod referee;
 mod replay;
 mod simulate;
 mod table_flags;
@@ -67,6 +68,8 @@ enum Command {
     Capture(cameras::CaptureArgs),
     /// Report the pieces, ranges and advice, and again each time the table changes
     Measure(measure::Args),
+    /// Referee a game with no window: events on standard output, presses on standard input
+    Referee(referee::Args),
     /// List the tags in a picture
     Detect(detect::Args),
     /// Say what everyone could do in a position written in a game file
@@ -108,6 +111,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Lens(args)) => lens::run(args),
         Some(Command::Capture(args)) => cameras::capture(args),
         Some(Command::Measure(args)) => measure::run(args),
+        Some(Command::Referee(args)) => referee::run(args),
         Some(Command::Detect(args)) => detect::run(args),
         Some(Command::Advise(args)) => advise::run(args),
         Some(Command::Odds(args)) => odds::run(args),

@@ -17,6 +17,7 @@ use crate::geometry::Units;
 use crate::output::Kind;
 use crate::playback::{self, Rerun};
 use crate::recording::{Footage, Happening, Recording, Timeline, What};
+use crate::runner::TableConfig;
 use crate::settings::Settings;
 use crate::text::on_one_line;
 
@@ -70,8 +71,10 @@ pub fn run(args: Args) -> Result<()> {
         };
         eprintln!("It is told here in words, as {}.", error.downcast::<NoWindow>()?);
     }
-    recording.iter().filter_map(Recording::warning).for_each(|warning| eprintln!("{warning}"));
-    let mut footage = match &recording {
+    if let Some(warning) = recording.as_ref().and_then(Recording::warning) {
+        eprintln!("{warning}");
+    }
+    let footage = match &recording {
         Some(recording) if args.rerun || args.overlay.is_some() => Footage::of(recording)?,
         Some(_) => None,
         None => Some(Footage::of_video(&args.file)?),
@@ -81,9 +84,9 @@ pub fn run(args: Args) -> Result<()> {
     if args.rerun {
         return rerun(&args, recording, footage, units);
     }
-    let timeline = match (recording, &mut footage) {
-        (Some(recording), _) => Timeline::of(recording)?,
-        (None, video) => examine(&args, video.as_mut().context("there is no video")?, &settings)?,
+    let timeline = match recording {
+        Some(recording) => Timeline::of(recording)?,
+        None => examine(&args, &settings)?,
     };
     if let Some(overlay) = &args.overlay {
         let bar = progress::bar("Exporting", Some(timeline.duration_s()));
@@ -125,12 +128,16 @@ fn story(timeline: &Timeline) -> Vec<&Happening> {
     story
 }
 
-fn examine(args: &Args, video: &mut Footage, settings: &Settings) -> Result<Timeline> {
+fn examine(args: &Args, settings: &Settings) -> Result<Timeline> {
+    let video = Footage::of_video(&args.file)?;
     let setup = args.ranges.with_stick(args.game.setup()?, settings);
-    let config = args.picture.eye_config(&setup, settings)?;
-    let empty = Timeline::of_video(setup).with_units(args.ranges.units(settings));
+    let config = TableConfig::new(setup.clone(), args.picture.eye_config(&setup, settings)?);
+    let mut timeline = Timeline::of_video(setup).with_units(args.ranges.units(settings));
     let bar = progress::bar("Examining", video.span_s().1);
-    let timeline = playback::examine(video, empty, &config, |time_s| progress::advance(&bar, time_s))?;
+    playback::examine(playback::looks(video), config, |time_s, observation| {
+        timeline.observe(time_s, observation);
+        progress::advance(&bar, time_s);
+    })?;
     bar.finish_and_clear();
     if timeline.at(f64::MAX).camera.is_none() {
         let complaint = format!("{} never shows the four corner cards, so it has no events", args.file.display());
@@ -143,13 +150,11 @@ fn examine(args: &Args, video: &mut Footage, settings: &Settings) -> Result<Time
 fn rerun(args: &Args, recording: Option<Recording>, footage: Option<Footage>, units: Units) -> Result<()> {
     let name = args.file.display();
     let recording = recording.with_context(|| format!("{name} is a plain video, with no log to compare with"))?;
-    let mut footage = footage.with_context(|| {
+    let footage = footage.with_context(|| {
         format!("{name} has no footage. If some was kept, put it in the same folder under its old name")
     })?;
     let bar = progress::bar("Examining", footage.span_s().1);
-    let frames = playback::looks(&mut footage)
-        .inspect(|frame| frame.iter().for_each(|frame| progress::advance(&bar, frame.time_s)));
-    let rerun = Rerun::of(&recording, frames, units)?;
+    let rerun = Rerun::of(&recording, playback::looks(footage), units, |time_s| progress::advance(&bar, time_s))?;
     bar.finish_and_clear();
     let mut out = std::io::stdout().lock();
     if args.json {

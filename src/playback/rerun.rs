@@ -1,20 +1,19 @@
 //! Plays a recording's footage and choices through today's vision and referee, and compares that with its log.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::games::Outcome;
 use crate::geometry::Units;
 use crate::geometry::board::at_level;
-use crate::kit::tags::Printed;
-use crate::recording::{Line, Optics, Record, Recording, Script, Summary};
-use crate::referee::{Entry, History, Referee, Start, gap_mm};
+use crate::recording::Recording;
+use crate::referee::{Entry, History, Line, Record, Start, gap_mm};
+use crate::runner::{Event, Runner, TableConfig, Tuning};
 use crate::source::Frame;
 use crate::table::{Piece, PieceId, PieceKind};
-use crate::vision::{Eye, EyeSettings};
 
 /// Two measurements of one place may be this far apart.
 const TOLERANCE_MM: f64 = 5.0;
@@ -42,35 +41,38 @@ pub struct Difference {
 }
 
 impl Rerun {
-    pub fn of(recording: &Recording, frames: impl Iterator<Item = Result<Frame>>, units: Units) -> Result<Self> {
-        let start = &recording.header.start;
-        let (mut eye, mut referee) = (Eye::new(EyeSettings::default())?, Referee::new(start.clone())?);
-        let mut told = eye_settings(recording);
-        let (mut script, mut again, mut filmed_s) = (Script::of(recording), Vec::new(), Vec::new());
-        let mut keep = |referee: &mut Referee, time_s| {
-            again.extend(referee.take_entries().into_iter().map(|entry| Line { time_s, record: Record::Play(entry) }));
-        };
-        for frame in frames {
-            let frame = frame?;
-            script.play(frame.time_s, &mut referee);
-            let mut changed = false;
-            while let Some((_, settings)) = told.pop_front_if(|(from_s, _)| *from_s <= frame.time_s) {
-                changed |= eye.configure(settings)?;
+    /// `progress` is given the time of each frame.
+    pub fn of(
+        recording: &Recording,
+        frames: impl Iterator<Item = Result<Frame>> + Send + 'static,
+        units: Units,
+        mut progress: impl FnMut(f64),
+    ) -> Result<Self> {
+        let mut runner = Runner::new(TableConfig { tuning: Tuning::of_recording(recording), ..Default::default() })?;
+        runner.open_footage(frames);
+        runner.begin_scripted(recording, None)?;
+        let mut filmed_s = Vec::new();
+        loop {
+            match runner.next_event() {
+                Event::Frame { frame, .. } => {
+                    filmed_s.push(frame.time_s);
+                    progress(frame.time_s);
+                }
+                Event::Failed(error) => return Err(error),
+                Event::Ended => break,
+                _ => {}
             }
-            if eye.look(&frame)? || changed {
-                referee.see(&eye.sight().table);
-            }
-            keep(&mut referee, frame.time_s);
-            filmed_s.push(frame.time_s);
         }
-        script.play(f64::MAX, &mut referee);
-        keep(&mut referee, recording.duration_s());
+        runner.play_script(f64::MAX);
+        let again = &runner.recording().context("the second game has no log")?.lines;
+        let outcome = runner.view().and_then(|view| view.outcome.clone());
 
-        let mut rerun = Self::of_play(recording, &again, Summary::of(referee.game()).outcome, units)?;
+        let start = &recording.header.start;
+        let mut rerun = Self::of_play(recording, again, outcome, units)?;
         let was_filmed = |time_s: f64| {
             filmed_s.get(filmed_s.partition_point(|at_s| *at_s < time_s)).is_some_and(|at_s| at_s - time_s < 1.0)
         };
-        let (then, now) = (Sights::of(start, &recording.lines), Sights::of(start, &again));
+        let (then, now) = (Sights::of(start, &recording.lines), Sights::of(start, again));
         let missed = then.not_in(&now, "The log has", "today's vision", units);
         let added = now.not_in(&then, "Today's vision has", "the log", units);
         rerun.differences.extend(missed.chain(added).filter(|difference| was_filmed(difference.time_s)));
@@ -100,40 +102,6 @@ impl Rerun {
         let text = format!("The games part here. The log has {}, and today has {}.", quoted(old), quoted(new));
         self.differences.extend(old.or(new).map(|beat| Difference { time_s: beat.time_s, text }));
     }
-}
-
-/// What to record of an eye that measures at `print_scale`, so that a rerun needs no saved table.
-pub fn optics_of(eye: EyeSettings, print_scale: f64) -> Optics {
-    Optics {
-        print_scale,
-        lens: eye.lens,
-        topper_heights_mm: eye.topper_heights_mm.into_iter().collect(),
-        mast_heights_mm: eye.mast_heights_mm.into_iter().map(|(topper, mm)| (topper.tags()[0].id, mm)).collect(),
-        scenery: Some(eye.scenery),
-    }
-}
-
-/// What vision was told, and from when. The first holds from the start.
-fn eye_settings(recording: &Recording) -> VecDeque<(f64, EyeSettings)> {
-    let scenery = &recording.header.start.setup.terrain.scenery;
-    let mut told = VecDeque::new();
-    for line in &recording.lines {
-        let Record::Optics(optics) = &line.record else { continue };
-        let masts = optics.mast_heights_mm.iter().filter_map(|&(tag, mm)| Some((Printed::with_tag(tag)?, mm)));
-        let settings = EyeSettings {
-            bar_scale: Some(optics.print_scale),
-            lens: optics.lens.clone(),
-            mast_heights_mm: masts.collect(),
-            topper_heights_mm: optics.topper_heights_mm.iter().copied().collect(),
-            scenery: optics.scenery.as_ref().unwrap_or(scenery).clone(),
-            ..EyeSettings::default()
-        };
-        told.push_back((if told.is_empty() { f64::MIN } else { line.time_s }, settings));
-    }
-    if told.is_empty() {
-        told.push_back((f64::MIN, EyeSettings { scenery: scenery.clone(), ..EyeSettings::default() }));
-    }
-    told
 }
 
 /// A step of play, or an undo.

@@ -6,7 +6,9 @@ use super::*;
 use crate::filming::{FRAMES_PER_SECOND, Filmed};
 use crate::games::{Generator, Purpose, Setup, Simulation, Strength, registry};
 use crate::geometry::Units;
-use crate::recording::{Record, Recording, Sitting, Summary};
+use crate::recording::{Footage, Recording};
+use crate::referee::{Record, Summary};
+use crate::runner::{Event, Runner, TableConfig};
 use crate::source::virtual_table::{Film, Gesture, Look};
 
 const SMALL: &str = include_str!("../../fixtures/games/small.toml");
@@ -16,11 +18,16 @@ fn filmed(setup: &Setup, seed: u64) -> Filmed {
     Filmed::through(Simulation::new(setup, &players, Generator::seeded(seed)).unwrap(), Look::WEBCAM).unwrap()
 }
 
+fn rerun(recording: &Recording, mut film: Film) -> Rerun {
+    let frames = std::iter::from_fn(move || film.next_frame(FRAMES_PER_SECOND));
+    Rerun::of(recording, frames, Units::Millimetres, |_| {}).unwrap()
+}
+
 /// Takes any game. Keep it short, and on a table that 720p can see.
 #[track_caller]
 fn assert_is_refereed_from_its_footage(setup: &Setup, seed: u64) {
-    let Filmed { recording, mut film } = filmed(setup, seed);
-    let rerun = Rerun::of(&recording, film.frames(FRAMES_PER_SECOND), Units::Millimetres).unwrap();
+    let Filmed { recording, film } = filmed(setup, seed);
+    let rerun = rerun(&recording, film);
     assert_eq!(rerun.differences, []);
     assert!(rerun.matched == rerun.logged && rerun.logged > 0 && rerun.worst_mm <= 5.0, "{rerun:?}");
     assert!(rerun.outcome.is_some() && rerun.outcome == Summary::of(recording.history().unwrap().game()).outcome);
@@ -74,7 +81,7 @@ fn footage_that_differs_from_its_log_is_reported_with_the_time() {
     other.wait(2.0);
     other.play(Gesture::Nudge(token.id, token.at.step(0.0, 15.0))).unwrap();
     other.wait(3.0);
-    let rerun = Rerun::of(&recording, other.frames(FRAMES_PER_SECOND), Units::Millimetres).unwrap();
+    let rerun = rerun(&recording, other);
     let says = |words| rerun.differences.iter().any(|found| found.text.contains(words) && found.time_s < 12.0);
     assert!(says("Today's vision has a token") && says("The games part here") && rerun.outcome.is_none(), "{rerun:?}");
 }
@@ -82,16 +89,12 @@ fn footage_that_differs_from_its_log_is_reported_with_the_time() {
 #[test]
 fn the_demo_plays_itself_from_set_up_to_the_winner_through_the_real_detector() {
     let recording = Recording::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/games/demo.rec")).unwrap();
-    let (mut sitting, mut footage) =
-        (Sitting::scripted(&recording).unwrap(), Footage::of(&recording).unwrap().unwrap());
-    let mut eye = Eye::new(EyeSettings::default()).unwrap();
-    for frame in looks(&mut footage).map(Result::unwrap) {
-        sitting.frame(&frame);
-        if eye.look(&frame).unwrap() {
-            sitting.see(&eye.sight().table, eye.sight().camera.as_ref());
-        }
-        assert_eq!(sitting.view().question, None, "at {} s", frame.time_s);
+    let mut runner = Runner::new(TableConfig::default()).unwrap();
+    runner.open_footage(looks(Footage::of(&recording).unwrap().unwrap()));
+    runner.begin_scripted(&recording, None).unwrap();
+    while !matches!(runner.next_event(), Event::Ended | Event::Failed(_)) {
+        assert_eq!(runner.view().unwrap().question, None, "at {} s", runner.frame_s());
     }
     let Record::Closed(summary) = &recording.lines.last().unwrap().record else { panic!("it is not closed") };
-    assert!(summary.outcome.is_some() && sitting.view().outcome == summary.outcome);
+    assert!(summary.outcome.is_some() && runner.view().unwrap().outcome == summary.outcome);
 }

@@ -7,11 +7,12 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::appender;
 use super::footage::path_beside;
-use super::format::parse_line;
-use super::{Record, Recording, Summary, appender};
+use super::read::Recording;
 use crate::output::private;
-use crate::referee::Start;
+use crate::referee::format::parse_line;
+use crate::referee::{Record, Summary};
 use crate::text::counted;
 
 #[derive(Clone, Debug)]
@@ -57,9 +58,8 @@ impl Library {
     }
 
     /// A name that no other game has or will be given.
-    pub fn new_path(&self, start: &Start) -> PathBuf {
-        let rules: String =
-            start.setup.rules.chars().filter(|letter| letter.is_alphanumeric() || *letter == '-').collect();
+    pub fn new_path(&self, rules: &str) -> PathBuf {
+        let rules: String = rules.chars().filter(|letter| letter.is_alphanumeric() || *letter == '-').collect();
         let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         self.folder.join(format!("{rules}-{seconds}-{:08x}.rec", rand::random::<u32>()))
     }

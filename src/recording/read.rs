@@ -9,9 +9,8 @@ use serde::Deserialize;
 
 use super::appender::lock;
 use super::footage::path_beside;
-use super::format::{MAGIC, NumberedLine, VERSION, is_sound, parse_line, sealed};
-use super::{Header, Line, Record};
-use crate::referee::{Entry, History};
+use crate::referee::format::{MAGIC, NumberedLine, VERSION, is_sound, parse_line, with_crc};
+use crate::referee::{Entry, Header, History, Line, Record};
 use crate::source::read_whole;
 
 /// An evening's log is a megabyte or two.
@@ -82,7 +81,7 @@ impl Recording {
                 torn.get_or_insert(row_number);
                 continue;
             };
-            // Only a new sitting follows a torn write.
+            // Only resuming follows a torn write.
             if torn.is_some() && line.record != (Record::Resumed { after: lines.len() }) {
                 damage = Some(damaged);
                 break;
@@ -159,9 +158,9 @@ impl Recording {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = sealed(&self.header);
+        let mut bytes = with_crc(&self.header);
         for (line, number) in self.lines.iter().zip(1..) {
-            bytes.extend(sealed(&NumberedLine { number: self.header.numbers_lines().then_some(number), line }));
+            bytes.extend(with_crc(&NumberedLine { number: self.header.numbers_lines().then_some(number), line }));
         }
         bytes
     }

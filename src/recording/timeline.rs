@@ -1,16 +1,17 @@
 //! Any moment of a recording or a plain video, and the events between them.
 
 use std::cell::LazyCell;
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Header, Record, Recording, Sitting};
-use crate::games::{Advice, Awaiting, Marker, Note, Outcome, Setup};
+use super::read::Recording;
+use super::recorder::header_begun_now;
+use crate::games::{Advice, Awaiting, Marker, Note, Outcome, Problem, Setup};
 use crate::geometry::{Camera, Spot, Units};
-use crate::referee::{Cause, Entry, History, Position, Start, View};
+use crate::observation::Sight;
+use crate::referee::{Cause, Entry, History, Position, Record, Start, View};
 use crate::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
 
 /// In a plain video, a shorter move is a nudge.
@@ -71,47 +72,65 @@ pub enum What {
     Leave { piece: PieceId, kind: PieceKind },
 }
 
-impl Timeline {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::of(Recording::open(path)?)
+/// Tells a game's entries as events, one entry at a time.
+pub struct GameEvents {
+    history: History,
+    /// Of the latest event.
+    time_s: f64,
+}
+
+impl GameEvents {
+    pub fn new(start: &Start) -> Result<Self, Problem> {
+        Ok(Self { history: History::new(start.setup.start()?), time_s: 0.0 })
     }
 
+    pub fn follow(&mut self, time_s: f64, entry: &Entry) -> Result<Vec<Happening>, Problem> {
+        let is_nudge = matches!(entry, Entry::Step(step) if step.cause == Cause::Nudge);
+        let mut happenings = Vec::new();
+        for event in self.history.follow(entry)? {
+            let note = Note { quiet: event.note.quiet || is_nudge, ..event.note };
+            happenings.push(Happening { time_s, what: What::Fact { fact: event.fact }, note });
+        }
+        if let Entry::Rewind { .. } = entry {
+            happenings.push(Happening { time_s, what: What::Undo, note: Note::plain("That is undone.") });
+        }
+        if !happenings.is_empty() {
+            self.time_s = time_s;
+        }
+        Ok(happenings)
+    }
+
+    /// The closing event, if the game is over.
+    pub fn end(&self) -> Option<Happening> {
+        let Awaiting::Over(Outcome { winners, scores, text }) = self.history.game().awaiting() else { return None };
+        let note = Note::marked(Marker::Winner, text);
+        Some(Happening { time_s: self.time_s, what: What::End { winners, scores }, note })
+    }
+}
+
+impl Timeline {
     pub fn of(recording: Recording) -> Result<Self> {
         let mut start = recording.header.start.clone();
-        let mut history = History::new(start.setup.start().with_context(|| recording.cannot_replay())?);
-        let (mut starts, mut positions) = (vec![(f64::MIN, start.clone())], Vec::new());
-        let (mut cameras, mut happenings) = (Vec::new(), Vec::new());
+        let mut events = GameEvents::new(&start).with_context(|| recording.cannot_replay())?;
+        let mut starts = vec![(f64::MIN, start.clone())];
+        let mut positions = Vec::new();
+        let mut cameras = Vec::new();
+        let mut happenings = Vec::new();
         for line in &recording.lines {
-            let time_s = line.time_s;
-            let entry = match &line.record {
-                Record::Camera(camera) => {
-                    cameras.push((time_s, camera.clone()));
-                    continue;
+            match &line.record {
+                Record::Camera(camera) => cameras.push((line.time_s, camera.clone())),
+                Record::Play(entry) => {
+                    if start.follow(entry) {
+                        starts.push((line.time_s, start.clone()));
+                    }
+                    happenings.extend(events.follow(line.time_s, entry).with_context(|| recording.cannot_replay())?);
+                    positions.push((line.time_s, events.history.position()));
                 }
-                Record::Play(entry) => entry,
-                _ => continue,
-            };
-            if start.follow(entry) {
-                starts.push((time_s, start.clone()));
+                _ => {}
             }
-            let is_nudge = matches!(entry, Entry::Step(step) if step.cause == Cause::Nudge);
-            for event in history.follow(entry).with_context(|| recording.cannot_replay())? {
-                let note = Note { quiet: event.note.quiet || is_nudge, ..event.note };
-                happenings.push(Happening { time_s, what: What::Fact { fact: event.fact }, note });
-            }
-            if let Entry::Rewind { .. } = entry {
-                happenings.push(Happening { time_s, what: What::Undo, note: Note::plain("That is undone.") });
-            }
-            positions.push((time_s, history.position()));
         }
-        if let Awaiting::Over(Outcome { winners, scores, text }) = history.game().awaiting() {
-            let time_s = happenings.last().map_or(0.0, |last| last.time_s);
-            happenings.push(Happening {
-                time_s,
-                what: What::End { winners, scores },
-                note: Note::marked(Marker::Winner, text),
-            });
-        }
+        happenings.extend(events.end());
+        let history = events.history;
         let duration_s = recording.duration_s();
         let subject =
             Subject::Game { recording: recording.into(), history, starts: Track(starts), positions: Track(positions) };
@@ -144,6 +163,14 @@ impl Timeline {
         if before.is_none_or(|before| before.pieces != table.pieces) {
             tables.0.push((table.time_s, table.clone()));
         }
+    }
+
+    /// Adds one look at a plain video.
+    pub fn observe(&mut self, time_s: f64, observation: Option<&Sight>) {
+        if let Some(observation) = observation {
+            self.see(&observation.table, observation.camera.as_ref());
+        }
+        self.extend_to(time_s);
     }
 
     /// Makes it at least this long, as when the pictures outlast the events.
@@ -227,13 +254,13 @@ impl Timeline {
         }
     }
 
-    /// "Play on from here", in a new recording. A game that the program laid goes on in practice.
-    pub fn play_on(&self, time_s: f64, path: &Path) -> Result<Sitting> {
+    /// The game up to a time, for "Play on from here". One that the program laid goes on in practice.
+    pub fn recording_until(&self, time_s: f64) -> Result<Recording> {
         let recording = self.recording().context("a plain video has no dice or choices to play on from")?;
         let start = &recording.header.start;
-        let header = Header::played(Start { practice: start.secrets.is_some(), ..start.clone() });
+        let header = header_begun_now(Start { practice: start.secrets.is_some(), ..start.clone() });
         let lines = recording.lines.iter().take_while(|line| line.time_s <= time_s).cloned();
-        Sitting::begin_after(path, &Recording::new(header, lines.collect()))
+        Ok(Recording::new(header, lines.collect()))
     }
 }
 

@@ -8,6 +8,8 @@ use crate::geometry::{Length, Spot};
 use crate::table::{Face, Piece, PieceId, Terrain};
 
 /// Every [`Button`](super::Button) carries one. Recordings keep them, so a variant never changes its name or meaning.
+///
+/// `Die`, `Aim`, `Tap`, `Select` and `Hint` belong to one client. What is logged is the command that they lead to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Command {

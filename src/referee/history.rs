@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cause, Entry, Step};
+use super::log::{Cause, Entry, Step};
 use crate::games::{Event, Note, Problem, Running};
 
 /// A position is rebuilt from a stored one at most this many steps earlier.

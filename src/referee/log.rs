@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Command;
+use super::command::Command;
 use crate::games::{Generator, Layout, Problem, Seat, Secrets, Setup, Strength};
 use crate::geometry::Spot;
 use crate::table::{Piece, PieceId, Table, Terrain};

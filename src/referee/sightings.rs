@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Entry, NEAR_ENOUGH_MM, has_moved};
+use super::log::Entry;
+use super::tolerance::{NEAR_ENOUGH_MM, has_moved};
 use crate::table::{Face, IdSource, Piece, PieceId, PieceKind};
 
 /// A chip this near where one was last seen is that chip, whatever vision now calls it.

@@ -1,7 +1,8 @@
 //! Changes that the camera saw together: several moves, or a sleeve.
 
-use super::Cause;
 use super::explain::{Change, Explainer, Hold};
+use super::log::Cause;
+use super::tolerance::MOST_SEQUELS;
 use crate::games::Running;
 use crate::table::PieceId;
 
@@ -45,7 +46,7 @@ impl Explainer<'_> {
 
     fn rehearse(&self, game: &Running, mut changes: Vec<Change>) -> Rehearsal {
         let (mut game, mut explainer, mut rehearsal) = (game.clone(), *self, Rehearsal::default());
-        for _ in 0..super::MOST_SEQUELS {
+        for _ in 0..MOST_SEQUELS {
             let Some(found) = explainer.next(&game, &changes) else { break };
             if found.deeds.iter().any(|deed| deed.apply(&mut game).is_err()) {
                 break;

@@ -1,14 +1,27 @@
 //! All that a screen shows of a game, as plain data in the game's frame.
 
-use super::{Command, History, Position, Referee, Start};
-use crate::games::{Awaiting, GameView, Gesture, Icon, Mark, Note, Offer, Outcome, Region, Roll, Shape, Tone};
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::command::Command;
+use super::history::{History, Position};
+use super::log::Start;
+use super::tolerance::NEAR_ENOUGH_MM;
+use crate::games::{
+    Awaiting, GameView, Gesture, Icon, Mark, Needed, Note, Offer, Outcome, Region, Roll, Running, Seat, Shape,
+    Strength, Task, Tone,
+};
+use crate::geometry::{Camera, Spot};
 use crate::table::{Face, Piece, PieceId, Terrain};
 
 /// How much wider than its piece a ring on a board is drawn.
 const CELL_RING_MARGIN_MM: f64 = 12.0;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct View {
+    /// A press names the revision that it saw. It rises only when the choices on offer change.
+    pub revision: u64,
     /// Seats, scores, pieces, the latest dice with their explanation, and the game's own marks. Show the view's
     /// `prompt` in place of the game's.
     pub game: GameView,
@@ -36,11 +49,22 @@ pub struct View {
     pub idle: Vec<Piece>,
     /// The latest things that happened, oldest first.
     pub commentary: Vec<Note>,
+    /// The pieces that the game uses.
+    pub needs: Vec<Needed>,
+    /// The camera through which to draw all this, and to read clicks.
+    pub camera: Option<Camera>,
     pub terrain: Terrain,
+    pub board_corners: Vec<Spot>,
     pub stick_mm: f64,
+    /// The seats that the computer plays.
+    pub computers: BTreeMap<Seat, Strength>,
+    /// The computer has yet to choose.
+    pub thinking: bool,
+    /// Nothing that could be done on the table would move play on.
+    pub needs_press: bool,
     /// Keep showing the frame from before this was set.
     pub frozen: bool,
-    /// In practice, the face that a scanning player has pressed to see.
+    /// In practice, the face that this client has pressed to see.
     pub peek: Option<(PieceId, Face)>,
     /// The table is being laid again after a break.
     pub restoring: bool,
@@ -52,7 +76,7 @@ pub struct View {
     pub outcome: Option<Outcome>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Button {
     pub label: String,
     pub icon: Icon,
@@ -67,7 +91,7 @@ pub struct Button {
     pub too_close_to_call: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Question {
     pub text: String,
     pub buttons: Vec<Button>,
@@ -76,7 +100,7 @@ pub struct Question {
 }
 
 /// A ring where a piece should be put, or a cross on one to take away.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Ghost {
     pub piece: Piece,
     pub radius_mm: f64,
@@ -90,7 +114,7 @@ pub struct Ghost {
 }
 
 /// Dice waiting to be rolled.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Tray {
     pub roll: Roll,
     /// The real dice tapped so far, by throw.
@@ -117,8 +141,29 @@ impl Button {
     }
 }
 
+impl Ghost {
+    pub(super) fn put(piece: Piece, text: String) -> Self {
+        Self { piece, radius_mm: NEAR_ENOUGH_MM, take_away: false, text, label: String::new(), done: false }
+    }
+
+    /// The ghost of the chore that a game awaits.
+    pub(super) fn of_chore(game: &Running) -> Option<Self> {
+        let Awaiting::Chore(chore) = game.awaiting() else { return None };
+        let ghost = Self::put(chore.pieces().first()?.clone(), chore.text.clone());
+        Some(match chore.task {
+            Task::Put { within_mm, .. } => Self { radius_mm: within_mm, ..ghost },
+            Task::Remove(_) => Self { take_away: true, ..ghost },
+        })
+    }
+}
+
 impl View {
     pub const COMMENTARY_LINES: usize = 6;
+
+    /// The answers to any question, and then the other buttons.
+    pub fn all_buttons(&self) -> impl Iterator<Item = &Button> {
+        self.question.iter().flat_map(|question| &question.buttons).chain(&self.buttons)
+    }
 
     /// Everything to draw on the table but the pieces, with the most pressing last.
     pub fn all_marks(&self) -> Vec<Mark> {
@@ -157,70 +202,12 @@ impl View {
             ghosts: Ghost::of_chore(running).into_iter().collect(),
             commentary: history.commentary(position, Self::COMMENTARY_LINES),
             terrain: start.setup.terrain.clone(),
+            board_corners: start.setup.board_corners.clone(),
             stick_mm: start.setup.stick_mm(),
+            computers: start.computers.clone(),
             practice: start.practice,
             real_dice: start.real_dice,
             ..Self::default()
-        }
-    }
-}
-
-impl Referee {
-    /// It changes only with a table or a command, so keep it between them.
-    pub fn view(&self) -> View {
-        let mut view = View {
-            question: self.question(),
-            notice: self.screen.refusal.clone().or_else(|| self.unseen_actor()),
-            ghosts: self.ghosts().into_iter().chain(self.greens.iter().cloned()).collect(),
-            corrections: self.corrections(),
-            selected: self.screen.selected,
-            aiming: self.screen.aiming.is_some(),
-            idle: self.idle(),
-            frozen: self.is_frozen(),
-            peek: self.scan.as_ref().and_then(|scan| scan.peek),
-            restoring: self.restoring,
-            can_undo: self.history.undo().is_some() || !self.screen.dice.is_empty(),
-            can_redo: !self.history.redo().is_empty(),
-            ..View::of_position(&self.start, &self.history, self.history.position())
-        };
-        self.add_choices(&mut view);
-        self.add_advice(&mut view);
-        view
-    }
-
-    pub(super) fn idle(&self) -> Vec<Piece> {
-        let known = self.game().pieces();
-        let is_idle = |piece: &&Piece| !self.blind && known.iter().all(|known| known.id != piece.id);
-        self.sightings.pieces().filter(is_idle).cloned().collect()
-    }
-
-    fn unseen_actor(&self) -> Option<String> {
-        let Awaiting::Decide { offers, .. } = self.game().awaiting() else { return None };
-        let mut movers = offers.iter().filter_map(|offer| match offer.gesture {
-            Gesture::Move(piece, _) => self.sightings.get(piece),
-            _ => None,
-        });
-        let hidden = movers.find(|piece| !piece.seen && !self.blind && !self.excused.contains(&piece.id))?;
-        Some(format!(
-            "I cannot see {} just now. Uncover the tag, or drag the piece on screen.",
-            self.name_of(hidden.id)
-        ))
-    }
-
-    fn add_advice(&self, view: &mut View) {
-        if let Some(hint) = &self.screen.hint {
-            view.advice.push(hint.why.clone());
-            view.marks.extend(hint.marks.iter().cloned());
-        }
-        let Some(spot) = self.screen.probed else { return };
-        let threats = self.game().threats(spot);
-        let tone = if threats.is_empty() { Tone::Good } else { Tone::Danger };
-        view.marks.push(Mark::new(Shape::Ring { centre: spot, radius_mm: super::NEAR_ENOUGH_MM }, tone, ""));
-        view.advice.extend(threats.is_empty().then(|| "Nobody could reach that spot next turn.".into()));
-        for threat in threats {
-            let from = view.game.pieces.iter().find(|from| from.piece.id == threat.piece);
-            view.marks.extend(from.map(|from| Mark::new(Shape::Line(from.piece.at, spot), tone, "")));
-            view.advice.push(threat.text);
         }
     }
 }

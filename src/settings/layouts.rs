@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Settings, check_height};
+use crate::geometry::board::Board;
 use crate::geometry::{Polygon, Spot};
 use crate::table::{Scenery, Terrain};
 use crate::vision::{CardLayout, Sight};
@@ -83,7 +84,17 @@ impl BoardPlace {
     }
 }
 
+/// Boards for different games may have the same name.
+pub fn board_key(board: &Board) -> String {
+    format!("{}: {}", board.grid().cell_word(), board.name)
+}
+
 impl Settings {
+    /// Where a board's four corners were last clicked, if the corner cards still lie as they did.
+    pub fn corners_of(&self, board: &Board, sight: &Sight) -> Option<Vec<Spot>> {
+        self.board_places.get(&board_key(board))?.corners_in(sight).filter(|corners| corners.len() == 4)
+    }
+
     /// What was drawn with the corner cards lying like this. `None` for a layout that is new.
     pub fn drawn_on(&self, layout: &CardLayout) -> Option<Terrain> {
         self.layouts.iter().rev().find_map(|saved| Some(saved.terrain(saved.stretch_to(layout)?)))

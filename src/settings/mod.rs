@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use eye::EyeConfig;
-pub use layouts::{BoardPlace, SavedLayout};
+pub use layouts::{BoardPlace, SavedLayout, board_key};
 pub use scale::{ClickedStick, Correction, PRINT_SCALES};
 pub use store::Store;
 

@@ -9,6 +9,7 @@ mod lenses;
 mod measure;
 mod outputs;
 mod passwords;
+mod referee;
 mod replay;
 mod rules;
 mod saved_table;

@@ -48,13 +48,17 @@ impl Home {
     }
 
     pub fn run_in_locale(&self, locale: &str, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Ran {
-        let output = self.command().env("LC_ALL", locale).args(args).output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Ran { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Ran::of(self.command().env("LC_ALL", locale).args(args))
     }
 }
 
 impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
     /// What a run that must have succeeded printed.
     #[track_caller]
     pub fn success(&self) -> &str {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use opencv::core::{CV_8UC3, Mat, Scalar, Vector};
 use tablesight::games::{Generator, Simulation, Strength, registry};
-use tablesight::recording::{Footage, Recording, Summary, Timeline};
-use tablesight::referee::Referee;
+use tablesight::recording::{Footage, Recording, Timeline};
+use tablesight::referee::{MeasuringConfig, Session, Summary};
 use tempfile::TempDir;
 
 use crate::mutation::fuzz;
@@ -37,7 +37,11 @@ fn replay(bytes: &[u8]) -> bool {
     for share in [0.0, 0.5, 1.0] {
         timeline.at(share * timeline.duration_s());
     }
-    Referee::resume(recording.header.start.clone(), recording.entries()).unwrap().view();
+    let start = recording.header.start.clone();
+    let rules = registry::find(&start.setup.rules).unwrap();
+    let mut session = Session::new(MeasuringConfig { rules, game: start.setup.clone(), drawn: Default::default() });
+    session.join();
+    session.resume(start, rules, recording.entries()).unwrap();
     true
 }
 

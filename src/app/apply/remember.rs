@@ -32,19 +32,11 @@ impl App {
         followed
     }
 
-    /// Call when the settings, the game or what is drawn on a file has changed.
-    pub(super) fn follow_settings(&mut self) -> Result<()> {
-        if let Some((feed, remote)) = self.model.feed.as_ref().zip(self.remote()) {
-            remote.configure(self.model.eye_config(&feed.source));
-        }
-        self.model.advise()
-    }
-
     /// `follows` is given for a stick that was measured on the picture.
     pub(super) fn set_stick(&mut self, length: Length, follows: Option<Correction>) -> Result<()> {
         if self.model.shows_file() {
             self.model.on_file.stick = Some(length);
-            return self.model.advise();
+            return self.follow_settings();
         }
         self.model.game.stick = None;
         self.change_settings(|settings| {

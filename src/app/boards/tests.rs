@@ -89,9 +89,7 @@ impl Rig {
     }
 
     fn game_begun(&mut self) -> Setup {
-        let mut setup = None;
-        self.app().model.play.as_mut().unwrap().change(|sitting| setup = Some(sitting.referee().start().setup.clone()));
-        setup.unwrap()
+        self.referee().start().setup.clone()
     }
 }
 

@@ -1,22 +1,19 @@
-//! Carries out the game screens' commands, and keeps a running game in step with the camera and the settings.
+//! Carries out the game screens' commands.
 
-use std::path::Path;
-use std::time::Duration;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use egui::ViewportCommand;
 
 use super::unsaved::Closing;
-use super::{GameCommand, Laying, NewGame, Play};
+use super::{GameCommand, Laying, NewGame};
 use crate::app::command::Place;
 use crate::app::model::Message;
 use crate::app::replay::Replay;
 use crate::app::{App, Screen};
 use crate::demo;
-use crate::recording::Sitting;
-
-/// Saving happens in the background, so any trouble with it comes to light a moment later.
-const TIME_TO_SAVE: Duration = Duration::from_secs(1);
+use crate::referee::Start;
+use crate::runner::Runner;
 
 impl App {
     pub(in crate::app) fn apply_to_game(&mut self, command: GameCommand) -> Result<()> {
@@ -35,21 +32,22 @@ impl App {
                 self.open_camera(self.model.saved_camera(), true)?;
                 // A game file's stick holds until another is measured.
                 self.model.game.stick = start.setup.stick;
+                self.follow_settings()?;
                 self.move_on_to(Screen::Laying(Box::new(Laying::new(*start))));
             }
-            GameCommand::Begin(start) => {
-                self.model.seed = self.model.seed.wrapping_add(1);
-                let is_on_table = !start.practice;
-                let mut sitting = Sitting::begin(&self.library.new_path(&start), *start)?;
-                let asked = self.take_footage_choice();
-                sitting.keep_footage(asked && is_on_table);
-                self.sit_down(sitting)?;
+            GameCommand::PlaceBoard => self.lay_out()?,
+            GameCommand::BeginAsLaid => {
+                let (laid, _) = self.model.laid.as_ref().context("no game is being laid out")?;
+                let path = self.library.new_path(&laid.setup.rules);
+                self.begin(true, move |runner| runner.begin_as_laid(Some(&path)))?;
             }
+            GameCommand::Begin(start) => self.begin_unlaid(*start)?,
             GameCommand::Demo => {
-                self.open(demo::FILM)?;
-                self.sit_down(demo::sitting()?)?;
+                self.leave_game()?;
+                self.open_and(demo::FILM, |runner| runner.begin_scripted(&demo::recording()?, None))?;
+                self.move_on_to(Screen::Game(Box::default()));
             }
-            GameCommand::Resume(path) => self.resume(&path)?,
+            GameCommand::Resume(path) => self.resume(path)?,
             GameCommand::Delete(path) => {
                 self.model.saved = None;
                 self.library.delete(&path)?;
@@ -57,19 +55,29 @@ impl App {
                 self.model.message = Some(Message::News(news.into()));
             }
             GameCommand::Watch(path) => {
-                self.leave_game();
-                ensure!(!self.unsaved.has(&path), "that game can be watched once it has been saved");
+                self.leave_game()?;
+                ensure!(!self.model.is_unsaved(&path), "that game can be watched once it has been saved");
                 let replay = Replay::open(&path, &self.model, &self.postbox)?;
                 self.model.message = replay.warning().map(Message::Problem);
-                self.close_feed()?;
+                self.ask(Runner::close_source)?;
                 self.screen = Screen::Replay(Box::new(replay));
             }
             GameCommand::PlayOn => {
                 let Screen::Replay(replay) = &self.screen else { bail!("there is no replay to play on from") };
-                self.sit_down(replay.play_on(|start| self.library.new_path(start))?)?;
+                let earlier = replay.recording_so_far()?;
+                let path = self.library.new_path(&earlier.header.start.setup.rules);
+                self.carry_on(move |runner| runner.play_on(earlier, &path).map(|()| None))?;
             }
-            GameCommand::Tell(command) => self.change_game(|sitting| _ = sitting.command(command))?,
-            GameCommand::Changed => self.change_game(|_| ())?,
+            GameCommand::Press(command) => {
+                // The view says why a press was refused, and a stale one needs no words.
+                let revision = self.drawn_revision;
+                self.ask(move |runner| runner.press(revision, command))?;
+            }
+            GameCommand::SavedAtLast => {
+                self.ask(|_| ())?;
+                self.model.message = Some(Message::News("The game is saved now.".into()));
+                self.model.saved = None;
+            }
             GameCommand::SetSpeech(on) => {
                 self.speaker.hush();
                 if on {
@@ -79,10 +87,10 @@ impl App {
                 }
                 self.change_settings(|settings| settings.speech = on)?;
             }
-            GameCommand::SetFootage(keep) => self.change_game(|sitting| sitting.keep_footage(keep))?,
-            GameCommand::KeepWindowOpen => self.unsaved.closing = Closing::No,
+            GameCommand::SetFootage(keep) => self.ask(move |runner| runner.keep_footage(keep))?,
+            GameCommand::KeepWindowOpen => self.closing = Closing::No,
             GameCommand::CloseWindowAnyway => {
-                self.unsaved.closing = Closing::Anyway;
+                self.closing = Closing::Anyway;
                 self.postbox.context.send_viewport_cmd(ViewportCommand::Close);
             }
         }
@@ -105,13 +113,38 @@ impl App {
         choice.is_some_and(|choice| std::mem::take(&mut choice.keep_footage))
     }
 
-    fn resume(&mut self, path: &Path) -> Result<()> {
-        if let Some(mut play) = self.unsaved.take(path) {
-            play.change(Sitting::carry_on);
-            return self.show_game(play);
+    fn lay_out(&mut self) -> Result<()> {
+        let Screen::Laying(laying) = &self.screen else { return Ok(()) };
+        let start = laying.start();
+        self.ask(move |runner| runner.lay_out(start))?
+    }
+
+    fn begin_unlaid(&mut self, start: Start) -> Result<()> {
+        if start.practice {
+            self.ask(Runner::close_source)?;
+        } else {
+            self.open_camera(self.model.saved_camera(), true)?;
         }
+        let path = self.library.new_path(&start.setup.rules);
+        self.begin(!start.practice, move |runner| runner.begin(start, Some(&path)))
+    }
+
+    fn begin(
+        &mut self,
+        is_on_table: bool,
+        begin: impl FnOnce(&mut Runner) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        self.model.seed = self.model.seed.wrapping_add(1);
+        self.model.message = None;
+        let keep_footage = self.take_footage_choice() && is_on_table;
+        self.ask(move |runner| begin(runner).map(|()| runner.keep_footage(keep_footage)))??;
+        self.move_on_to(Screen::Game(Box::default()));
+        Ok(())
+    }
+
+    fn resume(&mut self, path: PathBuf) -> Result<()> {
         let was_filmed = self.model.saved.iter().flatten().any(|game| game.path == path && game.has_footage);
-        self.sit_down(Sitting::resume(path)?)?;
+        self.carry_on(move |runner| runner.resume(&path))?;
         if was_filmed {
             let news = "Filming is off now. To film the rest of this game, tick \"Film this game\" under Options.";
             self.model.message.get_or_insert(Message::News(news.into()));
@@ -119,100 +152,57 @@ impl App {
         Ok(())
     }
 
-    fn sit_down(&mut self, mut sitting: Sitting) -> Result<()> {
-        let warning = sitting.warning.take();
-        self.show_game(Play::new(sitting))?;
-        if let Some(warning) = warning {
-            self.model.message = Some(Message::Problem(warning));
+    /// `resume` gives anything to say about how the game opened.
+    fn carry_on(&mut self, resume: impl FnOnce(&mut Runner) -> Result<Option<String>> + Send + 'static) -> Result<()> {
+        self.leave_game()?;
+        // The table in some picture or video is not this game's.
+        if self.model.shows_file() {
+            self.ask(Runner::close_source)?;
         }
+        let warning = self.ask(resume)??;
+        self.move_on_to(Screen::Game(Box::default()));
+        if self.model.play.as_ref().is_some_and(|play| play.view.practice) {
+            self.ask(Runner::close_source)?;
+        } else {
+            self.open_camera(self.model.saved_camera(), true)?;
+        }
+        self.model.message = warning.map(Message::Problem);
         Ok(())
     }
 
-    fn show_game(&mut self, play: Play) -> Result<()> {
-        self.leave_game();
-        let is_practice = play.view.practice;
-        let is_demo = play.is_demo();
-        let sitting = play.sitting.clone();
-        // First of all, so that no failure below can drop it.
-        self.model.play = Some(play);
-        self.model.message = None;
-        self.move_on_to(Screen::Game(Box::default()));
-        if is_practice {
-            self.close_feed()?;
-        } else if !is_demo {
-            self.open_camera(self.model.saved_camera(), true)?;
-        }
-        if let Some(feed) = &self.model.feed {
-            feed.game.send_replace(Some(sitting));
-        }
-        self.show_game_the_table()
-    }
-
-    /// Call when the sight has changed, or the camera has gone or come back.
-    pub(in crate::app) fn show_game_the_table(&mut self) -> Result<()> {
-        let model = &self.model;
-        if model.play.is_none() {
-            return Ok(());
-        }
-        let is_running = model.feed.as_ref().is_some_and(|feed| feed.trouble.is_none());
-        let seen = model.optics().filter(|_| is_running).map(|optics| (model.sight.clone(), optics));
-        self.change_game(|sitting| match seen {
-            Some((sight, optics)) => {
-                sitting.set_optics(optics);
-                sitting.see(&sight.table, sight.camera.as_ref());
-            }
-            None => sitting.lose_sight(),
-        })
-    }
-
-    fn change_game(&mut self, change: impl FnOnce(&mut Sitting)) -> Result<()> {
-        let Some(play) = &mut self.model.play else { return Ok(()) };
-        play.change(change);
-        self.postbox.context.request_repaint_after(TIME_TO_SAVE);
-        let Some(words) = play.take_words().filter(|_| self.model.settings.speech) else { return Ok(()) };
-        let said = self.speaker.say(&words);
-        self.model.settings.speech = said.is_ok();
-        said.context("prompts cannot be read aloud")
-    }
-
-    /// Closes the recording once its screen has gone, and lists the saved games for the start screen.
-    pub(in crate::app) fn follow_screen(&mut self) {
-        if !matches!(self.screen, Screen::Game(_)) {
-            self.leave_game();
-        }
+    /// Keeps the session at the stage that the screen shows, and lists the saved games for the start screen.
+    pub(in crate::app) fn follow_screen(&mut self) -> Result<()> {
         match &self.screen {
             Screen::Game(_) if self.model.play.is_none() => self.go(Place::Home),
+            Screen::Laying(_) if self.model.laid.is_none() => self.lay_out()?,
+            Screen::Game(_) | Screen::Laying(_) => {}
+            _ => self.leave_game()?,
+        }
+        match &self.screen {
             Screen::Home(_) if self.model.saved.is_none() => self.list_games(),
             Screen::Home(_) => {}
             _ => self.model.saved = None,
         }
+        Ok(())
     }
 
-    /// Every way out of a game comes through here, but for closing the window.
-    fn leave_game(&mut self) {
-        let Some(play) = self.model.play.take() else { return };
-        if let Some(feed) = &self.model.feed {
-            feed.game.send_replace(None);
+    fn leave_game(&mut self) -> Result<()> {
+        if self.model.play.is_none() && self.model.laid.is_none() {
+            return Ok(());
         }
         self.speaker.hush();
-        self.unsaved.close_or_keep(play);
+        self.ask(Runner::leave)
     }
 
-    /// Lets go of the games that have been saved at last, and keeps the window open for any that have not.
+    /// Keeps the window open while closing it would lose a game.
     pub(in crate::app) fn guard_unsaved_games(&mut self) {
-        if self.unsaved.close_saved() {
-            self.model.message = Some(Message::News("The game is saved now.".into()));
-            self.model.saved = None;
-            self.follow_screen();
-        }
-        let context = &self.postbox.context;
+        let context = self.postbox.context.clone();
         let is_closing = context.input(|input| input.viewport().close_requested());
-        let mut games = self.unsaved.games().iter().chain(&self.model.play);
-        if is_closing && self.unsaved.closing != Closing::Anyway && !games.all(Play::save) {
+        if is_closing && self.closing != Closing::Anyway && matches!(self.ask(|runner| runner.save()), Ok(Err(_))) {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             // The question must be seen, even if the window was closed from the task bar.
             context.send_viewport_cmd(ViewportCommand::Minimized(false));
-            self.unsaved.closing = Closing::Asking;
+            self.closing = Closing::Asking;
         }
     }
 
@@ -221,13 +211,7 @@ impl App {
             self.model.message.get_or_insert(Message::of_error(&error));
             Vec::new()
         });
-        games.retain(|game| !self.unsaved.has(&game.path));
+        games.retain(|game| !self.model.is_unsaved(&game.path));
         self.model.saved = Some(games);
-    }
-
-    /// Frees the camera while nothing needs it.
-    fn close_feed(&mut self) -> Result<()> {
-        (self.model.feed, self.model.sight) = Default::default();
-        self.model.advise()
     }
 }

@@ -5,15 +5,15 @@ use egui::{Align, Layout, Ui};
 use super::GameCommand;
 use crate::app::boards::{BoardCommand, Corners, Heights};
 use crate::app::command::{Command, Commands, Place};
-use crate::app::model::{Model, sentence};
+use crate::app::model::Model;
 use crate::app::table::questions::{self, Questions};
 use crate::app::table::{Tool, notice_marks};
 use crate::app::table_view::{Pointer, TableView};
 use crate::app::widgets;
-use crate::games::{Check, Mark, PieceView, Problem, Setup, Shape, Tone, Workshop, board_marks, registry};
+use crate::games::{Mark, Problem, Shape, Tone, Workshop, board_marks, registry};
 use crate::geometry::board::{Board, Grid, PlacedBoard};
 use crate::overlay::{Overlay, style};
-use crate::referee::Start;
+use crate::referee::{LaidTable, Start};
 
 /// Every piece has a ring, so those that a check speaks of carry this as well.
 const FLAG: &str = "⚠";
@@ -25,64 +25,48 @@ pub struct Laying {
     corners: Corners,
     heights: Option<Heights>,
     questions: Questions,
-    laid: Option<Laid>,
 }
 
-/// What the game makes of the table. It is kept until the table changes.
-struct Laid {
-    setup: Setup,
-    checks: Vec<Check>,
-    pieces: Vec<PieceView>,
-    board: Option<PlacedBoard>,
-}
-
-impl Laid {
-    fn of(setup: Setup) -> Self {
-        let fault = |why: Problem| vec![Check { ok: false, text: sentence(&why.to_string()), marks: Vec::new() }];
-        let (checks, pieces) = (setup.inspect().unwrap_or_else(fault), setup.advise().unwrap_or_default().pieces);
-        Self { board: setup.board(), setup, checks, pieces }
-    }
+/// What the session makes of the table.
+#[derive(Clone, Copy)]
+struct Laid<'a> {
+    table: &'a LaidTable,
+    board: Option<&'a PlacedBoard>,
 }
 
 impl Laying {
     pub fn new(start: Start) -> Self {
         let corners = Corners::of(&start.setup.board_corners);
-        Self {
-            start,
-            view: TableView::default(),
-            tool: None,
-            corners,
-            heights: None,
-            questions: Questions::default(),
-            laid: None,
-        }
+        Self { start, view: TableView::default(), tool: None, corners, heights: None, questions: Questions::default() }
     }
 
     /// Takes the board that the editor has saved, along with its corners.
     pub fn use_board(&mut self, game: &dyn Workshop, board: Board) -> Result<(), Problem> {
-        (self.start.setup, self.corners, self.laid) =
-            (game.with_board(&self.start.setup, board)?, Corners::default(), None);
+        self.start.setup = game.with_board(&self.start.setup, board)?;
+        self.corners = Corners::default();
         Ok(())
     }
 
+    /// The game to lay the table for.
+    pub fn start(&self) -> Start {
+        let mut start = self.start.clone();
+        start.setup.board_corners = self.corners.known().to_vec();
+        start
+    }
+
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        let board_corners = self.corners.known().to_vec();
-        let setup = Setup {
-            stick: Some(model.stick()),
-            board_corners,
-            ..self.start.setup.on(&model.sight.table, model.drawn())
-        };
-        let laid = self.laid.take().filter(|laid| laid.setup == setup).unwrap_or_else(|| Laid::of(setup));
+        let Some((table, board)) = &model.laid else { return };
+        let laid = Laid { table, board: board.as_ref() };
         let sees_table = model.sight.camera.is_some();
         let wants_corner = sees_table && laid.board.is_some() && self.corners.known().is_empty();
-        if let Some(placed) = laid.board.as_ref().filter(|_| wants_corner) {
+        if let Some(placed) = laid.board.filter(|_| wants_corner) {
             self.corners.recall(&placed.board, model);
         }
         widgets::toolbar(ui, |ui| {
             commands.extend(ui.button("Back").clicked().then(|| GameCommand::New { practice: false }.into()));
             ui.separator();
             match laid.board {
-                Some(_) => self.board_buttons(ui, &laid, sees_table && !wants_corner, commands),
+                Some(_) => self.board_buttons(ui, laid, sees_table && !wants_corner, commands),
                 None => Tool::buttons(&mut self.tool, ui, model),
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.view.controls(ui));
@@ -90,7 +74,7 @@ impl Laying {
 
         let (has_tool, mut pressed) = (self.tool.is_some() || self.heights.is_some(), false);
         let foot = |ui: &mut Ui| {
-            let button = match laid.checks.iter().all(|check| check.ok) {
+            let button = match table.is_ready() {
                 _ if has_tool => widgets::big_button(ui, "✔", "Done"),
                 _ if !sees_table || wants_corner => return,
                 true => widgets::main_button(ui, "➜", "Start"),
@@ -101,34 +85,32 @@ impl Laying {
         widgets::side_panel(ui, foot, |ui| match &mut self.tool {
             Some(tool) => tool.panel(ui, model, commands),
             None if !sees_table => self.without_table(ui, model, commands),
-            None if let Some((heights, placed)) = self.heights.as_mut().zip(laid.board.as_ref()) => {
-                heights.panel(ui, placed, &laid.pieces, model, commands);
+            None if let Some((heights, placed)) = self.heights.as_mut().zip(laid.board) => {
+                heights.panel(ui, placed, &laid.table.pieces, model, commands);
             }
             None => {
                 self.questions.panel(ui, model, commands);
-                self.checks(ui, model, &laid);
+                self.checks(ui, model, laid);
             }
         });
         if pressed && has_tool {
             self.heights = None;
             Tool::put_down(&mut self.tool, model, commands);
         } else if pressed {
-            let (setup, corners) = (laid.setup.clone(), model.sight.table.corners.clone());
-            commands.push(GameCommand::Begin(Start { setup, corners, ..self.start.clone() }.into()).into());
+            commands.push(GameCommand::BeginAsLaid.into());
         }
-        widgets::stage(ui, |ui| self.table(ui, model, &laid, wants_corner, commands));
-        if laid.setup.board_corners != self.corners.known() {
-            ui.request_repaint();
+        widgets::stage(ui, |ui| self.table(ui, model, laid, wants_corner, commands));
+        if table.setup.board_corners != self.corners.known() {
+            commands.push(GameCommand::PlaceBoard.into());
         }
-        self.laid = Some(laid);
     }
 
-    fn board_buttons(&mut self, ui: &mut Ui, laid: &Laid, is_placed: bool, commands: &mut Commands) {
+    fn board_buttons(&mut self, ui: &mut Ui, laid: Laid, is_placed: bool, commands: &mut Commands) {
         if ui.button("Edit the board").clicked() {
-            let game = registry::find(&laid.setup.rules).ok().and_then(|rules| rules.workshop());
-            commands.extend(
-                game.map(|game| BoardCommand::Edit { game, setup: laid.setup.clone().into(), on_camera: true }.into()),
-            );
+            let game = registry::find(&laid.table.setup.rules).ok().and_then(|rules| rules.workshop());
+            commands.extend(game.map(|game| {
+                BoardCommand::Edit { game, setup: laid.table.setup.clone().into(), on_camera: true }.into()
+            }));
         }
         let is_open = self.heights.is_some();
         if ui.add_enabled_ui(is_placed, |ui| widgets::toggle(ui, is_open, "Topper heights")).inner.clicked() {
@@ -136,7 +118,7 @@ impl Laying {
         }
     }
 
-    fn checks(&mut self, ui: &mut Ui, model: &Model, laid: &Laid) {
+    fn checks(&mut self, ui: &mut Ui, model: &Model, laid: Laid) {
         ui.heading("Lay the table");
         model.sight.notices.iter().take(1).for_each(|notice| widgets::warning(ui, &notice.to_string()));
         if let Some(placed) = &laid.board {
@@ -150,7 +132,7 @@ impl Laying {
                 return;
             }
         }
-        for check in &laid.checks {
+        for check in &laid.table.checks {
             widgets::card(ui, |ui| match check.marks.iter().any(is_bare_ring) && !check.ok {
                 true => widgets::beside(ui, FLAG, style::of_tone(Tone::Danger), &check.text),
                 false => widgets::tick(ui, check.ok, &check.text),
@@ -171,13 +153,16 @@ impl Laying {
         }
     }
 
-    fn table(&mut self, ui: &mut Ui, model: &Model, laid: &Laid, wants_corner: bool, commands: &mut Commands) {
+    fn table(&mut self, ui: &mut Ui, model: &Model, laid: Laid, wants_corner: bool, commands: &mut Commands) {
         let Some(backdrop) = model.backdrop() else { return };
-        let mut overlay =
-            Overlay { pieces: laid.pieces.clone(), terrain: laid.setup.terrain.clone(), ..Overlay::default() };
+        let mut overlay = Overlay {
+            pieces: laid.table.pieces.clone(),
+            terrain: laid.table.setup.terrain.clone(),
+            ..Overlay::default()
+        };
         if !wants_corner {
             overlay.marks.extend(laid.board.iter().flat_map(|board| board_marks(board, |_, _| false)));
-            for check in laid.checks.iter().filter(|_| self.heights.is_none()) {
+            for check in laid.table.checks.iter().filter(|_| self.heights.is_none()) {
                 let flagged = |mark: &Mark| match is_bare_ring(mark) && !check.ok {
                     true => Mark { label: FLAG.into(), ..mark.clone() },
                     false => mark.clone(),

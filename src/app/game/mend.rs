@@ -66,7 +66,7 @@ impl Mend {
 /// The game's figures that are off the table, and one of each kind of token.
 fn absent(play: &Play) -> Vec<(String, PieceKind)> {
     let mut pieces: Vec<(String, PieceKind)> = Vec::new();
-    for Needed { kind, name, .. } in play.start.setup.needs().unwrap_or_default() {
+    for Needed { kind, name, .. } in play.view.needs.clone() {
         let on_table =
             play.view.game.pieces.iter().any(|view| view.piece.kind == kind && view.piece.figure().is_some());
         if !on_table && pieces.iter().all(|(_, listed)| *listed != kind) {

@@ -16,16 +16,15 @@ mod roster;
 pub mod saved;
 mod screen;
 pub mod stage;
-mod unsaved;
+pub mod unsaved;
 mod winner;
 
 use std::path::PathBuf;
 
 pub use laying::Laying;
 pub use new_game::NewGame;
-pub use play::{Framed, Play, SharedSitting};
+pub use play::Play;
 pub use screen::GameScreen;
-pub use unsaved::UnsavedGames;
 
 use super::command::Command;
 use crate::games::Choices;
@@ -39,6 +38,11 @@ pub enum GameCommand {
     Remember(&'static str, Choices),
     /// Opens the guide to laying the table for a game that has no pieces yet.
     Lay(Box<Start>),
+    /// The board's corners have been clicked, or are to be clicked again.
+    PlaceBoard,
+    /// Begins that game, with the table as it is.
+    BeginAsLaid,
+    /// Begins a game that needs no laying.
     Begin(Box<Start>),
     Resume(PathBuf),
     /// Moves a saved game to the trash.
@@ -49,9 +53,9 @@ pub enum GameCommand {
     Demo,
     /// Plays on from the moment that the replay shows.
     PlayOn,
-    Tell(referee::Command),
-    /// The game has gone on by itself, as the demo's does, or its trouble with saving has changed.
-    Changed,
+    Press(referee::Command),
+    /// A game that was left unsaved has reached the disk.
+    SavedAtLast,
     SetSpeech(bool),
     /// Films the game in progress, or stops.
     SetFootage(bool),
@@ -68,6 +72,6 @@ impl From<GameCommand> for Command {
 
 impl From<referee::Command> for Command {
     fn from(command: referee::Command) -> Self {
-        Self::Game(GameCommand::Tell(command))
+        Self::Game(GameCommand::Press(command))
     }
 }

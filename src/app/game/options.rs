@@ -24,7 +24,7 @@ pub struct Options {
 
 impl Options {
     pub fn panel(&mut self, ui: &mut Ui, model: &Model, play: &Play, table: &mut TableView, commands: &mut Commands) {
-        let (view, setup) = (&play.view, &play.start.setup);
+        let view = &play.view;
         ui.heading("Options");
         commands.extend(dice(ui, view.real_dice).map(|real| Command::UseRealDice(real).into()));
         speech(ui, model, commands);
@@ -34,20 +34,21 @@ impl Options {
         }
         for (seat, player) in view.game.seats.iter().enumerate() {
             let who = |ui: &mut Ui| {
-                let chosen = who_plays(ui, seat, play.start.computers.get(&seat).copied());
+                let chosen = who_plays(ui, seat, view.computers.get(&seat).copied());
                 commands.extend(chosen.map(|computer| Command::Seat { seat, computer }.into()));
             };
             widgets::row(ui, |ui| _ = ui.label(widgets::words(&player.name)), who);
         }
         let label = format!("One stick is {}", model.settings.units.show(view.stick_mm));
         if let Some(stick) = self.stick.show(ui, &label, "23 cm", "Set") {
-            let (terrain, board_corners) = (setup.terrain.clone(), setup.board_corners.clone());
+            let terrain = view.terrain.clone();
+            let board_corners = view.board_corners.clone();
             commands.push(Command::Remeasure { stick, terrain, board_corners }.into());
         }
         ui.horizontal(|ui| table.controls(ui));
-        play.path
-            .iter()
-            .for_each(|path| widgets::hint(ui, format!("The game is saved as you play, in {}", path.display())));
+        if let Some(path) = play.path() {
+            widgets::hint(ui, format!("The game is saved as you play, in {}", path.display()));
+        }
     }
 }
 

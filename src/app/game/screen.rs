@@ -1,7 +1,5 @@
 //! The game screen: the turn and prompt along the top, the table, the choices at the side and the scores below.
 
-use std::time::Duration;
-
 use egui::{Align2, Button, FontId, Key, Panel, Sense, Ui, vec2};
 
 use super::choices::{self, ChoiceList, pressed};
@@ -49,7 +47,7 @@ impl GameScreen {
             false => choices::commentary(ui, view, if view.buttons.len() > 6 { 1 } else { 3 }),
         };
         widgets::side_panel(ui, foot, |ui| {
-            troubles(ui, model, play);
+            troubles(ui, model, play, commands);
             match &mut self.drawer {
                 Some(Drawer::Mend(mend)) => mend.panel(ui, play, &mut asked),
                 Some(Drawer::Options(options)) => options.panel(ui, model, play, &mut self.table, &mut asked),
@@ -138,9 +136,9 @@ impl GameScreen {
     fn stage(&mut self, ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
         let (view, mut overlay) = (&play.view, stage::overlay_of(&play.view));
         // With the camera gone its last picture would mislead, so the game goes on over a plan of the table.
-        let backdrop = model.backdrop().filter(|backdrop| backdrop.trouble.is_none() && play.camera.is_some());
-        let backdrop = backdrop.map(|backdrop| Backdrop { camera: play.camera.as_ref(), ..backdrop });
-        if play.camera == model.sight.camera && !view.frozen {
+        let backdrop = model.backdrop().filter(|backdrop| backdrop.trouble.is_none() && view.camera.is_some());
+        let backdrop = backdrop.map(|backdrop| Backdrop { camera: view.camera.as_ref(), ..backdrop });
+        if view.camera == model.sight.camera && !view.frozen {
             overlay.marks.extend(notice_marks(&model.sight.notices));
         }
         overlay.marks.extend(play.trails.iter().map(|trail| Mark::new(Shape::Arrow(trail.into()), Tone::Danger, "")));
@@ -175,17 +173,26 @@ fn tool(ui: &mut Ui, glyph: &str, label: &str, enabled: bool, on: bool) -> bool 
 }
 
 /// What is wrong with the camera, the recording or the last press. None of it stops play.
-fn troubles(ui: &mut Ui, model: &Model, play: &Play) {
-    if let Some(trouble) = play.trouble() {
-        widgets::warning(ui, &trouble);
-        ui.request_repaint_after(Duration::from_secs(1));
+fn troubles(ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
+    if let Some(trouble) = play.saving.as_ref().and_then(|saving| saving.trouble.as_ref()) {
+        widgets::warning(ui, trouble);
     }
-    match model.feed.as_ref().and_then(|feed| feed.trouble.as_ref()) {
-        Some(trouble) => widgets::warning(ui, &format!("{trouble} You can play on by dragging the pieces.")),
-        None if play.view.frozen || play.view.outcome.is_some() => {}
-        None => model.sight.notices.iter().take(1).for_each(|notice| widgets::warning(ui, &notice.to_string())),
+    if let Some(feed) = &model.feed
+        && let Some(trouble) = &feed.trouble
+    {
+        widgets::warning(ui, &format!("{trouble} You can play on by dragging the pieces."));
+        if feed.failed && !play.is_demo() && widgets::big_button(ui, "🎥", "Try the camera again").clicked() {
+            commands.push(command::Command::Retry);
+        }
+    } else if let Some(notice) = model.sight.notices.first()
+        && !play.view.frozen
+        && play.view.outcome.is_none()
+    {
+        widgets::warning(ui, &notice.to_string());
     }
-    play.view.notice.iter().for_each(|notice| widgets::warning(ui, notice));
+    if let Some(notice) = &play.view.notice {
+        widgets::warning(ui, notice);
+    }
 }
 
 /// Pieces to put right on the table, other than the one that the prompt is about.

@@ -192,7 +192,9 @@ mod tests {
         let (pointer, mut commands) = (Pointer { drag, clicked: Some(pick(top)), eye, hover: None }, Vec::new());
         react(&pointer, &mut overlay, &View::default(), false, Units::Millimetres, &mut commands);
         let places = commands.into_iter().map(|command| match command {
-            crate::app::Command::Game(crate::app::GameCommand::Tell(Command::Move { to, .. } | Command::Tap(to))) => to,
+            crate::app::Command::Game(crate::app::GameCommand::Press(Command::Move { to, .. } | Command::Tap(to))) => {
+                to
+            }
             _ => panic!("neither a move nor a tap"),
         });
         assert_eq!(places.map(|place| place.distance_to(top) < 0.01).collect::<Vec<_>>(), [true, true]);

@@ -1,90 +1,44 @@
-//! Games that were left before they could be saved, as on a full disk. They wait here until they are.
-
-use std::path::Path;
-use std::time::Duration;
+//! Tells of games that were left before they could be saved, as on a full disk.
 
 use egui::{Id, Modal, Panel, Stroke, Ui};
 
-use super::{GameCommand, Play};
+use super::GameCommand;
 use crate::app::command::Commands;
+use crate::app::model::Model;
 use crate::app::theme;
 use crate::app::widgets;
 use crate::games::Tone;
 use crate::overlay::style;
-
-/// Saving is retried in the background, which does not wake the window.
-const CHECK_PAUSE: Duration = Duration::from_secs(1);
-
-#[derive(Default)]
-pub struct UnsavedGames {
-    games: Vec<Play>,
-    pub closing: Closing,
-}
+use crate::runner::UnsavedGame;
 
 /// How far closing the window has got.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Closing {
-    #[default]
     No,
     /// It would lose a game.
     Asking,
     Anyway,
 }
 
-impl UnsavedGames {
-    /// Closes a game, unless that would lose some of it.
-    pub fn close_or_keep(&mut self, mut play: Play) {
-        if !play.save() {
-            play.change(|sitting| sitting.keep_footage(false));
-            self.games.push(play);
-        }
-    }
-
-    /// Closes those that have been saved by now, and says whether there were any.
-    pub fn close_saved(&mut self) -> bool {
-        let before = self.games.len();
-        self.games.retain(|play| play.why_unsaved().is_some());
-        self.games.len() < before
-    }
-
-    pub fn games(&self) -> &[Play] {
-        &self.games
-    }
-
-    pub fn has(&self, path: &Path) -> bool {
-        self.index_of(path).is_some()
-    }
-
-    pub fn take(&mut self, path: &Path) -> Option<Play> {
-        self.index_of(path).map(|index| self.games.remove(index))
-    }
-
-    fn index_of(&self, path: &Path) -> Option<usize> {
-        self.games.iter().position(|play| play.path.as_deref() == Some(path))
-    }
-
-    /// A bar for each game, on every screen, and the question on closing. `current` is the game in progress.
-    pub fn show(&self, ui: &mut Ui, current: Option<&Play>, commands: &mut Commands) {
-        if !self.games.is_empty() {
-            Panel::bottom("unsaved").frame(theme::bar()).show(ui, |ui| {
-                for play in &self.games {
-                    bar(ui, play, commands);
-                }
-            });
-            ui.request_repaint_after(CHECK_PAUSE);
-        }
-        if self.closing == Closing::Asking {
-            match self.games.iter().chain(current).find_map(Play::why_unsaved) {
-                Some(cause) => ask_before_closing(ui, &cause, commands),
-                None => commands.push(GameCommand::KeepWindowOpen.into()),
+/// A bar for each game, on every screen, and the question on closing.
+pub fn show(ui: &mut Ui, model: &Model, closing: Closing, commands: &mut Commands) {
+    if !model.unsaved.is_empty() {
+        Panel::bottom("unsaved").frame(theme::bar()).show(ui, |ui| {
+            for game in &model.unsaved {
+                bar(ui, game, commands);
             }
+        });
+    }
+    if closing == Closing::Asking {
+        let current = model.play.as_ref().and_then(|play| play.saving.as_ref()?.why_unsaved.as_ref());
+        match model.unsaved.first().map(|game| &game.cause).or(current) {
+            Some(cause) => ask_before_closing(ui, cause, commands),
+            None => commands.push(GameCommand::KeepWindowOpen.into()),
         }
     }
 }
 
-fn bar(ui: &mut Ui, play: &Play, commands: &mut Commands) {
-    let (Some(path), Some(cause)) = (&play.path, play.why_unsaved()) else { return };
-    let title = &play.view.game.title;
+fn bar(ui: &mut Ui, UnsavedGame { path, title, cause }: &UnsavedGame, commands: &mut Commands) {
     let text = format!(
         "Your game of {title} is not saved yet: {cause}. Keep this window open, and it saves itself once that is put \
          right."

@@ -54,8 +54,8 @@ pub fn panel(ui: &mut Ui, play: &Play, commands: &mut Commands) {
     if widgets::main_button(ui, "★", label).clicked() {
         commands.push(GameCommand::New { practice: play.view.practice || play.is_demo() }.into());
     }
-    if let Some(path) = play.path.as_ref().filter(|_| widgets::big_button(ui, "▶", "Watch it again").clicked()) {
-        commands.push(GameCommand::Watch(path.clone()).into());
+    if let Some(path) = play.path().filter(|_| widgets::big_button(ui, "▶", "Watch it again").clicked()) {
+        commands.push(GameCommand::Watch(path.into()).into());
     }
     commands.extend(widgets::big_button(ui, "🏠", "Finish").clicked().then_some(Command::Go(Place::Home)));
     dice::latest(ui, &play.view.game);

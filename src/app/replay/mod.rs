@@ -3,10 +3,10 @@
 mod bar;
 mod reel;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use egui::{Align, Layout, Panel, Ui};
 
 use super::command::{Command, Commands, Place, Postbox};
@@ -17,8 +17,8 @@ use super::table_view::{Backdrop, Pointer, TableView};
 use super::{theme, widgets};
 use crate::games::Setup;
 use crate::overlay::Overlay;
-use crate::recording::{Footage, Moment, Recording, Sitting, Timeline};
-use crate::referee::Start;
+use crate::recording::{Footage, Moment, Recording, Timeline};
+use crate::runner::TableConfig;
 use crate::settings::EyeConfig;
 use crate::table::PieceId;
 use bar::Clock;
@@ -56,10 +56,11 @@ impl Replay {
             (SharedTimeline::new(timeline), footage, None, warning)
         } else {
             let setup = Setup { stick: model.settings.stick_for(&model.game, None), ..model.game.clone() };
-            let timeline = SharedTimeline::new(Timeline::of_video(setup).with_units(model.settings.units));
+            let timeline = SharedTimeline::new(Timeline::of_video(setup.clone()).with_units(model.settings.units));
             let scenery = model.game.terrain.scenery.clone();
             let config = EyeConfig { settings: model.settings.clone(), scenery, ..EyeConfig::default() };
-            let examiner = Examiner::start(Footage::of_video(path)?, config, &timeline, postbox);
+            let examiner =
+                Examiner::start(Footage::of_video(path)?, TableConfig::new(setup, config), &timeline, postbox);
             (timeline, Some(Footage::of_video(path)?), Some(examiner), None)
         };
         let reel = footage.map(|footage| Reel::start(footage, postbox));
@@ -72,10 +73,9 @@ impl Replay {
         self.warning.clone()
     }
 
-    pub fn play_on(&self, new_path: impl FnOnce(&Start) -> PathBuf) -> Result<Sitting> {
-        let timeline = self.timeline.lock();
-        let recording = timeline.recording().context("a plain video has no dice or choices to play on from")?;
-        timeline.play_on(self.clock.time_s, &new_path(&recording.header.start))
+    /// The game up to the moment that is shown.
+    pub fn recording_so_far(&self) -> Result<Recording> {
+        self.timeline.lock().recording_until(self.clock.time_s)
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {

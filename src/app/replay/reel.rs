@@ -12,8 +12,7 @@ use crate::app::model::Message;
 use crate::app::picture::image_of;
 use crate::playback;
 use crate::recording::{Footage, Timeline};
-use crate::settings::EyeConfig;
-use crate::watch::catching_panics;
+use crate::runner::{TableConfig, catching_panics};
 
 #[derive(Clone)]
 pub struct SharedTimeline(Arc<Mutex<Timeline>>);
@@ -35,11 +34,13 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(postbox: &Postbox, work: impl FnOnce(&AtomicBool) -> Result<()> + Send + 'static) -> Self {
+    fn start(postbox: &Postbox, work: impl FnOnce(Arc<AtomicBool>) -> Result<()> + Send + 'static) -> Self {
         let stop = Arc::new(AtomicBool::new(false));
         let (postbox, stopped) = (postbox.clone(), stop.clone());
         let thread = std::thread::spawn(move || {
-            if let Some(error) = catching_panics(|| work(&stopped)).err().filter(|_| !stopped.load(Ordering::Relaxed)) {
+            if let Some(error) =
+                catching_panics(|| work(stopped.clone())).err().filter(|_| !stopped.load(Ordering::Relaxed))
+            {
                 postbox.post(Command::Say(Some(Message::of_error(&error))));
             }
         });
@@ -105,11 +106,11 @@ pub struct Examiner {
 }
 
 impl Examiner {
-    pub fn start(mut video: Footage, config: EyeConfig, timeline: &SharedTimeline, postbox: &Postbox) -> Self {
+    pub fn start(video: Footage, config: TableConfig, timeline: &SharedTimeline, postbox: &Postbox) -> Self {
         let (timeline, length_s) = (timeline.clone(), video.span_s().1.unwrap_or_default());
         let worker = Worker::start(postbox, move |stop| {
-            let frames = playback::looks(&mut video).take_while(|_| !stop.load(Ordering::Relaxed));
-            playback::look_through(frames, &config, |time_s, sight| playback::note(&mut timeline.lock(), time_s, sight))
+            let frames = playback::looks(video).take_while(move |_| !stop.load(Ordering::Relaxed));
+            playback::examine(frames, config, |time_s, observation| timeline.lock().observe(time_s, observation))
         });
         Self { worker, length_s }
     }

@@ -125,8 +125,8 @@ fn what_next(ui: &mut Ui, model: &Model) -> Option<GameCommand> {
 /// The button that pauses or restarts a file, or retries a source that has given up.
 fn playback(ui: &mut Ui, model: &Model) -> Option<Command> {
     let feed = model.feed.as_ref().filter(|feed| feed.failed || !feed.source.is_live() && !feed.is_photograph())?;
-    let (label, command) = match *feed.paused.borrow() {
-        _ if feed.failed => ("Try again", Command::Look(feed.source.clone())),
+    let (label, command) = match feed.paused {
+        _ if feed.failed => ("Try again", Command::Retry),
         _ if feed.ended => ("Play again", Command::Look(feed.source.clone())),
         true => ("Play", Command::Pause(false)),
         false => ("Pause", Command::Pause(true)),

@@ -27,7 +27,7 @@ fn unsaved_game() -> (Rig, PathBuf, PathBuf) {
     rig.enter(GAME_FILE_FIELD, SMALL_GAME);
     rig.press("Start");
     rig.play_until(|view| view.can_hint);
-    let path = rig.model().play.as_ref().unwrap().path.clone().unwrap();
+    let path = rig.model().play.as_ref().unwrap().path().unwrap().to_owned();
     (rig, obstacle, path)
 }
 
@@ -61,15 +61,14 @@ fn an_unsaved_game_outlasts_every_way_of_leaving_it_and_is_saved_when_it_can_be(
         rig.press("Back to that game");
         assert_eq!(rig.view().game, game);
     }
-    let mut game = None;
-    rig.app().model.play.as_mut().unwrap().change(|sitting| game = Some(sitting.referee().game().clone()));
+    let game = rig.referee().game().clone();
     rig.press("Home");
     fs::remove_file(obstacle).unwrap();
     rig.wait_for_words("The game is saved now");
     assert!(rig.says("Carry on") && !rig.says("is not saved yet"));
     let recording = Recording::open(&path).unwrap();
     assert_eq!(recording.ending, Ending::Closed);
-    assert_eq!(Some(recording.history().unwrap().game()), game.as_ref());
+    assert_eq!(*recording.history().unwrap().game(), game);
 }
 
 #[test]

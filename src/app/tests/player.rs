@@ -49,9 +49,7 @@ impl Rig {
     }
 
     pub fn hint(&mut self) -> Option<Plan> {
-        let mut hint = None;
-        self.app().model.play.as_mut().unwrap().change(|sitting| hint = sitting.referee().game().hint());
-        hint
+        self.referee().game().hint()
     }
 
     /// Where a spot is on a plan of the table, going by two heroes.
@@ -72,6 +70,9 @@ impl Rig {
     }
 
     pub fn play_step(&mut self) {
+        if self.view().thinking {
+            return self.wait("the computer's plan", |rig| !rig.view().thinking);
+        }
         let view = self.view().clone();
         if view.question.is_some() {
             return self.press("Allow it");

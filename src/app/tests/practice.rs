@@ -159,7 +159,7 @@ fn players_names_and_computers_are_chosen_and_the_names_remembered() {
     rig.assert_says("Captain Biscuit on the table");
     rig.assert_says("Zoë: score 0");
     assert!(rig.view().game.title.contains("Loot"));
-    assert_eq!(rig.model().play.as_ref().unwrap().start.computers, [(2, Strength::Best)].into());
+    assert_eq!(rig.view().computers, [(2, Strength::Best)].into());
 
     let mut rig = Rig::at_home(rig.folder.clone());
     rig.press("Practice: no camera or printer");
@@ -218,18 +218,22 @@ fn every_game_in_the_registry_is_played_in_the_same_screens() {
         let mut rig = Rig::choosing();
         rig.press(&format!("Play {}", rules.menu(&[]).title));
         rig.press("Start");
-        assert_eq!(rig.model().play.as_ref().unwrap().start.setup.rules, rules.name());
+        assert_eq!(rig.referee().start().setup.rules, rules.name());
         for seat in 0..rig.view().game.seats.len() {
             rig.app().apply(Command::Seat { seat, computer: Some(Strength::Random) }.into());
         }
         rig.settle();
-        let progress = |rig: &Rig| rig.model().play.as_ref().unwrap().sitting.lock().referee().history().progress();
-        for _ in 0..20 {
+        for _ in 0..40 {
             if rig.view().outcome.is_none() {
                 rig.play_step();
             }
         }
-        assert!(progress(&rig) >= 10 || rig.view().outcome.is_some(), "{}: {:#?}", rules.name(), rig.view());
+        assert!(
+            rig.referee().history().progress() >= 10 || rig.view().outcome.is_some(),
+            "{}: {:#?}",
+            rules.name(),
+            rig.view()
+        );
     }
 }
 

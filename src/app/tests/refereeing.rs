@@ -5,6 +5,7 @@ use tempfile::TempDir;
 use super::player::{GAME_FILE_FIELD, SMALL_GAME};
 use super::rig::Rig;
 use crate::geometry::Spot;
+use crate::source::Source;
 use crate::source::virtual_table::{Scene, Thing};
 use crate::table::{Face, PieceId, PieceKind};
 
@@ -57,4 +58,36 @@ fn a_real_table_is_checked_refereed_resumed_and_finished_without_the_camera() {
     rig.wait("the camera to go", |rig| rig.says("dragging the pieces"));
     rig.drag(rig.place_of("Nova"), rig.on_plan(Spot::on_table(300.0, 210.0)));
     rig.assert_says("Blue's turn");
+}
+
+#[test]
+fn a_camera_that_fails_in_a_game_can_be_tried_again_and_the_game_is_intact() {
+    let mut rig = Rig::at_table(&table(Spot::on_table(80.0, 210.0), 5));
+    rig.press("New game");
+    rig.enter(GAME_FILE_FIELD, SMALL_GAME);
+    rig.press("Next: lay the table");
+    rig.press("Start");
+    rig.press("Roll");
+    let game = rig.referee().game().clone();
+    // Nothing listens on port 1, so trying again goes no further than saying so.
+    let source: Source = "http://127.0.0.1:1/video".parse().unwrap();
+    rig.app().ask(move |runner| runner.open_with(source, async { panic!("index 7 is out of range") })).unwrap();
+    rig.wait_for_words("index 7 is out of range");
+    rig.press("Try the camera again");
+    assert!(!rig.says("index 7") && !rig.model().feed.as_ref().unwrap().failed);
+    assert_eq!(*rig.referee().game(), game);
+}
+
+#[test]
+fn a_choice_that_is_pressed_twice_in_one_drawing_of_the_screen_is_played_once() {
+    let mut rig = Rig::practising();
+    let turn = rig.view().game.turn;
+    let end_turn = rig.view().buttons.iter().position(|button| button.label == "End turn").unwrap();
+    let command = rig.view().buttons[end_turn].command.clone();
+    rig.app().drawn_revision = Some(rig.view().revision);
+    rig.app().apply(command.clone().into());
+    let after = rig.referee().game().clone();
+    rig.app().apply(command.into());
+    assert_ne!(rig.view().game.turn, turn);
+    assert_eq!(*rig.referee().game(), after);
 }

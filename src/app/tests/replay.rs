@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::rig::Rig;
 use crate::app::Opening;
-use crate::recording::Timeline;
+use crate::recording::{Recording, Timeline};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/games").join(name)
@@ -21,7 +21,8 @@ fn replaying(name: &str) -> Rig {
 
 #[test]
 fn a_recording_is_stepped_scrubbed_and_played_on() {
-    let (mut rig, timeline) = (replaying("sabotage-loot.rec"), Timeline::open(&fixture("sabotage-loot.rec")).unwrap());
+    let mut rig = replaying("sabotage-loot.rec");
+    let timeline = Timeline::of(Recording::open(&fixture("sabotage-loot.rec")).unwrap()).unwrap();
     rig.press("Pause");
     let mut time_s = 0.0;
     for (button, by_turn) in [("Next turn", true), ("Next turn", true), ("Next event", false)] {
@@ -38,7 +39,7 @@ fn a_recording_is_stepped_scrubbed_and_played_on() {
     rig.settle();
     rig.press("Play on from here");
     assert_eq!(rig.view().game, timeline.at(timeline.previous(timeline.duration_s(), true)).view.game);
-    assert!(rig.model().play.as_ref().unwrap().path.as_ref().unwrap().starts_with(rig.folder.path()));
+    assert!(rig.model().play.as_ref().unwrap().path().unwrap().starts_with(rig.folder.path()));
 }
 
 #[test]
@@ -60,7 +61,8 @@ fn the_demo_plays_itself_in_the_game_screen() {
 
 #[test]
 fn a_game_with_no_footage_is_replayed_without_its_long_pauses() {
-    let (mut rig, timeline) = (replaying("sabotage-loot.rec"), Timeline::open(&fixture("sabotage-loot.rec")).unwrap());
+    let mut rig = replaying("sabotage-loot.rec");
+    let timeline = Timeline::of(Recording::open(&fixture("sabotage-loot.rec")).unwrap()).unwrap();
     rig.press("Pause");
     let mut time_s = timeline.next(0.0, true);
     rig.press("Next turn");

@@ -6,15 +6,15 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
-use tokio::runtime::Runtime;
 
 use crate::app::command::{Command, Place};
-use crate::app::feed::Feed;
 use crate::app::model::Model;
 use crate::app::{App, Launch, Opening, theme};
 use crate::games::registry;
 use crate::geometry::Spot;
 use crate::recording::Library;
+use crate::referee::Referee;
+use crate::runner::{Runner, TableConfig};
 use crate::settings::{Settings, Store};
 use crate::source::virtual_table::{Scene, Thing};
 use crate::source::{CameraChoice, Frame, Frames, LiveFeed, Picture, Source};
@@ -41,7 +41,6 @@ pub struct Rig {
     pub camera: Option<(LiveFeed, Arc<Picture>)>,
     pub folder: Arc<TempDir>,
     time_s: f64,
-    _runtime: Runtime,
 }
 
 impl Rig {
@@ -51,7 +50,6 @@ impl Rig {
     }
 
     pub fn with(opening: Opening, folder: Arc<TempDir>) -> Self {
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let show = |ui: &mut egui::Ui, app: &mut Option<App>| {
             if let Some(app) = app {
                 app.catch_up();
@@ -64,8 +62,8 @@ impl Rig {
         let (store, library) = (Some(Store::in_folder(folder.path())), Library::in_folder(folder.path().join("games")));
         let launch =
             Launch { opening, game: registry::no_game(), store, documents: folder.path().into(), library, seed: 1 };
-        *harness.state_mut() = Some(App::new(&harness.ctx, runtime.handle().clone(), launch));
-        Self { harness, camera: None, folder, time_s: 0.0, _runtime: runtime }
+        *harness.state_mut() = Some(App::new(&harness.ctx, Runner::new(TableConfig::default()).unwrap(), launch));
+        Self { harness, camera: None, folder, time_s: 0.0 }
     }
 
     /// With a live camera over `scene`, once it has a picture.
@@ -74,8 +72,8 @@ impl Rig {
         let (camera, frames) = Frames::live(CAMERA);
         rig.camera = Some((camera, Arc::new(scene.picture().unwrap())));
         let (app, source) = (rig.app(), Source::Camera(CameraChoice::Name(CAMERA.into())));
-        let config = app.model.eye_config(&source);
-        app.model.feed = Some(Feed::of(source, async { Ok(frames) }, config, &app.postbox));
+        app.ask(move |runner| runner.open_with(source, async { Ok(frames) })).unwrap();
+        app.follow_settings().unwrap();
         rig.wait("a picture", |rig| rig.model().backdrop().is_some());
         rig
     }
@@ -96,6 +94,11 @@ impl Rig {
 
     pub fn app(&mut self) -> &mut App {
         self.harness.state_mut().as_mut().unwrap()
+    }
+
+    /// The game in progress, as it stands on the runner's thread.
+    pub fn referee(&mut self) -> Referee {
+        self.app().ask(|runner| runner.session().referee().cloned()).unwrap().unwrap()
     }
 
     pub fn model(&self) -> &Model {

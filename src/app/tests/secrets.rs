@@ -6,8 +6,6 @@ use tempfile::TempDir;
 
 use super::player::{GAME_FILE_FIELD, SMALL_GAME};
 use super::rig::Rig;
-use crate::app::command::Command;
-use crate::app::feed::News;
 use crate::app::game::GameCommand;
 use crate::geometry::Spot;
 use crate::source::virtual_table::{Scene, Thing};
@@ -50,10 +48,10 @@ fn pictures_shown_until(rig: &mut Rig, scene: &Scene, face: Face) -> usize {
     let mut pictures = 0;
     rig.film(scene);
     for _ in 0..9000 {
-        while let Ok(command) = rig.app().posted.try_recv() {
-            pictures += usize::from(matches!(command, Command::Heard(_, News::Picture(_))));
-            rig.app().apply(command);
-        }
+        rig.app().catch_up();
+        let mut sent = rig.harness.ctx.tex_manager().write().take_delta();
+        pictures += sent.set.len();
+        sent.clear();
         if is_seen(rig) {
             rig.settle();
             return pictures;
@@ -90,7 +88,7 @@ fn a_token_pocketed_unseen_is_named_with_one_of_four_picture_buttons() {
 }
 
 fn footage_bytes(rig: &Rig) -> u64 {
-    let mut footage = rig.model().play.as_ref().unwrap().path.clone().unwrap();
+    let mut footage = rig.model().play.as_ref().unwrap().path().unwrap().to_owned();
     footage.add_extension("mjpeg");
     footage.metadata().map_or(0, |about| about.len())
 }
@@ -147,7 +145,7 @@ fn filming_is_asked_for_each_game_whatever_was_chosen_or_saved_before() {
     assert!(!keeps_footage(&rig));
     rig.assert_says("Filming is off now");
     rig.app().apply(GameCommand::SetFootage(true).into());
-    let path = rig.model().play.as_ref().unwrap().path.clone().unwrap();
+    let path = rig.model().play.as_ref().unwrap().path().unwrap().to_owned();
 
     // As "Play again" does.
     rig.app().apply(GameCommand::New { practice: false }.into());

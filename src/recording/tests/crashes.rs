@@ -45,10 +45,10 @@ fn after_a_power_cut_it_is_resumed_without_rewriting_a_byte() {
     let whole = std::fs::read(&path).unwrap();
     let torn = [&whole[..whole.len() - 200], &[0; 300]].concat();
     std::fs::write(&path, &torn).unwrap();
-    let mut sitting = Sitting::resume(&path).unwrap();
-    assert!(sitting.warning.is_some());
-    play(&mut sitting, 100);
-    drop(sitting);
+    let mut playing = runner();
+    assert!(playing.resume(&path).unwrap().is_some());
+    play(&mut playing, 100);
+    drop(playing);
     assert!(std::fs::read(&path).unwrap().starts_with(&torn));
     let recording = Recording::open(&path).unwrap();
     assert!(recording.ending == Ending::Closed && Summary::of(recording.history().unwrap().game()).outcome.is_some());
@@ -76,11 +76,11 @@ fn a_damaged_one_is_never_overwritten_and_goes_on_in_a_new_file() {
     let middle = bytes.len() * 2 / 3;
     bytes[middle] ^= 1;
     std::fs::write(&path, &bytes).unwrap();
-    let mut sitting = Sitting::resume(&path).unwrap();
-    assert!(sitting.warning.as_ref().unwrap().contains("damaged at line"));
-    play(&mut sitting, 100);
-    let copy = sitting.path().unwrap().to_owned();
-    drop(sitting);
+    let mut playing = runner();
+    assert!(playing.resume(&path).unwrap().unwrap().contains("damaged at line"));
+    play(&mut playing, 100);
+    let copy = playing.saving().current.unwrap().path;
+    drop(playing);
     let copy = Recording::open(&copy).unwrap();
     assert!(copy.warning().is_none() && Recording::check_room_at(&path).is_err());
     assert_eq!(std::fs::read(&path).unwrap(), bytes);
@@ -126,27 +126,27 @@ fn play_goes_on_while_the_file_cannot_be_made() {
     let (_folder, obstacle) = folder();
     std::fs::write(&obstacle, "").unwrap();
     let path = obstacle.join("inside.rec");
-    let mut sitting = Sitting::begin(&path, track(1)).unwrap();
-    play(&mut sitting, 100);
-    assert!(sitting.view().outcome.is_some());
-    wait_until(|| sitting.trouble().is_some_and(|trouble| trouble.contains("not being saved")));
+    let mut playing = begun(&path, track(1));
+    play(&mut playing, 100);
+    assert!(playing.view().unwrap().outcome.is_some());
+    wait_until(|| playing.saving().current.unwrap().trouble.is_some_and(|trouble| trouble.contains("not being saved")));
     std::fs::remove_file(&obstacle).unwrap();
-    wait_until(|| sitting.trouble().is_none());
-    assert_eq!(Recording::open(&path).unwrap().history().unwrap().game(), sitting.referee().game());
+    wait_until(|| playing.saving().current.unwrap().trouble.is_none());
+    assert_eq!(Recording::open(&path).unwrap().history().unwrap().game(), game_of(&playing));
 }
 
 const WRITER_PATH: &str = "TABLESIGHT_TEST_WRITER";
 
 /// Resumes a game and plays, undoes and redoes until it is killed.
 fn write_for_ever(path: &Path) -> ! {
-    let mut sitting = Sitting::resume(path).unwrap();
+    let mut playing = resumed(path);
     let opened_at = path.metadata().unwrap().len();
-    sitting.command(Command::UseRealDice(false));
+    playing.press(None, Command::UseRealDice(false));
     wait_until(|| path.metadata().unwrap().len() > opened_at);
     println!("writing");
     loop {
-        play(&mut sitting, 2);
-        sitting.command(Command::Undo);
+        play(&mut playing, 2);
+        playing.press(None, Command::Undo);
         std::thread::sleep(Duration::from_micros(500));
     }
 }

@@ -11,7 +11,7 @@ fn the_library_lists_unfinished_past_crashed_and_unreadable_games() {
     let library = Library::in_folder(folder.path().join("games"));
     assert_eq!(library.list().unwrap(), []);
     let paths = [3, 100, 100].map(|presses| {
-        let path = library.new_path(&track(1));
+        let path = library.new_path("track");
         record(&path, presses);
         path
     });
@@ -38,11 +38,11 @@ fn a_folder_that_cannot_be_read_is_not_taken_for_an_empty_one() {
 #[test]
 fn nothing_is_deleted_without_a_trash_or_while_it_is_being_played() {
     let (folder, path) = folder();
-    let sitting = Sitting::begin(&path, track(1)).unwrap();
+    let playing = begun(&path, track(1));
     fs::write(path_beside(&path), "footage").unwrap();
     let library = Library::in_folder(folder.path()).with_trash(|path| fs::remove_file(path).is_ok());
     assert!(library.delete(&path).unwrap_err().to_string().contains("in use"));
-    drop(sitting);
+    drop(playing);
     let error = library.with_trash(|_| false).delete(&path).unwrap_err().to_string();
     assert!(error.contains("nothing was deleted"), "{error}");
     assert!(path.exists() && path_beside(&path).exists());
@@ -85,7 +85,7 @@ mod permissions {
     fn a_new_game_its_footage_and_their_folder_are_their_owners_alone() {
         let (folder, _) = folder();
         let path = folder.path().join("games/game.rec");
-        film(&mut filming(Sitting::begin(&path, track(1)).unwrap()), 0.0, 50.0);
+        film(&mut filming(&path), 0.0, 50.0);
         assert_eq!([mode(path.parent().unwrap()), mode(&path), mode(&path_beside(&path))], [0o700, 0o600, 0o600]);
     }
 

@@ -5,14 +5,14 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::recording::format::sealed;
+use crate::referee::format::with_crc;
 
 const FORMAT_1: &str = include_str!("../../../fixtures/games/format-1.rec");
 
 /// The text of a game that was played in two sittings.
 fn two_sittings(path: &Path) -> String {
     record(path, 3);
-    play(&mut Sitting::resume(path).unwrap(), 3);
+    play(&mut resumed(path), 3);
     fs::read_to_string(path).unwrap()
 }
 
@@ -63,10 +63,10 @@ fn one_with_a_missing_line_is_left_alone_and_goes_on_in_a_new_file() {
     let mut rows = rows(&text);
     rows.remove(5);
     fs::write(&path, rows.concat()).unwrap();
-    let sitting = Sitting::resume(&path).unwrap();
-    let copy = sitting.path().unwrap().to_owned();
-    assert!(sitting.warning.as_ref().unwrap().contains("missing"));
-    drop(sitting);
+    let mut playing = runner();
+    assert!(playing.resume(&path).unwrap().unwrap().contains("missing"));
+    let copy = playing.saving().current.unwrap().path;
+    drop(playing);
     assert_eq!(fs::read_to_string(&path).unwrap(), rows.concat());
     assert_eq!(Recording::open(&copy).unwrap().warning(), None);
 }
@@ -80,13 +80,13 @@ fn a_sound_line_of_an_unknown_kind_is_passed_over_and_kept_in_either_format() {
         let plain = parse(&rows(text));
         let bytes = with_fourth_line(&plain, unknown.clone()).to_bytes();
         fs::write(&path, &bytes).unwrap();
-        let timeline = Timeline::open(&path).unwrap();
+        let timeline = Timeline::of(Recording::open(&path).unwrap()).unwrap();
         assert_eq!(timeline.recording().unwrap().warning(), None);
         assert_eq!(timeline.happenings(), Timeline::of(plain).unwrap().happenings());
 
         let copy = folder.path().join(format!("{index}.rec"));
-        drop(timeline.play_on(f64::MAX, &copy).unwrap());
-        drop(Sitting::resume(&path).unwrap());
+        runner().play_on(timeline.recording_until(f64::MAX).unwrap(), &copy).unwrap();
+        drop(resumed(&path));
         assert!(fs::read(&path).unwrap().starts_with(&bytes));
         for path in [&path, &copy] {
             let recording = Recording::open(path).unwrap();
@@ -98,7 +98,7 @@ fn a_sound_line_of_an_unknown_kind_is_passed_over_and_kept_in_either_format() {
 
 #[test]
 fn an_unknown_line_after_the_last_does_not_make_it_cut_off() {
-    let last = sealed(&json!({"time_s": 9.0, "awards": []}));
+    let last = with_crc(&json!({"time_s": 9.0, "awards": []}));
     assert_eq!(parse(&[FORMAT_1, str::from_utf8(&last).unwrap()]).ending, Ending::Closed);
 }
 
@@ -115,11 +115,11 @@ fn one_of_format_1_resumes_in_its_own_file_and_format() {
     let unfinished = rows(FORMAT_1)[..20].concat();
     fs::write(&path, &unfinished).unwrap();
     let before = Recording::open(&path).unwrap();
-    let mut sitting = Sitting::resume(&path).unwrap();
-    assert_eq!(sitting.referee().game(), before.history().unwrap().game());
-    play(&mut sitting, 2);
-    let game = sitting.referee().game().clone();
-    drop(sitting);
+    let mut playing = resumed(&path);
+    assert_eq!(game_of(&playing), before.history().unwrap().game());
+    play(&mut playing, 2);
+    let game = game_of(&playing).clone();
+    drop(playing);
     let text = fs::read_to_string(&path).unwrap();
     assert!(text.starts_with(&unfinished) && !text.contains(r#"{"n":"#));
     let after = Recording::open(&path).unwrap();

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::*;
-use crate::games::registry;
-use crate::referee::{Command, Start};
+use crate::games::{Running, registry};
+use crate::referee::{Command, Header, Line, Record, Reply, Start, Summary};
+use crate::runner::{Runner, TableConfig};
 
 fn track(seed: u64) -> Start {
     Start::practice(&registry::built_in("track", &[], None).unwrap(), seed).unwrap()
@@ -22,16 +23,36 @@ fn folder() -> (TempDir, PathBuf) {
     (folder, path)
 }
 
+fn runner() -> Runner {
+    Runner::new(TableConfig::default()).unwrap()
+}
+
+fn begun(path: &Path, start: Start) -> Runner {
+    let mut runner = runner();
+    runner.begin(start, Some(path)).unwrap();
+    runner
+}
+
+fn resumed(path: &Path) -> Runner {
+    let mut runner = runner();
+    runner.resume(path).unwrap();
+    runner
+}
+
+fn game_of(runner: &Runner) -> &Running {
+    runner.session().referee().unwrap().game()
+}
+
 /// Presses the first button so many times, or until the game is over.
-fn play(sitting: &mut Sitting, presses: usize) {
+fn play(runner: &mut Runner, presses: usize) {
     for _ in 0..presses {
-        let Some(button) = sitting.view().buttons.first() else { return };
-        assert!(sitting.command(button.command.clone()));
+        let Some(button) = runner.view().unwrap().buttons.first() else { return };
+        assert_eq!(runner.press(None, button.command.clone()), Reply::Done);
     }
 }
 
 fn record(path: &Path, presses: usize) {
-    play(&mut Sitting::begin(path, track(1)).unwrap(), presses);
+    play(&mut begun(path, track(1)), presses);
 }
 
 #[test]
@@ -40,7 +61,7 @@ fn a_resumed_game_goes_on_in_the_same_file_as_if_it_had_never_stopped() {
     record(&unbroken, 100);
     record(&path, 5);
     let before = std::fs::read(&path).unwrap();
-    play(&mut Sitting::resume(&path).unwrap(), 100);
+    play(&mut resumed(&path), 100);
     assert!(std::fs::read(&path).unwrap().starts_with(&before));
     let (resumed, unbroken) = (Recording::open(&path).unwrap(), Recording::open(&unbroken).unwrap());
     assert!(resumed.entries().eq(unbroken.entries()));
@@ -50,9 +71,9 @@ fn a_resumed_game_goes_on_in_the_same_file_as_if_it_had_never_stopped() {
 #[test]
 fn two_copies_never_write_the_same_recording() {
     let (folder, path) = folder();
-    let first = Sitting::begin(&path, track(1)).unwrap();
-    assert!(Sitting::resume(&path).err().unwrap().to_string().contains("in use"));
-    drop(Sitting::begin(&path, track(2)).unwrap());
+    let first = begun(&path, track(1));
+    assert!(runner().resume(&path).err().unwrap().to_string().contains("in use"));
+    drop(begun(&path, track(2)));
     assert!(Library::in_folder(folder.path()).list().unwrap()[0].in_use);
     drop(first);
     let recording = Recording::open(&path).unwrap();
@@ -64,7 +85,7 @@ fn one_from_a_newer_version_is_refused_by_name_and_left_alone() {
     let (_folder, path) = folder();
     let newer = r#"{"format":"tablesight-recording","version":3,"program":"3.1.0","start":"unheard of"}"#;
     std::fs::write(&path, newer).unwrap();
-    let error = Sitting::resume(&path).err().unwrap().to_string();
+    let error = runner().resume(&path).err().unwrap().to_string();
     assert!(["game.rec", "newer tablesight", "3.1.0", "Upgrade"].iter().all(|word| error.contains(word)), "{error}");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), newer);
 }

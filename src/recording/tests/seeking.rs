@@ -3,25 +3,26 @@
 use super::*;
 use crate::games::{Marker, Purpose};
 use crate::geometry::{Camera, Lens, Spot, Units};
-use crate::referee::{Referee, View};
+use crate::referee::View;
 use crate::table::{Face, Piece, PieceId, PieceKind, Table};
 
 /// A game with a press each second and some undoing, and how it stood after each.
 fn timed_game() -> (Timeline, Vec<View>) {
     let start = Start::practice(&registry::built_in(registry::GAMES[0].name(), &[], None).unwrap(), 3).unwrap();
-    let (mut referee, mut lines, mut views) = (Referee::new(start.clone()).unwrap(), Vec::new(), Vec::new());
+    let mut runner = runner();
+    runner.begin(start.clone(), None).unwrap();
+    let mut lines: Vec<Line> = Vec::new();
+    let mut views = Vec::new();
     for second in 0..90 {
-        views.push(referee.view());
-        let hinted = referee.game().hint().map(|plan| Command::Act(plan.action));
-        referee.command(if second % 7 == 6 {
-            Command::Undo
-        } else {
-            hinted.unwrap_or_else(|| referee.view().buttons[0].command.clone())
-        });
-        let line = |entry| Line { time_s: f64::from(second + 1), record: Record::Play(entry) };
-        lines.extend(referee.take_entries().into_iter().map(line));
+        let view = runner.view().unwrap().clone();
+        let hinted = game_of(&runner).hint().map(|plan| Command::Act(plan.action));
+        let wish = hinted.unwrap_or_else(|| view.buttons[0].command.clone());
+        runner.press(None, if second % 7 == 6 { Command::Undo } else { wish });
+        let written = runner.recording().unwrap().lines[lines.len()..].iter().cloned();
+        lines.extend(written.map(|line| Line { time_s: f64::from(second + 1), ..line }));
+        views.push(view);
     }
-    (Timeline::of(Recording::new(Header::played(start), lines)).unwrap(), views)
+    (Timeline::of(Recording::new(Header::played(start, None), lines)).unwrap(), views)
 }
 
 #[test]
@@ -46,11 +47,12 @@ fn it_steps_by_event_and_by_turn_and_marks_flips() {
 #[test]
 fn playing_on_from_a_moment_makes_a_new_recording() {
     let ((timeline, views), (_folder, path)) = (timed_game(), folder());
-    let mut sitting = timeline.play_on(30.5, &path).unwrap();
-    assert_eq!(sitting.view().game, views[30].game);
-    play(&mut sitting, 1);
-    let game = sitting.referee().game().clone();
-    drop(sitting);
+    let mut playing = runner();
+    playing.play_on(timeline.recording_until(30.5).unwrap(), &path).unwrap();
+    assert_eq!(playing.view().unwrap().game, views[30].game);
+    play(&mut playing, 1);
+    let game = game_of(&playing).clone();
+    drop(playing);
     assert_eq!(*Recording::open(&path).unwrap().history().unwrap().game(), game);
 }
 

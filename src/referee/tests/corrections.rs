@@ -2,6 +2,8 @@
 
 use serde_json::json;
 
+use std::collections::BTreeSet;
+
 use super::*;
 
 const CREDITS: PieceKind = PieceKind::Token(Face::C);
@@ -16,7 +18,7 @@ impl Evening {
 
     fn add_by_hand(&mut self, at: (f64, f64)) -> PieceId {
         self.send(Command::Place(Piece::placed(PieceId::UNASSIGNED, CREDITS, spot(at))));
-        self.referee.game().pieces().into_iter().find(|piece| piece.at == spot(at)).unwrap().id
+        self.referee().game().pieces().into_iter().find(|piece| piece.at == spot(at)).unwrap().id
     }
 
     /// Lays a chip that the game knows nothing of, and gives the referee's id for it.
@@ -27,10 +29,10 @@ impl Evening {
 
     #[track_caller]
     fn assert_refuses(&mut self, command: Command) {
-        self.view();
-        let game = self.referee.game().clone();
-        assert!(!self.referee.command(command));
-        assert!(*self.referee.game() == game && self.referee.take_entries().is_empty());
+        let logged = self.log.len();
+        let game = self.referee().game().clone();
+        assert!(!self.attempt(command));
+        assert!(*self.referee().game() == game && self.log.len() == logged);
         assert!(self.view().notice.unwrap().contains("does not fit"));
     }
 }
@@ -58,15 +60,14 @@ fn a_correction_that_no_longer_fits_is_refused() {
 fn every_correction_on_offer_is_taken_without_its_selection() {
     for name in ["galactic-heroes", "loot", "miniatures", "heroscape", "dash"] {
         let start = Start::practice(&registry::built_in(name, &[], None).unwrap(), 1).unwrap();
-        let mut referee = Referee::new(start).unwrap();
-        referee.command(Command::Roll);
-        let pieces = referee.game().pieces();
+        let mut evening = Evening::starting(start, Table::default());
+        evening.attempt(Command::Roll);
+        let pieces = evening.referee().game().pieces();
         for subject in [None, pieces.first(), pieces.last()] {
-            let corrections = referee.game().corrections(subject.map(|piece| piece.id));
+            let corrections = evening.referee().game().corrections(subject.map(|piece| piece.id));
             assert!(subject.is_none() || !corrections.is_empty(), "{name}");
             for correction in corrections {
-                let mut referee = referee.clone();
-                assert!(referee.command(Command::Correct(correction.facts)), "{name}: {}", correction.label);
+                assert!(evening.clone().attempt(Command::Correct(correction.facts)), "{name}: {}", correction.label);
             }
         }
     }
@@ -100,7 +101,7 @@ fn chips_that_are_implied_seen_and_added_by_hand_never_share_an_id() {
         ids.push(evening.add_by_hand((x, 60.0)));
     }
     assert_eq!(ids.iter().collect::<BTreeSet<_>>().len(), ids.len(), "{ids:?}");
-    assert_eq!(evening.referee.game().pieces().iter().filter(|piece| piece.kind == CREDITS).count(), 4);
+    assert_eq!(evening.referee().game().pieces().iter().filter(|piece| piece.kind == CREDITS).count(), 4);
     let placed = |entry: &Entry| matches!(entry, Entry::Choice(Command::Place(piece)) if piece.id == ids[2]);
     assert!(evening.log.iter().any(placed), "the log has the id that was given");
 }
@@ -116,7 +117,7 @@ fn a_resumed_game_gives_no_id_that_its_log_has_used() {
         let won = evening.correction(Some(id), "Red has won it");
         evening.send(won);
     }
-    evening.referee = Referee::resume(evening.start.clone(), &evening.log).unwrap();
+    evening.resume();
     assert!(!evening.look().restoring);
     let new = [evening.lay_spare((500.0, 700.0)), evening.add_by_hand((700.0, 60.0))];
     assert!(!new.contains(&old) && !new.contains(&added), "{new:?}");

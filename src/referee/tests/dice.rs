@@ -24,7 +24,7 @@ fn redo_and_rolling_again_both_keep_the_same_rolls() {
 #[test]
 fn real_dice_are_tapped_one_by_one_and_a_reroll_is_advised_and_the_result_explained() {
     let mut evening = attacking(true);
-    assert!(!evening.referee.command(Command::Die(7)));
+    assert!(!evening.attempt(Command::Die(7)));
     evening.press("6");
     assert_eq!(evening.send(Command::Undo).tray.unwrap().entered.concat(), [0_u16; 0]);
     let view = ["4", "1", "3", "5", "2"].map(|face| evening.press(face))[4].clone();

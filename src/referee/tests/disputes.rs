@@ -1,6 +1,7 @@
 //! The table and the game disagree, and play goes on.
 
 use super::*;
+use crate::games::Plan;
 
 #[track_caller]
 fn assert_asks(view: &View, words: &[&str]) {
@@ -119,9 +120,9 @@ fn an_enemy_put_down_outside_its_ring_can_be_allowed() {
 fn a_nudge_is_not_a_move_and_jitter_is_nothing() {
     let mut evening = Evening::new();
     evening.view();
-    let steps = evening.referee.history().steps().count();
+    let steps = evening.referee().history().steps().count();
     (0..50).for_each(|_| drop(evening.look()));
-    assert_eq!(evening.referee.history().steps().count(), steps);
+    assert_eq!(evening.referee().history().steps().count(), steps);
     evening.put(LUKE, (212.0, 208.0)).put(JANGO, (990.0, 610.0)).put(TOKEN, (410.0, 200.0)).look();
     assert!(evening.is_near(LUKE, (212.0, 208.0)) && evening.actions_left(LUKE) == 2);
     evening.assert_agreed();
@@ -141,7 +142,7 @@ fn undo_shows_ghosts_and_does_not_see_the_undone_move_again() {
 #[test]
 fn any_state_can_be_corrected_by_hand_and_that_undone() {
     let mut evening = Evening::new();
-    let before = evening.referee.game().clone();
+    let before = evening.referee().game().clone();
     let stun = evening
         .send(Command::Select(Some(JANGO)))
         .corrections
@@ -153,21 +154,21 @@ fn any_state_can_be_corrected_by_hand_and_that_undone() {
     evening.look();
     evening.assert_agreed();
     evening.send(Command::Undo);
-    assert_ne!(*evening.referee.game(), before);
+    assert_ne!(*evening.referee().game(), before);
     evening.send(Command::Undo);
-    assert_eq!(*evening.referee.game(), before);
+    assert_eq!(*evening.referee().game(), before);
 }
 
 #[test]
 fn a_game_can_be_finished_with_the_camera_gone() {
     let mut evening = Evening::ambushed();
-    evening.referee.lose_sight();
+    evening.set_camera_lost(true);
     for turn in 0..2000 {
         let view = evening.view();
         if view.outcome.is_some() {
             return;
         }
-        match evening.referee.game().hint() {
+        match evening.referee().game().hint() {
             Some(Plan { moves: Some(piece), .. })
                 if evening.known(piece.id).unwrap().at.distance_to(piece.at) > 30.0 =>
             {

@@ -158,10 +158,10 @@ fn chips_left_behind_or_piled_in_view_are_out_of_play() {
     assert_eq!(wanted(&evening.send(Command::Verdict(0))).len(), 1, "the enemy is to be taken away");
     evening.put(ENEMY, (1400.0, 100.0)).look();
     evening.assert_agreed();
-    let progress = evening.referee.history().progress();
+    let progress = evening.referee().history().progress();
     evening.put(TOKEN, (60.0, 700.0)).look();
     let view = evening.turn(TOKEN, Face::Down).look();
-    assert_eq!((view.idle.len(), evening.referee.history().progress()), (2, progress));
+    assert_eq!((view.idle.len(), evening.referee().history().progress()), (2, progress));
     evening.assert_agreed();
 }
 
@@ -177,6 +177,8 @@ fn a_scan_freezes_the_picture_and_flip_detection_until_the_back_shows_again() {
     assert!(evening.look().frozen, "the token has not been touched yet");
     let view = evening.turn(TOKEN, Face::X).look();
     assert!(view.frozen && view.question.is_none());
+    // Everyone knows which tokens the game uses.
+    let view = View { needs: Default::default(), ..view };
     assert!(!format!("{view:?}{:?}", evening.log).contains("Token(X)"));
     assert!(!evening.turn(TOKEN, Face::Down).look().frozen);
     assert_eq!(evening.known(TOKEN).unwrap().kind, PieceKind::Token(Face::Down));
@@ -188,7 +190,7 @@ fn a_scan_freezes_the_picture_and_flip_detection_until_the_back_shows_again() {
 fn a_scan_does_not_end_at_one_press_while_the_face_shows() {
     let mut evening = scanning();
     evening.turn(TOKEN, Face::X).look();
-    assert!(!evening.referee.command(Command::GoOn) && evening.view().frozen);
+    assert!(!evening.attempt(Command::GoOn) && evening.view().frozen);
     assert!(!evening.send(Command::GoOn).frozen);
 }
 

@@ -1,6 +1,8 @@
 //! A table with hands on it, seen with a camera's errors.
 
 mod chaos;
+mod clients;
+mod computer;
 mod corrections;
 mod dice;
 mod disputes;
@@ -9,8 +11,10 @@ mod practice;
 mod resuming;
 
 use super::*;
-use crate::games::{Purpose, Setup};
-use crate::table::{Face, PieceKind, Terrain};
+use crate::games::{Awaiting, Generator, Purpose, Rules, Running, Setup, registry};
+use crate::geometry::{Camera, Spot};
+use crate::observation::Sight;
+use crate::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
 
 const LUKE: PieceId = PieceId(1);
 const HAN: PieceId = PieceId(2);
@@ -52,13 +56,26 @@ fn laid_table() -> Table {
     Table { time_s: 0.0, pieces: pieces.collect(), corners }
 }
 
+/// A session with one client, whose effects are carried out at once.
+#[derive(Clone)]
 struct Evening {
     start: Start,
-    referee: Referee,
+    rules: &'static dyn Rules,
+    session: Session,
+    client: ClientId,
     table: Table,
+    camera: Option<Camera>,
     errors: Generator,
     presses: usize,
     log: Vec<Entry>,
+    /// While this is `Some`, plans wait in it.
+    held_plans: Option<Vec<PlanRequest>>,
+}
+
+fn new_session(start: &Start, rules: &'static dyn Rules) -> (Session, ClientId) {
+    let mut session = Session::new(MeasuringConfig { rules, game: start.setup.clone(), drawn: Terrain::default() });
+    let client = session.join();
+    (session, client)
 }
 
 impl Evening {
@@ -74,8 +91,59 @@ impl Evening {
     }
 
     fn starting(start: Start, table: Table) -> Self {
-        let referee = Referee::new(start.clone()).unwrap();
-        Self { start, referee, table, errors: Generator::seeded(1), presses: 0, log: Vec::new() }
+        let rules = registry::find(&start.setup.rules).unwrap();
+        Self::with_rules(rules, start, table)
+    }
+
+    fn with_rules(rules: &'static dyn Rules, start: Start, table: Table) -> Self {
+        let (session, client) = new_session(&start, rules);
+        let mut evening = Self {
+            start,
+            rules,
+            session,
+            client,
+            table,
+            camera: None,
+            errors: Generator::seeded(1),
+            presses: 0,
+            log: Vec::new(),
+            held_plans: None,
+        };
+        evening.observe(evening.table.clone());
+        let effects = evening.session.begin(evening.start.clone(), rules).unwrap();
+        evening.carry_out(effects);
+        evening
+    }
+
+    /// Takes up the log in a new session, which has seen nothing yet.
+    fn resume(&mut self) -> View {
+        (self.session, self.client) = new_session(&self.start, self.rules);
+        let effects = self.session.resume(self.start.clone(), self.rules, &self.log).unwrap();
+        self.carry_out(effects);
+        self.view()
+    }
+
+    fn carry_out(&mut self, effects: Vec<Effect>) {
+        for effect in effects {
+            match (effect, &mut self.held_plans) {
+                (Effect::Log(record), _) => {
+                    if let Record::Play(entry) = *record {
+                        self.log.push(entry);
+                    }
+                }
+                (Effect::Plan(request), Some(held)) => held.push(*request),
+                (Effect::Plan(request), None) => self.deliver(*request),
+            }
+        }
+    }
+
+    fn deliver(&mut self, request: PlanRequest) {
+        let effects = self.session.take_plan(request.id, request.plan());
+        self.carry_out(effects);
+    }
+
+    fn referee(&self) -> &Referee {
+        self.session.referee().unwrap()
     }
 
     /// Luke has turned over an Ambush, and its enemy stands by him.
@@ -91,13 +159,35 @@ impl Evening {
             piece.at = piece.at.step(self.errors.between(0.0, 6.3), self.errors.between(0.0, 1.0));
             piece.error_mm = 1.0;
         }
-        self.referee.see(&table);
+        self.observe(table);
         self.view()
     }
 
-    fn view(&mut self) -> View {
-        self.log.extend(self.referee.take_entries());
-        self.referee.view()
+    fn observe(&mut self, table: Table) {
+        let revision = self.session.observation().revision + 1;
+        let observation = Sight { table, revision, camera: self.camera.clone(), ..Sight::default() };
+        let effects = self.session.observe(&observation).unwrap();
+        self.carry_out(effects);
+    }
+
+    fn set_camera_lost(&mut self, is_lost: bool) {
+        let effects = self.session.set_camera_lost(is_lost);
+        self.carry_out(effects);
+    }
+
+    fn view(&self) -> View {
+        self.session.play_view(self.client).unwrap().clone()
+    }
+
+    fn submit(&mut self, client: ClientId, revision: Option<u64>, command: Command) -> Reply {
+        let Pressed { reply, effects } = self.session.press(Press { client, revision, command });
+        self.carry_out(effects);
+        reply
+    }
+
+    /// Says whether it was done.
+    fn attempt(&mut self, command: Command) -> bool {
+        self.submit(self.client, Some(self.view().revision), command) == Reply::Done
     }
 
     fn piece(&mut self, id: PieceId) -> &mut Piece {
@@ -129,7 +219,7 @@ impl Evening {
 
     #[track_caller]
     fn send(&mut self, command: Command) -> View {
-        assert!(self.referee.command(command.clone()), "{command:?}: {:?}", self.view().notice);
+        assert!(self.attempt(command.clone()), "{command:?}: {:?}", self.view().notice);
         self.view()
     }
 
@@ -137,8 +227,7 @@ impl Evening {
     #[track_caller]
     fn press(&mut self, words: &str) -> View {
         let view = self.view();
-        let buttons: Vec<_> =
-            view.question.iter().flat_map(|question| &question.buttons).chain(&view.buttons).collect();
+        let buttons: Vec<_> = view.all_buttons().collect();
         let Some(button) = buttons.iter().find(|button| button.label.contains(words)) else {
             panic!("no {words} in {:?} at {}", labels(buttons), view.prompt);
         };
@@ -147,7 +236,7 @@ impl Evening {
     }
 
     fn known(&self, id: PieceId) -> Option<Piece> {
-        self.referee.game().pieces().into_iter().find(|piece| piece.id == id)
+        self.referee().game().pieces().into_iter().find(|piece| piece.id == id)
     }
 
     fn is_near(&self, id: PieceId, at: (f64, f64)) -> bool {
@@ -155,7 +244,7 @@ impl Evening {
     }
 
     fn actions_left(&self, id: PieceId) -> u8 {
-        self.referee.view().game.pieces.iter().find(|view| view.piece.id == id).unwrap().actions.unwrap().0
+        self.view().game.pieces.iter().find(|view| view.piece.id == id).unwrap().actions.unwrap().0
     }
 
     /// Nothing is disputed or left to do on the table.

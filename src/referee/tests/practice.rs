@@ -10,7 +10,7 @@ fn practising(setup: &Setup, seed: u64) -> Evening {
 /// Does what a person following the hints would.
 fn play_once(evening: &mut Evening) {
     let view = evening.view();
-    let command = match evening.referee.game().hint().filter(|_| view.can_hint) {
+    let command = match evening.referee().game().hint().filter(|_| view.can_hint) {
         Some(plan) => Command::Act(plan.action),
         None => view.buttons[0].command.clone(),
     };
@@ -24,23 +24,20 @@ fn every_game_can_be_played_out_against_the_computer_and_undone_and_redone_witho
         evening.send(Command::Seat { seat: 0, computer: Some(Strength::Fair) });
         while evening.view().outcome.is_none() {
             assert!(evening.log.len() < 100_000, "{} does not end", rules.name());
-            let fair = evening
-                .referee
-                .game()
-                .plan(Strength::Fair, &mut evening.errors)
-                .filter(|_| evening.referee.plan.is_none());
+            let game = evening.referee().game().clone();
+            let fair = game.plan(Strength::Fair, &mut evening.errors).filter(|_| evening.view().can_hint);
             let command =
                 fair.map_or_else(|| evening.view().buttons[0].command.clone(), |plan| Command::Act(plan.action));
             evening.send(command);
         }
         evening.send(Command::Seat { seat: 0, computer: None });
-        let end = evening.referee.game().clone();
-        while evening.referee.command(Command::Undo) {}
+        let end = evening.referee().game().clone();
+        while evening.attempt(Command::Undo) {}
         assert!(evening.view().game.round <= 1, "{}", rules.name());
-        while evening.referee.command(Command::Redo) {}
-        evening.view();
-        assert_eq!(*evening.referee.game(), end);
-        assert_eq!(*Referee::resume(evening.start.clone(), &evening.log).unwrap().game(), end);
+        while evening.attempt(Command::Redo) {}
+        assert_eq!(*evening.referee().game(), end);
+        evening.resume();
+        assert_eq!(*evening.referee().game(), end);
     }
 }
 
@@ -56,7 +53,8 @@ fn nothing_in_the_view_depends_on_a_face_down_token() {
             }
         }
         let view = evening.view();
-        assert_eq!(Referee::resume(twin, &evening.log).unwrap().view(), view);
+        let twins_view = Evening { start: twin, ..evening.clone() }.resume();
+        assert_eq!(View { revision: view.revision, ..twins_view }, view);
         flips += usize::from(matches!(view.buttons[0].command, Command::Flip(_)));
         play_once(&mut evening);
     }
@@ -117,7 +115,7 @@ fn on_a_board_a_click_on_a_figure_and_then_on_a_cell_moves_it_there() {
 
     for game in ["miniatures", "heroscape"] {
         let mut evening = practising(&registry::built_in(game, &[], None).unwrap(), 3);
-        let gestures = |evening: &Evening| match evening.referee.game().awaiting() {
+        let gestures = |evening: &Evening| match evening.referee().game().awaiting() {
             Awaiting::Decide { offers, .. } => offers.into_iter().map(|offer| offer.gesture).collect(),
             _ => Vec::new(),
         };

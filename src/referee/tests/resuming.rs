@@ -6,9 +6,8 @@ use crate::geometry::Lens;
 /// Gives the table as the game left it, and takes up the log with nothing seen yet.
 fn next_day() -> (Evening, Running) {
     let mut evening = Evening::ambushed();
-    let game = evening.referee.game().clone();
-    evening.view();
-    evening.referee = Referee::resume(evening.start.clone(), &evening.log).unwrap();
+    let game = evening.referee().game().clone();
+    evening.resume();
     evening.pocket(TOKEN);
     (evening, game)
 }
@@ -38,11 +37,12 @@ fn pieces_left_standing_are_found_with_the_corner_cards_in_new_places() {
     let in_new_frame = |at: Spot| Spot::on_table(1150.0, 830.0).offset(3.0, at.x, at.y);
     evening.table.pieces.iter_mut().for_each(|piece| piece.at = in_new_frame(piece.at));
     evening.table.corners = [(0.0, 0.0), (1100.0, 0.0), (1150.0, 900.0), (-20.0, 850.0)].map(spot).into();
+    let seen = Camera::looking(Lens::ordinary(1920, 1080), Spot::new(600.0, 400.0, 1300.0), spot((600.0, 400.0)), 0.0);
+    evening.camera = Some(seen.clone());
     assert!(!evening.look().restoring);
     evening.assert_agreed();
-    let seen = Camera::looking(Lens::ordinary(1920, 1080), Spot::new(600.0, 400.0, 1300.0), spot((600.0, 400.0)), 0.0);
     let luke = game.pieces()[0].at;
-    let drawn = evening.referee.camera(&seen).pixel_of(luke).unwrap();
+    let drawn = evening.view().camera.unwrap().pixel_of(luke).unwrap();
     assert!(drawn.distance_to(seen.pixel_of(in_new_frame(luke)).unwrap()) < 3.0);
 }
 
@@ -51,10 +51,12 @@ fn on_a_bare_table_the_game_is_centred_between_the_cards_however_they_are_number
     let (mut evening, _) = next_day();
     evening.table.corners = [(0.0, 0.0), (760.0, 0.0), (760.0, 1160.0), (0.0, 1160.0)].map(spot).into();
     evening.table.pieces.clear();
-    let view = evening.look();
     let seen = Camera::looking(Lens::ordinary(1920, 1080), Spot::new(380.0, 580.0, 2000.0), spot((380.0, 580.0)), 0.0);
+    evening.camera = Some(seen.clone());
+    let view = evening.look();
+    let drawn_through = view.camera.unwrap();
     for ghost in view.ghosts {
-        let at = seen.spot_at(evening.referee.camera(&seen).pixel_of(ghost.piece.at).unwrap(), 0.0).unwrap();
+        let at = seen.spot_at(drawn_through.pixel_of(ghost.piece.at).unwrap(), 0.0).unwrap();
         assert!((0.0..760.0).contains(&at.x) && (0.0..1160.0).contains(&at.y), "{at:?}");
     }
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Cause, NEAR_ENOUGH_MM, Referee, gap_mm};
+use super::Referee;
 use crate::games::{Correction, Refusal};
+use crate::referee::log::{Cause, gap_mm};
+use crate::referee::tolerance::NEAR_ENOUGH_MM;
 use crate::table::PieceId;
 
 impl Referee {
@@ -25,7 +27,7 @@ impl Referee {
     fn offered_like(&self, facts: &Value) -> Option<Correction> {
         let shown = self.game().view().pieces.into_iter().map(|view| view.piece.id);
         let pieces: BTreeSet<PieceId> = self.ids.reserved().chain(shown).collect();
-        let subjects = [self.screen.selected, None].into_iter().chain(pieces.into_iter().map(Some));
+        let subjects = [None].into_iter().chain(pieces.into_iter().map(Some));
         let mut nearest = None;
         let mut least_mm = NEAR_ENOUGH_MM;
         for correction in subjects.flat_map(|subject| self.game().corrections(subject)) {

@@ -1,19 +1,17 @@
 //! The lines of a recording: JSON, each opened by its number and closed by the CRC-32 of what comes before.
 
-use std::time::SystemTime;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::log::{Entry, Start};
 use crate::games::{Awaiting, Outcome, Running};
 use crate::geometry::{Camera, Lens};
-use crate::referee::{Entry, Start};
 use crate::table::Scenery;
 
-pub(super) const VERSION: u64 = 2;
+pub const VERSION: u64 = 2;
 const FORMAT: &str = "tablesight-recording";
 /// How every recording begins, in every version.
-pub(super) const MAGIC: &[u8] = br#"{"format":"tablesight-recording""#;
+pub const MAGIC: &[u8] = br#"{"format":"tablesight-recording""#;
 
 /// The first line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,8 +33,7 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn played(start: Start) -> Self {
-        let begun = SystemTime::UNIX_EPOCH.elapsed().ok().map(|since| since.as_secs());
+    pub fn played(start: Start, begun: Option<u64>) -> Self {
         Self { begun, simulated: false, ..Self::simulated(start) }
     }
 
@@ -46,12 +43,12 @@ impl Header {
     }
 
     /// The same game, for a new file.
-    pub(super) fn in_latest_format(&self) -> Self {
+    pub fn in_latest_format(&self) -> Self {
         Self { version: VERSION, ..self.clone() }
     }
 
     /// Format 1 does not.
-    pub(super) fn numbers_lines(&self) -> bool {
+    pub fn numbers_lines(&self) -> bool {
         self.version >= 2
     }
 }
@@ -66,7 +63,7 @@ pub struct Line {
 
 /// A line as it is stored.
 #[derive(Serialize)]
-pub(super) struct NumberedLine<L> {
+pub struct NumberedLine<L> {
     /// From 1, after the header.
     #[serde(rename = "n", skip_serializing_if = "Option::is_none")]
     pub number: Option<usize>,
@@ -82,7 +79,7 @@ pub enum Record {
     Optics(Optics),
     /// The program was closed in good order.
     Closed(Summary),
-    /// A new sitting, which vouches that whatever lies between it and this many lines was only a torn write.
+    /// Play went on here, which vouches that whatever lies between it and this many lines was only a torn write.
     Resumed {
         after: usize,
     },
@@ -131,27 +128,27 @@ impl Summary {
     }
 }
 
-fn seal_of(body: &[u8]) -> String {
+fn crc_field(body: &[u8]) -> String {
     format!(r#","crc":"{:08x}"}}"#, crc32fast::hash(body))
 }
 
 /// One whole line.
-pub(super) fn sealed(object: &impl Serialize) -> Vec<u8> {
+pub fn with_crc(object: &impl Serialize) -> Vec<u8> {
     let mut line = serde_json::to_vec(object).expect("a record has only text and numbers as map keys");
     line.pop();
-    let seal = seal_of(&line);
-    line.extend(seal.bytes().chain([b'\n']));
+    let crc = crc_field(&line);
+    line.extend(crc.bytes().chain([b'\n']));
     line
 }
 
 /// Whether a line is just as it was written.
-pub(super) fn is_sound(line: &[u8]) -> bool {
+pub fn is_sound(line: &[u8]) -> bool {
     let line = line.trim_ascii_end();
-    let body = line.len().checked_sub(seal_of(&[]).len());
-    body.is_some_and(|body| &line[body..] == seal_of(&line[..body]).as_bytes())
+    let body = line.len().checked_sub(crc_field(&[]).len());
+    body.is_some_and(|body| &line[body..] == crc_field(&line[..body]).as_bytes())
 }
 
-pub(super) fn parse_line(row: &[u8]) -> Option<NumberedLine<Line>> {
+pub fn parse_line(row: &[u8]) -> Option<NumberedLine<Line>> {
     /// The kinds that decide the game, which would be another game without one of them.
     const DECISIVE: [&str; 2] = ["step", "rewind"];
     if !is_sound(row) {

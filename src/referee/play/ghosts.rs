@@ -1,42 +1,29 @@
 //! Where the table has yet to catch up with the game.
 
-use super::sightings::{face_shown, is_face_down};
-use super::{Ghost, NEAR_ENOUGH_MM, Referee};
-use crate::games::{Awaiting, Running, Task};
+use super::Referee;
+use crate::games::Awaiting;
+use crate::referee::sightings::{face_shown, is_face_down};
+use crate::referee::view::Ghost;
 use crate::table::Piece;
 use crate::text::capitalised;
 
 /// A chip this near a figure may be under its card.
 const UNDER_FIGURE_MM: f64 = 70.0;
 
-impl Ghost {
-    fn put(piece: Piece, text: String) -> Self {
-        Self { piece, radius_mm: NEAR_ENOUGH_MM, take_away: false, text, label: String::new(), done: false }
-    }
-
-    /// The ghost of the chore that a game awaits.
-    pub(super) fn of_chore(game: &Running) -> Option<Self> {
-        let Awaiting::Chore(chore) = game.awaiting() else { return None };
-        let ghost = Self::put(chore.pieces().first()?.clone(), chore.text.clone());
-        Some(match chore.task {
-            Task::Put { within_mm, .. } => Self { radius_mm: within_mm, ..ghost },
-            Task::Remove(_) => Self { take_away: true, ..ghost },
-        })
-    }
-}
-
 impl Referee {
     /// The most pressing first.
     pub(super) fn ghosts(&self) -> Vec<Ghost> {
         let pieces = self.game().pieces();
         if self.restoring {
-            let ghost =
-                |wanted: &Piece| Ghost { done: !self.blind && self.is_laid(wanted, &pieces), ..self.ghost_for(wanted) };
+            let ghost = |wanted: &Piece| Ghost {
+                done: !self.no_camera && self.is_laid(wanted, &pieces),
+                ..self.ghost_for(wanted)
+            };
             return pieces.iter().map(ghost).collect();
         }
-        let planned = self.plan.as_ref().and_then(|plan| plan.moves.as_ref()).map(|wanted| self.ghost_for(wanted));
+        let planned = self.decider.plan().and_then(|plan| plan.moves.as_ref()).map(|wanted| self.ghost_for(wanted));
         let mut ghosts: Vec<_> = Ghost::of_chore(self.game()).into_iter().chain(planned).collect();
-        if self.blind || self.scan.is_some() || matches!(self.game().awaiting(), Awaiting::Over(_)) {
+        if self.no_camera || self.scan.is_some() || matches!(self.game().awaiting(), Awaiting::Over(_)) {
             return ghosts;
         }
         let is_spoken_for = |piece: &Piece| {

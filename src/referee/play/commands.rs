@@ -1,11 +1,12 @@
 //! Carries out commands.
 
-use std::collections::BTreeSet;
-
-use super::explain::{Change, Deed};
-use super::{Cause, Command, Entry, Referee};
-use crate::games::{Amendment, Awaiting, Chore, Generator, Gesture, Input, Plan, Refusal, Region, Roll, Task};
+use super::Referee;
+use crate::games::{Amendment, Awaiting, Generator, Gesture, Input, Refusal, Roll};
 use crate::geometry::Spot;
+use crate::referee::command::Command;
+use crate::referee::computer::Decider;
+use crate::referee::explain::{Change, Deed};
+use crate::referee::log::{Cause, Entry};
 use crate::table::{Piece, PieceId, PieceKind};
 
 fn refusal(why: &str) -> Refusal {
@@ -13,36 +14,32 @@ fn refusal(why: &str) -> Refusal {
 }
 
 impl Referee {
-    /// Does what it can, and says whether that was what was asked. If not, the view's `notice` says why.
-    pub fn command(&mut self, mut command: Command) -> bool {
+    /// Plays and logs a command that needs no client's selection, or says why not.
+    pub fn command(&mut self, mut command: Command) -> Result<(), Refusal> {
+        // Thinking again is no part of the game, so it stays out of the log.
+        if let (Command::GoOn, Decider::Failed(_), false) = (&command, &self.decider, self.restoring) {
+            self.choose_decider();
+            return Ok(());
+        }
         if let Command::Place(piece) = &mut command
             && piece.id == PieceId::UNASSIGNED
         {
             piece.id = self.ids.issue();
         }
-        if let (Command::Select(Some(piece)), Awaiting::Decide { offers, .. }, None) =
-            (&command, self.game().awaiting(), &self.plan)
-            && let Some(offer) = offers.into_iter().find(|offer| offer.gesture == Gesture::Select(*piece))
-        {
-            self.command(Command::Act(offer.action));
-        }
         let logged = self.entries.len();
         let choice = Entry::Choice(command.clone());
         self.start.follow(&choice);
-        if !matches!(command, Command::Select(_) | Command::Hint) {
-            self.greens.clear();
-            self.entries.push(choice);
-        }
-        let refused = self.obey(command).err();
-        if refused.is_some() && self.entries.len() == logged + 1 {
+        self.greens.clear();
+        self.entries.push(choice);
+        let outcome = self.carry_out(command);
+        if outcome.is_err() && self.entries.len() == logged + 1 {
             self.entries.pop();
         }
         self.settle();
-        self.screen.refusal = refused.map(|why| why.0);
-        self.screen.refusal.is_none()
+        outcome
     }
 
-    fn obey(&mut self, command: Command) -> Result<(), Refusal> {
+    fn carry_out(&mut self, command: Command) -> Result<(), Refusal> {
         match command {
             Command::Act(action) => return self.act(Input::Act(action)),
             Command::Roll => {
@@ -51,7 +48,6 @@ impl Referee {
                 let thrown = self.roll()?.thrown(&mut Generator::stream(self.start.seed, rolls as u64));
                 return self.play(Cause::Roll, thrown);
             }
-            Command::Die(face) => return self.enter_die(face),
             Command::Dice(faces) => return self.play(Cause::Decision, Input::Rolled(faces)),
             Command::Verdict(index) => return self.play(Cause::Decision, Input::Verdict(index)),
             Command::Answer { piece, face } => {
@@ -61,29 +57,19 @@ impl Referee {
             Command::Flip(piece) => return self.flip(piece),
             Command::GoOn => return self.go_on(),
             Command::Move { piece, to } => return self.drag(piece, to),
-            Command::Aim(piece) => self.screen.aiming = Some(piece),
-            Command::Tap(spot) => match self.screen.aiming.take().or_else(|| self.only_mover_to(spot)) {
-                Some(piece) => return self.drag(piece, spot),
-                None => self.screen.probed = Some(spot),
-            },
-            Command::Select(piece) => {
-                (self.screen.selected, self.screen.aiming, self.screen.probed) = (piece, None, None)
-            }
-            Command::Hint if self.screen.hint.is_some() => self.screen.hint = None,
-            Command::Hint => {
-                self.screen.hint = Some(self.hint().ok_or_else(|| refusal("There is nothing to choose just now."))?)
-            }
             Command::Allow => return self.allow(),
             Command::PutBack => self.open.clear(),
-            Command::Undo if self.screen.dice.pop().is_some() => {}
             Command::Undo => return self.jump(self.history.undo().into_iter().collect(), "There is nothing to undo."),
             Command::Redo => return self.jump(self.history.redo(), "There is nothing to redo."),
             Command::Place(piece) => self.place(piece),
             Command::Remove(piece) => self.overrule(piece, Amendment::Remove(piece)),
             Command::Correct(facts) => return self.correct(facts),
             Command::Remeasure { .. } => self.remeasure(),
-            Command::UseRealDice(_) => self.screen.dice.clear(),
-            Command::Seat { .. } => self.think(),
+            Command::UseRealDice(_) => {}
+            Command::Seat { .. } => self.choose_decider(),
+            Command::Die(_) | Command::Aim(_) | Command::Tap(_) | Command::Select(_) | Command::Hint => {
+                return Err(refusal("That needs a screen."));
+            }
         }
         Ok(())
     }
@@ -100,50 +86,11 @@ impl Referee {
         self.perform(Cause::Decision, &deeds)
     }
 
-    /// With no camera, a tap on a cell or a ring moves the one piece that can go there.
-    fn only_mover_to(&self, spot: Spot) -> Option<PieceId> {
-        let offers = match self.game().awaiting() {
-            Awaiting::Decide { offers, .. } => offers,
-            Awaiting::Chore(Chore { task: Task::Put { any_of, within_mm }, .. }) if self.blind => {
-                let wanted = any_of.first().filter(|wanted| wanted.at.flat_distance_to(spot) <= within_mm)?;
-                return Some(wanted.id).filter(|_| wanted.figure().is_some());
-            }
-            _ => return None,
-        };
-        let movers = offers.into_iter().filter_map(|offer| match offer.gesture {
-            Gesture::Move(piece, Region::Cells(cells)) => {
-                cells.iter().any(|(_, cell)| cell.contains(spot)).then_some(piece)
-            }
-            _ => None,
-        });
-        let movers: BTreeSet<PieceId> = movers.collect();
-        // Of several that share a named space, any will do.
-        let pieces = self.game().view().pieces.into_iter().filter(|view| movers.contains(&view.piece.id));
-        let places: BTreeSet<_> = pieces.map(|view| view.cells).collect();
-        let is_shared = places.len() == 1 && !places.contains(&Vec::new());
-        let selected = self.screen.selected.filter(|piece| movers.contains(piece));
-        let mover = selected.or(movers.first().copied().filter(|_| movers.len() == 1 || is_shared));
-        mover.filter(|_| self.blind && self.plan.is_none())
-    }
-
-    fn hint(&self) -> Option<Plan> {
-        self.screen.selected.and_then(|piece| self.game().hint_for(piece)).or_else(|| self.game().hint())
-    }
-
-    fn roll(&self) -> Result<Roll, Refusal> {
+    pub(super) fn roll(&self) -> Result<Roll, Refusal> {
         match self.game().awaiting() {
             Awaiting::Chance(roll) => Ok(roll),
             _ => Err(refusal("There are no dice to roll just now.")),
         }
-    }
-
-    fn enter_die(&mut self, face: u16) -> Result<(), Refusal> {
-        let tray = self.tray(self.roll()?);
-        let sides = tray.next.map_or(0, |throw| tray.roll.throws[throw].die.sides());
-        Refusal::unless((1..=sides).contains(&face), || format!("That needs a whole number from 1 to {sides}."))?;
-        self.screen.dice.push(face);
-        let tray = self.tray(tray.roll);
-        if tray.next.is_some() { Ok(()) } else { self.play(Cause::Decision, Input::Rolled(tray.entered)) }
     }
 
     fn flip(&mut self, piece: PieceId) -> Result<(), Refusal> {
@@ -170,11 +117,12 @@ impl Referee {
             self.finish_restoring();
             return Ok(());
         }
-        match (self.game().awaiting(), &self.plan) {
+        match (self.game().awaiting(), &self.decider) {
             (Awaiting::Reveal(reveal), _) if reveal.private => self.leave_scan(),
             (Awaiting::Reveal(_), _) => self.play(Cause::Decision, Input::NotRevealed),
             (Awaiting::Chore(chore), _) => self.play(Cause::Sequel, chore.as_asked()),
-            (_, Some(plan)) => self.play(Cause::Sequel, Input::Act(plan.action.clone())),
+            (_, Decider::Planned(plan)) => self.play(Cause::Sequel, Input::Act(plan.action.clone())),
+            (_, Decider::Thinking(_)) => Err(refusal("The computer is still thinking.")),
             _ => Err(refusal("Nothing is waiting for the table just now.")),
         }
     }

@@ -1,8 +1,13 @@
 //! What to say when the table and the game disagree, and what "allow it" then means.
 
-use super::explain::{Change, Deed, Difference, Hold, is_wanted_by_chore, offer_to_take};
-use super::{Button, Cause, Command, Question, Referee};
+use super::Referee;
 use crate::games::{Amendment, Awaiting, Icon, Input, Mark, Reading, Refusal, Shape, Tone};
+use crate::referee::command::Command;
+use crate::referee::explain::{Change, Deed, Difference, Hold, is_wanted_by_chore, offer_to_take};
+use crate::referee::log::Cause;
+use crate::referee::sightings::is_face_down;
+use crate::referee::tolerance::NEAR_ENOUGH_MM;
+use crate::referee::view::{Button, Question};
 use crate::table::{Piece, PieceId};
 use crate::text::{capitalised, listed};
 
@@ -28,6 +33,9 @@ impl Complaint {
 
 impl Referee {
     pub(super) fn question(&self) -> Option<Question> {
+        if self.decider.lacks_plan() {
+            return None;
+        }
         let disputed: Vec<_> = self.open.iter().filter_map(|change| Some((change, self.complaint(change)?))).collect();
         let (latest, complaint) = disputed.last()?;
         let together: Vec<_> =
@@ -150,7 +158,7 @@ impl Referee {
         let was = self.game().pieces().into_iter().find(|piece| piece.id == change.id);
         let shape = match (&was, &change.now) {
             (Some(was), Some(now)) if !self.is_at(now, was) => Shape::Arrow(vec![was.at, now.at]),
-            _ => Shape::Ring { centre: change.now.as_ref().or(was.as_ref())?.at, radius_mm: super::NEAR_ENOUGH_MM },
+            _ => Shape::Ring { centre: change.now.as_ref().or(was.as_ref())?.at, radius_mm: NEAR_ENOUGH_MM },
         };
         Some(Mark::new(shape, Tone::Doubt, "?"))
     }
@@ -159,7 +167,7 @@ impl Referee {
     pub(super) fn name_of(&self, id: PieceId) -> String {
         match self.game().view().pieces.into_iter().find(|view| view.piece.id == id) {
             Some(view) if view.piece.figure().is_some() => view.name,
-            Some(view) if super::sightings::is_face_down(&view.piece) => "a token".into(),
+            Some(view) if is_face_down(&view.piece) => "a token".into(),
             Some(view) => format!("the {}", view.name),
             None if id < PieceId::FIRST_FREE => format!("figure {}", id.0),
             None => "a token".into(),

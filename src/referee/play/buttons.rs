@@ -1,8 +1,16 @@
 //! What to say and what can be pressed, for each thing that a game awaits.
 
-use super::{Button, Command, Referee, Tray, View};
-use crate::games::{Amendment, Awaiting, Correction, Die, Gesture, Icon, Mark, Offer, Reveal, Roll, Seat, Shape, Tone};
+use super::Referee;
+use crate::games::{
+    Amendment, Awaiting, Correction, Die, Gesture, Icon, Mark, Offer, Plan, Reveal, Roll, Seat, Shape, Tone,
+};
+use crate::referee::command::Command;
+use crate::referee::computer::Decider;
+use crate::referee::selection::Selection;
+use crate::referee::sightings::is_face_down;
+use crate::referee::view::{Button, View};
 use crate::table::{Face, PieceId};
+use crate::text::capitalised;
 
 /// A die with more faces than this has its number typed.
 const MOST_FACE_BUTTONS: u16 = 20;
@@ -12,48 +20,66 @@ fn go_on(label: &str) -> Button {
 }
 
 impl Referee {
-    pub(super) fn add_choices(&self, view: &mut View) {
+    pub(super) fn add_choices(&self, view: &mut View, selection: &Selection) {
         if self.restoring {
             let left = view.ghosts.iter().filter(|ghost| !ghost.done).count();
-            let has_secrets = view.ghosts.iter().any(|ghost| super::sightings::is_face_down(&ghost.piece));
+            let has_secrets = view.ghosts.iter().any(|ghost| is_face_down(&ghost.piece));
             let secrets = if has_secrets { " Shuffle the unused tokens and keep them face down." } else { "" };
             view.prompt = format!("Put each piece in its ring: {left} to go.{secrets}");
             view.buttons.push(go_on("Carry on"));
             return;
         }
         match self.game().awaiting() {
-            Awaiting::Decide { seat, offers } => match &self.plan {
-                Some(plan) => {
-                    view.prompt = format!("The computer plays: {}", plan.why);
-                    view.marks.extend(plan.marks.iter().cloned());
-                    view.buttons.push(go_on(if plan.moves.is_some() && !self.start.practice {
-                        "It is there"
-                    } else {
-                        "Do it"
-                    }));
-                }
-                None => {
+            Awaiting::Decide { seat, offers } => match &self.decider {
+                Decider::Person => {
                     view.can_hint = true;
-                    self.add_offers(view, seat, offers);
+                    view.needs_press = offers.iter().all(|offer| offer.gesture == Gesture::Press);
+                    self.add_offers(view, seat, offers, selection);
+                }
+                Decider::Thinking(_) => {
+                    view.thinking = true;
+                    view.prompt = "The computer is thinking.".into();
+                }
+                Decider::Planned(plan) => self.add_plan(view, plan, &offers),
+                Decider::Failed(why) => {
+                    view.prompt = "The computer could not choose.".into();
+                    view.notice = Some(format!("{}. The game is as it was.", capitalised(why)));
+                    view.needs_press = true;
+                    view.buttons.push(go_on("Try again"));
+                    view.buttons.push(Button::new(
+                        "Let a person play",
+                        Icon::Yes,
+                        Command::Seat { seat, computer: None },
+                    ));
                 }
             },
-            Awaiting::Chance(roll) => self.add_dice(view, roll),
+            Awaiting::Chance(roll) => self.add_dice(view, roll, selection),
             Awaiting::Reveal(reveal) if reveal.private => self.add_scan(view, &reveal),
-            Awaiting::Reveal(reveal) => self.add_flip(view, &reveal),
+            Awaiting::Reveal(reveal) => self.add_flip(view, &reveal, selection),
             Awaiting::Chore(chore) => {
                 view.prompt = chore.text;
                 view.buttons.push(go_on(if self.start.practice { "Move it for me" } else { "It is there" }));
             }
             Awaiting::Over(_) => {}
         }
-        if let Some(piece) = self.screen.aiming {
+        view.needs_press |= self.no_camera && !view.buttons.is_empty();
+        if let Some(piece) = selection.aiming {
             view.prompt = format!("Show me where {} goes.", self.name_of(piece));
         }
     }
 
+    fn add_plan(&self, view: &mut View, plan: &Plan, offers: &[Offer]) {
+        let is_done_by_hand =
+            |offer: &Offer| offer.action == plan.action && matches!(offer.gesture, Gesture::Flip(_) | Gesture::Take(_));
+        view.prompt = format!("The computer plays: {}", plan.why);
+        view.marks.extend(plan.marks.iter().cloned());
+        view.needs_press = plan.moves.is_none() && !offers.iter().any(is_done_by_hand);
+        view.buttons.push(go_on(if plan.moves.is_some() && !self.start.practice { "It is there" } else { "Do it" }));
+    }
+
     /// Only the selected piece's offers, if it has any.
-    fn add_offers(&self, view: &mut View, seat: Seat, mut offers: Vec<Offer>) {
-        let chosen = self.screen.aiming.or(self.screen.selected);
+    fn add_offers(&self, view: &mut View, seat: Seat, mut offers: Vec<Offer>, selection: &Selection) {
+        let chosen = selection.aiming.or(selection.piece);
         if chosen.is_some() && offers.iter().any(|offer| offer.actor == chosen) {
             offers.retain(|offer| offer.actor.is_none() || offer.actor == chosen);
         }
@@ -74,15 +100,9 @@ impl Referee {
         }));
     }
 
-    pub(super) fn tray(&self, roll: Roll) -> Tray {
-        let mut faces = self.screen.dice.iter().copied();
-        let entered: Vec<Vec<_>> = roll.throws.iter().map(|throw| faces.by_ref().take(throw.count).collect()).collect();
-        let next = roll.throws.iter().zip(&entered).position(|(throw, entered)| entered.len() < throw.count);
-        Tray { roll, entered, next }
-    }
-
-    fn add_dice(&self, view: &mut View, roll: Roll) {
-        let mut tray = self.tray(roll);
+    fn add_dice(&self, view: &mut View, roll: Roll, selection: &Selection) {
+        view.needs_press = true;
+        let mut tray = selection.tray(roll);
         let by_hand = tray.roll.by_hand();
         tray.next = tray.next.filter(|_| by_hand.unwrap_or(self.start.real_dice));
         if let Some(next) = tray.next {
@@ -119,7 +139,7 @@ impl Referee {
     }
 
     fn add_scan(&self, view: &mut View, reveal: &Reveal) {
-        if self.start.practice && view.peek.is_none() {
+        if self.start.practice && self.scan.as_ref().is_none_or(|scan| scan.peek.is_none()) {
             view.prompt = "Everyone else, close your eyes! Then look at the token.".into();
             view.buttons.extend(flip_buttons("Look", Icon::Scan, &reveal.pieces));
         } else if self.start.computers.contains_key(&reveal.seat) {
@@ -128,10 +148,11 @@ impl Referee {
         view.buttons.push(go_on(&reveal.decline));
     }
 
-    fn add_flip(&self, view: &mut View, reveal: &Reveal) {
+    fn add_flip(&self, view: &mut View, reveal: &Reveal, selection: &Selection) {
         let explainer = self.explainer();
         let pocketed = explainer.was_pocketed(reveal, &self.open);
-        let selected = self.screen.selected.filter(|id| reveal.pieces.contains(id));
+        view.needs_press = pocketed.is_some();
+        let selected = selection.piece.filter(|id| reveal.pieces.contains(id));
         let unseen = reveal.pieces.iter().copied().find(|id| !explainer.shows_its_back(*id));
         if self.start.practice {
             view.buttons.extend(flip_buttons("Turn it over", Icon::Token(Face::Down), &reveal.pieces));
@@ -157,18 +178,17 @@ impl Referee {
             && seat == reveal.seat
         {
             offers.retain(|offer| !matches!(offer.gesture, Gesture::Flip(token) if reveal.pieces.contains(&token)));
-            self.add_offers(view, seat, offers);
+            self.add_offers(view, seat, offers, selection);
         }
     }
 
-    pub(super) fn corrections(&self) -> Vec<Button> {
-        let selected = self.screen.selected;
+    pub(super) fn corrections(&self, selected: Option<PieceId>) -> Vec<Button> {
         let correct =
             |correction: Correction| Button::new(correction.label, Icon::Yes, Command::Correct(correction.facts));
         let mut buttons: Vec<_> = self.game().corrections(selected).into_iter().map(correct).collect();
         if let Some(id) = selected {
             let is_known = self.game().pieces().iter().any(|piece| piece.id == id);
-            if let Some(seen) = self.sightings.get(id).filter(|_| !self.blind) {
+            if let Some(seen) = self.sightings.get(id).filter(|_| !self.no_camera) {
                 let label = if is_known { "It belongs where it stands" } else { "Bring it into the game" };
                 buttons.push(Button::new(label, Icon::Move, Command::Place(seen.clone())));
             }
