@@ -51,7 +51,8 @@ pub struct Offer<A = Value> {
 
 impl<A> Offer<A> {
     pub fn press(action: A, label: impl Into<String>, icon: Icon) -> Self {
-        let (label, gesture) = (label.into(), Gesture::Press);
+        let label = label.into();
+        let gesture = Gesture::Press;
         Self {
             action,
             label,

@@ -11,7 +11,8 @@ impl Region {
 
 /// Draws a board's cells, terrain, walls and doors. `is_open` is asked about each door.
 pub fn board_marks(placed: &PlacedBoard, is_open: impl Fn(CellId, CellId) -> bool) -> Vec<Mark> {
-    let (board, cells) = (&placed.board, placed.board.cells());
+    let board = &placed.board;
+    let cells = placed.board.cells();
     let present = || (0..cells.len()).filter(|cell| cells[*cell].ground != Ground::Missing);
     let mut marks = vec![Mark::new(Shape::Region(Region::of_cells(placed, present())), Tone::Quiet, "")];
     let feature = |cell: &CellId| match (cells[*cell].ground, cells[*cell].level) {

@@ -98,7 +98,8 @@ impl Menu {
     pub(super) fn check(&self, choices: &Choices) -> Result<(), Problem> {
         self.check_options(&choices.options)?;
         if !self.seats.contains(&choices.seats.len()) {
-            let (least, most) = (self.seats.start(), self.seats.end());
+            let least = self.seats.start();
+            let most = self.seats.end();
             let seats = if least == most { least.to_string() } else { format!("{least} to {most}") };
             return Err(Problem::new(format!("{} is for {seats} players, not {}", self.title, choices.seats.len())));
         }

@@ -50,7 +50,8 @@ mod tests {
 
     #[test]
     fn every_face_of_a_die_comes_up_equally_often() {
-        let (mut generator, mut counts) = (Generator::seeded(1), [0; 6]);
+        let mut generator = Generator::seeded(1);
+        let mut counts = [0; 6];
         for _ in 0..60_000 {
             counts[usize::from(generator.die(6)) - 1] += 1;
         }

@@ -44,7 +44,8 @@ impl Simulation {
     ) -> Result<Self, Problem> {
         let layout = rules.lay_out(setup, &mut generator)?;
         let game = rules.start(&layout.setup)?;
-        let (seats, given) = (game.view().seats.len(), players.len());
+        let seats = game.view().seats.len();
+        let given = players.len();
         if seats != given {
             return Err(Problem::new(format!("this game has {seats} seats, so give it {seats} players, not {given}")));
         }

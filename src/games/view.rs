@@ -65,7 +65,8 @@ pub struct PieceView {
 
 impl PieceView {
     pub fn new(piece: Piece, name: impl Into<String>, role: Role, radius_mm: f64) -> Self {
-        let (name, detail) = (name.into(), String::new());
+        let name = name.into();
+        let detail = String::new();
         Self {
             piece,
             name,

@@ -28,7 +28,8 @@ pub enum Stage<'a> {
 impl Dash {
     pub fn stage(&self) -> Stage<'_> {
         let (Some(deck), cards) = (&self.config.deck, &self.cards) else { return Stage::RealCards };
-        let (side, left) = (cards.drawn.len() % 2, cards.pile.len() + cards.discards.len());
+        let side = cards.drawn.len() % 2;
+        let left = cards.pile.len() + cards.discards.len();
         match (cards.drawn.first(), cards.category) {
             (Some(card), None) => Stage::Call(deck, *card),
             _ if left + side < 2 => Stage::RollOff,
@@ -57,7 +58,8 @@ impl Dash {
 }
 
 pub fn resolve(race: &mut Race, sides: Sides, input: Input<Action>) {
-    let (game, seats) = (Dash::clone(race), sides.map(seat_of));
+    let game = Dash::clone(race);
+    let seats = sides.map(seat_of);
     let (values, ordering) = match (game.stage(), input) {
         (Stage::RealCards, Input::Verdict(index)) => return decide(race, sides.get(index).copied()),
         (Stage::RealCards | Stage::RollOff, Input::Rolled(faces)) => {

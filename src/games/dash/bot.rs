@@ -43,7 +43,8 @@ impl Judge {
 
     /// What `value` is expected to be once a move and its chain are over.
     fn expect(&self, position: &Position, (hop, how): (Hop, How), links: u8, value: &dyn Fn(&Position) -> f64) -> f64 {
-        let (after, token) = (position.after(hop), hop.token);
+        let after = position.after(hop);
+        let token = hop.token;
         if links == 0 || hop.to == position.step(token) {
             return value(&after);
         }
@@ -119,8 +120,9 @@ impl Dash {
         if choices.iter().any(|(hop, _)| Some(hop.token) == only) {
             choices.retain(|(hop, _)| Some(hop.token) == only);
         }
-        let (judge, position, seat) =
-            (Judge { house: self.config.house, seats: self.seats() }, self.position(), self.chooser());
+        let judge = Judge { house: self.config.house, seats: self.seats() };
+        let position = self.position();
+        let seat = self.chooser();
         let by = |value: &dyn Fn(&Position) -> f64| {
             highest(choices.iter().copied(), |choice| judge.expect(&position, *choice, LINKS, value))
         };
@@ -130,7 +132,8 @@ impl Dash {
             Strength::Fair => by(&|end| judge.lead(end, seat))?,
             Strength::Best => by(&|end| judge.outlook(end, seat))?,
         };
-        let (name, place) = (self.name(hop.token), self.place(hop.token, hop.to));
+        let name = self.name(hop.token);
+        let place = self.place(hop.token, hop.to);
         let deed = if how == How::SentBack {
             format!("Send {name} back to {place}")
         } else {
@@ -143,8 +146,11 @@ impl Dash {
     }
 
     fn why_move(&self, hop: Hop, how: How, strength: Strength) -> String {
-        let (position, Hop { token, to, .. }) = (self.position(), hop);
-        let (after, from, lane) = (position.after(hop), position.step(token), position.lane(token));
+        let position = self.position();
+        let Hop { token, to, .. } = hop;
+        let after = position.after(hop);
+        let from = position.step(token);
+        let lane = position.lane(token);
         let danger = |position: &Position| self.hunters(position, seat_of(token), position.cell(token)).len();
         let lucky_rolls = |position: &Position| {
             let is_lucky = |roll: &usize| {

@@ -20,8 +20,10 @@ impl Tabletop for Dash {
         let Some(token) = self.token_of(piece.id).filter(|token| self.is_in_game(*token)) else {
             return Reading::Nudge;
         };
-        let (position, name) = (self.position(), self.name(token));
-        let (lane, own) = (position.lane(token), position.cell(token));
+        let position = self.position();
+        let name = self.name(token);
+        let lane = position.lane(token);
+        let own = position.cell(token);
         let choice = self.choices().into_iter().find(|(hop, _)| hop.token == token && hop.to != position.step(token));
         let cell = match (self.snap(piece), choice) {
             (Snap::In(cell), _) if cell == own => return Reading::Nudge,
@@ -89,7 +91,8 @@ impl Tabletop for Dash {
             return (0..self.seats()).map(turn).chain(back).collect();
         };
         let Some(token) = self.token_of(id).filter(|token| self.is_in_game(*token)) else { return Vec::new() };
-        let (step, falcon) = (self.position().step(token), self.position().lane(token).falcon());
+        let step = self.position().step(token);
+        let falcon = self.position().lane(token).falcon();
         let mut steps = vec![0, step.saturating_sub(1), (step + 1).min(falcon), falcon];
         steps.dedup();
         steps.retain(|to| *to != step);
@@ -123,7 +126,8 @@ impl Dash {
 
     /// Tokens keep their spaces, so any that the new corners leave elsewhere go with the board.
     fn on_new_corners(&self, corners: &[Spot]) -> Vec<Fact> {
-        let (mut race, position) = (Race::new(self), self.position());
+        let mut race = Race::new(self);
+        let position = self.position();
         race.record(Fact::BoardMoved(corners.to_vec()));
         for token in position.tokens() {
             if !self.tagged || race.snap(&self.piece(token)) != Snap::In(position.cell(token)) {

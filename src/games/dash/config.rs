@@ -127,7 +127,8 @@ impl Config {
     }
 
     pub fn checked(self) -> Result<Self, Problem> {
-        let (seats, lanes) = (self.players.len(), self.course.lanes.len());
+        let seats = self.players.len();
+        let lanes = self.course.lanes.len();
         if !(2..=lanes).contains(&seats) {
             let room = if lanes == 2 { "2".into() } else { format!("2 to {lanes}") };
             return Err(Problem::new(format!("this board is for {room} players, not {seats}")));

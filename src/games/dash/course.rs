@@ -74,7 +74,8 @@ impl Lane {
         let colour = COLOURS[seat];
         let in_ring = |cell| ring.iter().position(|space| *space == cell);
         let one = |word, what: &str| only(board, &seat_mark(word, seat), &format!("{what} for {colour}"));
-        let (start, planet) = (one("start", "Starting Space")?, one("planet", "planet")?);
+        let start = one("start", "Starting Space")?;
+        let planet = one("planet", "planet")?;
         let first = in_ring(start).unwrap_or_default();
         let base = match board.marked(&seat_mark("base", seat)).next() {
             Some(_) => (in_ring(one("base", "ladder base")?).unwrap_or_default() + ring.len() - first) % ring.len() + 1,

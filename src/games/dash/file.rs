@@ -40,7 +40,8 @@ struct PlayerEntry {
 }
 
 pub fn read(text: GameText, options: &[String], purpose: Purpose) -> Result<Setup, Problem> {
-    let (file, mut options) = (text.parse::<File>()?, options.to_vec());
+    let file = text.parse::<File>()?;
+    let mut options = options.to_vec();
     let known = config::menu(&[]).options;
     for option in &file.with {
         let names = known.iter().map(|known| (known.name.as_str(), known.name.clone()));
@@ -63,7 +64,8 @@ pub fn read(text: GameText, options: &[String], purpose: Purpose) -> Result<Setu
     for (seat, entry) in entries.iter().enumerate() {
         let fault = |message: String| text.problem(entry.span(), message);
         let player = entry.get_ref().player(seat, config::tokens_each(&options)).map_err(fault)?;
-        let (own, first) = (player.racers.len(), players.first().map(|first| first.racers.len()));
+        let own = player.racers.len();
+        let first = players.first().map(|first| first.racers.len());
         if let Some(first) = first.filter(|first| purpose == Purpose::Play && *first != own) {
             return Err(fault(format!("{} has {own} tokens. Give every player the same: {first}", player.name)));
         }

@@ -27,7 +27,8 @@ pub fn needs(config: &Config) -> Vec<Needed> {
 }
 
 pub fn lay_out(config: &Config, setup: &Setup) -> Layout {
-    let (game, mut setup) = (Dash::new(config.clone(), setup), setup.clone());
+    let game = Dash::new(config.clone(), setup);
+    let mut setup = setup.clone();
     let missing = game.position().tokens().map(|token| game.piece(token)).collect::<Vec<_>>();
     let table = setup.table();
     setup.pieces.extend(missing.into_iter().filter(|piece| !config.untagged && table.piece(piece.id).is_none()));
@@ -45,7 +46,8 @@ pub fn inspect(config: &Config, setup: &Setup) -> Vec<Check> {
         checks.push(Check { ok: true, text, marks: Vec::new() });
         return checks;
     }
-    let (table, position) = (setup.table(), game.position());
+    let table = setup.table();
+    let position = game.position();
     for (seat, player) in config.players.iter().enumerate() {
         let is_astray = |token: &Token| {
             table.piece(game.piece(*token).id).is_none_or(|seen| game.snap(seen) != Snap::In(position.cell(*token)))
@@ -72,7 +74,8 @@ pub fn inspect(config: &Config, setup: &Setup) -> Vec<Check> {
 impl Dash {
     /// A token starts where the table shows it, if that is on its way. A table with none of them is played untagged.
     pub fn new(config: Config, setup: &Setup) -> Self {
-        let (config, table) = (Arc::new(config), setup.table());
+        let config = Arc::new(config);
+        let table = setup.table();
         let seen = |figure| table.figure(figure).filter(|_| !config.untagged);
         let mut game = Self {
             board: Arc::new(config.course.board.clone().placed(&setup.board_corners)),
@@ -96,7 +99,8 @@ impl Dash {
             let found =
                 seen(racer.figure).and_then(|piece| Some((game.step_under(token, piece, racer.step)?, piece.at)));
             let (step, at) = found.unwrap_or_else(|| (racer.step, game.free_spot(token, racer.step)));
-            (game.steps[token], game.spots[token]) = (Some(step), at);
+            game.steps[token] = Some(step);
+            game.spots[token] = at;
         }
         game
     }
@@ -137,8 +141,10 @@ impl Dash {
         if self.steps[token] == Some(step) {
             return self.spots[token];
         }
-        let (position, board) = (self.position(), &self.board.board);
-        let (lane, cell) = (position.lane(token), position.lane(token).cells[step]);
+        let position = self.position();
+        let board = &self.board.board;
+        let lane = position.lane(token);
+        let cell = position.lane(token).cells[step];
         let pair = |bit: usize| if bit.is_multiple_of(2) { -1.0 } else { 1.0 };
         let within = |index: usize, apart: f64| (pair(index) * apart, pair(index / 2) * apart);
         let shares: Vec<(f64, f64)> = if step == 0 {

@@ -38,7 +38,8 @@ impl Dash {
     }
 
     pub fn offer(&self, hop: Hop, how: How) -> Offer<Action> {
-        let (Hop { token, to, .. }, id) = (hop, self.piece(hop.token).id);
+        let Hop { token, to, .. } = hop;
+        let id = self.piece(hop.token).id;
         let action = Action::of(how, hop, None);
         let region = Region::of_cells(&self.board, [self.position().lane(token).cells[to]]);
         let icon = match (self.position().rival_at(token, to), self.position().after(hop).is_home(token)) {

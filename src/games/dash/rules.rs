@@ -71,7 +71,8 @@ impl GameRules for Dash {
 impl Dash {
     /// The moves from which someone must now choose.
     pub fn choices(&self) -> Vec<(Hop, How)> {
-        let (position, seat) = (self.position(), self.chooser());
+        let position = self.position();
+        let seat = self.chooser();
         match self.pending.last().filter(|_| self.outcome.is_none()) {
             Some(Pending::Move(roll)) => position.moves(seat, *roll).map(|hop| (hop, How::Die)).collect(),
             Some(Pending::Attack(_)) => position.attacks(seat).map(|hop| (hop, How::SentBack)).collect(),

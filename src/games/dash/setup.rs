@@ -43,7 +43,9 @@ impl GameSetup for Dash {
     fn survey(config: Config, setup: &Setup) -> Self {
         let mut game = Self::new(config, setup);
         for piece in &setup.pieces {
-            game.token_of(piece.id).into_iter().for_each(|token| game.spots[token] = piece.at);
+            if let Some(token) = game.token_of(piece.id) {
+                game.spots[token] = piece.at;
+            }
         }
         game
     }

@@ -173,7 +173,8 @@ impl Dash {
             Fact::Rolled(ref dice) => self.shown = Shown { dice: dice.clone(), ..Shown::default() },
             Fact::WentFirst(seat) if seat < self.seats() => self.first = seat,
             Fact::TurnBegan { seat, round } if seat < self.seats() => {
-                (self.turn, self.round) = (seat, round);
+                self.turn = seat;
+                self.round = round;
                 self.pending.clear();
                 self.shown.dice.clear();
                 self.cards.discard();
@@ -184,7 +185,8 @@ impl Dash {
                 self.cards.discard();
             }
             Fact::Moved { token, to, at, .. } if self.is_step_of(token, to) => {
-                (self.steps[token], self.spots[token]) = (Some(to), at);
+                self.steps[token] = Some(to);
+                self.spots[token] = at;
             }
             Fact::Nudged { token, at } if self.is_in_game(token) => self.spots[token] = at,
             Fact::Removed(token) if self.is_in_game(token) => self.steps[token] = None,
@@ -216,7 +218,8 @@ impl Dash {
 impl Cards {
     fn discard(&mut self) {
         self.discards.append(&mut self.drawn);
-        (self.category, self.tied) = (None, false);
+        self.category = None;
+        self.tied = false;
     }
 
     /// The cards from which the next draw comes.

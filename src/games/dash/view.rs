@@ -40,9 +40,11 @@ impl Presentation for Dash {
     }
 
     fn view(&self) -> GameView {
-        let (position, is_running) = (self.position(), self.round > 0 && self.outcome.is_none());
+        let position = self.position();
+        let is_running = self.round > 0 && self.outcome.is_none();
         let seat = |seat| {
-            let (home, all) = (position.standing(seat).0, position.tokens_of(seat).count());
+            let home = position.standing(seat).0;
+            let all = position.tokens_of(seat).count();
             let badges = vec![Badge::new(Icon::Star, format!("{home} of {all} in the Falcon"))];
             SeatView { name: self.seat_name(seat).into(), score: home as i32, badges }
         };
@@ -88,7 +90,8 @@ impl Presentation for Dash {
 
 impl Dash {
     fn piece_view(&self, token: Token) -> PieceView {
-        let (step, falcon) = (self.position().step(token), self.position().lane(token).falcon());
+        let step = self.position().step(token);
+        let falcon = self.position().lane(token).falcon();
         let detail = match falcon - step {
             0 => "In the Falcon".into(),
             left => format!("On {}, {left} to go", self.place(token, step)),
@@ -138,7 +141,8 @@ impl Dash {
     }
 
     pub fn board_marks(&self) -> Vec<Mark> {
-        let (course, cells) = (&self.config.course, 0..self.board.board.cells().len());
+        let course = &self.config.course;
+        let cells = 0..self.board.board.cells().len();
         let region = |cells: Vec<CellId>| Shape::Region(Region::of_cells(&self.board, cells));
         let space = |cell| {
             let number = course.ring.iter().position(|other| *other == cell).map(|index| (index + 1).to_string());
@@ -172,8 +176,11 @@ impl Dash {
 
     /// An arrow along the spaces, a ring that says what happens at the end, and R2-D2's jump if one follows.
     pub fn path_marks(&self, hop: Hop, how: How) -> Vec<Mark> {
-        let (position, Hop { token, to, counted }) = (self.position(), hop);
-        let (lane, from, tone) = (position.lane(token), position.step(token), Tone::Seat(seat_of(token)));
+        let position = self.position();
+        let Hop { token, to, counted } = hop;
+        let lane = position.lane(token);
+        let from = position.step(token);
+        let tone = Tone::Seat(seat_of(token));
         let centre = |step: usize| self.board.centre(lane.cells[step]);
         let along = |count| if how == How::SentBack { from.saturating_sub(count) } else { lane.ahead(from, count) };
         let mut path: Vec<_> =
@@ -182,7 +189,9 @@ impl Dash {
         let ring =
             |step| Shape::Ring { centre: centre(step), radius_mm: self.board.board.width_mm(lane.cells[step]) / 2.0 };
         let mut marks = vec![Mark::new(ring(to), Tone::Attention, self.result_of(hop, how))];
-        marks.extend((path.len() > 1).then(|| Mark::new(Shape::Arrow(path), tone, "")));
+        if path.len() > 1 {
+            marks.push(Mark::new(Shape::Arrow(path), tone, ""));
+        }
         marks.extend(self.jump_after(hop, how).map(|end| Mark::new(ring(end), Tone::Doubt, "then here")));
         marks
     }
@@ -190,7 +199,8 @@ impl Dash {
     /// The opponents of a seat who could land on a space, each with a roll that does it.
     pub fn hunters(&self, position: &Position, seat: Seat, cell: CellId) -> Vec<(Token, usize)> {
         let lands = |token: Token, roll: usize| {
-            let (hop, lane) = (position.forwards(token, roll), position.lane(token));
+            let hop = position.forwards(token, roll);
+            let lane = position.lane(token);
             hop.counted > 0 && lane.is_shared(hop.to) && lane.cells[hop.to] == cell
         };
         let opponents = position.tokens().filter(|token| seat_of(*token) != seat);

@@ -152,7 +152,8 @@ impl Dash {
     }
 
     fn move_note(&self, token: Token, to: Step, how: How) -> Note {
-        let (name, place) = (self.name(token), self.place(token, to));
+        let name = self.name(token);
+        let place = self.place(token, to);
         if self.is_step_of(token, to) && to == self.position().lane(token).falcon() {
             return Note::marked(Marker::Capture, format!("{name} reaches the Falcon!"));
         }

@@ -79,7 +79,9 @@ impl Workshop for DashWorkshop {
             blurb += &format!(" {} has no {category}, so nobody can call that.", card.name());
         }
         let own = MenuOption { name: OWN_CARDS.into(), title: "Cards we added".into(), blurb };
-        menu.options.extend((!cards.is_empty()).then_some(own));
+        if !cards.is_empty() {
+            menu.options.push(own);
+        }
         menu
     }
 

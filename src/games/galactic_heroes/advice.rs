@@ -28,8 +28,10 @@ fn hero_advice(game: &GalacticHeroes, hero: &Hero) -> HeroAdvice {
         advice.actions.push(ActionAdvice::of_move());
     }
     for (deed, reach) in game.deeds(hero) {
-        let ((name, icon), label) = (deed.sign(), capitalised(&game.deed_words(deed)));
-        let (odds, too_close_to_call) = (game.odds_of(hero, deed), reach.too_close_to_call);
+        let (name, icon) = deed.sign();
+        let label = capitalised(&game.deed_words(deed));
+        let odds = game.odds_of(hero, deed);
+        let too_close_to_call = reach.too_close_to_call;
         let list = if reach.within { &mut advice.actions } else { &mut advice.near_misses };
         list.push(ActionAdvice { name, label, icon, target: deed.target(), odds, too_close_to_call });
     }
@@ -38,7 +40,8 @@ fn hero_advice(game: &GalacticHeroes, hero: &Hero) -> HeroAdvice {
 
 impl GalacticHeroes {
     pub(super) fn enemy_plan(&self, enemy: &Piece) -> EnemyPlan {
-        let (name, nearest) = (capitalised(&self.name(enemy.id)), self.nearest_heroes(enemy));
+        let name = capitalised(&self.name(enemy.id));
+        let nearest = self.nearest_heroes(enemy);
         let idle = EnemyPlan {
             piece: enemy.id,
             target: None,
@@ -51,7 +54,8 @@ impl GalacticHeroes {
             reason: format!("{name} stands still: there is nobody to attack."),
         };
         let Some((hero, tied)) = nearest.split_first() else { return idle };
-        let (range, (walk, range_after)) = (self.range(enemy, &hero.piece), self.pursuit(enemy, hero));
+        let range = self.range(enemy, &hero.piece);
+        let (walk, range_after) = self.pursuit(enemy, hero);
         let attacks = range_after.reach(self.stick_mm).within && self.is_fair_game(hero);
         let too_close_to_call = [range, range_after].iter().any(|range| range.reach(self.stick_mm).too_close_to_call);
         let does = match (&walk, attacks) {

@@ -164,7 +164,8 @@ fn goals<'a>(game: &GalacticHeroes, hero: &'a Hero) -> Vec<Goal<'a>> {
 fn goal<'a>(game: &GalacticHeroes, hero: &'a Hero, deed: Deed, target: &Piece, detour_mm: f64) -> Option<Goal<'a>> {
     let shoots = matches!(deed, Deed::Ranged(_));
     let on_foot = game.gun_of(hero).is_some() && !shoots && !matches!(deed, Deed::Flip(_));
-    let (range, stride) = (game.range(&hero.piece, target).mm, game.mover(hero, on_foot).1);
+    let range = game.range(&hero.piece, target).mm;
+    let stride = game.mover(hero, on_foot).1;
     let reach = if shoots { game.shot_mm(hero) } else { game.config.house.next_to.mm() };
     let moves = match game.permits(hero, deed) {
         Ok(reach) if reach.within => 0,

@@ -147,8 +147,12 @@ fn corrections(game: &GalacticHeroes, piece: Option<PieceId>) -> Vec<Correction<
     match piece {
         None => corrections.of_the_game(),
         Some(id) => {
-            game.hero(id).into_iter().for_each(|hero| corrections.of_hero(hero));
-            game.chip(id).into_iter().for_each(|chip| corrections.of_chip(chip));
+            if let Some(hero) = game.hero(id) {
+                corrections.of_hero(hero);
+            }
+            if let Some(chip) = game.chip(id) {
+                corrections.of_chip(chip);
+            }
             if game.enemy(id).is_some() {
                 corrections.for_each_seat(
                     |player| format!("{player} has caught {}", game.name(id)),
@@ -222,7 +226,9 @@ impl Corrections<'_> {
     }
 
     fn of_hero(&mut self, hero: &Hero) {
-        let (game, id, name) = (self.game, hero.id(), &hero.card.name);
+        let game = self.game;
+        let id = hero.id();
+        let name = &hero.card.name;
         if hero.stunned {
             self.state(format!("{name} is not stunned"), Fact::Recovered(id));
         } else {
@@ -251,7 +257,8 @@ impl Corrections<'_> {
     }
 
     fn of_chip(&mut self, chip: &Chip) {
-        let (game, id) = (self.game, chip.piece.id);
+        let game = self.game;
+        let id = chip.piece.id;
         self.for_each_seat(|player| format!("{player} has won it"), |play, seat| collect(play, id, seat));
         if chip.place != Place::Table {
             return self.add("It is back on the table".into(), |play| put_back(play, &chip.piece));

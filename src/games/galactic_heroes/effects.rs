@@ -37,7 +37,9 @@ pub fn drop_beside(play: &mut Play, chip: &Piece, hero: PieceId) {
 pub fn drop_loot(play: &mut Play, hero: PieceId) {
     let carried: Vec<_> =
         play.chips_at(Place::With(hero)).filter(|chip| chip.is_loot()).map(|chip| chip.piece.clone()).collect();
-    carried.iter().for_each(|loot| drop_beside(play, loot, hero));
+    for loot in carried.iter() {
+        drop_beside(play, loot, hero);
+    }
 }
 
 pub fn stun(play: &mut Play, hero: PieceId) {
@@ -70,7 +72,9 @@ pub fn leave(play: &mut Play, id: PieceId) {
         play.record(Fact::Removed(leaver.id));
     }
     let carried: Vec<_> = play.chips_at(Place::With(id)).map(|chip| chip.piece.id).collect();
-    carried.into_iter().for_each(|chip| collect(play, chip, seat));
+    for chip in carried {
+        collect(play, chip, seat);
+    }
     if hero.card.prisoner {
         play.record(Fact::Progressed);
         play.record(Fact::Bonus { seat, points: 1 });
@@ -106,7 +110,8 @@ fn trap(play: &mut Play, id: PieceId, token: PieceId) {
 }
 
 pub fn arrive(play: &mut Play, token: PieceId, arrival: Arrival, piece: Piece) {
-    let (by, piece) = (piece.id, Piece { seen: true, ..piece });
+    let by = piece.id;
+    let piece = Piece { seen: true, ..piece };
     play.record(if arrival == Arrival::Prisoner { Fact::PrisonerFound(piece) } else { Fact::EnemyArrived(piece) });
     let hoard = play.chips_at(Place::Hoard).filter(|_| arrival == Arrival::Boss).map(|chip| chip.piece.id);
     for token in hoard.chain([token]).collect::<Vec<_>>() {

@@ -121,19 +121,30 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
         }
         Fact::RolledOff(faces) => {
             game.last_trial = None;
-            game.last_roll_off.iter_mut().for_each(|(_, shown)| shown.clone_from(faces));
+            if let Some((_, shown)) = &mut game.last_roll_off {
+                shown.clone_from(faces);
+            }
         }
         Fact::GoesFirst(seat) => game.first = *seat,
         Fact::MainLootIs { data } => game.main_loot_is_data = *data,
         Fact::TurnBegan { round, turn } => {
-            (game.round, game.turn, game.outcome) = (*round, *turn, None);
-            (game.active, game.ordered, game.order_given) = (None, None, false);
+            game.round = *round;
+            game.turn = *turn;
+            game.outcome = None;
+            game.active = None;
+            game.ordered = None;
+            game.order_given = false;
             game.scanners.clear();
-            game.heroes.iter_mut().for_each(|hero| hero.actions = 0);
+            for hero in &mut game.heroes {
+                hero.actions = 0;
+            }
         }
         Fact::Activated(hero) => game.active = Some(*hero),
         Fact::ActionsLeft { hero, actions } => game.change_hero(*hero, |hero| hero.actions = *actions),
-        Fact::Ordered { hero, .. } => (game.ordered, game.order_given) = (Some(*hero), true),
+        Fact::Ordered { hero, .. } => {
+            game.ordered = Some(*hero);
+            game.order_given = true;
+        }
         Fact::OrderDone => game.ordered = None,
         Fact::Moved(piece) => {
             // Dice stay on show while the enemies walk, since nobody has had to press anything.
@@ -152,7 +163,10 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
                 game.place(&vehicle);
             }
         }
-        Fact::Unseated(hero) => game.change_hero(*hero, |hero| (hero.ride, hero.piece.seen) = (None, true)),
+        Fact::Unseated(hero) => game.change_hero(*hero, |hero| {
+            hero.ride = None;
+            hero.piece.seen = true;
+        }),
         Fact::Flipped { token, face } => game.change_chip(*token, |chip| chip.piece.kind = PieceKind::Token(*face)),
         Fact::Scanned { scout, token, face } => {
             game.scanners.push(*scout);
@@ -170,17 +184,25 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
         }
         Fact::Joined { hero, seat } => game.change_hero(*hero, |hero| hero.seat = Some(*seat)),
         Fact::Held { token, by } => game.change_chip(*token, |chip| {
-            (chip.place, chip.taken) = (Place::With(*by), chip.taken || chip.is_loot());
+            chip.place = Place::With(*by);
+            chip.taken = chip.taken || chip.is_loot();
         }),
         Fact::Hoarded(token) => game.change_chip(*token, |chip| chip.place = Place::Hoard),
-        Fact::Won { token, seat } => {
-            game.change_chip(*token, |chip| (chip.place, chip.taken) = (Place::Won(*seat), true))
-        }
+        Fact::Won { token, seat } => game.change_chip(*token, |chip| {
+            chip.place = Place::Won(*seat);
+            chip.taken = true;
+        }),
         Fact::Lost(token) => game.change_chip(*token, |chip| chip.place = Place::Lost),
         Fact::HalfDownloaded { token, seat } => game.change_chip(*token, |chip| chip.half_downloaded.push(*seat)),
-        Fact::Stunned(hero) => game.change_hero(*hero, |hero| (hero.stunned, hero.stirring) = (true, false)),
+        Fact::Stunned(hero) => game.change_hero(*hero, |hero| {
+            hero.stunned = true;
+            hero.stirring = false;
+        }),
         Fact::Stirred(hero) => game.change_hero(*hero, |hero| hero.stirring = true),
-        Fact::Recovered(hero) => game.change_hero(*hero, |hero| (hero.stunned, hero.stirring) = (false, false)),
+        Fact::Recovered(hero) => game.change_hero(*hero, |hero| {
+            hero.stunned = false;
+            hero.stirring = false;
+        }),
         Fact::Trapped(hero) => game.change_hero(*hero, |hero| hero.trapped = true),
         Fact::Freed(hero) => game.change_hero(*hero, |hero| hero.trapped = false),
         Fact::Rolled(faces) => game.change_trial(|trial| trial.show(faces)),
@@ -188,7 +210,8 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
         Fact::Rerolling { side, die } => game.change_trial(|trial| trial.rerolling = Some((*side, *die))),
         Fact::Rerolled(face) => game.change_trial(|trial| trial.show_reroll(*face)),
         Fact::Judged(_) => {
-            (game.last_trial, game.last_roll_off) = (game.trial().cloned(), None);
+            game.last_trial = game.trial().cloned();
+            game.last_roll_off = None;
             game.steps.pop();
         }
         Fact::Bonus { seat, points } => {
@@ -197,7 +220,10 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
             }
         }
         Fact::Progressed => game.lively_round = game.round,
-        Fact::Remeasured { stick, terrain } => (game.stick_mm, game.terrain) = (stick.mm(), Arc::new(terrain.clone())),
+        Fact::Remeasured { stick, terrain } => {
+            game.stick_mm = stick.mm();
+            game.terrain = Arc::new(terrain.clone());
+        }
         Fact::Resumed => game.outcome = None,
         Fact::Ended(outcome) => game.outcome = Some(outcome.clone()),
     }
@@ -233,15 +259,17 @@ impl GalacticHeroes {
         let piece = Piece { seen: true, ..piece.clone() };
         let id = piece.id;
         if let Some(hero) = self.heroes.iter_mut().find(|hero| hero.id() == id) {
-            (hero.piece, hero.presence) = (piece, Presence::Here);
+            hero.piece = piece;
+            hero.presence = Presence::Here;
         } else if let Some(vehicle) = self.vehicles.iter_mut().find(|vehicle| vehicle.piece.id == id) {
-            self.heroes
-                .iter_mut()
-                .filter(|hero| hero.ride == Some(id))
-                .for_each(|hero| hero.follow(&piece, Presence::Here));
-            (vehicle.piece, vehicle.presence) = (piece, Presence::Here);
+            for hero in self.heroes.iter_mut().filter(|hero| hero.ride == Some(id)) {
+                hero.follow(&piece, Presence::Here);
+            }
+            vehicle.piece = piece;
+            vehicle.presence = Presence::Here;
         } else if let Some(chip) = self.chips.iter_mut().find(|chip| chip.piece.id == id) {
-            (chip.piece, chip.place) = (Piece { kind: chip.piece.kind, ..piece }, Place::Table);
+            chip.piece = Piece { kind: chip.piece.kind, ..piece };
+            chip.place = Place::Table;
         } else if let Some(known) = self.enemies.iter_mut().chain(&mut self.markers).find(|known| known.id == id) {
             *known = piece;
         } else {
@@ -254,11 +282,13 @@ impl GalacticHeroes {
     }
 
     fn remove(&mut self, id: PieceId) {
-        self.change_hero(id, |hero| (hero.presence, hero.ride) = (Presence::Gone, None));
-        self.vehicles
-            .iter_mut()
-            .filter(|vehicle| vehicle.piece.id == id)
-            .for_each(|vehicle| vehicle.presence = Presence::Gone);
+        self.change_hero(id, |hero| {
+            hero.presence = Presence::Gone;
+            hero.ride = None;
+        });
+        for vehicle in self.vehicles.iter_mut().filter(|vehicle| vehicle.piece.id == id) {
+            vehicle.presence = Presence::Gone;
+        }
         self.enemies.retain(|enemy| enemy.id != id);
         self.markers.retain(|marker| marker.id != id);
     }

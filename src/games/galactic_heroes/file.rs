@@ -166,7 +166,8 @@ impl GameFile {
                     text.problem(entry.outline.span(), format!("a table has at most {MOST_SCENERY} pieces of scenery"))
                 );
             }
-            let (outline, height_mm) = (outline(text, &entry.outline)?, text.length(&entry.height)?.mm());
+            let outline = outline(text, &entry.outline)?;
+            let height_mm = text.length(&entry.height)?.mm();
             setup.terrain.scenery.push(Scenery { outline, height_mm, standable: entry.standable.unwrap_or(true) });
         }
         Ok(setup)
@@ -208,7 +209,8 @@ impl Reader<'_> {
         file.vehicle.iter().try_for_each(|vehicle| self.vehicle(vehicle, None))?;
         for entry in &file.enemy {
             let figure = self.figure(&entry.figure, entry.at.as_ref())?;
-            let (name, boss) = (Name::given(entry.name.as_ref()), entry.boss.unwrap_or(figure == BOSS_FIGURE));
+            let name = Name::given(entry.name.as_ref());
+            let boss = entry.boss.unwrap_or(figure == BOSS_FIGURE);
             self.config.enemies.push(EnemyCard {
                 figure,
                 name: name.map(Into::into),
@@ -231,7 +233,8 @@ impl Reader<'_> {
         };
         let HeroEntry { officer, leader, scout, speeder, stunned, trapped, .. } = *entry;
         let name = Name::given(entry.name.as_ref()).unwrap_or_else(|| format!("Hero {figure}"));
-        let (seat, kind) = (Some(seat), kind.clone());
+        let seat = Some(seat);
+        let kind = kind.clone();
         let card = HeroCard {
             figure,
             name: name.into(),

@@ -98,7 +98,8 @@ pub fn pick_on(play: &mut Play, enemy: PieceId, among: Vec<PieceId>) {
     }
     let Some((piece, hero)) = play.enemy(enemy).zip(among.first().and_then(|hero| play.hero(*hero))) else { return };
     let (walk, range) = play.pursuit(piece, hero);
-    let (target, attacks) = (hero.id(), range.reach(play.stick_mm).within && play.is_fair_game(hero));
+    let target = hero.id();
+    let attacks = range.reach(play.stick_mm).within && play.is_fair_game(hero);
     match walk {
         Some(enemy) => play.record(Fact::Asked(Step::Walk { enemy, target, attacks })),
         None if attacks => enemy_attacks(play, enemy, target),
@@ -114,7 +115,8 @@ pub fn enemy_attacks(play: &mut Play, enemy: PieceId, target: PieceId) {
 
 pub fn judge(play: &mut Play, trial: &Trial, ending: Ending) {
     play.record(Fact::Judged(ending));
-    let (actor, target) = (trial.actor(), trial.target);
+    let actor = trial.actor();
+    let target = trial.target;
     let seat = play.hero(actor).and_then(|hero| hero.seat);
     match (ending, trial.skill, seat) {
         (Ending::Nothing, ..) => {}

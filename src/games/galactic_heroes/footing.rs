@@ -86,7 +86,8 @@ impl Lines {
         let along = |spot: Spot| (spot.x - self.origin.x) * cos + (spot.y - self.origin.y) * sin;
         let line_at = |spot: Spot| ((spot.y - self.origin.y) * cos - (spot.x - self.origin.x) * sin) / self.spacing_mm;
         for (a, b) in outline.sides() {
-            let (line_a, line_b) = (line_at(a), line_at(b));
+            let line_a = line_at(a);
+            let line_b = line_at(b);
             // A side includes only its lower end, so that a line through a corner crosses the right number of times.
             let first = line_a.min(line_b).ceil() as usize;
             let end = line_a.max(line_b).ceil() as usize;

@@ -121,7 +121,9 @@ impl Guide<'_> {
             "Move the ringed tokens over a stick from the centre.",
         );
         let circle = Mark::new(Shape::Ring { centre, radius_mm: stick_mm }, Tone::Quiet, "Keep clear");
-        self.checks.last_mut().into_iter().for_each(|check| check.marks.push(circle.clone()));
+        if let Some(check) = self.checks.last_mut() {
+            check.marks.push(circle.clone());
+        }
     }
 
     fn loot(&mut self) {

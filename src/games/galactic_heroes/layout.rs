@@ -17,7 +17,9 @@ const TOKEN_SPACING_MM: f64 = 90.0;
 pub fn needs(config: &Config) -> Vec<Needed> {
     let need = |kind, name: &str, seat, role| Needed { kind, name: name.into(), seat, role };
     let figure = |figure, name: &str, seat, role| need(PieceKind::Figure(figure), name, seat, role);
-    let (options, tokens, boss) = (config.options, config.tokens, config.boss_figure());
+    let options = config.options;
+    let tokens = config.tokens;
+    let boss = config.boss_figure();
     let mut needs: Vec<_> =
         config.heroes.iter().map(|card| figure(card.figure, &card.name, card.seat, Role::Hero)).collect();
     needs.extend(config.vehicles.iter().map(|card| figure(card.figure, &card.name, card.seat, Role::Vehicle)));
@@ -33,7 +35,9 @@ pub fn needs(config: &Config) -> Vec<Needed> {
         );
         needs.extend([1, 2].map(|exit| need(PieceKind::Exit(exit), "Exit", None, Role::Marker)));
     }
-    needs.extend(options.breakout.then(|| need(PieceKind::Centre, "Centre", None, Role::Marker)));
+    if options.breakout {
+        needs.push(need(PieceKind::Centre, "Centre", None, Role::Marker));
+    }
     if options.loot {
         let each = config.players.iter().flat_map(|_| [LootKind::Data, LootKind::Physical]);
         needs.extend(
@@ -106,11 +110,13 @@ impl Layer<'_> {
         const CHOICES: usize = 6;
         const MOST_TRIES: usize = 600;
         let (low, high) = self.area.bounds();
-        let (mut best, mut fitting) = ((false, 0.0, self.area.centre()), 0);
+        let mut best = (false, 0.0, self.area.centre());
+        let mut fitting = 0;
         for _ in 0..MOST_TRIES {
             let spot = Spot::on_table(self.generator.between(low.x, high.x), self.generator.between(low.y, high.y));
             let Some(spot) = standing_at(&self.setup.terrain, spot) else { continue };
-            let (fit, room) = (fits(self, spot) && self.is_well_inside(spot), self.room_at(spot, |_| true));
+            let fit = fits(self, spot) && self.is_well_inside(spot);
+            let room = self.room_at(spot, |_| true);
             if (fit, room) > (best.0, best.1) {
                 best = (fit, room, spot);
             }
@@ -132,7 +138,8 @@ impl Layer<'_> {
     }
 
     fn markers(&mut self) {
-        let ((low, high), centre) = (self.area.bounds(), self.area.centre());
+        let (low, high) = self.area.bounds();
+        let centre = self.area.centre();
         if self.config.options.prison_break {
             self.put_near(PieceKind::Exit(1), Spot::on_table(low.x + MARGIN_MM, centre.y));
             self.put_near(PieceKind::Exit(2), Spot::on_table(high.x - MARGIN_MM, centre.y));
@@ -155,7 +162,8 @@ impl Layer<'_> {
     }
 
     fn resident_vehicles(&mut self) {
-        let (centre, residents) = (self.centre(), self.config.vehicles.iter().filter(|card| card.seat.is_none()));
+        let centre = self.centre();
+        let residents = self.config.vehicles.iter().filter(|card| card.seat.is_none());
         for (card, turn) in residents.zip(0..) {
             self.put_near(PieceKind::Figure(card.figure), centre.step(f64::from(turn) * 2.1, 160.0));
         }
@@ -176,7 +184,8 @@ impl Layer<'_> {
 
     fn tokens(&mut self) {
         let clear_mm = self.setup.stick_mm() + TOKEN_RADIUS_MM;
-        let (centre, breakout) = (self.centre(), self.config.options.breakout);
+        let centre = self.centre();
+        let breakout = self.config.options.breakout;
         for _ in self.config.tokens.faces() {
             self.scatter(PieceKind::Token(Face::Down), |_, spot| !breakout || spot.flat_distance_to(centre) > clear_mm);
         }

@@ -39,7 +39,9 @@ pub struct Chances {
 impl Hand {
     pub fn of(faces: &[u16]) -> Self {
         let mut hand = Self::default();
-        hand.0.iter_mut().zip(faces).for_each(|(slot, face)| *slot = *face as u8);
+        for (slot, face) in hand.0.iter_mut().zip(faces) {
+            *slot = *face as u8;
+        }
         hand.sorted()
     }
 
@@ -142,7 +144,8 @@ pub fn quote(query: OddsQuery) -> Result<Odds, Problem> {
         let refusal = || Problem::new(format!("each side rolls 1 to {MOST_DICE} dice, not {count}"));
         dice.map(|dice| Pool { dice, reroll }).ok_or_else(refusal)
     };
-    let (attacker, defender) = (pool(query.attack, Reroller::Attacker)?, pool(query.defense, Reroller::Defender)?);
+    let attacker = pool(query.attack, Reroller::Attacker)?;
+    let defender = pool(query.defense, Reroller::Defender)?;
     let words = |pool: Pool| format!("{}{}", dice_words(pool.dice), if pool.reroll { " and a reroll" } else { "" });
     let of = format!("an attack with {} beats {}", words(attacker), words(defender));
     Ok(Odds { chance: before(attacker, Need::Beat(defender)).success, of })

@@ -166,14 +166,19 @@ fn after_move(play: &mut Play, id: PieceId) {
 }
 
 fn perform(play: &mut Play, hero: &Hero, deed: Deed) {
-    let (id, is_chip) = (hero.id(), deed.target().is_some_and(|target| play.chip(target).is_some()));
+    let id = hero.id();
+    let is_chip = deed.target().is_some_and(|target| play.chip(target).is_some());
     match deed {
         Deed::Recover if hero.card.kind.slow_to_recover && hero.stunned && !hero.stirring => {
             play.record(Fact::Stirred(id))
         }
         Deed::Recover => play.record(Fact::Recovered(id)),
         Deed::PickUp(chip) if play.chip(chip).is_some_and(|chip| chip.is_loot()) => take_loot(play, chip, id),
-        Deed::PickUp(token) if is_chip => hero.seat.into_iter().for_each(|seat| collect(play, token, seat)),
+        Deed::PickUp(token) if is_chip => {
+            if let Some(seat) = hero.seat {
+                collect(play, token, seat);
+            }
+        }
         Deed::Flip(token) => play.record(Fact::Asked(Step::Flip { hero: id, tokens: vec![token] })),
         Deed::Board(vehicle) => board(play, id, vehicle),
         Deed::Leave => leave(play, id),

@@ -31,7 +31,8 @@ pub fn seat_spot(terrain: &Terrain, seat: Seat, seats: usize) -> Spot {
         4 => seat + seat / 2,
         _ => seat,
     };
-    let ((low, high), (across, up)) = (area_of(terrain).bounds(), PLACES[place % PLACES.len()]);
+    let (low, high) = area_of(terrain).bounds();
+    let (across, up) = PLACES[place % PLACES.len()];
     let inset = |low: f64, high: f64, share: f64| low + MARGIN_MM + (high - low - 2.0 * MARGIN_MM) * share;
     Spot::on_table(inset(low.x, high.x, across), inset(low.y, high.y, up))
 }

@@ -49,7 +49,8 @@ pub fn compose(choices: &Choices) -> Result<Setup, Problem> {
         let member = |number: i64| &seat.members[number as usize - 1];
         for hero in &mut entry.hero {
             let chosen = member(*hero.figure.get_ref());
-            (*hero.figure.get_mut(), hero.name) = (chosen.figure.into(), Some(Name::cut_to_fit(&chosen.name)));
+            *hero.figure.get_mut() = chosen.figure.into();
+            hero.name = Some(Name::cut_to_fit(&chosen.name));
         }
         for vehicle in &mut entry.vehicle {
             vehicle.name = Some(Name::cut_to_fit(&member(*vehicle.figure.get_ref()).name));

@@ -19,7 +19,8 @@ pub fn nearest_spot(
     reach_mm: f64,
     is_clear: impl Fn(Spot) -> bool,
 ) -> Option<Spot> {
-    let (back, innermost) = (goal.heading_to(from), (from.flat_distance_to(goal) - reach_mm).max(0.0));
+    let back = goal.heading_to(from);
+    let innermost = (from.flat_distance_to(goal) - reach_mm).max(0.0);
     (0..MOST_SEARCH_RINGS).find_map(|ring| {
         let radius = innermost + f64::from(ring) * SEARCH_STEP_MM;
         let turn = (SEARCH_STEP_MM / radius).clamp(0.001, PI);

@@ -88,7 +88,9 @@ impl GalacticHeroes {
         let config = &self.config;
         match piece.kind {
             PieceKind::Figure(figure) if playing => {
-                self.enemies.extend(config.enemy_card(figure).is_some_and(|card| card.placed).then_some(piece));
+                if config.enemy_card(figure).is_some_and(|card| card.placed) {
+                    self.enemies.push(piece);
+                }
             }
             PieceKind::Figure(figure) if self.is_enemy_figure(figure) => self.enemies.push(piece),
             PieceKind::Figure(figure) if figure < BOSS_FIGURE && !config.lists(figure) => {

@@ -126,7 +126,9 @@ impl Trial {
     }
 
     pub fn show(&mut self, faces: &[Vec<u16>]) {
-        self.sides.iter_mut().zip(faces).for_each(|(side, faces)| side.faces.clone_from(faces));
+        for (side, faces) in self.sides.iter_mut().zip(faces) {
+            side.faces.clone_from(faces);
+        }
     }
 
     pub fn keep(&mut self, side: usize) {

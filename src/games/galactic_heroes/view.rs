@@ -188,7 +188,8 @@ fn piece_view(game: &GalacticHeroes, piece: &Piece) -> PieceView {
     if let Some(hero) = game.hero(piece.id) {
         let in_turn = hero.seat.is_some() && hero.seat == game.seat_in_turn();
         let actions = in_turn.then(|| ((hero.actions + u8::from(game.ordered == Some(piece.id))).min(2), 2));
-        let (detail, badges) = (hero.card.detail(), hero_badges(game, hero));
+        let detail = hero.card.detail();
+        let badges = hero_badges(game, hero);
         PieceView { detail, seat: hero.seat, badges, actions, ..plain(hero.card.name.to_string(), Role::Hero) }
     } else if let Some(vehicle) = game.vehicle(piece.id) {
         let seat = game.pilot_of(piece.id).and_then(|pilot| pilot.seat);

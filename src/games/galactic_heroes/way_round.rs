@@ -40,8 +40,10 @@ fn sample(walker: &Walker, destination: &Destination, lines_per_move: u32) -> Op
     // The lines are fixed to the table, so that each move finds the way that the last one began.
     let on_a_line = |mm: f64| (mm / walker.stride_mm).floor() * walker.stride_mm + LINE_SHIFT * spacing_mm;
     let (low, high) = window.bounds();
-    let (left, bottom) = (on_a_line(low.x), on_a_line(low.y));
-    let (across_mm, up_mm) = (high.x - left, high.y - bottom);
+    let left = on_a_line(low.x);
+    let bottom = on_a_line(low.y);
+    let across_mm = high.x - left;
+    let up_mm = high.y - bottom;
     let count = |mm: f64| (mm / spacing_mm) as usize;
     let rows = Lines {
         origin: Spot::on_table(left, bottom),
@@ -70,7 +72,8 @@ fn add_stops(walker: &Walker, lines: &Lines, open_every: Option<usize>, stops: &
         let mut last_edge_mm = f64::NEG_INFINITY;
         for stretch in stretches.iter().filter(|stretch| stretch.end_mm - stretch.start_mm > 2.0 * EDGE_MM) {
             let stop = |mm| lines.spot(line, mm).at_height(stretch.height_mm);
-            let (first_mm, last_mm) = (stretch.start_mm + EDGE_MM, stretch.end_mm - EDGE_MM);
+            let first_mm = stretch.start_mm + EDGE_MM;
+            let last_mm = stretch.end_mm - EDGE_MM;
             for edge_mm in [first_mm, last_mm] {
                 // However ragged the outlines are, a line gives no more stops than this.
                 if edge_mm - last_edge_mm >= spacing_mm {

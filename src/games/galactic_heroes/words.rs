@@ -147,7 +147,8 @@ impl GalacticHeroes {
 
     /// "Luke shoots at Enemy 51."
     pub(super) fn trial_words(&self, trial: &Trial) -> String {
-        let (actor, target) = (capitalised(&self.name(trial.actor())), self.name(trial.target));
+        let actor = capitalised(&self.name(trial.actor()));
+        let target = self.name(trial.target);
         match trial.skill {
             Skill::Melee => format!("{actor} fights {target}."),
             Skill::Ranged => format!("{actor} shoots at {target}."),

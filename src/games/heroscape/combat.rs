@@ -36,7 +36,9 @@ fn binomial(dice: i32, chance: f64) -> impl Iterator<Item = f64> {
 
 /// The chance of more skulls than shields.
 pub fn chance(attack_dice: i32, defense_dice: i32) -> f64 {
-    let (mut shields, mut fewer_shields, mut total) = (binomial(defense_dice, 1.0 / 3.0), 0.0, 0.0);
+    let mut shields = binomial(defense_dice, 1.0 / 3.0);
+    let mut fewer_shields = 0.0;
+    let mut total = 0.0;
     for skulls in binomial(attack_dice, 0.5) {
         total += skulls * fewer_shields;
         fewer_shields += shields.next().unwrap_or(0.0);
@@ -55,7 +57,8 @@ impl Scene<'_, Heroscape> {
 
     /// The chance of no skulls, if that would let the target reflect the bolt.
     fn reflection(&self, strike: &Strike) -> Option<f64> {
-        let (attacker, target) = (self.stats(strike.attacker.unit), self.stats(strike.target.unit));
+        let attacker = self.stats(strike.attacker.unit);
+        let target = self.stats(strike.target.unit);
         let weapons = (attacker.weapon, target.weapon) == (Weapon::Blaster, Weapon::Lightsaber);
         (strike.cause == Cause::Action && weapons && target.attack_dice > 0).then(|| 0.5_f64.powi(attacker.attack_dice))
     }
@@ -103,7 +106,8 @@ impl Scene<'_, Heroscape> {
                 let shown =
                     |throw: usize| faces.get(throw).into_iter().flatten().map(|face| FACES[usize::from(*face) - 1]);
                 let count = |throw, wanted| shown(throw).filter(|symbol| *symbol == wanted).count();
-                let (skulls, shields) = (count(0, Symbol::Skull), count(1, Symbol::Shield));
+                let skulls = count(0, Symbol::Skull);
+                let shields = count(1, Symbol::Shield);
                 let result = if skulls > shields { "a hit" } else { "safe" };
                 (
                     skulls > shields,

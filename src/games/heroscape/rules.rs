@@ -47,7 +47,8 @@ impl VariantRules for Heroscape {
     }
 
     fn aim(scene: &Scene<Self>, attacker: Stance, target: Stance) -> Result<Shot, Ban> {
-        let (board, adjacent) = (scene.map().board(), scene.adjacent(attacker.cell).any(|cell| cell == target.cell));
+        let board = scene.map().board();
+        let adjacent = scene.adjacent(attacker.cell).any(|cell| cell == target.cell);
         let head = |cell| {
             board
                 .centre(cell)
@@ -66,7 +67,9 @@ impl VariantRules for Heroscape {
     fn limit_targets(scene: &Scene<Self>, _: Stance, shots: &mut [(UnitId, Result<Shot, Ban>)]) {
         if scene.config.house.engagement && shots.iter().any(|(_, shot)| shot.is_ok_and(|shot| shot.adjacent)) {
             let distant = shots.iter_mut().filter(|(_, shot)| shot.is_ok_and(|shot| !shot.adjacent));
-            distant.for_each(|(_, shot)| *shot = Err(Ban::Engaged));
+            for (_, shot) in distant {
+                *shot = Err(Ban::Engaged);
+            }
         }
     }
 

@@ -28,7 +28,8 @@ impl Obstacles {
         let mut tops: Vec<_> = (0..map.count()).filter_map(top).collect();
         tops.sort_by(|a, b| b.z.total_cmp(&a.z));
         let wall = |(a, b, _): (CellId, CellId, _)| {
-            let (a, b) = (board.centre(a), board.centre(b));
+            let a = board.centre(a);
+            let b = board.centre(b);
             let end = |side: f64| {
                 a.lerp(b, 0.5).offset(a.heading_to(b), 0.0, side * (board.cell_mm / 12_f64.sqrt() + TOUCH_MM))
             };
@@ -50,13 +51,17 @@ impl Obstacles {
 
     fn blocks(&self, top: Spot, from: Spot, to: Spot) -> bool {
         const SIN_60: f64 = 0.866_025_403_784_438_6;
-        let (mut enters, mut leaves, half) = (0.0_f64, 1.0_f64, self.hex_mm / 2.0 + TOUCH_MM);
+        let mut enters = 0.0_f64;
+        let mut leaves = 1.0_f64;
+        let half = self.hex_mm / 2.0 + TOUCH_MM;
         // A hex is where three strips overlap.
         for (x, y) in [(1.0, 0.0), (0.5, SIN_60), (-0.5, SIN_60)] {
-            let (start, along) =
-                ((from.x - top.x) * x + (from.y - top.y) * y, (to.x - from.x) * x + (to.y - from.y) * y);
-            let (a, b) = ((-half - start) / along, (half - start) / along);
-            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+            let start = (from.x - top.x) * x + (from.y - top.y) * y;
+            let along = (to.x - from.x) * x + (to.y - from.y) * y;
+            let a = (-half - start) / along;
+            let b = (half - start) / along;
+            enters = enters.max(a.min(b));
+            leaves = leaves.min(a.max(b));
         }
         let height = |share: f64| from.z + share * (to.z - from.z);
         enters <= leaves && height(enters).min(height(leaves)) < top.z - 1e-3

@@ -238,19 +238,21 @@ fn no_line_slips_between_two_high_hexes_but_one_leaves_half_the_target_showing()
 fn players_may_overrule_sight() {
     let mut game = lane("..#..", "00000", "", &["A A1", "a E1"]);
     let ways = game.act(Action::Activate(0)).corrections(Some(crate::table::PieceId(2)));
-    ways.iter()
-        .filter(|way| way.label == "A can attack a after all")
-        .flat_map(|way| &way.facts)
-        .for_each(|fact| game.0.apply(fact));
+    for fact in ways.iter().filter(|way| way.label == "A can attack a after all").flat_map(|way| &way.facts) {
+        game.0.apply(fact);
+    }
     assert_eq!(game.roll(&[&[SKULL; 2], &[BLANK; 2]]).winners(), Some(vec![0]));
 }
 
 #[test]
 fn sight_agrees_with_walking_along_lines_to_every_height_of_the_target() {
-    let (mut generator, mut tally) = (Generator::seeded(2), [0; 2]);
+    let mut generator = Generator::seeded(2);
+    let mut tally = [0; 2];
     for _ in 0..15 {
         let mut board = Board::new("", Grid::Hexes { columns: 7, rows: 6 }, 44.5);
-        (0..42).for_each(|cell| board.cell_mut(cell).unwrap().level = [0, 0, 1, 1, 2, 3, 8, 11][generator.below(8)]);
+        for cell in 0..42 {
+            board.cell_mut(cell).unwrap().level = [0, 0, 1, 1, 2, 3, 8, 11][generator.below(8)];
+        }
         let outlines: Vec<_> =
             (0..42).map(|cell| (board.centre(cell), Polygon::around(&board.corners(cell), 0.01))).collect();
         let obstacles = sight::Obstacles::of(&Map::new(Arc::new(board.clone().placed(&[])), Default::default()));
@@ -281,7 +283,8 @@ fn sight_agrees_with_walking_along_lines_to_every_height_of_the_target() {
 #[test]
 fn a_figure_seen_from_the_side_on_a_high_hex_is_read_as_standing_there() {
     let game = lane("......", "005000", "", &["A B1", "a F1"]);
-    let (camera, top) = (Spot::new(-500.0, 0.0, 800.0), game.map().foot(2, false));
+    let camera = Spot::new(-500.0, 0.0, 800.0);
+    let top = game.map().foot(2, false);
     let piece = Piece { at: camera.lerp(top, 800.0 / 750.0), seen_from: Some(camera), ..game.pieces()[0].clone() };
     // The hex behind is on the same line, so the players are asked unless only one of the two can be reached.
     let Reading::Unsure { offers, .. } = game.read_move(&piece) else { panic!("{:?}", game.read_move(&piece)) };

@@ -86,7 +86,8 @@ pub fn profile(card: &Card) -> Result<Profile<Stats>, Problem> {
 
 pub fn detail(profile: &Profile<Stats>) -> String {
     let Stats { defense, attack, damage, .. } = profile.stats;
-    let (stats, mut parts) = (&profile.stats, vec![format!("Defense {defense}, Attack {attack:+}, Damage {damage}")]);
+    let stats = &profile.stats;
+    let mut parts = vec![format!("Defense {defense}, Attack {attack:+}, Damage {damage}")];
     let traits = [
         (stats.melee, "melee"),
         (stats.droid, "droid"),

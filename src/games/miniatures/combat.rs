@@ -69,8 +69,10 @@ impl Scene<'_, Miniatures> {
     }
 
     fn totals(&self, strike: &Strike) -> Totals {
-        let (attacker, target) = (self.stats(strike.attacker.unit), self.stats(strike.target.unit));
-        let (help, cover) = (HELP_BONUS * strike.helpers.len() as i32, COVER_BONUS * i32::from(strike.shot.cover));
+        let attacker = self.stats(strike.attacker.unit);
+        let target = self.stats(strike.target.unit);
+        let help = HELP_BONUS * strike.helpers.len() as i32;
+        let cover = COVER_BONUS * i32::from(strike.shot.cover);
         Totals {
             attack: attacker.attack + help + self.bonus(strike.attacker, |stats| stats.command_attack),
             defense: target.defense + cover + self.bonus(strike.target, |stats| stats.command_defense),

@@ -33,7 +33,9 @@ impl<'a> Walker<'a> {
     pub fn new(scene: &'a Scene<Miniatures>, map: &'a Map, unit: UnitId) -> Self {
         let mut guards = vec![0; map.count()];
         for enemy in scene.enemies(unit).filter(|enemy| scene.stats(enemy.unit).damage > 0) {
-            scene.cells(enemy).flat_map(|cell| adjacent(map, cell)).for_each(|cell| guards[cell] |= 1 << enemy.unit);
+            for cell in scene.cells(enemy).flat_map(|cell| adjacent(map, cell)) {
+                guards[cell] |= 1 << enemy.unit;
+            }
         }
         Self { scene, map, unit, guards }
     }
@@ -52,7 +54,8 @@ impl<'a> Walker<'a> {
 
     /// Where it does not fit, a large figure goes on as any one of its four squares. The place then says which.
     fn large_steps(&self, place: usize, steps: &mut Vec<Step>) {
-        let (map, count) = (self.map, self.map.count());
+        let map = self.map;
+        let count = self.map.count();
         let here: Vec<_> = match place / count {
             0 => map.block(place, true).enumerate().collect(),
             layer => vec![(layer - 1, place % count)],
@@ -62,7 +65,8 @@ impl<'a> Walker<'a> {
         {
             let Some(to) = towards(map, cell, direction).filter(|to| map.has_footing(*to)) else { continue };
             let (column, row) = map.board().column_and_row(to);
-            let (left, bottom) = (column - corner as i32 % 2, row - corner as i32 / 2);
+            let left = column - corner as i32 % 2;
+            let bottom = row - corner as i32 / 2;
             let block = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| map.board().at(left + x, bottom + y));
             let cuts_a_corner = direction >= 4 && here.iter().any(|(_, cell)| towards(map, *cell, direction).is_none());
             if cuts_a_corner || block.iter().flatten().any(|cell| self.scene.holds_enemy(*cell, self.unit)) {

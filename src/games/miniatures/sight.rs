@@ -16,7 +16,8 @@ pub struct Patch {
 
 impl Patch {
     pub fn of(map: &Map, cell: CellId, large: bool) -> Self {
-        let (low, size) = (map.board().column_and_row(cell), 1 + i32::from(large));
+        let low = map.board().column_and_row(cell);
+        let size = 1 + i32::from(large);
         Self { low, high: (low.0 + size, low.1 + size) }
     }
 
@@ -56,15 +57,20 @@ pub struct Obstacles {
 
 impl Obstacles {
     pub fn of(map: &Map) -> Self {
-        let (mut walls, mut low_objects) = (Vec::new(), Vec::new());
+        let mut walls = Vec::new();
+        let mut low_objects = Vec::new();
         let is_solid = |cell| matches!(map.ground(cell), Ground::Solid | Ground::Missing);
         for cell in 0..map.count() {
             let patch = Patch::of(map, cell, false);
             for (side, low) in [(0, (patch.high.0, patch.low.1)), (1, (patch.low.0, patch.high.1))] {
                 let other = map.board().across(cell, side).filter(|other| !(is_solid(cell) && is_solid(*other)));
-                walls.extend((other.is_some() && map.way(cell, side).is_none()).then_some(Patch { low, ..patch }));
+                if other.is_some() && map.way(cell, side).is_none() {
+                    walls.push(Patch { low, ..patch });
+                }
             }
-            low_objects.extend((map.ground(cell) == Ground::Low).then_some(patch));
+            if map.ground(cell) == Ground::Low {
+                low_objects.push(patch);
+            }
         }
         Self { walls, low_objects }
     }
@@ -91,7 +97,8 @@ impl Obstacles {
         };
         let last = gate(&square(to));
         // Only walls within a square's width of the line between the two centres can matter.
-        let (dx, dy) = (last.upper.0, last.lower.1);
+        let dx = last.upper.0;
+        let dy = last.lower.1;
         let aside = |(x, y): Corner| y * dx - x * dy;
         let walls: Vec<_> = walls.map(gate).filter(|wall| aside(wall.lower) < dx && aside(wall.upper) > -dy).collect();
         walls.is_empty() || Lines::through_first_square().keep(last.upper, 1.0).keep(last.lower, -1.0).can_miss(&walls)
@@ -136,8 +143,11 @@ impl Lines {
         let height = |(t, c): (f64, f64)| side * (f64::from(y) - t * f64::from(x + y) - c);
         let mut kept = Vec::with_capacity(self.0.len() + 1);
         for (a, b) in self.sides() {
-            let (over_a, over_b) = (height(a), height(b));
-            kept.extend((over_a >= 0.0).then_some(a));
+            let over_a = height(a);
+            let over_b = height(b);
+            if over_a >= 0.0 {
+                kept.push(a);
+            }
             if over_a * over_b < 0.0 {
                 let share = over_a / (over_a - over_b);
                 kept.push((a.0 + share * (b.0 - a.0), a.1 + share * (b.1 - a.1)));
@@ -169,7 +179,8 @@ struct Fan {
 
 impl Fan {
     fn new(from: Corner, target: Patch) -> Self {
-        let (bounds, corners) = (target.with(Patch { low: from, high: from }), target.corners());
+        let bounds = target.with(Patch { low: from, high: from });
+        let corners = target.corners();
         let order = |a: &Corner, b: &Corner| 0.cmp(&turn(from, *a, *b));
         let edges = corners.into_iter().min_by(order).zip(corners.into_iter().max_by(order));
         Self { from, bounds, edges: edges.filter(|_| bounds != target) }

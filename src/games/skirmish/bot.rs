@@ -88,7 +88,8 @@ impl<V: VariantRules> Scene<'_, V> {
     fn plan_at_random(&self, from: Stance, generator: &mut Generator) -> Plan<Action> {
         let strikes = self.strikes_left(from);
         let routes = self.routes(from);
-        let (strike, route) = (generator.pick(&strikes).cloned(), generator.pick(&routes.all).copied());
+        let strike = generator.pick(&strikes).cloned();
+        let route = generator.pick(&routes.all).copied();
         let mut choices = vec![(None, None)];
         // A figure that was chosen without acting was chosen to wait.
         if self.turn.as_ref().is_none_or(|turn| turn.has_begun()) {
@@ -107,7 +108,8 @@ impl<V: VariantRules> Scene<'_, V> {
     }
 
     fn plan_strike(&self, strike: &Strike, strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
-        let (name, chance) = (self.name(strike.attacker.unit), percent(V::prospect(self, strike).chance));
+        let name = self.name(strike.attacker.unit);
+        let chance = percent(V::prospect(self, strike).chance);
         let plan = match strike.progress {
             _ if strength == Strength::Random => {
                 let answer = generator.pick(&self.actions())?.clone();
@@ -131,7 +133,8 @@ impl<V: VariantRules> Scene<'_, V> {
 
     /// The points that an attack may be expected to win. Finishing a wounded figure is worth more than its share.
     fn worth(&self, strike: &Strike) -> f64 {
-        let (prospect, card) = (V::prospect(self, strike), &self.unit(strike.target.unit).card);
+        let prospect = V::prospect(self, strike);
+        let card = &self.unit(strike.target.unit).card;
         let share = |of: i32| (f64::from(prospect.damage) / f64::from(of.max(1))).min(1.0);
         let harm = (share(card.hit_points) + share(self.status[strike.target.unit].hit_points)) / 2.0;
         prospect.chance * harm * self.cost(strike.target.unit) - prospect.backfire * self.cost(strike.attacker.unit)
@@ -179,7 +182,9 @@ impl<V: VariantRules> Scene<'_, V> {
 
     /// The best thing that a figure can do, weighed against its doing nothing.
     fn best_idea(&self, from: Stance, careful: bool, wayfinder: &mut Wayfinder<V>) -> Option<(Idea, Routes)> {
-        let (unit, routes, turn) = (from.unit, self.routes(from), self.turn_of(from.unit));
+        let unit = from.unit;
+        let routes = self.routes(from);
+        let turn = self.turn_of(from.unit);
         let has_force = careful && self.force_for(unit).is_some();
         let distances = if turn.attacked { None } else { wayfinder.distances_for(from) };
         let steps_gained = |to: Stance| {
@@ -226,7 +231,8 @@ impl<V: VariantRules> Scene<'_, V> {
         if careful {
             ideas.truncate(if turn.attacked { usize::MAX } else { MOST_PLACES });
             // Waiting for the other side to come out is no way to win.
-            let (caution, now) = (CAUTION / f64::from(1 + self.quiet_rounds), self.danger(from));
+            let caution = CAUTION / f64::from(1 + self.quiet_rounds);
+            let now = self.danger(from);
             for idea in &mut ideas {
                 let can_step_back = V::MOVES_AFTER_ATTACK && idea.route.is_none() && idea.strike.is_some();
                 let danger = self.danger(idea.end()) * if can_step_back { 0.5 } else { 1.0 };
@@ -237,10 +243,13 @@ impl<V: VariantRules> Scene<'_, V> {
     }
 
     fn present(&self, idea: &Idea, routes: &Routes, careful: bool) -> Plan<Action> {
-        let (unit, name, turn) = (idea.from.unit, self.name(idea.from.unit), self.turn_of(idea.from.unit));
+        let unit = idea.from.unit;
+        let name = self.name(idea.from.unit);
+        let turn = self.turn_of(idea.from.unit);
         let mut marks = idea.strike.as_ref().map(|strike| self.strike_marks(strike)).unwrap_or_default();
         let aim = idea.strike.as_ref().map(|strike| {
-            let (verb, target) = (if strike.shot.adjacent { "attack" } else { "shoot" }, strike.target.unit);
+            let verb = if strike.shot.adjacent { "attack" } else { "shoot" };
+            let target = strike.target.unit;
             let prospect = V::prospect(self, strike);
             let result = if prospect.damage >= self.status[target].hit_points { "defeat it" } else { "hit" };
             format!("{verb} {}, with a {} chance to {result}", self.name(target), percent(prospect.chance))

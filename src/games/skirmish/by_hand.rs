@@ -38,7 +38,8 @@ impl<V: VariantRules> Tabletop for Skirmish<V> {
         let set = |unit: UnitId, status: Status| (status != self.status[unit]).then_some(Fact::Set { unit, status });
         let fact = match amendment {
             Amendment::Place(piece) => self.unit_of(piece.id).and_then(|unit| {
-                let (was, snap) = (self.status[unit], self.snap(unit, piece));
+                let was = self.status[unit];
+                let snap = self.snap(unit, piece);
                 let stays = |cell: &CellId| matches!(&snap, Snap::Between(cells) if cells.contains(cell));
                 match was.cell.filter(stays).or(snap.likeliest()) {
                     Some(cell) => set(unit, Status { cell: Some(cell), ..self.revived(unit) }),
@@ -101,7 +102,9 @@ impl<V: VariantRules> Skirmish<V> {
     /// These facts, and what must follow for play to go on. Putting a finished game right takes it up again.
     fn by_hand(&self, facts: impl IntoIterator<Item = Fact>) -> Vec<Fact> {
         let mut scribe = Scribe::new(self);
-        facts.into_iter().for_each(|fact| scribe.record(fact));
+        for fact in facts {
+            scribe.record(fact);
+        }
         if let Stage::Over(outcome) = &self.stage {
             let loser = outcome.winners.first().map_or(0, |winner| 1 - winner);
             if self.side(loser).count() < scribe.side(loser).count() {
@@ -135,7 +138,9 @@ impl<V: VariantRules> Skirmish<V> {
     }
 
     fn unit_corrections(&self, unit: UnitId) -> Vec<(String, Vec<Fact>)> {
-        let (name, was, card) = (self.name(unit), self.status[unit], &self.unit(unit).card);
+        let name = self.name(unit);
+        let was = self.status[unit];
+        let card = &self.unit(unit).card;
         let set = |label: &str, status: Status| (format!("{name} {label}"), vec![Fact::Set { unit, status }]);
         let Some(stance) = self.stance(unit) else {
             return was.cell.map(|_| set("was not defeated", self.revived(unit))).into_iter().collect();
@@ -147,11 +152,15 @@ impl<V: VariantRules> Skirmish<V> {
             (format!("{name} {harm}"), vec![Fact::Damaged { unit, by: WOUND }]),
             set(turn, Status { activated: !was.activated, ..was }),
         ];
-        all.extend((healed != was).then(|| set(&format!("heals {WOUND}"), healed)));
-        all.extend((was.force > 0).then(|| set("spends a Force point", Status { force: was.force - 1, ..was })));
-        all.extend(
-            (was.force < card.force).then(|| set("regains a Force point", Status { force: was.force + 1, ..was })),
-        );
+        if healed != was {
+            all.push(set(&format!("heals {WOUND}"), healed));
+        }
+        if was.force > 0 {
+            all.push(set("spends a Force point", Status { force: was.force - 1, ..was }));
+        }
+        if was.force < card.force {
+            all.push(set("regains a Force point", Status { force: was.force + 1, ..was }));
+        }
         // Sight is worked out from a model, and the players can see the real thing.
         let scene = self.scene();
         let attacker = self.active().filter(|_| self.strikes.is_empty());

@@ -59,7 +59,9 @@ pub fn example_board<V: Variant>() -> Board {
 }
 
 pub fn house_with<V: Variant>(mut house: V::House, options: &[String]) -> V::House {
-    options.iter().for_each(|option| V::tick(&mut house, option));
+    for option in options.iter() {
+        V::tick(&mut house, option);
+    }
     house
 }
 
@@ -69,7 +71,8 @@ pub type Roster = (String, Vec<(String, Arc<Card>)>);
 /// The user's squads, then the examples that they do not replace.
 pub fn rosters<V: Variant>(own: &[Card]) -> Vec<Roster> {
     let gather = |cards: &[Card], unnamed: &str| {
-        let (mut rosters, mut places) = (Vec::<Roster>::new(), BTreeMap::new());
+        let mut rosters = Vec::<Roster>::new();
+        let mut places = BTreeMap::new();
         for card in cards {
             let squad = Some(card.text(SQUAD.key)).filter(|name| !name.is_empty()).unwrap_or(unnamed.into());
             let count: usize = card.text(COUNT.key).parse().unwrap_or(1);
@@ -77,21 +80,25 @@ pub fn rosters<V: Variant>(own: &[Card]) -> Vec<Roster> {
             let shared = Arc::new(card.clone());
             let members = (1..=count.min(MOST_IN_SQUAD + 1)).map(|copy| (name(copy), shared.clone()));
             let place = *places.entry(squad.to_lowercase()).or_insert(rosters.len());
-            rosters.extend((place == rosters.len()).then(|| (squad, Vec::new())));
+            if place == rosters.len() {
+                rosters.push((squad, Vec::new()));
+            }
             let known = &mut rosters[place].1;
             known.extend(members.take((MOST_IN_SQUAD + 1).saturating_sub(known.len())));
         }
         rosters.retain(|(name, members)| !name.is_empty() && !members.is_empty());
         rosters
     };
-    let (own, mut examples) = (gather(own, "My squad"), gather(&example_cards::<V>(), ""));
+    let own = gather(own, "My squad");
+    let mut examples = gather(&example_cards::<V>(), "");
     examples.retain(|(name, _)| own.iter().all(|(own, _)| !own.eq_ignore_ascii_case(name)));
     [own, examples].concat()
 }
 
 impl<V: Variant> Config<V> {
     pub fn check_squad(&self, seat: Seat, points: i32) -> Result<(), Problem> {
-        let (name, squad) = (&self.players[seat], Vec::from_iter(self.units.iter().filter(|unit| unit.seat == seat)));
+        let name = &self.players[seat];
+        let squad = Vec::from_iter(self.units.iter().filter(|unit| unit.seat == seat));
         let cost: i32 = squad.iter().map(|unit| unit.card.cost).sum();
         let stats: Vec<_> = squad.iter().map(|unit| &unit.card.stats).collect();
         let fault = match V::check_squad(&stats) {

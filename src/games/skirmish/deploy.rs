@@ -37,8 +37,11 @@ impl<V: VariantRules> Skirmish<V> {
         let mut units: Vec<_> = (0..self.status.len()).collect();
         units.sort_by_key(|unit| !self.unit(*unit).card.large);
         for unit in units {
-            let (seat, board, scene) = (self.unit(unit).seat, self.map().board(), self.scene());
-            let (zone, (columns, rows)) = (self.zone(seat), board.grid().counts());
+            let seat = self.unit(unit).seat;
+            let board = self.map().board();
+            let scene = self.scene();
+            let zone = self.zone(seat);
+            let (columns, rows) = board.grid().counts();
             let home = board.centre(zone.first().copied().unwrap_or(rows / 2 * columns + seat * (columns - 1)));
             let is_outside = |cell: CellId| board.cells()[cell].mark != START_MARKS[seat];
             let badness = |stance: &Stance| {
@@ -55,7 +58,9 @@ impl<V: VariantRules> Skirmish<V> {
             generator.shuffle(&mut free);
             self.status[unit].cell = free.into_iter().min_by_key(badness).map(|stance| stance.cell);
         }
-        self.doors_to_move().inspect(|fact| self.apply(fact));
+        if let Some(fact) = self.doors_to_move() {
+            self.apply(&fact);
+        }
     }
 
     pub fn checks(&self, setup: &Setup) -> Vec<Check> {
@@ -69,7 +74,9 @@ impl<V: VariantRules> Skirmish<V> {
     }
 
     fn check_side(&self, seat: Seat, setup: &Setup) -> Check {
-        let (scene, zone, placed) = (self.scene(), self.zone(seat), &self.map().placed);
+        let scene = self.scene();
+        let zone = self.zone(seat);
+        let placed = &self.map().placed;
         let mut marks =
             vec![Mark::new(Shape::Region(Region::of_cells(placed, zone.iter().copied())), Tone::Seat(seat), "")];
         let mut faults = Vec::new();

@@ -113,8 +113,10 @@ impl<V: Variant> File<V> {
         if let Some(third) = self.player.get(2) {
             return Err(text.problem(third.span(), format!("{} is for two players. Leave this one out", V::TITLE)));
         }
-        let (rosters, cards) = (rosters::<V>(own), [own, &example_cards::<V>()].concat());
-        let (names, mut places) = (Vec::from_iter(cards.iter().map(Card::name)), Vec::new());
+        let rosters = rosters::<V>(own);
+        let cards = [own, &example_cards::<V>()].concat();
+        let names = Vec::from_iter(cards.iter().map(Card::name));
+        let mut places = Vec::new();
         for seat in 0..2 {
             let player = self.player.get(seat).map(Spanned::get_ref);
             if let Some(name) = player.and_then(|player| Name::given(player.name.as_ref())) {
@@ -150,12 +152,9 @@ impl<V: Variant> File<V> {
             }
         }
         let free: Vec<u8> = (1..=99).filter(|figure| config.units.iter().all(|unit| unit.figure != *figure)).collect();
-        config
-            .units
-            .iter_mut()
-            .filter(|unit| unit.figure == 0)
-            .zip(free)
-            .for_each(|(unit, figure)| unit.figure = figure);
+        for (unit, figure) in config.units.iter_mut().filter(|unit| unit.figure == 0).zip(free) {
+            unit.figure = figure;
+        }
         let names: Vec<_> = config.units.iter().map(|unit| unit.name.clone()).collect();
         for unit in config.units.iter_mut().filter(|unit| names.iter().filter(|name| **name == unit.name).count() > 1) {
             unit.name = format!("{} #{}", unit.name, unit.figure).into();
@@ -173,7 +172,8 @@ impl Character {
         seat: usize,
         config: &Config<V>,
     ) -> Result<Unit<V::Stats>, Problem> {
-        let (name, card) = (Name::given(self.name.as_ref()).unwrap_or(card.name()), V::profile(card, &config.house)?);
+        let name = Name::given(self.name.as_ref()).unwrap_or(card.name());
+        let card = V::profile(card, &config.house)?;
         let is_free = |figure: i64| {
             (1..=99).contains(&figure) && config.units.iter().all(|unit| i64::from(unit.figure) != figure)
         };

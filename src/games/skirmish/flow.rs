@@ -42,7 +42,8 @@ impl<V: VariantRules> Skirmish<V> {
         {
             return None;
         }
-        let (most, least) = (scores[0].max(scores[1]), scores[0].min(scores[1]));
+        let most = scores[0].max(scores[1]);
+        let least = scores[0].min(scores[1]);
         let when =
             if is_stalled { format!("after {} quiet rounds", self.quiet_rounds) } else { "at the round limit".into() };
         Some(match V::tie_break(&self.scene()) {
@@ -112,7 +113,9 @@ impl<V: VariantRules> Scribe<Skirmish<V>> {
     }
 
     pub fn move_doors(&mut self) {
-        self.doors_to_move().into_iter().for_each(|fact| self.record(fact));
+        if let Some(fact) = self.doors_to_move() {
+            self.record(fact);
+        }
     }
 
     fn record_dice(&mut self, roll: &Roll, input: &Input<Action>, text: String) {
@@ -177,27 +180,37 @@ impl<V: VariantRules> Scribe<Skirmish<V>> {
 
     fn use_force(&mut self, unit: UnitId) {
         let source = self.scene().force_for(unit);
-        source.into_iter().for_each(|source| self.record(Fact::ForceUsed { unit, source }));
+        if let Some(source) = source {
+            self.record(Fact::ForceUsed { unit, source });
+        }
     }
 
     fn walk(&mut self, from: Stance, to: CellId) {
-        let (unit, scene) = (from.unit, self.scene());
-        let (routes, allowance) = (scene.routes(from), scene.allowance(unit));
+        let unit = from.unit;
+        let scene = self.scene();
+        let routes = scene.routes(from);
+        let allowance = scene.allowance(unit);
         // A move that the players allow against the rules counts as an ordinary one.
         let Some(route) = routes.to(to) else { return self.record(Fact::Moved { unit, to, cost: SPEED }) };
         if Some(route.cost) > allowance {
             self.use_force(unit);
         }
-        let (mut strikes, mut spent) = (Vec::new(), 0);
+        let mut strikes = Vec::new();
+        let mut spent = 0;
         for (cell, risks) in routes.steps(route) {
-            let (target, shot) = (Stance { unit, cell }, Shot { adjacent: true, cover: false });
+            let target = Stance { unit, cell };
+            let shot = Shot { adjacent: true, cover: false };
             let enemies = attackers(risks & !spent).filter_map(|enemy| self.stance(enemy));
             strikes.extend(enemies.map(|enemy| Strike::new(Cause::Opportunity, enemy, target, shot)));
-            strikes.extend((risks & FALL != 0).then(|| Strike::new(Cause::Fall, target, target, shot)));
+            if risks & FALL != 0 {
+                strikes.push(Strike::new(Cause::Fall, target, target, shot));
+            }
             spent |= risks;
         }
         self.record(Fact::Moved { unit, to, cost: route.cost });
-        strikes.into_iter().rev().for_each(|strike| self.record(Fact::Declared(strike)));
+        for strike in strikes.into_iter().rev() {
+            self.record(Fact::Declared(strike));
+        }
     }
 
     /// With a target that the rules ban, the players have overruled them.
@@ -226,7 +239,8 @@ impl<V: VariantRules> Scribe<Skirmish<V>> {
 
     fn roll_strike(&mut self, input: &Input<Action>, strike: Strike) {
         let scene = self.scene();
-        let (roll, blow) = (V::roll(&scene, &strike), V::judge(&scene, &strike, input));
+        let roll = V::roll(&scene, &strike);
+        let blow = V::judge(&scene, &strike, input);
         let may_reroll = blow.damage.is_none() && scene.force_for(strike.attacker.unit).is_some();
         self.record_dice(&roll, input, blow.text);
         if V::ANY_ATTACK_COUNTS && !self.eventful {

@@ -76,7 +76,8 @@ impl Map {
 
     /// The cells under a figure, from its cell nearest the origin.
     pub fn block(&self, cell: CellId, large: bool) -> impl Iterator<Item = CellId> + Clone + use<> {
-        let (columns, count) = (self.board().grid().counts().0, self.count());
+        let columns = self.board().grid().counts().0;
+        let count = self.count();
         let all = [cell, cell + 1, cell + columns, cell + columns + 1];
         all.into_iter().take(if large { 4 } else { 1 }).filter(move |cell| *cell < count)
     }
@@ -100,8 +101,11 @@ impl Map {
 
     /// How many sides must be crossed to reach each cell, going round walls. `u16::MAX` where there is no way.
     pub fn ranges(&self, from: impl Iterator<Item = CellId>) -> Vec<u16> {
-        let (mut ranges, mut queue) = (vec![u16::MAX; self.count()], Vec::from_iter(from));
-        queue.iter().for_each(|cell| ranges[*cell] = 0);
+        let mut ranges = vec![u16::MAX; self.count()];
+        let mut queue = Vec::from_iter(from);
+        for cell in queue.iter() {
+            ranges[*cell] = 0;
+        }
         let mut next = 0;
         while let Some(&cell) = queue.get(next) {
             for to in self.ways(cell) {

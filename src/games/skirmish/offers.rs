@@ -74,7 +74,8 @@ impl<V: VariantRules> Scene<'_, V> {
 
     /// The longer move's region includes the shorter's, which is therefore shaded twice.
     fn move_offers(&self, from: Stance) -> Vec<Offer<Action>> {
-        let (unit, routes) = (from.unit, self.routes(from));
+        let unit = from.unit;
+        let routes = self.routes(from);
         let offer = |most: u16, example: &Route, label: String| Offer {
             gesture: Gesture::Move(
                 self.piece_id(unit),

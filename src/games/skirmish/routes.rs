@@ -53,13 +53,17 @@ impl Routes {
         let Some(&most) = limits.last() else { return Self::default() };
         let band = |cost: u16| limits.iter().position(|limit| cost <= *limit);
         let mut routes = Self { cells, ..Self::default() };
-        let (mut fewest, mut listed) = (vec![u8::MAX; cells * PLACES_PER_CELL], vec![usize::MAX; cells]);
-        let (mut by_cost, mut steps) = (vec![Vec::new(); usize::from(most) + 1], Vec::new());
+        let mut fewest = vec![u8::MAX; cells * PLACES_PER_CELL];
+        let mut listed = vec![usize::MAX; cells];
+        let mut by_cost = vec![Vec::new(); usize::from(most) + 1];
+        let mut steps = Vec::new();
         let last = Step { to: start, cost: 0, risks: 0, ends_move: false };
         by_cost[0].push(Trail { last, cost: 0, risks: 0, before: 0 });
         for cost in 0..=most {
             for trail in std::mem::take(&mut by_cost[usize::from(cost)]) {
-                let (place, risks, index) = (trail.last.to, trail.risks, routes.trails.len());
+                let place = trail.last.to;
+                let risks = trail.risks;
+                let index = routes.trails.len();
                 if risks.count_ones() as u8 >= fewest[place] {
                     continue;
                 }
@@ -96,7 +100,8 @@ impl Routes {
 
     /// Each step in order: the cell that it leaves, and what it risks.
     pub fn steps(&self, route: Route) -> Vec<(CellId, u64)> {
-        let (mut steps, mut index) = (Vec::new(), route.trail);
+        let mut steps = Vec::new();
+        let mut index = route.trail;
         while index != 0 {
             let trail = self.trails[index];
             steps.push((self.trails[trail.before].last.to % self.cells, trail.last.risks));

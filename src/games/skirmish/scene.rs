@@ -30,7 +30,9 @@ impl<V: Variant> Skirmish<V> {
     pub fn scene(&self) -> Scene<'_, V> {
         let mut occupants = vec![None; self.map().count()];
         for stance in self.standing() {
-            self.cells(stance).for_each(|cell| occupants[cell] = Some(stance.unit as u8));
+            for cell in self.cells(stance) {
+                occupants[cell] = Some(stance.unit as u8);
+            }
         }
         Scene { game: self, occupants, ranges: vec![OnceCell::new(); self.status.len()] }
     }

@@ -166,7 +166,9 @@ impl<V: Variant> Skirmish<V> {
             dice: None,
             surveyed: Vec::new(),
         };
-        game.doors_to_move().inspect(|fact| game.apply(fact));
+        if let Some(fact) = game.doors_to_move() {
+            game.apply(&fact);
+        }
         game
     }
 
@@ -275,36 +277,56 @@ impl<V: Variant> Skirmish<V> {
             Fact::Rolled(dice) => self.dice = Some(dice),
             Fact::InitiativeWon(seat) => self.stage = Stage::Choosing(seat),
             Fact::PhaseBegan { seat, activations } => {
-                (self.stage, self.turn) = (Stage::Phase { seat, left: activations }, None);
+                self.stage = Stage::Phase { seat, left: activations };
+                self.turn = None;
             }
-            Fact::Activated(unit) => (self.turn, self.dice) = (Some(Turn::of(unit)), None),
+            Fact::Activated(unit) => {
+                self.turn = Some(Turn::of(unit));
+                self.dice = None;
+            }
             Fact::Moved { unit, to, cost } => {
                 self.status[unit].cell = Some(to);
-                self.turn.iter_mut().for_each(|turn| turn.moved = Some(cost));
+                if let Some(turn) = &mut self.turn {
+                    turn.moved = Some(cost);
+                }
             }
             Fact::ForceUsed { unit, source } => {
                 self.status[source].force = self.status[source].force.saturating_sub(1);
-                self.turn.iter_mut().for_each(|turn| turn.forced.push(unit));
+                if let Some(turn) = &mut self.turn {
+                    turn.forced.push(unit);
+                }
             }
             Fact::Declared(strike) => {
-                self.turn.iter_mut().for_each(|turn| turn.attacked |= strike.cause == Cause::Action);
+                if let Some(turn) = &mut self.turn {
+                    turn.attacked |= strike.cause == Cause::Action;
+                }
                 self.strikes.push(strike);
             }
             Fact::Helped(unit) => {
                 self.status[unit].activated = true;
-                self.strikes.last_mut().into_iter().for_each(|strike| strike.helpers.push(unit));
+                if let Some(strike) = self.strikes.last_mut() {
+                    strike.helpers.push(unit);
+                }
             }
             Fact::Progressed(progress) => {
-                self.strikes.last_mut().into_iter().for_each(|strike| strike.progress = progress)
+                if let Some(strike) = self.strikes.last_mut() {
+                    strike.progress = progress;
+                }
             }
             Fact::Settled => drop(self.strikes.pop()),
             Fact::Damaged { unit, by } => {
                 self.status[unit].hit_points = self.status[unit].hit_points.saturating_sub(by).max(0);
-                (self.eventful, self.quiet_rounds) = (true, 0);
+                self.eventful = true;
+                self.quiet_rounds = 0;
             }
-            Fact::CountRestarted => (self.eventful, self.quiet_rounds) = (true, 0),
+            Fact::CountRestarted => {
+                self.eventful = true;
+                self.quiet_rounds = 0;
+            }
             Fact::TurnEnded => {
-                self.turn.take().inspect(|turn| self.status[turn.unit].activated = true);
+                if let Some(turn) = self.turn.take() {
+                    self.status[turn.unit].activated = true;
+                }
                 if let Stage::Phase { left, .. } = &mut self.stage {
                     *left = left.saturating_sub(1);
                 }
@@ -312,10 +334,18 @@ impl<V: Variant> Skirmish<V> {
             Fact::DoorsMoved { open } => self.field = Field::new(self.map().placed.clone(), open),
             Fact::RoundEnded => {
                 self.quiet_rounds += u32::from(!self.eventful);
-                (self.round, self.eventful, self.stage) = (self.round + 1, false, Stage::Initiative);
-                self.status.iter_mut().for_each(|status| status.activated = false);
+                self.round = self.round + 1;
+                self.eventful = false;
+                self.stage = Stage::Initiative;
+                for status in &mut self.status {
+                    status.activated = false;
+                }
             }
-            Fact::Ended(outcome) => (self.stage, self.turn, self.strikes) = (Stage::Over(outcome), None, Vec::new()),
+            Fact::Ended(outcome) => {
+                self.stage = Stage::Over(outcome);
+                self.turn = None;
+                self.strikes = Vec::new();
+            }
             Fact::Set { unit, status } => self.status[unit] = status,
             Fact::BoardMoved(corners) => {
                 let placed = Arc::new(self.config.board.clone().placed(&corners));

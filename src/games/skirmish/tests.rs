@@ -24,7 +24,8 @@ impl<V: VariantRules> Trial<V> {
     /// Each figure is a letter, a cell and what its card adds to `card`: "A C4 melee=true force=1". Capitals are the
     /// first player's. `board` is the body of the file's `[board]`, and anything after it.
     pub fn new(card: &str, board: &str, figures: &[&str]) -> Self {
-        let (mut cards, mut sides) = (String::new(), [String::from("[[player]]\n"), String::from("[[player]]\n")]);
+        let mut cards = String::new();
+        let mut sides = [String::from("[[player]]\n"), String::from("[[player]]\n")];
         for figure in figures {
             let words: Vec<_> = figure.split(' ').collect();
             let fields = card.split(' ').chain(words[2..].iter().copied()).map(|field| field.split_once('=').unwrap());
@@ -60,7 +61,9 @@ impl<V: VariantRules> Trial<V> {
         if let Input::Act(action) = &input {
             self.check(action)?;
         }
-        self.resolve(input).iter().for_each(|fact| self.0.apply(fact));
+        for fact in self.resolve(input).iter() {
+            self.0.apply(fact);
+        }
         Ok(self)
     }
 
@@ -175,7 +178,9 @@ fn a_move_that_the_players_allow_happens_and_keeps_the_attack() {
     let reason = game.check(&too_far).unwrap_err();
     assert_eq!(reason, Reason::OutOfReach { to: Stance { unit: 0, cell: game.cell("P1") }, allowance: 12 });
     assert!(game.explain(&reason).0.starts_with("P1 is out of reach"));
-    game.resolve(Input::Act(too_far)).iter().for_each(|fact| game.0.apply(fact));
+    for fact in game.resolve(Input::Act(too_far)).iter() {
+        game.0.apply(fact);
+    }
     assert!(game.of("A").cell == Some(game.cell("P1")) && game.attack("A", "a").is_ok());
 }
 
@@ -184,17 +189,22 @@ fn bringing_back_the_last_figure_takes_a_finished_game_up_again() {
     let mut game = duel(&["A B2", "a K5 hit_points=10"]);
     assert_eq!(game.attack("A", "a").unwrap().roll(&[&[15]]).winners(), Some(vec![0]));
     let back = game.corrections(None).into_iter().find(|way| way.label == "a was not defeated").unwrap();
-    back.facts.iter().for_each(|fact| game.0.apply(fact));
+    for fact in &back.facts {
+        game.0.apply(fact);
+    }
     assert_eq!((game.winners(), game.decider()), (None, Some(1)));
 }
 
 #[test]
 fn placing_the_board_again_keeps_every_figure_in_its_cell() {
     let mut game = duel(&["A B2", "a K5"]);
-    let (before, stick) = (game.pieces()[0].at, crate::games::USUAL_STICK);
+    let before = game.pieces()[0].at;
+    let stick = crate::games::USUAL_STICK;
     let board_corners = game.config.board.landmarks().map(|corner| corner.step(0.0, 40.0)).into();
     let facts = game.amend(&Amendment::Remeasure { stick, terrain: Default::default(), board_corners });
-    facts.iter().for_each(|fact| game.0.apply(fact));
+    for fact in facts.iter() {
+        game.0.apply(fact);
+    }
     assert!(game.pieces()[0].at.distance_to(before.step(0.0, 40.0)) < 1e-9);
 }
 
@@ -251,7 +261,8 @@ fn the_example_games_can_be_played() {
 /// Out of ten games, changing seats each time.
 fn wins_of_best(setup: &Setup, against: Strength) -> usize {
     let wins = |seed: &u64| {
-        let (seat, mut players) = (*seed as usize % 2, [against; 2]);
+        let seat = *seed as usize % 2;
+        let mut players = [against; 2];
         players[seat] = Strength::Best;
         let mut simulation = Simulation::new(setup, &players, Generator::seeded(*seed)).unwrap();
         simulation.by_ref().for_each(drop);

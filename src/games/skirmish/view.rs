@@ -108,12 +108,16 @@ impl<V: VariantRules> Scene<'_, V> {
     }
 
     fn piece_view(&self, stance: Stance) -> PieceView {
-        let (unit, status, cell_mm) = (self.unit(stance.unit), self.status[stance.unit], self.map().board().cell_mm);
+        let unit = self.unit(stance.unit);
+        let status = self.status[stance.unit];
+        let cell_mm = self.map().board().cell_mm;
         let mut badges = Vec::new();
-        badges.extend(
-            (unit.card.hit_points > 1).then(|| Badge::new(Icon::Heart, format!("{} Hit Points", status.hit_points))),
-        );
-        badges.extend((status.force > 0).then(|| Badge::new(Icon::Star, format!("{} Force", status.force))));
+        if unit.card.hit_points > 1 {
+            badges.push(Badge::new(Icon::Heart, format!("{} Hit Points", status.hit_points)));
+        }
+        if status.force > 0 {
+            badges.push(Badge::new(Icon::Star, format!("{} Force", status.force)));
+        }
         let radius_mm = cell_mm * (RING_SHARE + if unit.card.large { 0.5 } else { 0.0 });
         let is_in_turn = matches!(self.stage, Stage::Phase { seat, .. } if seat == unit.seat);
         PieceView {
@@ -142,7 +146,8 @@ impl<V: VariantRules> Scene<'_, V> {
 
     /// Where a move would be dangerous, and every enemy in sight.
     fn choice_marks(&self, from: Stance) -> Vec<Mark> {
-        let (routes, mut marks) = (self.routes(from), Vec::new());
+        let routes = self.routes(from);
+        let mut marks = Vec::new();
         for (risks, label) in [(!FALL, "Free attack on the way"), (FALL, "A long drop")] {
             let mut risky = routes.all.iter().copied().filter(|route| route.risks & risks != 0).peekable();
             if risky.peek().is_some() {
@@ -211,7 +216,10 @@ impl<V: VariantRules> Scene<'_, V> {
         };
         let cells = cells.into_iter().map(|cell| self.cell_name(cell)).collect();
         match advice.pieces.iter_mut().find(|view| view.piece.id == piece.id) {
-            Some(view) => (view.piece, view.cells) = (piece.clone(), cells),
+            Some(view) => {
+                view.piece = piece.clone();
+                view.cells = cells;
+            }
             None => {
                 let name = unit.map_or(format!("Figure {}", piece.id.0), |unit| self.name(unit).into());
                 let view = PieceView::new(piece.clone(), name, Role::Spare, self.map().board().cell_mm * RING_SHARE);
@@ -235,7 +243,8 @@ impl<V: VariantRules> Scene<'_, V> {
             let strike =
                 places.find_map(|from| Some(Strike::new(Cause::Action, from, target, self.aim(from, target).ok()?)))?;
             let how = if strike.attacker == enemy { "attack" } else { "move and attack" };
-            let (name, chance) = (self.name(enemy.unit), percent(V::prospect(self, &strike).chance));
+            let name = self.name(enemy.unit);
+            let chance = percent(V::prospect(self, &strike).chance);
             let text = format!("{name} could {how} {} on {}: {chance}.", self.name(unit), self.cell_name(cell));
             Some(Threat { piece: self.piece_id(enemy.unit), text })
         };

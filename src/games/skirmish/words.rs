@@ -30,7 +30,8 @@ impl<V: VariantRules> Skirmish<V> {
     }
 
     fn strike_prompt(&self, strike: &Strike) -> String {
-        let (attacker, target) = (self.name(strike.attacker.unit), self.name(strike.target.unit));
+        let attacker = self.name(strike.attacker.unit);
+        let target = self.name(strike.target.unit);
         let player = self.player(self.unit(strike.attacker.unit).seat);
         match (strike.progress, strike.cause) {
             (Progress::Offered, Cause::Reflection) => {
@@ -45,7 +46,8 @@ impl<V: VariantRules> Skirmish<V> {
 
     /// "Luke shoots at Trooper 2."
     pub fn announce(&self, strike: &Strike) -> String {
-        let (attacker, target) = (self.name(strike.attacker.unit), self.name(strike.target.unit));
+        let attacker = self.name(strike.attacker.unit);
+        let target = self.name(strike.target.unit);
         match strike.cause {
             Cause::Fall => format!("{target} jumps a long way down."),
             Cause::Reflection => format!("{attacker} reflects the bolt at {target}."),

@@ -70,7 +70,8 @@ impl<V: Variant> Workshop for Armoury<V> {
 
     fn compose(&self, choices: &Choices, cards: &[Card]) -> Result<Setup, Problem> {
         self.menu(&choices.options, cards).check(choices)?;
-        let (house, rosters) = (house_with::<V>(V::House::default(), &choices.options), rosters::<V>(cards));
+        let house = house_with::<V>(V::House::default(), &choices.options);
+        let rosters = rosters::<V>(cards);
         let mut units = Vec::new();
         for (seat, choice) in choices.seats.iter().enumerate() {
             let roster = rosters.iter().filter(|(name, _)| *name == choice.squad).flat_map(|(_, members)| members);

@@ -56,7 +56,8 @@ pub fn setup() -> Setup {
 
 /// Figure 1 or 2 on a cell of its own lane.
 pub fn runner(seat: Seat, cell: u16) -> Piece {
-    let (figure, at) = (seat as u8 + 1, Spot::on_table(f64::from(cell) * CELL_MM, seat as f64 * CELL_MM));
+    let figure = seat as u8 + 1;
+    let at = Spot::on_table(f64::from(cell) * CELL_MM, seat as f64 * CELL_MM);
     Piece::placed(PieceId::of_figure(figure), PieceKind::Figure(figure), at)
 }
 
@@ -145,7 +146,9 @@ impl GameSetup for Track {
     fn menu(_: &[String]) -> Menu {
         let squad =
             Squad { name: "Runner".into(), members: vec![Member { name: "Runner".into(), detail: String::new() }] };
-        let (title, blurb, seat_names) = ("Track".into(), "A short race.".into(), NAMES.map(String::from).into());
+        let title = "Track".into();
+        let blurb = "A short race.".into();
+        let seat_names = NAMES.map(String::from).into();
         Menu { title, blurb, seats: 2..=2, seat_names, squads: vec![squad], options: Vec::new(), has_board: false }
     }
 

@@ -31,7 +31,9 @@ pub fn examine(rules: &dyn Rules, seeds: std::ops::Range<u64>, probe_every: usiz
         assert!(faults.is_empty(), "seed {seed}: a freshly laid table fails its own checks: {faults:?}");
 
         let stored: Setup = serde_json::from_str(&serde_json::to_string(laid).unwrap()).unwrap();
-        let (mut replayed, mut stale, mut last) = (stored.start().unwrap(), Vec::new(), None);
+        let mut replayed = stored.start().unwrap();
+        let mut stale = Vec::new();
+        let mut last = None;
         for step in simulation.by_ref() {
             if generator.below(probe_every) == 0 {
                 probe(&replayed, &stale, &mut generator);
@@ -117,7 +119,8 @@ fn plays_on(mut game: Running, generator: &mut Generator) {
 }
 
 fn is_sound(game: &Running) {
-    let (view, pieces) = (game.view(), game.pieces());
+    let view = game.view();
+    let pieces = game.pieces();
     assert!(!view.prompt.is_empty());
     for (index, piece) in pieces.iter().enumerate() {
         assert!(piece.at.distance_to(Spot::default()).is_finite(), "{piece:?}");

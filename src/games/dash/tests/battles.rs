@@ -58,7 +58,8 @@ fn d11_twenty_two_cards_supply_eleven_comparisons_and_are_then_reshuffled() {
     let mut piles = Vec::new();
     while piles.len() < 12 {
         if !matches!(game.pending.last(), Some(Pending::Battle { .. })) {
-            (game.steps[RED], game.steps[BLUE]) = (Some(13), Some(2));
+            game.steps[RED] = Some(13);
+            game.steps[BLUE] = Some(2);
             game.evolve(&Fact::TurnBegan { seat: 0, round: 1 });
             game.go(2, RED);
         }

@@ -46,7 +46,9 @@ impl Dash {
         if let Input::Act(action) = &input {
             self.check(action).unwrap();
         }
-        self.resolve(input).iter().for_each(|fact| self.evolve(fact));
+        for fact in self.resolve(input).iter() {
+            self.evolve(fact);
+        }
         self
     }
 

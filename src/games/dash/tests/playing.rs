@@ -9,7 +9,8 @@ fn plan(game: &Dash, strength: Strength) -> Plan<Action> {
 fn share_won(players: [Strength; 2], games: u64) -> f64 {
     let setup = registry::built_in("dash", &[], None).unwrap();
     let won = |game: &u64| {
-        let (mut race, mut generator) = (game_of(&setup), Generator::stream(1, *game));
+        let mut race = game_of(&setup);
+        let mut generator = Generator::stream(1, *game);
         loop {
             let input = match race.awaiting() {
                 Awaiting::Decide { seat, .. } => Input::Act(race.plan(players[seat], &mut generator).unwrap().action),

@@ -89,7 +89,9 @@ fn tokens_keep_their_spaces_when_the_corners_are_clicked_again() {
     let mut game = race(&[&[20], &[0]]);
     let board_corners = game.board.bounds().map(|corner| Spot::on_table(900.0 - corner.y, corner.x)).into();
     let moved = Amendment::Remeasure { stick: USUAL_STICK, terrain: Default::default(), board_corners };
-    game.amend(&moved).iter().for_each(|fact| game.evolve(fact));
+    for fact in game.amend(&moved).iter() {
+        game.evolve(fact);
+    }
     assert_eq!(game.same_cell(&game.piece(RED), &standing(&game, RED, 20)), Some(true));
     assert!(game.amend(&moved).is_empty());
 }

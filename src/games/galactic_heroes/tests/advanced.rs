@@ -190,7 +190,8 @@ fn what_a_scout_learns_shows_nowhere_and_guides_only_its_own_seat() {
         bout.does(1, Deed::Scan(TOKEN)).reveal(face);
         bout
     };
-    let (mut credits, mut ambush) = (scanned(Face::C), scanned(Face::A));
+    let mut credits = scanned(Face::C);
+    let mut ambush = scanned(Face::A);
     assert_eq!((credits.game.view(), &credits.story), (ambush.game.view(), &ambush.story));
     let heading = |bout: &Bout| bout.game.hint_for(id(0)).unwrap().moves.unwrap().at.x.signum();
     assert_eq!((heading(&credits), heading(&ambush)), (1.0, -1.0));

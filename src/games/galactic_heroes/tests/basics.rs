@@ -93,7 +93,9 @@ fn next_to_is_40_mm_or_what_the_house_says() {
 fn cards_within_10_mm_of_each_other_are_next_to_each_other() {
     let can_fight = |x| {
         let mut setup = table("").red("jedi", 0, 0).enemy(51, x, 0).setup();
-        setup.pieces.iter_mut().for_each(|piece| piece.card_heading = Some(0.0));
+        for piece in &mut setup.pieces {
+            piece.card_heading = Some(0.0);
+        }
         Bout::of(&setup).succeed().can(1, Deed::Melee(ENEMY))
     };
     assert!(can_fight(105) && !can_fight(107));
@@ -102,7 +104,9 @@ fn cards_within_10_mm_of_each_other_are_next_to_each_other() {
 #[test]
 fn a_range_within_its_error_of_the_limit_is_the_players_to_judge() {
     let mut setup = table("").red("trooper", 0, 0).enemy(51, 267, 0).setup();
-    setup.pieces.iter_mut().for_each(|piece| piece.error_mm = 1.5);
+    for piece in &mut setup.pieces {
+        piece.error_mm = 1.5;
+    }
     let advice = setup.advise().unwrap();
     assert_eq!(advice.heroes[0].actions.len(), 1);
     assert_eq!(advice.heroes[0].near_misses[0].name, "ranged");

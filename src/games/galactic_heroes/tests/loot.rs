@@ -158,7 +158,9 @@ fn each_player_lays_one_of_each_over_halfway_across_and_six_inches_apart() {
     let with_data_at = |spots: [(f64, f64); 2]| {
         let mut setup = setup.clone();
         let data = setup.pieces.iter_mut().filter(|piece| piece.kind == PieceKind::Loot(LootKind::Data));
-        data.zip(spots).for_each(|(piece, (x, y))| piece.at = Spot::on_table(x, y));
+        for (piece, (x, y)) in data.zip(spots) {
+            piece.at = Spot::on_table(x, y);
+        }
         faults(&setup).join(" ")
     };
     assert!(with_data_at([(750.0, 400.0), (0.0, 800.0)]).contains("15 cm (6 inches) apart"));

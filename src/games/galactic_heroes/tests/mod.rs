@@ -67,7 +67,8 @@ impl Position {
     fn hero(mut self, seat: Seat, kind: &str, x: i32, y: i32) -> Self {
         self.heroes += 1;
         let (kind, more) = kind.split_once(';').unwrap_or((kind, ""));
-        let (figure, more) = (self.heroes, more.replace(';', "\n"));
+        let figure = self.heroes;
+        let more = more.replace(';', "\n");
         self.squads[seat] +=
             &format!("[[player.hero]]\nfigure = {figure}\ntype = \"{kind}\"\nat = [{x}, {y}]\n{more}\n");
         self

@@ -130,7 +130,8 @@ fn has_a_way(terrain: &Terrain, from: Spot, to: Spot) -> bool {
 
 #[test]
 fn an_enemy_arrives_among_random_lakes_whenever_there_is_a_way() {
-    let (mut ways, mut detours) = (0, 0);
+    let mut ways = 0;
+    let mut detours = 0;
     for seed in 0..150 {
         let generator = &mut Generator::seeded(seed);
         let [from, to] = [(); 2].map(|()| 50 + generator.below(700) as i32);

@@ -47,7 +47,9 @@ fn play_through(seed: u64) {
                 );
             }
         };
-        game.resolve(input).iter().for_each(|fact| game.evolve(fact));
+        for fact in game.resolve(input).iter() {
+            game.evolve(fact);
+        }
         assert_eq!(game.chips.len(), chips, "seed {seed}");
         for chip in &game.chips {
             let is_accounted_for = match chip.place {

@@ -86,11 +86,13 @@ type Point = (f64, f64);
 
 /// Whether a line reaches strictly inside a square, or strictly across a wall.
 fn meets(from: Point, to: Point, patch: &Patch) -> bool {
-    let (mut enters, mut leaves) = (1e-9_f64, 1.0_f64);
+    let mut enters = 1e-9_f64;
+    let mut leaves = 1.0_f64;
     for (from, to, low, high) in [(from.0, to.0, patch.low.0, patch.high.0), (from.1, to.1, patch.low.1, patch.high.1)]
     {
         let [a, b] = [low, high].map(|edge| (f64::from(edge) - from) / (to - from));
-        (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+        enters = enters.max(a.min(b));
+        leaves = leaves.min(a.max(b));
     }
     enters <= leaves
 }
@@ -105,7 +107,8 @@ fn rim(patch: Patch, count: u32) -> Vec<Point> {
 
 #[test]
 fn sight_and_cover_agree_with_trying_thousands_of_lines() {
-    let (mut generator, mut tally) = (Generator::seeded(4), [0; 3]);
+    let mut generator = Generator::seeded(4);
+    let mut tally = [0; 3];
     for _ in 0..60 {
         let mut board = Board::new("", Grid::Squares { columns: 9, rows: 7 }, 25.4);
         for ground in [Ground::Low, Ground::Low, Ground::Low, Ground::Solid, Ground::Solid] {
@@ -115,12 +118,13 @@ fn sight_and_cover_agree_with_trying_thousands_of_lines() {
             }
         }
         let map = Map::new(Arc::new(board.placed(&[])), Default::default());
-        let (obstacles, mut free) =
-            (Obstacles::of(&map), Vec::from_iter((0..63).filter(|cell| map.has_footing(*cell))));
+        let obstacles = Obstacles::of(&map);
+        let mut free = Vec::from_iter((0..63).filter(|cell| map.has_footing(*cell)));
         for _ in 0..12 {
             generator.shuffle(&mut free);
             let [a, b, other] = [0, 1, 2].map(|index| Patch::of(&map, free[index], false));
-            let (eyes, parts) = (rim(a, 16), rim(b, 16));
+            let eyes = rim(a, 16);
+            let parts = rim(b, 16);
             let is_clear =
                 |from: Point, to: Point, obstacles: &[Patch]| !obstacles.iter().any(|patch| meets(from, to, patch));
             let seen = eyes.iter().any(|eye| parts.iter().any(|part| is_clear(*eye, *part, &obstacles.walls)));

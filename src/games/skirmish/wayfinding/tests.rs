@@ -58,7 +58,8 @@ fn could_ever_attack<V: VariantRules>(game: &Skirmish<V>) -> bool {
     let mut queue = Vec::from_iter(game.status[0].cell);
     let mut seen = BTreeSet::from_iter(game.status[0].cell);
     while let Some(cell) = queue.pop() {
-        let (game, from) = (with_figure_at(game, cell), Stance { unit: 0, cell });
+        let game = with_figure_at(game, cell);
+        let from = Stance { unit: 0, cell };
         let scene = game.scene();
         if !scene.strikes_from(from).is_empty() {
             return true;
@@ -78,7 +79,8 @@ fn the_only_way_may_be_a_diagonal_step_between_pits() {
 #[test]
 fn a_large_figure_goes_round_a_corridor_that_is_too_long_to_squeeze_through() {
     let map = |length: usize| {
-        let (open, walled) = (format!("{}\n", ".".repeat(length + 8)), format!("....{}....\n", "#".repeat(length)));
+        let open = format!("{}\n", ".".repeat(length + 8));
+        let walled = format!("....{}....\n", "#".repeat(length));
         [open.repeat(2), walled.repeat(14), open, walled].concat()
     };
     assert!(turns_to_attack(&squares(&map(15), "", &["A A1 large=true", "a V1"])) <= 6);
@@ -160,7 +162,8 @@ fn assert_ways_are_found<V: VariantRules>(games: impl Iterator<Item = Trial<V>>)
     let with_a_way = games.filter(|game| could_ever_attack(game));
     let checked = with_a_way.inspect(|game| {
         for strength in [Strength::Fair, Strength::Best] {
-            let (figure, board) = (&game.unit(0).card, game.map().board());
+            let figure = &game.unit(0).card;
+            let board = game.map().board();
             assert!(walk(game, strength).is_some(), "{strength:?} {figure:?}\n{}", board.to_toml());
         }
     });
