@@ -2,18 +2,18 @@
 
 use super::advice::Advice;
 use super::bot::Bot;
+use super::editor::Workshop;
 use super::game_setup::GameSetup;
+use super::game_text::GameText;
 use super::menu::{Choices, Menu};
 use super::odds::{Odds, OddsQuery};
 use super::presentation::Presentation;
-use super::problem::GameText;
 use super::rng::Generator;
 use super::rules::GameRules;
 use super::running::Running;
 use super::setup::{Check, Layout, Needed, Purpose, Setup};
 use super::tabletop::Tabletop;
 use super::view::{PieceView, Role};
-use super::workshop::Workshop;
 use crate::games::Problem;
 use crate::geometry::board::PlacedBoard;
 use crate::table::{Piece, PieceKind};

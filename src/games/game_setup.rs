@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::game_text::GameText;
 use super::menu::{Choices, Menu};
-use super::problem::GameText;
 use super::rng::Generator;
 use super::rules::GameRules;
 use super::setup::{Check, Layout, Needed, Purpose, Setup};

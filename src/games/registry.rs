@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use super::problem::tidy;
+pub use super::game_text::tidy;
 use super::{Advice, Check, GameText, Generator, Layout, Needed, Problem, Purpose, Rules, Running, Setup, likely_fix};
 use super::{dash, galactic_heroes, heroscape, miniatures};
 use crate::geometry::board::PlacedBoard;
@@ -57,13 +57,13 @@ pub fn no_game() -> Setup {
 /// Reads the text of a game file, with more options.
 pub fn read(text: &str, with: &[String], purpose: Purpose) -> Result<Setup, Problem> {
     #[derive(Deserialize)]
-    struct Head {
+    struct RulesLine {
         rules: Option<Spanned<String>>,
     }
     let mended = mend_toml(text);
     let text = GameText(&mended);
     let unnamed = || Problem::new(format!("it names no rules. Begin it with rules = \"{}\"", GAMES[0].name()));
-    let name = text.parse::<Head>()?.rules.ok_or_else(unnamed)?;
+    let name = text.parse::<RulesLine>()?.rules.ok_or_else(unnamed)?;
     let (rules, mut options) = match find_built_in(name.get_ref()) {
         Some(found) => found,
         None => (find(name.get_ref()).map_err(|problem| text.problem(name.span(), problem.message))?, Vec::new()),

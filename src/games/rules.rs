@@ -37,12 +37,12 @@ pub trait GameRules: Clone + Debug + PartialEq + Send + Sync + 'static {
 }
 
 /// Collects facts while keeping a copy of the state up to date with them, for writing [`GameRules::resolve`].
-pub struct Scribe<G: GameRules> {
+pub struct FactWriter<G: GameRules> {
     state: G,
     facts: Vec<G::Fact>,
 }
 
-impl<G: GameRules> Scribe<G> {
+impl<G: GameRules> FactWriter<G> {
     pub fn new(state: &G) -> Self {
         Self { state: state.clone(), facts: Vec::new() }
     }
@@ -57,7 +57,7 @@ impl<G: GameRules> Scribe<G> {
     }
 }
 
-impl<G: GameRules> std::ops::Deref for Scribe<G> {
+impl<G: GameRules> std::ops::Deref for FactWriter<G> {
     type Target = G;
 
     fn deref(&self) -> &G {

@@ -35,7 +35,7 @@ pub struct Running(Box<dyn Erased>);
 
 impl Running {
     pub(super) fn new<G: Tabletop + Presentation>(state: G, bot: &'static dyn Bot<G>) -> Self {
-        Self(Box::new(Typed { state, bot }))
+        Self(Box::new(GameWithBot { state, bot }))
     }
 
     /// What the rules need next. Unlike [`awaiting`](Self::awaiting), it lists no offers and words nothing.
@@ -162,12 +162,12 @@ trait Erased: Any + Debug + Send + Sync {
 
 /// A game's own state, and the computer player that goes with it.
 #[derive(Debug)]
-struct Typed<G: GameRules> {
+struct GameWithBot<G: GameRules> {
     state: G,
     bot: &'static dyn Bot<G>,
 }
 
-impl<G: Presentation> Typed<G> {
+impl<G: Presentation> GameWithBot<G> {
     /// The input in the game's own types, if it is the kind requested.
     fn admit(&self, input: &Input) -> Result<Input<G::Action>, Refusal> {
         let input = input.clone().try_map(serde_json::from_value);
@@ -196,7 +196,7 @@ impl<G: Presentation> Typed<G> {
     }
 }
 
-impl<G: Tabletop + Presentation> Erased for Typed<G> {
+impl<G: Tabletop + Presentation> Erased for GameWithBot<G> {
     fn copy(&self) -> Running {
         Running::new(self.state.clone(), self.bot)
     }

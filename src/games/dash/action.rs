@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::course::Step;
+use super::course::LaneStep;
 use super::position::{Hop, Token};
-use super::state::How;
+use super::state::MoveKind;
 use crate::geometry::Spot;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,12 +13,12 @@ pub enum Action {
     /// `at` is where the token was seen put down.
     Move {
         token: Token,
-        to: Step,
+        to: LaneStep,
         at: Option<Spot>,
     },
     SendBack {
         token: Token,
-        to: Step,
+        to: LaneStep,
         at: Option<Spot>,
     },
     Call(usize),
@@ -26,8 +26,8 @@ pub enum Action {
 }
 
 impl Action {
-    pub fn of(how: How, Hop { token, to, .. }: Hop, at: Option<Spot>) -> Self {
-        if how == How::SentBack { Self::SendBack { token, to, at } } else { Self::Move { token, to, at } }
+    pub fn of(how: MoveKind, Hop { token, to, .. }: Hop, at: Option<Spot>) -> Self {
+        if how == MoveKind::SentBack { Self::SendBack { token, to, at } } else { Self::Move { token, to, at } }
     }
 }
 
@@ -38,7 +38,7 @@ pub enum Reason {
     MustCall,
     CannotPass,
     /// The token's move is this one, and ends elsewhere.
-    WrongSpace(Hop, How),
+    WrongSpace(Hop, MoveKind),
     NotInRace,
     /// C-3PO cannot send back the chooser's own token.
     OwnToken,
@@ -54,8 +54,8 @@ pub enum Reason {
     BattleFirst,
     CarryFirst {
         token: Token,
-        to: Step,
-        how: How,
+        to: LaneStep,
+        how: MoveKind,
     },
     RollFirst,
 }

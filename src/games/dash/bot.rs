@@ -1,12 +1,12 @@
 //! The computer's choices. Fair play weighs each move with all that it sets off; the best also looks a roll ahead.
 
 use super::action::Action;
-use super::battle::Stage;
+use super::battle::BattleStage;
 use super::config::House;
 use super::course::Effect;
 use super::deck::Deck;
-use super::position::{BOOST, Hop, JUMP, Position, Token, seat_of};
-use super::state::{Dash, How};
+use super::position::{BOOST, Hop, JUMP, Token, TokenPositions, seat_of};
+use super::state::{Dash, MoveKind};
 use crate::games::{Bot, GameRules, Generator, Mark, Plan, Seat, Strength, Tone, percent};
 use crate::table::PieceId;
 
@@ -20,14 +20,14 @@ const LINKS: u8 = 3;
 /// A gain on the next roll counts for a little less than one in hand.
 const NEXT_ROLL: f64 = 0.9;
 
-struct Judge {
+struct Evaluator {
     house: House,
     seats: usize,
 }
 
-impl Judge {
+impl Evaluator {
     /// In steps. One rung is as good as another, since each needs its own exact roll.
-    fn progress(position: &Position, seat: Seat) -> f64 {
+    fn progress(position: &TokenPositions, seat: Seat) -> f64 {
         let worth = |token: Token| match (position.step(token), position.lane(token)) {
             (step, lane) if step == lane.falcon() => step as f64 + HOME_BONUS,
             (step, lane) => step.min(lane.base + 2) as f64,
@@ -36,27 +36,38 @@ impl Judge {
     }
 
     /// A seat's lead over the average opponent.
-    fn lead(&self, position: &Position, seat: Seat) -> f64 {
+    fn lead(&self, position: &TokenPositions, seat: Seat) -> f64 {
         let others = (0..self.seats).filter(|other| *other != seat).map(|other| Self::progress(position, other));
         Self::progress(position, seat) - others.sum::<f64>() / (self.seats - 1) as f64
     }
 
     /// What `value` is expected to be once a move and its chain are over.
-    fn expect(&self, position: &Position, (hop, how): (Hop, How), links: u8, value: &dyn Fn(&Position) -> f64) -> f64 {
+    fn expect(
+        &self,
+        position: &TokenPositions,
+        (hop, how): (Hop, MoveKind),
+        links: u8,
+        value: &dyn Fn(&TokenPositions) -> f64,
+    ) -> f64 {
         let after = position.after(hop);
         let token = hop.token;
         if links == 0 || hop.to == position.step(token) {
             return value(&after);
         }
         let then = |hop, how| self.expect(&after, (hop, how), links - 1, value);
-        let boosted = |winner| then(after.forwards(winner, BOOST), How::Boost);
+        let boosted = |winner| then(after.forwards(winner, BOOST), MoveKind::Boost);
         match self.house.meets(position, token, hop.to, how) {
             (Some(holder), _) => CALLER_WINS * boosted(token) + (1.0 - CALLER_WINS) * boosted(holder),
-            (_, Some(Effect::Jump)) => then(after.forwards(token, JUMP), How::Jump),
+            (_, Some(Effect::Jump)) => then(after.forwards(token, JUMP), MoveKind::Jump),
             (_, Some(Effect::Attack)) => {
-                let attack =
-                    self.greediest(&after, seat_of(token), after.attacks(seat_of(token)), How::SentBack, links - 1);
-                attack.map_or_else(|| value(&after), |hop| then(hop, How::SentBack))
+                let attack = self.greediest(
+                    &after,
+                    seat_of(token),
+                    after.attacks(seat_of(token)),
+                    MoveKind::SentBack,
+                    links - 1,
+                );
+                attack.map_or_else(|| value(&after), |hop| then(hop, MoveKind::SentBack))
             }
             _ => value(&after),
         }
@@ -64,24 +75,24 @@ impl Judge {
 
     fn greediest(
         &self,
-        position: &Position,
+        position: &TokenPositions,
         seat: Seat,
         hops: impl Iterator<Item = Hop>,
-        how: How,
+        how: MoveKind,
         links: u8,
     ) -> Option<Hop> {
         highest(hops, |hop| self.expect(position, (*hop, how), links, &|end| self.lead(end, seat)))
     }
 
     /// A seat's lead, with what everybody's next roll is likely to do to it.
-    fn outlook(&self, position: &Position, seat: Seat) -> f64 {
+    fn outlook(&self, position: &TokenPositions, seat: Seat) -> f64 {
         let now = self.lead(position, seat);
         if (0..self.seats).any(|seat| position.has_won(seat)) {
             return now;
         }
         let change = |(mover, roll)| {
-            let hop = self.greediest(position, mover, position.moves(mover, roll), How::Die, 1);
-            hop.map_or(0.0, |hop| self.expect(position, (hop, How::Die), 1, &|end| self.lead(end, seat)) - now)
+            let hop = self.greediest(position, mover, position.moves(mover, roll), MoveKind::Die, 1);
+            hop.map_or(0.0, |hop| self.expect(position, (hop, MoveKind::Die), 1, &|end| self.lead(end, seat)) - now)
         };
         let rolls = (0..self.seats).flat_map(|mover| (1..=6).map(move |roll| (mover, roll)));
         now + NEXT_ROLL * rolls.map(change).sum::<f64>() / 6.0
@@ -107,7 +118,7 @@ impl Bot<Dash> for DashBot {
     ) -> Option<Plan<Action>> {
         match (game.legal_actions().first()?, game.stage()) {
             (Action::Pass, _) => Some(Plan::press(Action::Pass, "No token can move, so pass.")),
-            (_, Stage::Call(deck, card)) => game.choose_category(deck, card, strength, generator),
+            (_, BattleStage::Call(deck, card)) => game.choose_category(deck, card, strength, generator),
             _ => game.choose_move(strength, piece.and_then(|piece| game.token_of(piece)), generator),
         }
     }
@@ -120,21 +131,21 @@ impl Dash {
         if choices.iter().any(|(hop, _)| Some(hop.token) == only) {
             choices.retain(|(hop, _)| Some(hop.token) == only);
         }
-        let judge = Judge { house: self.config.house, seats: self.seats() };
+        let evaluator = Evaluator { house: self.config.house, seats: self.seats() };
         let position = self.position();
         let seat = self.chooser();
-        let by = |value: &dyn Fn(&Position) -> f64| {
-            highest(choices.iter().copied(), |choice| judge.expect(&position, *choice, LINKS, value))
+        let by = |value: &dyn Fn(&TokenPositions) -> f64| {
+            highest(choices.iter().copied(), |choice| evaluator.expect(&position, *choice, LINKS, value))
         };
         let (hop, how) = match strength {
             Strength::Random => *generator.pick(&choices)?,
             _ if choices.len() == 1 => choices[0],
-            Strength::Fair => by(&|end| judge.lead(end, seat))?,
-            Strength::Best => by(&|end| judge.outlook(end, seat))?,
+            Strength::Fair => by(&|end| evaluator.lead(end, seat))?,
+            Strength::Best => by(&|end| evaluator.outlook(end, seat))?,
         };
         let name = self.name(hop.token);
         let place = self.place(hop.token, hop.to);
-        let deed = if how == How::SentBack {
+        let deed = if how == MoveKind::SentBack {
             format!("Send {name} back to {place}")
         } else {
             format!("Move {name} to {place}")
@@ -145,17 +156,18 @@ impl Dash {
         Some(Plan { action: Action::of(how, hop, None), why, moves, marks })
     }
 
-    fn why_move(&self, hop: Hop, how: How, strength: Strength) -> String {
+    fn why_move(&self, hop: Hop, how: MoveKind, strength: Strength) -> String {
         let position = self.position();
         let Hop { token, to, .. } = hop;
         let after = position.after(hop);
         let from = position.step(token);
         let lane = position.lane(token);
-        let danger = |position: &Position| self.hunters(position, seat_of(token), position.cell(token)).len();
-        let lucky_rolls = |position: &Position| {
+        let danger = |position: &TokenPositions| self.hunters(position, seat_of(token), position.cell(token)).len();
+        let lucky_rolls = |position: &TokenPositions| {
             let is_lucky = |roll: &usize| {
                 let hop = position.forwards(token, *roll);
-                hop.to == lane.falcon() || self.config.house.meets(position, token, hop.to, How::Die) != (None, None)
+                hop.to == lane.falcon()
+                    || self.config.house.meets(position, token, hop.to, MoveKind::Die) != (None, None)
             };
             (1..=6).filter(is_lucky).count()
         };
@@ -178,7 +190,7 @@ impl Dash {
                 "There is no other move.".into()
             }
             _ if strength == Strength::Random => "It was picked by luck.".into(),
-            _ if how == How::SentBack => {
+            _ if how == MoveKind::SentBack => {
                 format!("That costs {} {} of its steps.", self.seat_name(seat_of(token)), from - to)
             }
             _ if to > lane.base => "Nobody can attack it on the ladder.".into(),

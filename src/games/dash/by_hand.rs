@@ -1,11 +1,11 @@
 //! What it means when a token is moved on the table, and putting the race right by hand.
 
 use super::action::{Action, Reason};
-use super::course::{Effect, Step};
+use super::course::{Effect, LaneStep};
 use super::flow::end_if_won;
-use super::moves::Race;
+use super::moves::Writer;
 use super::position::{Hop, JUMP, Token};
-use super::state::{Dash, Fact, How, Pending};
+use super::state::{Dash, Fact, MoveKind, Pending};
 use crate::games::{Amendment, Correction, Reading, Tabletop};
 use crate::geometry::Spot;
 use crate::geometry::board::Snap;
@@ -74,7 +74,7 @@ impl Tabletop for Dash {
     }
 
     fn corrections(&self, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
-        let put = |token: Token, to: Step, label: String| Correction {
+        let put = |token: Token, to: LaneStep, label: String| Correction {
             label,
             facts: self.put(token, to, self.free_spot(token, to)),
         };
@@ -105,35 +105,36 @@ impl Tabletop for Dash {
 
 impl Dash {
     /// Where R2-D2 would take a token straight after a move.
-    pub fn jump_after(&self, hop: Hop, how: How) -> Option<Step> {
+    pub fn jump_after(&self, hop: Hop, how: MoveKind) -> Option<LaneStep> {
         let meets = self.config.house.meets(&self.position(), hop.token, hop.to, how);
         (meets == (None, Some(Effect::Jump))).then(|| self.position().after(hop).forwards(hop.token, JUMP).to)
     }
 
-    fn put(&self, token: Token, to: Step, at: Spot) -> Vec<Fact> {
+    fn put(&self, token: Token, to: LaneStep, at: Spot) -> Vec<Fact> {
         if self.steps[token] == Some(to) {
             return vec![Fact::Nudged { token, at }];
         }
-        self.ending_if_won(Fact::Moved { token, to, at, how: How::ByHand })
+        self.ending_if_won(Fact::Moved { token, to, at, how: MoveKind::ByHand })
     }
 
     fn ending_if_won(&self, fact: Fact) -> Vec<Fact> {
-        let mut race = Race::new(self);
-        race.record(fact);
-        end_if_won(&mut race);
-        race.into_facts()
+        let mut writer = Writer::new(self);
+        writer.record(fact);
+        end_if_won(&mut writer);
+        writer.into_facts()
     }
 
     /// Tokens keep their spaces, so any that the new corners leave elsewhere go with the board.
     fn on_new_corners(&self, corners: &[Spot]) -> Vec<Fact> {
-        let mut race = Race::new(self);
+        let mut writer = Writer::new(self);
         let position = self.position();
-        race.record(Fact::BoardMoved(corners.to_vec()));
+        writer.record(Fact::BoardMoved(corners.to_vec()));
         for token in position.tokens() {
-            if !self.tagged || race.snap(&self.piece(token)) != Snap::In(position.cell(token)) {
-                race.record(Fact::Nudged { token, at: race.board.to_table(self.board.to_board(self.spots[token])) });
+            if !self.tagged || writer.snap(&self.piece(token)) != Snap::In(position.cell(token)) {
+                writer
+                    .record(Fact::Nudged { token, at: writer.board.to_table(self.board.to_board(self.spots[token])) });
             }
         }
-        race.into_facts()
+        writer.into_facts()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::course::{COLOURS, Course, Step};
+use super::course::{COLOURS, Course, LaneStep};
 use super::deck::Deck;
 use super::position::{MOST_TOKENS, Token, seat_of};
 use crate::games::{Choices, Member, Menu, MenuOption, Problem, Squad, StoredName};
@@ -50,7 +50,7 @@ pub struct Racer {
     pub name: StoredName,
     /// Where it begins, unless the camera sees it elsewhere.
     #[serde(default)]
-    pub step: Step,
+    pub step: LaneStep,
 }
 
 /// The rulings that are settings.

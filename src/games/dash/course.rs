@@ -15,7 +15,7 @@ pub const SEAT_MARKS: [&str; 4] = ["start", "base", "rung", "planet"];
 const SHORTEST_LOOP: usize = 8;
 
 /// How far a token has come. 0 is its planet, 1 its Starting Space, and the last is the Falcon.
-pub type Step = usize;
+pub type LaneStep = usize;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Board", into = "Board")]
@@ -33,7 +33,7 @@ pub struct Lane {
     /// By step.
     pub cells: Vec<CellId>,
     /// The base of the ladder, which is the last shared space.
-    pub base: Step,
+    pub base: LaneStep,
 }
 
 /// What an action space does.
@@ -50,20 +50,20 @@ pub fn seat_mark(word: &str, seat: Seat) -> String {
 }
 
 impl Lane {
-    pub fn falcon(&self) -> Step {
+    pub fn falcon(&self) -> LaneStep {
         self.cells.len() - 1
     }
 
-    pub fn is_shared(&self, step: Step) -> bool {
+    pub fn is_shared(&self, step: LaneStep) -> bool {
         (1..=self.base).contains(&step)
     }
 
-    pub fn step_of(&self, cell: CellId) -> Option<Step> {
+    pub fn step_of(&self, cell: CellId) -> Option<LaneStep> {
         self.cells.iter().position(|own| *own == cell)
     }
 
     /// Where a move forwards ends if nothing is in the way. It bounces off the Falcon, never below the first rung (D9).
-    pub fn ahead(&self, from: Step, by: usize) -> Step {
+    pub fn ahead(&self, from: LaneStep, by: usize) -> LaneStep {
         match (from + by).checked_sub(self.falcon()) {
             Some(over) => self.falcon().saturating_sub(over).max(self.base + 1),
             None => from + by,

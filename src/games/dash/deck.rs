@@ -26,11 +26,11 @@ pub struct Deck {
     /// The categories in which the lower number wins (D12).
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub lower_wins: BTreeSet<usize>,
-    pub cards: Vec<Trump>,
+    pub cards: Vec<DeckCard>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Trump {
+pub struct DeckCard {
     pub name: StoredName,
     /// By category.
     pub values: Vec<f64>,
@@ -87,14 +87,14 @@ impl Deck {
                 return Err(Problem::new(format!("{} shares no category with the other cards. {fix}", card.name())));
             }
         }
-        let trump = |(card, values): (&Card, &Values)| Trump {
+        let deck_card = |(card, values): (&Card, &Values)| DeckCard {
             name: card.name().into(),
             values: categories.iter().filter_map(|category| values.get(category)).collect(),
         };
         let lower = won_by_lower(cards);
         let is_lower = |index: &usize| lower.iter().any(|lower| lower.is(&Category::of(&categories[*index])));
         let lower_wins = (0..categories.len()).filter(is_lower).collect();
-        let cards = cards.iter().zip(&values).map(trump).collect();
+        let cards = cards.iter().zip(&values).map(deck_card).collect();
         let categories = categories.into_iter().map(StoredName::from).collect();
         Ok(Self { name: name.into(), categories, lower_wins, cards })
     }
@@ -108,7 +108,7 @@ impl Deck {
     }
 
     pub fn is_whole(&self) -> bool {
-        let is_filled = |card: &Trump| card.values.len() == self.categories.len();
+        let is_filled = |card: &DeckCard| card.values.len() == self.categories.len();
         (2..=MOST_CARDS).contains(&self.cards.len()) && !self.categories.is_empty() && self.cards.iter().all(is_filled)
     }
 

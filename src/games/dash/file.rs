@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::config::{self, Config, House, NAME, Player, Racer};
-use super::course::{COLOURS, Course, Step};
+use super::course::{COLOURS, Course, LaneStep};
 use super::deck::{Deck, FORM};
 use super::laying;
 use super::position::MOST_TOKENS;
@@ -16,7 +16,7 @@ use crate::text::Name;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct GameFile {
     #[serde(default, rename = "rules")]
     _rules: IgnoredAny,
     #[serde(default)]
@@ -36,11 +36,11 @@ struct PlayerEntry {
     name: Option<Name>,
     figures: Option<Vec<u8>>,
     names: Vec<Name>,
-    steps: Vec<Step>,
+    steps: Vec<LaneStep>,
 }
 
 pub fn read(text: GameText, options: &[String], purpose: Purpose) -> Result<Setup, Problem> {
-    let file = text.parse::<File>()?;
+    let file = text.parse::<GameFile>()?;
     let mut options = options.to_vec();
     let known = config::menu(&[]).options;
     for option in &file.with {

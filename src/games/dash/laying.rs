@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::config::Config;
-use super::course::{MOST_SEATS, Step};
+use super::course::{LaneStep, MOST_SEATS};
 use super::position::{MOST_TOKENS, Token, seat_of};
-use super::state::{Cards, Dash, Pending, Shown};
+use super::state::{Cards, Dash, LatestRoll, Pending};
 use crate::games::{Check, Layout, Mark, Needed, Role, Secrets, Setup, Shape, Tone};
 use crate::geometry::board::Snap;
 use crate::geometry::{Polygon, Spot};
@@ -91,7 +91,7 @@ impl Dash {
                 pile: (0..config.deck.as_ref().map_or(0, |deck| deck.cards.len())).collect(),
                 ..Cards::default()
             },
-            shown: Shown::default(),
+            shown: LatestRoll::default(),
             outcome: None,
             config: config.clone(),
         };
@@ -115,7 +115,7 @@ impl Dash {
     }
 
     /// A token as it would stand after a move.
-    pub fn piece_on(&self, token: Token, step: Step) -> Piece {
+    pub fn piece_on(&self, token: Token, step: LaneStep) -> Piece {
         Piece { at: self.free_spot(token, step), ..self.piece(token) }
     }
 
@@ -128,7 +128,7 @@ impl Dash {
     }
 
     /// The step of a token's way on which a piece stands. Between two spaces, the `expected` one is taken.
-    pub fn step_under(&self, token: Token, piece: &Piece, expected: Step) -> Option<Step> {
+    pub fn step_under(&self, token: Token, piece: &Piece, expected: LaneStep) -> Option<LaneStep> {
         let lane = self.position().lane(token);
         match self.snap(piece) {
             Snap::Between(cells) if cells.contains(&lane.cells[expected]) => Some(expected),
@@ -137,7 +137,7 @@ impl Dash {
     }
 
     /// Where in a space a token should stand, clear of the others there.
-    pub fn free_spot(&self, token: Token, step: Step) -> Spot {
+    pub fn free_spot(&self, token: Token, step: LaneStep) -> Spot {
         if self.steps[token] == Some(step) {
             return self.spots[token];
         }

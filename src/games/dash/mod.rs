@@ -9,6 +9,7 @@ mod by_hand;
 mod config;
 mod course;
 mod deck;
+mod editor;
 mod file;
 mod flow;
 mod laying;
@@ -22,11 +23,10 @@ mod state;
 mod tests;
 mod view;
 mod words;
-mod workshop;
 
 use self::bot::DashBot;
+use self::editor::DashEditor;
 use self::state::Dash;
-use self::workshop::DashWorkshop;
 use crate::games::Definition;
 
-pub const DEFINITION: Definition<Dash> = Definition { bot: &DashBot, workshop: Some(&DashWorkshop) };
+pub const DEFINITION: Definition<Dash> = Definition { bot: &DashBot, workshop: Some(&DashEditor) };

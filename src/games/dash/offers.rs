@@ -1,9 +1,9 @@
 //! What the race waits for, and the buttons that answer it.
 
 use super::action::Action;
-use super::battle::{Sides, Stage};
+use super::battle::{BattleStage, Sides};
 use super::position::{Hop, seat_of};
-use super::state::{Dash, How, Pending};
+use super::state::{Dash, MoveKind, Pending};
 use crate::games::{
     Awaiting, Chore, Dice, Die, GameRules, Gesture, Icon, Offer, Region, Request, Roll, RollKind, RollRequest, Throw,
     Verdict,
@@ -16,7 +16,7 @@ impl Dash {
             (Request::Decision(seat), _) => Awaiting::Decide { seat, offers: self.offers() },
             (Request::Roll(roll), _) => Awaiting::Chance(self.roll_for(roll)),
             (Request::Chore(task), Some(&Pending::Carry { token, to, how })) => {
-                Awaiting::Chore(Chore { text: self.errand(token, to, how), task })
+                Awaiting::Chore(Chore { text: self.carry_words(token, to, how), task })
             }
             (Request::Chore(_) | Request::Reveal(_), _) => unreachable!("a race asks only for tokens to be carried"),
         }
@@ -25,7 +25,7 @@ impl Dash {
     pub fn offers(&self) -> Vec<Offer<Action>> {
         let choices = self.choices();
         let offer = |action: Action| match (&action, self.stage()) {
-            (&Action::Call(category), Stage::Call(deck, card)) => Offer {
+            (&Action::Call(category), BattleStage::Call(deck, card)) => Offer {
                 odds: Some(self.chance_of_call(deck, card, category)),
                 ..Offer::press(action, deck.call(card, category), Icon::Card)
             },
@@ -37,7 +37,7 @@ impl Dash {
         self.legal_actions().into_iter().map(offer).collect()
     }
 
-    pub fn offer(&self, hop: Hop, how: How) -> Offer<Action> {
+    pub fn offer(&self, hop: Hop, how: MoveKind) -> Offer<Action> {
         let Hop { token, to, .. } = hop;
         let id = self.piece(hop.token).id;
         let action = Action::of(how, hop, None);
@@ -67,7 +67,7 @@ impl Dash {
     fn battle_roll(&self, sides: Sides, mut throws: Vec<Throw>) -> Roll {
         let [caller, holder] = sides.map(|token| self.seat_name(seat_of(token)));
         match self.stage() {
-            Stage::RealCards => {
+            BattleStage::RealCards => {
                 let why = if self.cards.tied {
                     format!("A draw! {caller} and {holder} each draw another card, for the same category.")
                 } else {
@@ -78,7 +78,7 @@ impl Dash {
                 let verdicts = vec![won(caller), won(holder), verdict("A draw".into(), Icon::Card)];
                 Roll { kind: RollKind::RealCards, why, throws, verdicts }
             }
-            Stage::Draw(deck, side) => {
+            BattleStage::Draw(deck, side) => {
                 let why = match (side, self.cards.category.zip(self.cards.drawn.last())) {
                     (1, Some((category, card))) => {
                         format!("{caller} has {}. {holder}, draw a card to beat it!", deck.call(*card, category))

@@ -1,6 +1,6 @@
 //! Where the tokens are, and where a move would take one. It is small enough for the planner to copy freely.
 
-use super::course::{Course, Effect, Lane, MOST_SEATS, Step};
+use super::course::{Course, Effect, Lane, LaneStep, MOST_SEATS};
 use crate::games::Seat;
 use crate::geometry::board::CellId;
 
@@ -12,14 +12,14 @@ pub const BOOST: usize = 10;
 /// A seat's tokens are numbered from four times the seat.
 pub type Token = usize;
 /// By token. `None` for one that is not in the game.
-pub type Steps = [Option<Step>; MOST_SEATS * MOST_TOKENS];
+pub type Steps = [Option<LaneStep>; MOST_SEATS * MOST_TOKENS];
 
 pub fn seat_of(token: Token) -> Seat {
     token / MOST_TOKENS
 }
 
 #[derive(Clone, Copy)]
-pub struct Position<'a> {
+pub struct TokenPositions<'a> {
     pub course: &'a Course,
     pub steps: Steps,
 }
@@ -28,17 +28,17 @@ pub struct Position<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hop {
     pub token: Token,
-    pub to: Step,
+    pub to: LaneStep,
     /// Spaces counted, bounce included. None are if the way is blocked.
     pub counted: usize,
 }
 
-impl<'a> Position<'a> {
+impl<'a> TokenPositions<'a> {
     pub fn lane(&self, token: Token) -> &'a Lane {
         &self.course.lanes[seat_of(token)]
     }
 
-    pub fn step(&self, token: Token) -> Step {
+    pub fn step(&self, token: Token) -> LaneStep {
         self.steps[token].unwrap_or_default()
     }
 
@@ -68,17 +68,17 @@ impl<'a> Position<'a> {
     }
 
     /// The other tokens on one of a token's steps.
-    pub fn others_at(&self, token: Token, step: Step) -> impl Iterator<Item = Token> + '_ {
+    pub fn others_at(&self, token: Token, step: LaneStep) -> impl Iterator<Item = Token> + '_ {
         let cell = self.lane(token).cells[step];
         self.tokens().filter(move |other| *other != token && self.cell(*other) == cell)
     }
 
     /// Any two tokens fill a space or a rung (D8).
-    fn has_room(&self, token: Token, step: Step) -> bool {
+    fn has_room(&self, token: Token, step: LaneStep) -> bool {
         step == 0 || step == self.lane(token).falcon() || self.others_at(token, step).count() < 2
     }
 
-    fn shortened(&self, token: Token, by: usize, end: impl Fn(usize) -> Step) -> Hop {
+    fn shortened(&self, token: Token, by: usize, end: impl Fn(usize) -> LaneStep) -> Hop {
         let counted = (1..=by).rfind(|counted| self.has_room(token, end(*counted)));
         Hop { token, to: counted.map_or(self.step(token), end), counted: counted.unwrap_or(0) }
     }
@@ -104,12 +104,12 @@ impl<'a> Position<'a> {
     }
 
     /// The opponent that a token must battle on arriving at a step.
-    pub fn rival_at(&self, token: Token, step: Step) -> Option<Token> {
+    pub fn rival_at(&self, token: Token, step: LaneStep) -> Option<Token> {
         let is_shared = self.lane(token).is_shared(step);
         self.others_at(token, step).find(|other| is_shared && seat_of(*other) != seat_of(token))
     }
 
-    pub fn effect_at(&self, token: Token, step: Step) -> Option<Effect> {
+    pub fn effect_at(&self, token: Token, step: LaneStep) -> Option<Effect> {
         self.course.effect(self.lane(token).cells[step])
     }
 

@@ -1,12 +1,12 @@
 //! What the race needs next, its legal actions, and why any other is refused.
 
 use super::action::{Action, Reason};
-use super::battle::Stage;
+use super::battle::BattleStage;
 use super::config::NAME;
-use super::course::Step;
+use super::course::LaneStep;
 use super::flow;
 use super::position::{Hop, Token, seat_of};
-use super::state::{Dash, Fact, How, Pending};
+use super::state::{Dash, Fact, MoveKind, Pending};
 use crate::games::{Dice, GameRules, Input, Request, RollRequest, Seat, Task, require};
 
 impl GameRules for Dash {
@@ -38,7 +38,7 @@ impl GameRules for Dash {
 
     fn legal_actions(&self) -> Vec<Action> {
         let Request::Decision(_) = self.request() else { return Vec::new() };
-        if let Stage::Call(deck, _) = self.stage() {
+        if let BattleStage::Call(deck, _) = self.stage() {
             return (0..deck.categories.len()).map(Action::Call).collect();
         }
         let moves: Vec<_> = self.choices().into_iter().map(|(hop, how)| Action::of(how, hop, None)).collect();
@@ -47,9 +47,9 @@ impl GameRules for Dash {
 
     fn check(&self, action: &Action) -> Result<(), Reason> {
         match (self.pending.last(), action) {
-            (Some(Pending::Move(_)), &Action::Move { token, to, .. }) => self.check_move(token, to, How::Die),
+            (Some(Pending::Move(_)), &Action::Move { token, to, .. }) => self.check_move(token, to, MoveKind::Die),
             (Some(Pending::Attack(_)), &Action::SendBack { token, to, .. }) => {
-                self.check_move(token, to, How::SentBack)
+                self.check_move(token, to, MoveKind::SentBack)
             }
             (Some(Pending::Battle { .. }), &Action::Call(category)) if self.is_category(category) => Ok(()),
             (Some(Pending::Battle { .. }), _) => Err(Reason::MustCall),
@@ -70,25 +70,25 @@ impl GameRules for Dash {
 
 impl Dash {
     /// The moves from which someone must now choose.
-    pub fn choices(&self) -> Vec<(Hop, How)> {
+    pub fn choices(&self) -> Vec<(Hop, MoveKind)> {
         let position = self.position();
         let seat = self.chooser();
         match self.pending.last().filter(|_| self.outcome.is_none()) {
-            Some(Pending::Move(roll)) => position.moves(seat, *roll).map(|hop| (hop, How::Die)).collect(),
-            Some(Pending::Attack(_)) => position.attacks(seat).map(|hop| (hop, How::SentBack)).collect(),
+            Some(Pending::Move(roll)) => position.moves(seat, *roll).map(|hop| (hop, MoveKind::Die)).collect(),
+            Some(Pending::Attack(_)) => position.attacks(seat).map(|hop| (hop, MoveKind::SentBack)).collect(),
             _ => Vec::new(),
         }
     }
 
-    fn check_move(&self, token: Token, to: Step, how: How) -> Result<(), Reason> {
+    fn check_move(&self, token: Token, to: LaneStep, how: MoveKind) -> Result<(), Reason> {
         if let Some((hop, how)) = self.choices().into_iter().find(|(hop, _)| hop.token == token) {
             return require(hop.to == to, Reason::WrongSpace(hop, how));
         }
         require(self.is_in_game(token), Reason::NotInRace)?;
         let is_own = seat_of(token) == self.chooser();
         Err(match how {
-            How::SentBack if is_own => Reason::OwnToken,
-            How::SentBack => Reason::Safe(token),
+            MoveKind::SentBack if is_own => Reason::OwnToken,
+            MoveKind::SentBack => Reason::Safe(token),
             _ if !is_own => Reason::OutOfTurn,
             _ if self.position().is_home(token) => Reason::Home(token),
             _ => Reason::Blocked(token),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::config::Config;
-use super::course::Step;
-use super::position::{Position, Steps, Token};
+use super::course::LaneStep;
+use super::position::{Steps, Token, TokenPositions};
 use crate::games::{Outcome, Seat};
 use crate::geometry::Spot;
 use crate::geometry::board::PlacedBoard;
@@ -28,7 +28,7 @@ pub struct Dash {
     /// The last is what the game waits for. With none, it waits for the die.
     pub pending: Vec<Pending>,
     pub cards: Cards,
-    pub shown: Shown,
+    pub shown: LatestRoll,
     pub outcome: Option<Outcome>,
 }
 
@@ -42,15 +42,15 @@ pub enum Pending {
     /// The rules move a token, and someone must carry it there.
     Carry {
         token: Token,
-        to: Step,
-        how: How,
+        to: LaneStep,
+        how: MoveKind,
     },
     /// C-3PO lets this token's owner choose an opponent.
     Attack(Token),
     /// The token uses the action space at this step, if it is still there.
     Action {
         token: Token,
-        step: Step,
+        step: LaneStep,
     },
     Battle {
         caller: Token,
@@ -61,7 +61,7 @@ pub enum Pending {
 /// Why a token moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum How {
+pub enum MoveKind {
     Die,
     Jump,
     Boost,
@@ -83,7 +83,7 @@ pub struct Cards {
 
 /// The latest dice or cards, for the screen.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Shown {
+pub struct LatestRoll {
     pub dice: Vec<(Seat, u16)>,
     pub cards: Vec<(Seat, usize)>,
     pub comparison: Option<Comparison>,
@@ -110,9 +110,9 @@ pub enum Fact {
     Passed(Seat),
     Moved {
         token: Token,
-        to: Step,
+        to: LaneStep,
         at: Spot,
-        how: How,
+        how: MoveKind,
     },
     Nudged {
         token: Token,
@@ -137,8 +137,8 @@ pub enum Fact {
 }
 
 impl Dash {
-    pub fn position(&self) -> Position<'_> {
-        Position { course: &self.config.course, steps: self.steps }
+    pub fn position(&self) -> TokenPositions<'_> {
+        TokenPositions { course: &self.config.course, steps: self.steps }
     }
 
     pub fn seats(&self) -> usize {
@@ -149,7 +149,7 @@ impl Dash {
         self.steps.get(token).is_some_and(Option::is_some)
     }
 
-    pub fn is_step_of(&self, token: Token, step: Step) -> bool {
+    pub fn is_step_of(&self, token: Token, step: LaneStep) -> bool {
         self.config.racer(token).is_some() && step <= self.position().lane(token).falcon()
     }
 
@@ -170,7 +170,7 @@ impl Dash {
 
     pub fn apply(&mut self, fact: &Fact) {
         match *fact {
-            Fact::Rolled(ref dice) => self.shown = Shown { dice: dice.clone(), ..Shown::default() },
+            Fact::Rolled(ref dice) => self.shown = LatestRoll { dice: dice.clone(), ..LatestRoll::default() },
             Fact::WentFirst(seat) if seat < self.seats() => self.first = seat,
             Fact::TurnBegan { seat, round } if seat < self.seats() => {
                 self.turn = seat;
@@ -193,7 +193,7 @@ impl Dash {
             Fact::Reshuffled => self.cards.pile.append(&mut self.cards.discards),
             Fact::Drew { seat, card } if self.cards.pile.contains(&card) => {
                 if self.cards.drawn.len().is_multiple_of(2) {
-                    self.shown = Shown::default();
+                    self.shown = LatestRoll::default();
                 }
                 self.cards.pile.retain(|other| *other != card);
                 self.cards.drawn.push(card);

@@ -3,8 +3,8 @@
 use super::action::{Action, Reason};
 use super::config::TITLE;
 use super::course::{Course, Effect, Lane};
-use super::position::{BOOST, Hop, JUMP, Position, SETBACK, Token, seat_of};
-use super::state::{Dash, Fact, How, Pending};
+use super::position::{BOOST, Hop, JUMP, SETBACK, Token, TokenPositions, seat_of};
+use super::state::{Dash, Fact, MoveKind, Pending};
 use crate::games::{
     Advice, Awaiting, Badge, DiceView, Die, GameView, Icon, Mark, Note, PieceView, Presentation, Refusal, Region, Role,
     Seat, SeatView, Shape, Threat, Tone,
@@ -156,7 +156,7 @@ impl Dash {
         let position = self.position();
         match self.pending.last().filter(|_| self.outcome.is_none()) {
             Some(&Pending::Carry { token, how, .. }) => {
-                self.path_marks(position.forwards(token, if how == How::Jump { JUMP } else { BOOST }), how)
+                self.path_marks(position.forwards(token, if how == MoveKind::Jump { JUMP } else { BOOST }), how)
             }
             Some(&Pending::Battle { holder, .. }) => {
                 let ring = Shape::Ring {
@@ -175,14 +175,15 @@ impl Dash {
     }
 
     /// An arrow along the spaces, a ring that says what happens at the end, and R2-D2's jump if one follows.
-    pub fn path_marks(&self, hop: Hop, how: How) -> Vec<Mark> {
+    pub fn path_marks(&self, hop: Hop, how: MoveKind) -> Vec<Mark> {
         let position = self.position();
         let Hop { token, to, counted } = hop;
         let lane = position.lane(token);
         let from = position.step(token);
         let tone = Tone::Seat(seat_of(token));
         let centre = |step: usize| self.board.centre(lane.cells[step]);
-        let along = |count| if how == How::SentBack { from.saturating_sub(count) } else { lane.ahead(from, count) };
+        let along =
+            |count| if how == MoveKind::SentBack { from.saturating_sub(count) } else { lane.ahead(from, count) };
         let mut path: Vec<_> =
             [self.spots[token]].into_iter().chain((1..=counted).map(|count| centre(along(count)))).collect();
         path.dedup();
@@ -197,7 +198,7 @@ impl Dash {
     }
 
     /// The opponents of a seat who could land on a space, each with a roll that does it.
-    pub fn hunters(&self, position: &Position, seat: Seat, cell: CellId) -> Vec<(Token, usize)> {
+    pub fn hunters(&self, position: &TokenPositions, seat: Seat, cell: CellId) -> Vec<(Token, usize)> {
         let lands = |token: Token, roll: usize| {
             let hop = position.forwards(token, roll);
             let lane = position.lane(token);

@@ -1,9 +1,9 @@
 //! The race in sentences.
 
 use super::action::Reason;
-use super::course::{Effect, Step};
+use super::course::{Effect, LaneStep};
 use super::position::{BOOST, Hop, JUMP, SETBACK, Token, seat_of};
-use super::state::{Comparison, Dash, Fact, How, Pending};
+use super::state::{Comparison, Dash, Fact, MoveKind, Pending};
 use crate::games::{Marker, Note, Seat};
 
 impl Dash {
@@ -25,7 +25,7 @@ impl Dash {
     }
 
     /// "space 12", "rung 3", "the Falcon". Spaces have the numbers that are printed on the board.
-    pub fn place(&self, token: Token, step: Step) -> String {
+    pub fn place(&self, token: Token, step: LaneStep) -> String {
         if !self.is_step_of(token, step) {
             return "the board".into();
         }
@@ -39,37 +39,37 @@ impl Dash {
     }
 
     /// What a move leads to, in a few words.
-    pub fn result_of(&self, hop: Hop, how: How) -> String {
+    pub fn result_of(&self, hop: Hop, how: MoveKind) -> String {
         let Hop { token, to, .. } = hop;
         match self.config.house.meets(&self.position(), token, to, how) {
             _ if self.steps[token] == Some(to) => "stays put".into(),
             (Some(rival), _) => format!("battle {}", self.name(rival)),
             (_, Some(Effect::Jump)) => format!("R2-D2, {JUMP} more"),
             (_, Some(Effect::Attack)) => "C-3PO".into(),
-            _ if how == How::SentBack => format!("back to {}", self.place(token, to)),
+            _ if how == MoveKind::SentBack => format!("back to {}", self.place(token, to)),
             _ => format!("to {}", self.place(token, to)),
         }
     }
 
     /// Why a move ends where it does, if counting alone would not show it. It continues a sentence.
-    pub fn remark(&self, hop: Hop, how: How) -> &'static str {
+    pub fn remark(&self, hop: Hop, how: MoveKind) -> &'static str {
         let full = match (how, self.pending.last()) {
-            (How::Die, Some(Pending::Move(roll))) => *roll,
-            (How::Boost, _) => BOOST,
-            (How::Jump, _) => JUMP,
+            (MoveKind::Die, Some(Pending::Move(roll))) => *roll,
+            (MoveKind::Boost, _) => BOOST,
+            (MoveKind::Jump, _) => JUMP,
             _ => SETBACK,
         };
         if hop.counted < full {
             ", stopping short of a full space"
-        } else if how != How::SentBack && hop.to < self.position().step(hop.token) + full {
+        } else if how != MoveKind::SentBack && hop.to < self.position().step(hop.token) + full {
             ", bouncing back from the Falcon"
         } else {
             ""
         }
     }
 
-    pub fn errand(&self, token: Token, to: Step, how: How) -> String {
-        let (cheer, by) = if how == How::Jump { ("R2-D2!", JUMP) } else { ("Super Boost!", BOOST) };
+    pub fn carry_words(&self, token: Token, to: LaneStep, how: MoveKind) -> String {
+        let (cheer, by) = if how == MoveKind::Jump { ("R2-D2!", JUMP) } else { ("Super Boost!", BOOST) };
         let remark = self.remark(self.position().forwards(token, by), how);
         format!("{cheer} Move {} on {by}, to {}{remark}.", self.name(token), self.place(token, to))
     }
@@ -106,7 +106,7 @@ impl Dash {
             Reason::OffTheSpaces => "It is not on a space.".into(),
             Reason::OtherColour => "That place belongs to another colour.".into(),
             Reason::BattleFirst => "Finish the battle first.".into(),
-            Reason::CarryFirst { token, to, how } => self.errand(token, to, how),
+            Reason::CarryFirst { token, to, how } => self.carry_words(token, to, how),
             Reason::RollFirst => "Roll the die first, or tell me what it shows.".into(),
         }
     }
@@ -151,7 +151,7 @@ impl Dash {
         }
     }
 
-    fn move_note(&self, token: Token, to: Step, how: How) -> Note {
+    fn move_note(&self, token: Token, to: LaneStep, how: MoveKind) -> Note {
         let name = self.name(token);
         let place = self.place(token, to);
         if self.is_step_of(token, to) && to == self.position().lane(token).falcon() {
@@ -159,11 +159,11 @@ impl Dash {
         }
         Note::plain(match how {
             _ if self.steps.get(token) == Some(&Some(to)) => format!("{name} ends up where it was, on {place}."),
-            How::Die => format!("{name} moves to {place}."),
-            How::Jump => format!("R2-D2 takes {name} on to {place}."),
-            How::Boost => format!("A Super Boost takes {name} to {place}."),
-            How::SentBack => format!("{name} is sent back to {place}."),
-            How::ByHand => format!("{name} is put on {place}."),
+            MoveKind::Die => format!("{name} moves to {place}."),
+            MoveKind::Jump => format!("R2-D2 takes {name} on to {place}."),
+            MoveKind::Boost => format!("A Super Boost takes {name} to {place}."),
+            MoveKind::SentBack => format!("{name} is sent back to {place}."),
+            MoveKind::ByHand => format!("{name} is put on {place}."),
         })
     }
 }

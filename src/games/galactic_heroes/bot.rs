@@ -8,8 +8,8 @@ use std::f64::consts::TAU;
 use super::actions::{Action, Deed};
 use super::config::{FACES, Skill};
 use super::encounters::Hazard;
-use super::state::{Chip, GalacticHeroes, Hero, Place};
-use super::walker::{Destination, Route};
+use super::state::{Chip, ChipLocation, GalacticHeroes, Hero};
+use super::walker::{Destination, NextMove};
 use super::{advice, odds};
 use crate::games::{Bot, GameRules, Generator, Mark, Plan, Request, Seat, Shape, Strength, Tone, percent};
 use crate::geometry::Spot;
@@ -60,7 +60,7 @@ impl Bot<GalacticHeroes> for HeroesBot {
         if strength == Strength::Random || strength == Strength::Fair && generator.below(SLIP_EVERY) == 0 {
             return Some(at_random(game, generator.pick(&actions)?, generator));
         }
-        if !game.steps.is_empty() {
+        if !game.pending.is_empty() {
             return Some(best_answer(game, actions.first()?));
         }
         let ready = |hero: &&Hero| game.has_actions(hero, 1).is_ok();
@@ -152,7 +152,7 @@ fn goals<'a>(game: &GalacticHeroes, hero: &'a Hero) -> Vec<Goal<'a>> {
     let attacks =
         game.enemies.iter().chain(rivals).flat_map(|foe| [(Deed::Melee(foe.id), foe), (Deed::Ranged(foe.id), foe)]);
     let rescues = others().filter(|other| other.trapped).map(|other| (Deed::Rescue(other.id()), &other.piece));
-    let chips = game.chips_at(Place::Table).filter_map(|chip| Some((game.deed_for(chip)?, &chip.piece)));
+    let chips = game.chips_at(ChipLocation::Table).filter_map(|chip| Some((game.deed_for(chip)?, &chip.piece)));
     let suited = attacks.chain(rescues).chain(chips).filter(|(deed, _)| game.suits(hero, *deed).is_ok());
     let mut goals: Vec<_> = suited.filter_map(|(deed, target)| goal(game, hero, deed, target, 0.0)).collect();
     goals.extend(leaving(game, hero, 0.0));
@@ -198,7 +198,7 @@ fn leaving<'a>(game: &GalacticHeroes, hero: &'a Hero, detour_mm: f64) -> Option<
     let strides = (hero.piece.at.flat_distance_to(at) + detour_mm - near) / stride;
     let moves = (strides.ceil() as u32).saturating_sub(1);
     let prize = f64::from(game.loot_of(hero).map_or(0, |loot| game.worth(loot)) + i32::from(hero.card.prisoner));
-    let hidden = game.chips_at(Place::Table).filter(|chip| chip.is(Face::Down)).count() + game.enemies.len();
+    let hidden = game.chips_at(ChipLocation::Table).filter(|chip| chip.is(Face::Down)).count() + game.enemies.len();
     let forgone = if hero.card.prisoner { 0.0 } else { hidden as f64 / game.heroes().count() as f64 };
     let value = expected((prize - forgone).max(0.01), 1.0, moves, game.actions_of(hero).into());
     Some(Goal { hero, deed: Deed::Leave, at, near_mm: stride + near, moves, on_foot: false, value })
@@ -246,7 +246,7 @@ fn flip_value(game: &GalacticHeroes, hero: &Hero, chip: &Chip, moves: u32, left:
     let value = |face: Face| match (face, game.next_x()) {
         (Face::A, _) => expected(1.0, fight(game.config.enemy_dice), moves, left),
         (Face::B, _) => {
-            expected(1.0 + game.chips_at(Place::Hoard).count() as f64, fight(game.config.boss_dice), moves, left)
+            expected(1.0 + game.chips_at(ChipLocation::Hoard).count() as f64, fight(game.config.boss_dice), moves, left)
         }
         (Face::X, Hazard::Trap) => expected(0.6, task(Skill::Escape), moves, left),
         (Face::X, Hazard::Prisoner) => expected(1.5, task(Skill::Rescue), moves, left),
@@ -302,7 +302,7 @@ fn follow(game: &GalacticHeroes, straight: &Goal) -> Option<(f64, Plan<Action>)>
     if straight.moves == 0 {
         return Some((straight.value, pursue(game, straight, None)?));
     }
-    let Route { next, detour_mm, .. } = route(game, straight, game.mover(hero, straight.on_foot).0)?;
+    let NextMove { next, detour_mm, .. } = route(game, straight, game.mover(hero, straight.on_foot).0)?;
     let goal = match deed.target() {
         Some(target) => goal(game, hero, deed, game.piece(target)?, detour_mm)?,
         None => leaving(game, hero, detour_mm)?,
@@ -310,7 +310,7 @@ fn follow(game: &GalacticHeroes, straight: &Goal) -> Option<(f64, Plan<Action>)>
     Some((goal.value, pursue(game, &goal, Some(next))?))
 }
 
-fn route(game: &GalacticHeroes, goal: &Goal, mover: &Piece) -> Option<Route> {
+fn route(game: &GalacticHeroes, goal: &Goal, mover: &Piece) -> Option<NextMove> {
     let mut destination = Destination::near(goal.at, goal.near_mm);
     if goal.deed == Deed::Leave {
         // Any exit or edge will do, and the nearest may be cut off.

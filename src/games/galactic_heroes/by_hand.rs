@@ -3,10 +3,10 @@
 use super::actions::{Action, Deed};
 use super::config::{FACES, FIGURE_RADIUS_MM};
 use super::effects::{board, collect, drop_loot, flip, get_out, stun, take_loot};
-use super::facts::{Fact, Play};
+use super::facts::{Fact, Writer};
 use super::flow::{begin_turn, capture, end_game, free};
 use super::reason::Reason;
-use super::state::{ABOARD_MM, Chip, GalacticHeroes, Hero, Place, Turn};
+use super::state::{ABOARD_MM, Chip, ChipLocation, GalacticHeroes, Hero, WhoseTurn};
 use crate::games::{Amendment, Correction, Reading, Tabletop};
 use crate::table::{Face, LootKind, Piece, PieceId, PieceKind};
 use crate::text::capitalised;
@@ -28,7 +28,7 @@ impl Tabletop for GalacticHeroes {
     }
 
     fn amend(&self, amendment: &Amendment) -> Vec<Fact> {
-        self.facts_of(|play| amend(play, amendment))
+        self.facts_of(|writer| amend(writer, amendment))
     }
 
     fn corrections(&self, piece: Option<PieceId>) -> Vec<Correction<Fact>> {
@@ -39,7 +39,7 @@ impl Tabletop for GalacticHeroes {
 fn read_move(game: &GalacticHeroes, piece: &Piece) -> Reading<Action, Reason> {
     let Some(known) = game.piece(piece.id) else { return Reading::Nudge };
     if known.kind == PieceKind::Token(Face::Down) && piece.kind != known.kind {
-        return match flipper(game, known).filter(|_| game.steps.is_empty()) {
+        return match flipper(game, known).filter(|_| game.pending.is_empty()) {
             Some(hero) => Reading::Act(Action::Do { hero: hero.id(), deed: Deed::Flip(piece.id) }),
             None => Reading::Stray(Reason::FlippedFromAfar),
         };
@@ -82,58 +82,58 @@ fn is_still_aboard(game: &GalacticHeroes, rider: &Piece) -> bool {
     })
 }
 
-fn amend(play: &mut Play, amendment: &Amendment) {
+fn amend(writer: &mut Writer, amendment: &Amendment) {
     match amendment {
-        Amendment::Place(piece) if is_still_aboard(play, piece) => {}
-        Amendment::Place(piece) if play.chip(piece.id).is_some_and(|chip| chip.place != Place::Table) => {
-            put_back(play, piece);
+        Amendment::Place(piece) if is_still_aboard(writer, piece) => {}
+        Amendment::Place(piece) if writer.chip(piece.id).is_some_and(|chip| chip.place != ChipLocation::Table) => {
+            put_back(writer, piece);
         }
         Amendment::Place(piece) => {
-            if play.heroes.iter().any(|hero| hero.id() == piece.id && hero.ride.is_some()) {
-                play.record(Fact::Unseated(piece.id));
+            if writer.heroes.iter().any(|hero| hero.id() == piece.id && hero.ride.is_some()) {
+                writer.record(Fact::Unseated(piece.id));
             }
             let joins =
-                play.enemy(piece.id).is_none() && piece.figure().is_some_and(|figure| play.is_enemy_figure(figure));
+                writer.enemy(piece.id).is_none() && piece.figure().is_some_and(|figure| writer.is_enemy_figure(figure));
             let piece = Piece { seen: true, ..piece.clone() };
-            play.record(if joins { Fact::EnemyArrived(piece) } else { Fact::Placed(piece) });
+            writer.record(if joins { Fact::EnemyArrived(piece) } else { Fact::Placed(piece) });
         }
-        Amendment::Remove(id) => remove(play, *id),
+        Amendment::Remove(id) => remove(writer, *id),
         Amendment::Remeasure { stick, terrain, .. } => {
-            play.record(Fact::Remeasured { stick: *stick, terrain: terrain.clone() })
+            writer.record(Fact::Remeasured { stick: *stick, terrain: terrain.clone() })
         }
     }
 }
 
 /// A chip returns to the table. If it left face down and now shows a letter, it has been turned over.
-fn put_back(play: &mut Play, chip: &Piece) {
-    let was_hidden = play.chip(chip.id).is_some_and(|known| known.is(Face::Down));
-    if play.outcome.is_some() {
-        play.record(Fact::Resumed);
+fn put_back(writer: &mut Writer, chip: &Piece) {
+    let was_hidden = writer.chip(chip.id).is_some_and(|known| known.is(Face::Down));
+    if writer.outcome.is_some() {
+        writer.record(Fact::Resumed);
     }
-    play.record(Fact::Placed(chip.clone()));
+    writer.record(Fact::Placed(chip.clone()));
     if let PieceKind::Token(face) = chip.kind
         && was_hidden
         && face != Face::Down
     {
-        flip(play, flipper(play, chip).map(Hero::id), chip.id, face);
+        flip(writer, flipper(writer, chip).map(Hero::id), chip.id, face);
     }
 }
 
-fn remove(play: &mut Play, id: PieceId) {
-    if play.piece(id).is_none() {
+fn remove(writer: &mut Writer, id: PieceId) {
+    if writer.piece(id).is_none() {
         return;
     }
-    if play.chip(id).is_some() {
-        return play.record(Fact::Lost(id));
+    if writer.chip(id).is_some() {
+        return writer.record(Fact::Lost(id));
     }
-    drop_loot(play, id);
-    for token in play.tokens_with(id) {
-        play.record(if play.is_boss(id) { Fact::Hoarded(token) } else { Fact::Lost(token) });
+    drop_loot(writer, id);
+    for token in writer.tokens_with(id) {
+        writer.record(if writer.is_boss(id) { Fact::Hoarded(token) } else { Fact::Lost(token) });
     }
-    if let Some(pilot) = play.pilot_of(id) {
-        play.record(Fact::Unseated(pilot.id()));
+    if let Some(pilot) = writer.pilot_of(id) {
+        writer.record(Fact::Unseated(pilot.id()));
     }
-    play.record(Fact::Removed(id));
+    writer.record(Fact::Removed(id));
 }
 
 /// Collects corrections, each with all that follows from it.
@@ -156,11 +156,11 @@ fn corrections(game: &GalacticHeroes, piece: Option<PieceId>) -> Vec<Correction<
             if game.enemy(id).is_some() {
                 corrections.for_each_seat(
                     |player| format!("{player} has caught {}", game.name(id)),
-                    |play, seat| capture(play, id, seat),
+                    |writer, seat| capture(writer, id, seat),
                 );
             }
             if game.piece(id).is_some() {
-                corrections.add(format!("Take {} out of the game", game.name(id)), |play| remove(play, id));
+                corrections.add(format!("Take {} out of the game", game.name(id)), |writer| remove(writer, id));
             }
         }
     }
@@ -168,38 +168,41 @@ fn corrections(game: &GalacticHeroes, piece: Option<PieceId>) -> Vec<Correction<
 }
 
 impl Corrections<'_> {
-    fn add(&mut self, label: String, change: impl FnOnce(&mut Play)) {
+    fn add(&mut self, label: String, change: impl FnOnce(&mut Writer)) {
         self.list.push(Correction { label: capitalised(&label), facts: self.game.facts_of(change) });
     }
 
     fn state(&mut self, label: String, fact: Fact) {
-        self.add(label, |play| play.record(fact));
+        self.add(label, |writer| writer.record(fact));
     }
 
-    fn for_each_seat(&mut self, label: impl Fn(&str) -> String, change: impl Fn(&mut Play, usize)) {
+    fn for_each_seat(&mut self, label: impl Fn(&str) -> String, change: impl Fn(&mut Writer, usize)) {
         for (seat, player) in self.game.config.players.iter().enumerate() {
-            self.add(label(player), |play| change(play, seat));
+            self.add(label(player), |writer| change(writer, seat));
         }
     }
 
     fn of_the_game(&mut self) {
         let game = self.game;
-        let jump = |play: &mut Play, turn| {
-            while !play.steps.is_empty() {
-                play.record(Fact::Answered);
+        let jump = |writer: &mut Writer, turn| {
+            while !writer.pending.is_empty() {
+                writer.record(Fact::Answered);
             }
-            play.record(Fact::Progressed);
-            begin_turn(play, play.round.max(1), turn);
+            writer.record(Fact::Progressed);
+            begin_turn(writer, writer.round.max(1), turn);
         };
-        self.for_each_seat(|player| format!("Start {player}'s turn"), |play, seat| jump(play, Turn::Player(seat)));
-        self.add("Start the enemy turn".into(), |play| jump(play, Turn::Enemies));
+        self.for_each_seat(
+            |player| format!("Start {player}'s turn"),
+            |writer, seat| jump(writer, WhoseTurn::Player(seat)),
+        );
+        self.add("Start the enemy turn".into(), |writer| jump(writer, WhoseTurn::Enemies));
         for (points, change) in [(1, "more"), (-1, "less")] {
             self.for_each_seat(
                 |player| format!("One point {change} for {player}"),
-                |play, seat| {
-                    play.record(Fact::Bonus { seat, points });
-                    if play.outcome.is_some() {
-                        end_game(play);
+                |writer, seat| {
+                    writer.record(Fact::Bonus { seat, points });
+                    if writer.outcome.is_some() {
+                        end_game(writer);
                     }
                 },
             );
@@ -215,10 +218,12 @@ impl Corrections<'_> {
         let figures = heroes.chain(game.vehicles.iter().map(|vehicle| &vehicle.piece));
         for piece in figures.filter(|piece| game.piece(piece.id).is_none()) {
             let back = Amendment::Place(game.beside(piece, piece.at));
-            self.add(format!("Bring {} back", game.name(piece.id)), |play| amend(play, &back));
+            self.add(format!("Bring {} back", game.name(piece.id)), |writer| amend(writer, &back));
         }
-        for chip in game.chips_at(Place::Lost).filter(|chip| game.deed_for(&Chip::new(chip.piece.clone())).is_some()) {
-            self.add(format!("Bring {} back", game.name(chip.piece.id)), |play| put_back(play, &chip.piece));
+        for chip in
+            game.chips_at(ChipLocation::Lost).filter(|chip| game.deed_for(&Chip::new(chip.piece.clone())).is_some())
+        {
+            self.add(format!("Bring {} back", game.name(chip.piece.id)), |writer| put_back(writer, &chip.piece));
         }
         if game.outcome.is_none() {
             self.add("End the game now".into(), end_game);
@@ -232,10 +237,10 @@ impl Corrections<'_> {
         if hero.stunned {
             self.state(format!("{name} is not stunned"), Fact::Recovered(id));
         } else {
-            self.add(format!("{name} is stunned"), |play| stun(play, id));
+            self.add(format!("{name} is stunned"), |writer| stun(writer, id));
         }
         if hero.trapped {
-            self.for_each_seat(|player| format!("{player} has freed {name}"), |play, seat| free(play, id, seat));
+            self.for_each_seat(|player| format!("{player} has freed {name}"), |writer, seat| free(writer, id, seat));
         } else {
             self.state(format!("{name} is trapped"), Fact::Trapped(id));
         }
@@ -245,33 +250,32 @@ impl Corrections<'_> {
         }
         for vehicle in game.vehicles() {
             match hero.ride == Some(vehicle.piece.id) {
-                true => self.add(format!("{name} is not in {}", vehicle.card.name), |play| get_out(play, id)),
-                false => {
-                    self.add(format!("{name} is in {}", vehicle.card.name), |play| board(play, id, vehicle.piece.id))
-                }
+                true => self.add(format!("{name} is not in {}", vehicle.card.name), |writer| get_out(writer, id)),
+                false => self
+                    .add(format!("{name} is in {}", vehicle.card.name), |writer| board(writer, id, vehicle.piece.id)),
             }
         }
         if game.loot_of(hero).is_some() {
-            self.add(format!("{name} has dropped the loot"), |play| drop_loot(play, id));
+            self.add(format!("{name} has dropped the loot"), |writer| drop_loot(writer, id));
         }
     }
 
     fn of_chip(&mut self, chip: &Chip) {
         let game = self.game;
         let id = chip.piece.id;
-        self.for_each_seat(|player| format!("{player} has won it"), |play, seat| collect(play, id, seat));
-        if chip.place != Place::Table {
-            return self.add("It is back on the table".into(), |play| put_back(play, &chip.piece));
+        self.for_each_seat(|player| format!("{player} has won it"), |writer, seat| collect(writer, id, seat));
+        if chip.place != ChipLocation::Table {
+            return self.add("It is back on the table".into(), |writer| put_back(writer, &chip.piece));
         }
         if chip.is_loot() {
             for hero in game.heroes().filter(|hero| hero.seat.is_some() && game.loot_of(hero).is_none()) {
-                self.add(format!("{} is carrying it", hero.card.name), |play| take_loot(play, id, hero.id()));
+                self.add(format!("{} is carrying it", hero.card.name), |writer| take_loot(writer, id, hero.id()));
             }
             return;
         }
         let hero = flipper(game, &chip.piece).map(Hero::id);
         for face in FACES {
-            self.add(format!("It is {}", game.face_words(face)), |play| flip(play, hero, id, face));
+            self.add(format!("It is {}", game.face_words(face)), |writer| flip(writer, hero, id, face));
         }
         if !chip.is(Face::Down) {
             self.state("It is face down".into(), Fact::Flipped { token: id, face: Face::Down });

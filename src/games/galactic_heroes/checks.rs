@@ -1,10 +1,10 @@
 //! Whether the rules permit an action.
 
 use super::actions::{Action, Deed};
+use super::pending::Pending;
 use super::reason::Reason;
 use super::sight::in_sight;
-use super::state::{Chip, GalacticHeroes, Hero, Place};
-use super::step::Step;
+use super::state::{Chip, ChipLocation, GalacticHeroes, Hero};
 use crate::games::{Range, Reach, Seat, require};
 use crate::table::{Face, Piece, PieceId};
 
@@ -13,7 +13,7 @@ const GUARD_MM: f64 = 25.4;
 const NO_RANGE: Reach = Reach { within: true, too_close_to_call: false };
 
 pub fn check(game: &GalacticHeroes, action: &Action) -> Result<(), Reason> {
-    if let Some(step) = game.steps.last() {
+    if let Some(step) = game.pending.last() {
         return require(game.answers(step).contains(action), Reason::QuestionOpen);
     }
     match action {
@@ -34,18 +34,18 @@ pub fn check(game: &GalacticHeroes, action: &Action) -> Result<(), Reason> {
 
 impl GalacticHeroes {
     /// The legal answers to a step that asks for a choice.
-    pub(super) fn answers(&self, step: &Step) -> Vec<Action> {
+    pub(super) fn answers(&self, step: &Pending) -> Vec<Action> {
         let mut answers = match step {
-            Step::Trial(trial) => {
+            Pending::Trial(trial) => {
                 let dice = trial.reroller().map_or(0, |side| trial.sides[side].faces.len());
                 (0..dice).map(Action::Reroll).collect()
             }
-            Step::Spoils { victim, .. } => {
+            Pending::Spoils { victim, .. } => {
                 let drop_it = self.droppable_credits(*victim).map(|_| Action::DropIt);
                 let get_out = self.hero(*victim).and_then(|hero| hero.ride).map(|_| Action::GetOut);
                 drop_it.into_iter().chain(get_out).collect()
             }
-            Step::Leave(_) => vec![Action::Leave],
+            Pending::Leave(_) => vec![Action::Leave],
             _ => Vec::new(),
         };
         answers.push(Action::Decline);
@@ -53,7 +53,7 @@ impl GalacticHeroes {
     }
 
     pub(super) fn droppable_credits(&self, victim: PieceId) -> Option<&Chip> {
-        self.chips_at(Place::Won(self.hero(victim)?.seat?)).find(|chip| chip.is(Face::C))
+        self.chips_at(ChipLocation::Won(self.hero(victim)?.seat?)).find(|chip| chip.is(Face::C))
     }
 
     /// The actions that a hero could spend now.
@@ -87,7 +87,7 @@ impl GalacticHeroes {
         let others = || self.heroes().map(Hero::id).filter(|id| *id != hero.id());
         let rivals = others().filter(|_| self.config.options.rivalry);
         let foes = self.enemies.iter().map(|enemy| enemy.id).chain(rivals);
-        let chips = self.chips_at(Place::Table).map(|chip| (chip, chip.piece.id));
+        let chips = self.chips_at(ChipLocation::Table).map(|chip| (chip, chip.piece.id));
         let candidates = [Deed::Recover, Deed::Escape, Deed::Leave]
             .into_iter()
             .chain(foes.flat_map(|foe| [Deed::Melee(foe), Deed::Ranged(foe)]))
@@ -104,7 +104,7 @@ impl GalacticHeroes {
     pub(super) fn deed_for(&self, chip: &Chip) -> Option<Deed> {
         let id = chip.piece.id;
         match chip {
-            _ if chip.place != Place::Table => None,
+            _ if chip.place != ChipLocation::Table => None,
             _ if chip.is(Face::Down) => Some(Deed::Flip(id)),
             _ if chip.is(Face::X) && self.config.options.sabotage => Some(Deed::Disarm(id)),
             _ if self.is_data(chip) && !chip.taken => Some(Deed::Download(id)),

@@ -53,7 +53,7 @@ pub struct Config {
     /// What prisoners and unlisted heroes are.
     pub trooper: HeroType,
     pub tokens: TokenSet,
-    pub options: Options,
+    pub options: GameOptions,
     pub house: HouseRules,
 }
 
@@ -156,7 +156,7 @@ pub struct TokenSet {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Options {
+pub struct GameOptions {
     pub prison_break: bool,
     pub sabotage: bool,
     pub breakout: bool,
@@ -225,7 +225,7 @@ impl Default for Config {
             boss_dice: STATS.boss_dice,
             trooper: STATS.hero["trooper"].clone(),
             tokens: TokenSet::default(),
-            options: Options::default(),
+            options: GameOptions::default(),
             house: HouseRules::default(),
         }
     }
@@ -247,7 +247,7 @@ impl TokenSet {
     }
 }
 
-impl Options {
+impl GameOptions {
     pub fn named(names: &[String]) -> Self {
         let has = |name: &str| names.iter().any(|given| given == name);
         Self {

@@ -1,7 +1,7 @@
 //! What a token turns out to be.
 
+use super::pending::Newcomer;
 use super::state::GalacticHeroes;
-use super::step::Arrival;
 use crate::table::{Face, PieceId};
 
 /// What an X means.
@@ -24,12 +24,12 @@ impl GalacticHeroes {
     }
 
     /// The figures that could be put on a token.
-    pub(super) fn figures_for(&self, arrival: Arrival) -> Vec<u8> {
+    pub(super) fn figures_for(&self, arrival: Newcomer) -> Vec<u8> {
         let is_spare = |figure: &u8| self.piece(PieceId::of_figure(*figure)).is_none();
         match arrival {
-            Arrival::Enemy => self.config.enemy_figures().filter(is_spare).collect(),
-            Arrival::Boss => vec![self.config.boss_figure()],
-            Arrival::Prisoner => self.config.prisoner_figures().filter(is_spare).collect(),
+            Newcomer::Enemy => self.config.enemy_figures().filter(is_spare).collect(),
+            Newcomer::Boss => vec![self.config.boss_figure()],
+            Newcomer::Prisoner => self.config.prisoner_figures().filter(is_spare).collect(),
         }
     }
 

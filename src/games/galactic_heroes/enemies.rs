@@ -1,7 +1,7 @@
 //! What the enemies do: each goes for the nearest hero.
 
 use super::state::{GalacticHeroes, Hero};
-use super::walker::{Destination, Route};
+use super::walker::{Destination, NextMove};
 use crate::games::Range;
 use crate::geometry::Spot;
 use crate::table::Piece;
@@ -51,7 +51,7 @@ impl GalacticHeroes {
             || self.route_to(enemy, hero).is_some_and(|route| route.round_by.iter().all(is_nearest_at))
     }
 
-    fn route_to(&self, enemy: &Piece, hero: &Hero) -> Option<Route> {
+    fn route_to(&self, enemy: &Piece, hero: &Hero) -> Option<NextMove> {
         let near_mm = self.stick_mm + self.radius(enemy) + self.radius(&hero.piece);
         self.walker(enemy, self.stick_mm).route(&Destination::near(hero.piece.at, near_mm))
     }

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::state::{Chip, GalacticHeroes, Hero, Place, Presence, Turn};
-use super::step::Step;
-use super::trial::{Ending, Trial};
-use crate::games::{Outcome, Scribe, Seat};
+use super::pending::Pending;
+use super::state::{Chip, ChipLocation, GalacticHeroes, Hero, Presence, WhoseTurn};
+use super::trial::{Trial, TrialResult};
+use crate::games::{FactWriter, Outcome, Seat};
 use crate::geometry::Length;
 use crate::table::{Face, Piece, PieceId, PieceKind, Terrain};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Fact {
-    Asked(Step),
+    Asked(Pending),
     Answered,
     /// Dice that decide who is first or who is picked on, one list for each roller.
     RolledOff(Vec<Vec<u16>>),
@@ -24,7 +24,7 @@ pub enum Fact {
     },
     TurnBegan {
         round: u32,
-        turn: Turn,
+        turn: WhoseTurn,
     },
     Activated(PieceId),
     ActionsLeft {
@@ -96,7 +96,7 @@ pub enum Fact {
     },
     Rerolled(u16),
     /// Ends the trial that is under way.
-    Judged(Ending),
+    Judged(TrialResult),
     Bonus {
         seat: Seat,
         points: i32,
@@ -113,9 +113,9 @@ pub enum Fact {
 
 pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
     match fact {
-        Fact::Asked(step) => game.steps.push(step.clone()),
+        Fact::Asked(step) => game.pending.push(step.clone()),
         Fact::Answered => {
-            if let Some(step @ (Step::Opening(_) | Step::RollOff { .. })) = game.steps.pop() {
+            if let Some(step @ (Pending::Opening(_) | Pending::RollOff { .. })) = game.pending.pop() {
                 game.last_roll_off = Some((step, Vec::new()));
             }
         }
@@ -184,15 +184,15 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
         }
         Fact::Joined { hero, seat } => game.change_hero(*hero, |hero| hero.seat = Some(*seat)),
         Fact::Held { token, by } => game.change_chip(*token, |chip| {
-            chip.place = Place::With(*by);
+            chip.place = ChipLocation::With(*by);
             chip.taken = chip.taken || chip.is_loot();
         }),
-        Fact::Hoarded(token) => game.change_chip(*token, |chip| chip.place = Place::Hoard),
+        Fact::Hoarded(token) => game.change_chip(*token, |chip| chip.place = ChipLocation::Hoard),
         Fact::Won { token, seat } => game.change_chip(*token, |chip| {
-            chip.place = Place::Won(*seat);
+            chip.place = ChipLocation::Won(*seat);
             chip.taken = true;
         }),
-        Fact::Lost(token) => game.change_chip(*token, |chip| chip.place = Place::Lost),
+        Fact::Lost(token) => game.change_chip(*token, |chip| chip.place = ChipLocation::Lost),
         Fact::HalfDownloaded { token, seat } => game.change_chip(*token, |chip| chip.half_downloaded.push(*seat)),
         Fact::Stunned(hero) => game.change_hero(*hero, |hero| {
             hero.stunned = true;
@@ -212,7 +212,7 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
         Fact::Judged(_) => {
             game.last_trial = game.trial().cloned();
             game.last_roll_off = None;
-            game.steps.pop();
+            game.pending.pop();
         }
         Fact::Bonus { seat, points } => {
             if let Some(bonus) = game.bonuses.get_mut(*seat) {
@@ -231,14 +231,14 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
 
 impl GalacticHeroes {
     pub(super) fn trial(&self) -> Option<&Trial> {
-        match self.steps.last() {
-            Some(Step::Trial(trial)) => Some(trial),
+        match self.pending.last() {
+            Some(Pending::Trial(trial)) => Some(trial),
             _ => None,
         }
     }
 
     fn change_trial(&mut self, change: impl FnOnce(&mut Trial)) {
-        if let Some(Step::Trial(trial)) = self.steps.last_mut() {
+        if let Some(Pending::Trial(trial)) = self.pending.last_mut() {
             change(trial);
         }
     }
@@ -269,7 +269,7 @@ impl GalacticHeroes {
             vehicle.presence = Presence::Here;
         } else if let Some(chip) = self.chips.iter_mut().find(|chip| chip.piece.id == id) {
             chip.piece = Piece { kind: chip.piece.kind, ..piece };
-            chip.place = Place::Table;
+            chip.place = ChipLocation::Table;
         } else if let Some(known) = self.enemies.iter_mut().chain(&mut self.markers).find(|known| known.id == id) {
             *known = piece;
         } else {
@@ -295,4 +295,4 @@ impl GalacticHeroes {
 }
 
 /// A copy of the state that facts are being written to.
-pub type Play = Scribe<GalacticHeroes>;
+pub type Writer = FactWriter<GalacticHeroes>;

@@ -6,14 +6,14 @@ use crate::games::{Purpose, Seat};
 pub const SEATS: std::ops::RangeInclusive<usize> = 2..=6;
 
 /// Whose line of a game file to point at.
-pub enum Culprit {
+pub enum Offender {
     Game,
     Seat(Seat),
     Figure(u8),
 }
 
 /// For advice any squads will do, unless the file itself sets their `points`.
-pub fn check_fairness(config: &Config, points: Option<u32>, purpose: Purpose) -> Result<(), (Culprit, String)> {
+pub fn check_fairness(config: &Config, points: Option<u32>, purpose: Purpose) -> Result<(), (Offender, String)> {
     let seats = 0..config.players.len();
     let limit = points.or((purpose == Purpose::Play).then(|| config.options.points())).unwrap_or(u32::MAX);
     for (seat, name) in config.players.iter().enumerate() {
@@ -21,7 +21,7 @@ pub fn check_fairness(config: &Config, points: Option<u32>, purpose: Purpose) ->
         if spent > limit {
             let fix = format!("Take away {}, or put points = {spent} at the top of the file", spent - limit);
             return Err((
-                Culprit::Seat(seat),
+                Offender::Seat(seat),
                 format!("{name}'s squad costs {spent} points, over the limit of {limit}. {fix}"),
             ));
         }
@@ -31,7 +31,7 @@ pub fn check_fairness(config: &Config, points: Option<u32>, purpose: Purpose) ->
     }
     if !SEATS.contains(&seats.len()) {
         return Err((
-            Culprit::Game,
+            Offender::Game,
             format!("a game needs 2 to 6 players, not {}. Give each a [[player]]", seats.len()),
         ));
     }
@@ -40,28 +40,28 @@ pub fn check_fairness(config: &Config, points: Option<u32>, purpose: Purpose) ->
         let squad: Vec<&HeroCard> =
             config.heroes.iter().map(AsRef::as_ref).filter(|card| card.seat == Some(seat)).collect();
         if squad.is_empty() {
-            return Err((Culprit::Seat(seat), format!("{name} has no heroes. Add a [[player.hero]]")));
+            return Err((Offender::Seat(seat), format!("{name} has no heroes. Add a [[player.hero]]")));
         }
         check_upgrades(config, &squad)?;
         let spent = config.points_of(seat);
         if spent < most && !config.house.unequal_squads {
             let fix = format!("Add {}, or put unequal_squads = true under [house]", most - spent);
             return Err((
-                Culprit::Seat(seat),
+                Offender::Seat(seat),
                 format!("{name}'s squad costs {spent} points but another costs {most}. {fix}"),
             ));
         }
     }
     if config.heroes.iter().all(|card| card.kind.peaceful) {
         return Err((
-            Culprit::Seat(0),
+            Offender::Seat(0),
             "every hero is a Droid, so no enemy could be caught. Add a hero who can attack".into(),
         ));
     }
     Ok(())
 }
 
-fn check_upgrades(config: &Config, squad: &[&HeroCard]) -> Result<(), (Culprit, String)> {
+fn check_upgrades(config: &Config, squad: &[&HeroCard]) -> Result<(), (Offender, String)> {
     let troopers = squad.iter().filter(|card| card.kind == config.trooper).count();
     for (index, card) in squad.iter().enumerate() {
         let earlier = &squad[..index];
@@ -76,7 +76,7 @@ fn check_upgrades(config: &Config, squad: &[&HeroCard]) -> Result<(), (Culprit, 
         } else {
             continue;
         };
-        return Err((Culprit::Figure(card.figure), format!("{} {fault}", card.name)));
+        return Err((Offender::Figure(card.figure), format!("{} {fault}", card.name)));
     }
     Ok(())
 }

@@ -9,10 +9,10 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::config::{
-    BOSS_FIGURE, Config, EnemyCard, FACES, FIRST_SPARE_FIGURE, HeroCard, HouseRules, NAME, OPTIONS, Options, STATS,
+    BOSS_FIGURE, Config, EnemyCard, FACES, FIRST_SPARE_FIGURE, GameOptions, HeroCard, HouseRules, NAME, OPTIONS, STATS,
     TokenSet, VehicleCard, seat_name,
 };
-use super::fairness::{Culprit, check_fairness};
+use super::fairness::{Offender, check_fairness};
 use crate::games::{GameText, Problem, Purpose, Setup};
 use crate::geometry::{Polygon, Spot};
 use crate::table::{Face, LootKind, Piece, PieceId, PieceKind, Scenery, Terrain};
@@ -24,7 +24,7 @@ const MOST_SCENERY: usize = Terrain::MOST_SCENERY;
 /// The kit has this many different tags for each letter.
 const MOST_OF_A_LETTER: usize = 10;
 
-type Place = Spanned<Vec<f64>>;
+type WrittenSpot = Spanned<Vec<f64>>;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -41,10 +41,10 @@ pub struct GameFile {
     vehicle: Vec<VehicleEntry>,
     token: Vec<TokenEntry>,
     loot: Vec<LootEntry>,
-    exits: Vec<Place>,
+    exits: Vec<WrittenSpot>,
     #[serde(alias = "center")]
-    centre: Option<Place>,
-    play_area: Option<Spanned<Vec<Place>>>,
+    centre: Option<WrittenSpot>,
+    play_area: Option<Spanned<Vec<WrittenSpot>>>,
     scenery: Vec<SceneryEntry>,
 }
 
@@ -63,7 +63,7 @@ pub struct HeroEntry {
     pub name: Option<Name>,
     #[serde(rename = "type")]
     kind: Option<Spanned<String>>,
-    at: Option<Place>,
+    at: Option<WrittenSpot>,
     #[serde(default)]
     officer: bool,
     #[serde(default, alias = "squad_leader")]
@@ -87,7 +87,7 @@ pub struct VehicleEntry {
     kind: Spanned<String>,
     pub pilot: Option<Spanned<i64>>,
     radius: Option<Spanned<String>>,
-    at: Option<Place>,
+    at: Option<WrittenSpot>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -96,14 +96,14 @@ struct EnemyEntry {
     figure: Spanned<i64>,
     name: Option<Name>,
     boss: Option<bool>,
-    at: Option<Place>,
+    at: Option<WrittenSpot>,
 }
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TokenEntry {
     face: Option<Spanned<String>>,
-    at: Place,
+    at: WrittenSpot,
 }
 
 #[derive(Clone, Deserialize)]
@@ -111,13 +111,13 @@ struct TokenEntry {
 struct LootEntry {
     #[serde(rename = "type")]
     kind: Spanned<String>,
-    at: Place,
+    at: WrittenSpot,
 }
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SceneryEntry {
-    outline: Spanned<Vec<Place>>,
+    outline: Spanned<Vec<WrittenSpot>>,
     height: Spanned<String>,
     standable: Option<bool>,
 }
@@ -139,7 +139,7 @@ impl GameFile {
             options.push(text.choice(option, "an option", known)?.into());
         }
         let mut reader = Reader { text, config: Config::default(), pieces: Vec::new(), listed: BTreeMap::new() };
-        reader.config.options = Options::named(&options);
+        reader.config.options = GameOptions::named(&options);
         reader.settings(&self)?;
         reader.figures(&self)?;
         reader.chips(&self)?;
@@ -150,9 +150,9 @@ impl GameFile {
         let Reader { config, mut pieces, listed, .. } = reader;
         if let Err((culprit, message)) = check_fairness(&config, self.points, purpose) {
             let span = match culprit {
-                Culprit::Game => None,
-                Culprit::Seat(seat) => self.player.get(seat).map(Spanned::span),
-                Culprit::Figure(figure) => listed.get(&figure).cloned(),
+                Offender::Game => None,
+                Offender::Seat(seat) => self.player.get(seat).map(Spanned::span),
+                Offender::Figure(figure) => listed.get(&figure).cloned(),
             };
             return Err(Problem { line: span.map(|span| text.line_of(span.start)), message });
         }
@@ -285,7 +285,7 @@ impl Reader<'_> {
     }
 
     /// Claims a figure's number, and stands it on the table if it has a place.
-    fn figure(&mut self, number: &Spanned<i64>, at: Option<&Place>) -> Result<u8, Problem> {
+    fn figure(&mut self, number: &Spanned<i64>, at: Option<&WrittenSpot>) -> Result<u8, Problem> {
         let Some(figure) = u8::try_from(*number.get_ref()).ok().filter(|figure| (1..=99).contains(figure)) else {
             return Err(self.text.problem(number.span(), "a figure is the number on its card, from 1 to 99"));
         };
@@ -338,7 +338,7 @@ fn named<T>(types: &BTreeMap<String, T>) -> impl Iterator<Item = (&str, &T)> {
     types.iter().map(|(name, kind)| (name.as_str(), kind))
 }
 
-fn spot(text: GameText, place: &Place) -> Result<Spot, Problem> {
+fn spot(text: GameText, place: &WrittenSpot) -> Result<Spot, Problem> {
     let written = text.0.get(place.span()).unwrap_or_default().as_bytes();
     let is_tight = |three: &[u8]| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit();
     let is_spaced = |three: &[u8]| three[..2] == *b", " && three[2] != b']';
@@ -354,7 +354,7 @@ fn spot(text: GameText, place: &Place) -> Result<Spot, Problem> {
     }
 }
 
-fn outline(text: GameText, corners: &Spanned<Vec<Place>>) -> Result<Polygon, Problem> {
+fn outline(text: GameText, corners: &Spanned<Vec<WrittenSpot>>) -> Result<Polygon, Problem> {
     let spots = corners.get_ref().iter().map(|corner| spot(text, corner)).collect::<Result<Vec<_>, _>>()?;
     let outline = (3..=MOST_CORNERS).contains(&spots.len()).then(|| Polygon::new(spots));
     let message =

@@ -2,11 +2,11 @@
 
 use super::config::Skill;
 use super::effects::{collect, stun, take_loot};
-use super::facts::{Fact, Play};
+use super::facts::{Fact, Writer};
+use super::pending::Pending;
 use super::seating::area_of;
-use super::state::{GalacticHeroes, Hero, Place, Presence, Turn};
-use super::step::Step;
-use super::trial::{Ending, Trial};
+use super::state::{ChipLocation, GalacticHeroes, Hero, Presence, WhoseTurn};
+use super::trial::{Trial, TrialResult};
 use crate::games::{Outcome, Seat};
 use crate::geometry::Spot;
 use crate::table::{Face, Piece, PieceId, PieceKind};
@@ -17,187 +17,198 @@ const ACTIONS: u8 = 2;
 const ENTRY_MM: f64 = 150.0;
 
 /// Goes on until somebody must be asked something, or the game is over.
-fn advance(play: &mut Play) {
-    while play.outcome.is_none() {
-        match (play.steps.last().cloned(), play.turn) {
-            (Some(step), _) if play.is_moot(&step) => play.record(Fact::Answered),
-            (Some(Step::EnemyActs(enemy)), _) => {
-                play.record(Fact::Answered);
-                let nearest = play.enemy(enemy).map(|enemy| play.nearest_heroes(enemy)).unwrap_or_default();
+fn advance(writer: &mut Writer) {
+    while writer.outcome.is_none() {
+        match (writer.pending.last().cloned(), writer.turn) {
+            (Some(step), _) if writer.is_moot(&step) => writer.record(Fact::Answered),
+            (Some(Pending::EnemyActs(enemy)), _) => {
+                writer.record(Fact::Answered);
+                let nearest = writer.enemy(enemy).map(|enemy| writer.nearest_heroes(enemy)).unwrap_or_default();
                 let among = nearest.into_iter().map(Hero::id).collect();
-                pick_on(play, enemy, among);
+                pick_on(writer, enemy, among);
             }
-            (Some(Step::Trial(trial)), _) if trial.is_rolled() && trial.rerolling.is_none() => match trial.reroller() {
-                Some(side) if trial.advised_reroll(side).is_some() => return,
-                // A reroll that cannot help is no choice, and not worth a press.
-                Some(side) => play.record(Fact::Kept { side }),
-                None => judge(play, &trial, trial.ending()),
-            },
+            (Some(Pending::Trial(trial)), _) if trial.is_rolled() && trial.rerolling.is_none() => {
+                match trial.reroller() {
+                    Some(side) if trial.advised_reroll(side).is_some() => return,
+                    // A reroll that cannot help is no choice, and not worth a press.
+                    Some(side) => writer.record(Fact::Kept { side }),
+                    None => judge(writer, &trial, trial.ending()),
+                }
+            }
             (Some(_), _) => return,
-            (None, _) if play.is_played_out() => end_game(play),
-            (None, Turn::Opening) => begin_turn(play, 1, Turn::Player(play.first)),
-            (None, Turn::Player(seat)) if play.has_something_to_do(seat) => return,
-            (None, Turn::Player(_)) => end_turn(play),
-            (None, Turn::Enemies) if play.quiet_rounds_left() == 0 => end_game(play),
-            (None, Turn::Enemies) => begin_turn(play, play.round.saturating_add(1), Turn::Player(play.first)),
+            (None, _) if writer.is_played_out() => end_game(writer),
+            (None, WhoseTurn::Opening) => begin_turn(writer, 1, WhoseTurn::Player(writer.first)),
+            (None, WhoseTurn::Player(seat)) if writer.has_something_to_do(seat) => return,
+            (None, WhoseTurn::Player(_)) => end_turn(writer),
+            (None, WhoseTurn::Enemies) if writer.quiet_rounds_left() == 0 => end_game(writer),
+            (None, WhoseTurn::Enemies) => {
+                begin_turn(writer, writer.round.saturating_add(1), WhoseTurn::Player(writer.first))
+            }
         }
     }
 }
 
-pub fn begin_turn(play: &mut Play, round: u32, turn: Turn) {
-    play.record(Fact::TurnBegan { round, turn });
-    let Turn::Player(seat) = turn else {
-        for enemy in play.enemies.clone().iter().rev() {
-            play.record(Fact::Asked(Step::EnemyActs(enemy.id)));
+pub fn begin_turn(writer: &mut Writer, round: u32, turn: WhoseTurn) {
+    writer.record(Fact::TurnBegan { round, turn });
+    let WhoseTurn::Player(seat) = turn else {
+        for enemy in writer.enemies.clone().iter().rev() {
+            writer.record(Fact::Asked(Pending::EnemyActs(enemy.id)));
         }
         return;
     };
-    let squad: Vec<_> =
-        play.heroes.iter().filter(|hero| hero.seat == Some(seat) && hero.presence != Presence::Gone).cloned().collect();
+    let squad: Vec<_> = writer
+        .heroes
+        .iter()
+        .filter(|hero| hero.seat == Some(seat) && hero.presence != Presence::Gone)
+        .cloned()
+        .collect();
     for hero in &squad {
-        play.record(Fact::ActionsLeft { hero: hero.id(), actions: ACTIONS });
+        writer.record(Fact::ActionsLeft { hero: hero.id(), actions: ACTIONS });
     }
     let walkers = squad.iter().filter(|hero| hero.presence == Presence::Expected && hero.ride.is_none());
-    let bought = play.vehicles.iter().filter(|vehicle| {
+    let bought = writer.vehicles.iter().filter(|vehicle| {
         let ridden = squad.iter().any(|hero| hero.ride == Some(vehicle.piece.id));
         vehicle.presence == Presence::Expected && (ridden || vehicle.card.seat == Some(seat))
     });
     let expected: Vec<Piece> =
         walkers.map(|hero| &hero.piece).chain(bought.map(|vehicle| &vehicle.piece)).cloned().collect();
-    let entry = if play.config.options.breakout { Some(play.centre()) } else { play.homes.get(seat).copied() };
+    let entry = if writer.config.options.breakout { Some(writer.centre()) } else { writer.homes.get(seat).copied() };
     for piece in expected.iter().rev() {
-        let piece = play.beside(piece, entry.unwrap_or_default());
-        play.record(Fact::Placed(piece.clone()));
-        play.record(Fact::Asked(Step::Put { piece, within_mm: ENTRY_MM }));
+        let piece = writer.beside(piece, entry.unwrap_or_default());
+        writer.record(Fact::Placed(piece.clone()));
+        writer.record(Fact::Asked(Pending::Put { piece, within_mm: ENTRY_MM }));
     }
 }
 
-pub fn end_turn(play: &mut Play) {
-    let next = play.seat_in_turn().and_then(|seat| play.seat_after(seat));
-    begin_turn(play, play.round, next.map_or(Turn::Enemies, Turn::Player));
+pub fn end_turn(writer: &mut Writer) {
+    let next = writer.seat_in_turn().and_then(|seat| writer.seat_after(seat));
+    begin_turn(writer, writer.round, next.map_or(WhoseTurn::Enemies, WhoseTurn::Player));
 }
 
-pub fn end_game(play: &mut Play) {
-    let scores: Vec<i32> = (0..play.config.players.len()).map(|seat| play.score(seat)).collect();
+pub fn end_game(writer: &mut Writer) {
+    let scores: Vec<i32> = (0..writer.config.players.len()).map(|seat| writer.score(seat)).collect();
     let best = scores.iter().copied().max().unwrap_or_default();
     let winners: Vec<Seat> = (0..scores.len()).filter(|seat| scores[*seat] == best).collect();
-    let names = listed(&winners.iter().map(|seat| play.player(*seat)).collect::<Vec<_>>());
-    let score = play.score_words(best);
+    let names = listed(&winners.iter().map(|seat| writer.player(*seat)).collect::<Vec<_>>());
+    let score = writer.score_words(best);
     let text = if winners.len() == 1 {
         format!("{names} wins with {score}!")
     } else {
         format!("{names} share the win with {score} each!")
     };
-    play.record(Fact::Ended(Outcome { winners, scores, text }));
+    writer.record(Fact::Ended(Outcome { winners, scores, text }));
 }
 
 /// An enemy goes for one hero, or the heroes that tie roll off first.
-pub fn pick_on(play: &mut Play, enemy: PieceId, among: Vec<PieceId>) {
+pub fn pick_on(writer: &mut Writer, enemy: PieceId, among: Vec<PieceId>) {
     if among.len() > 1 {
-        return play.record(Fact::Asked(Step::RollOff { enemy, among }));
+        return writer.record(Fact::Asked(Pending::RollOff { enemy, among }));
     }
-    let Some((piece, hero)) = play.enemy(enemy).zip(among.first().and_then(|hero| play.hero(*hero))) else { return };
-    let (walk, range) = play.pursuit(piece, hero);
+    let Some((piece, hero)) = writer.enemy(enemy).zip(among.first().and_then(|hero| writer.hero(*hero))) else {
+        return;
+    };
+    let (walk, range) = writer.pursuit(piece, hero);
     let target = hero.id();
-    let attacks = range.reach(play.stick_mm).within && play.is_fair_game(hero);
+    let attacks = range.reach(writer.stick_mm).within && writer.is_fair_game(hero);
     match walk {
-        Some(enemy) => play.record(Fact::Asked(Step::Walk { enemy, target, attacks })),
-        None if attacks => enemy_attacks(play, enemy, target),
+        Some(enemy) => writer.record(Fact::Asked(Pending::Walk { enemy, target, attacks })),
+        None if attacks => enemy_attacks(writer, enemy, target),
         None => {}
     }
 }
 
-pub fn enemy_attacks(play: &mut Play, enemy: PieceId, target: PieceId) {
-    if play.hero(target).is_some_and(|hero| play.is_fair_game(hero)) {
-        play.record(Fact::Asked(Step::Trial(play.enemy_trial(enemy, target))));
+pub fn enemy_attacks(writer: &mut Writer, enemy: PieceId, target: PieceId) {
+    if writer.hero(target).is_some_and(|hero| writer.is_fair_game(hero)) {
+        writer.record(Fact::Asked(Pending::Trial(writer.enemy_trial(enemy, target))));
     }
 }
 
-pub fn judge(play: &mut Play, trial: &Trial, ending: Ending) {
-    play.record(Fact::Judged(ending));
+pub fn judge(writer: &mut Writer, trial: &Trial, ending: TrialResult) {
+    writer.record(Fact::Judged(ending));
     let actor = trial.actor();
     let target = trial.target;
-    let seat = play.hero(actor).and_then(|hero| hero.seat);
+    let seat = writer.hero(actor).and_then(|hero| hero.seat);
     match (ending, trial.skill, seat) {
-        (Ending::Nothing, ..) => {}
-        (Ending::Explosion, ..) => explode(play, target),
-        (Ending::Success, _, None) => {
-            stun(play, target);
-            if play.is_boss(actor) {
-                boss_escapes(play, actor);
+        (TrialResult::Nothing, ..) => {}
+        (TrialResult::Explosion, ..) => explode(writer, target),
+        (TrialResult::Success, _, None) => {
+            stun(writer, target);
+            if writer.is_boss(actor) {
+                boss_escapes(writer, actor);
             }
         }
-        (Ending::Success, Skill::Melee | Skill::Ranged, Some(seat)) if play.hero(target).is_some() => {
-            stun(play, target);
-            play.record(Fact::Asked(Step::Spoils { seat, victim: target }));
+        (TrialResult::Success, Skill::Melee | Skill::Ranged, Some(seat)) if writer.hero(target).is_some() => {
+            stun(writer, target);
+            writer.record(Fact::Asked(Pending::Spoils { seat, victim: target }));
         }
-        (Ending::Success, Skill::Melee | Skill::Ranged, Some(seat)) => capture(play, target, seat),
-        (Ending::Success, Skill::Escape | Skill::Rescue, Some(seat)) => free(play, target, seat),
-        (Ending::Success, Skill::Disarm, Some(seat)) => collect(play, target, seat),
-        (Ending::Success, Skill::Download, Some(seat)) => match play.chip(target) {
-            Some(chip) if chip.half_downloaded.contains(&seat) => take_loot(play, target, actor),
-            _ => play.record(Fact::HalfDownloaded { token: target, seat }),
+        (TrialResult::Success, Skill::Melee | Skill::Ranged, Some(seat)) => capture(writer, target, seat),
+        (TrialResult::Success, Skill::Escape | Skill::Rescue, Some(seat)) => free(writer, target, seat),
+        (TrialResult::Success, Skill::Disarm, Some(seat)) => collect(writer, target, seat),
+        (TrialResult::Success, Skill::Download, Some(seat)) => match writer.chip(target) {
+            Some(chip) if chip.half_downloaded.contains(&seat) => take_loot(writer, target, actor),
+            _ => writer.record(Fact::HalfDownloaded { token: target, seat }),
         },
     }
 }
 
-pub fn capture(play: &mut Play, enemy: PieceId, seat: Seat) {
-    let Some(piece) = play.enemy(enemy).cloned() else { return };
-    play.record(Fact::Captured { enemy, seat });
-    for token in play.tokens_with(enemy) {
-        collect(play, token, seat);
+pub fn capture(writer: &mut Writer, enemy: PieceId, seat: Seat) {
+    let Some(piece) = writer.enemy(enemy).cloned() else { return };
+    writer.record(Fact::Captured { enemy, seat });
+    for token in writer.tokens_with(enemy) {
+        collect(writer, token, seat);
     }
-    play.record(Fact::Asked(Step::Remove(piece)));
+    writer.record(Fact::Asked(Pending::Remove(piece)));
 }
 
 /// The seat that frees a hero takes the trap's token, and a prisoner joins it.
-pub fn free(play: &mut Play, hero: PieceId, seat: Seat) {
-    play.record(Fact::Freed(hero));
-    if play.hero(hero).is_some_and(Hero::is_captive) {
-        play.record(Fact::Joined { hero, seat });
+pub fn free(writer: &mut Writer, hero: PieceId, seat: Seat) {
+    writer.record(Fact::Freed(hero));
+    if writer.hero(hero).is_some_and(Hero::is_captive) {
+        writer.record(Fact::Joined { hero, seat });
     }
-    for token in play.tokens_with(hero) {
-        collect(play, token, seat);
+    for token in writer.tokens_with(hero) {
+        collect(writer, token, seat);
     }
 }
 
-fn explode(play: &mut Play, token: PieceId) {
-    let Some(detonator) = play.piece(token).cloned() else { return };
+fn explode(writer: &mut Writer, token: PieceId) {
+    let Some(detonator) = writer.piece(token).cloned() else { return };
     let touches = |hero: &&Hero| {
-        let reach = play.next_to(&hero.piece, &detonator);
+        let reach = writer.next_to(&hero.piece, &detonator);
         !hero.is_captive() && (reach.within || reach.too_close_to_call)
     };
-    let caught: Vec<_> = play.heroes().filter(touches).map(Hero::id).collect();
-    play.record(Fact::Lost(token));
+    let caught: Vec<_> = writer.heroes().filter(touches).map(Hero::id).collect();
+    writer.record(Fact::Lost(token));
     for hero in caught {
-        stun(play, hero);
+        stun(writer, hero);
     }
 }
 
-fn boss_escapes(play: &mut Play, boss: PieceId) {
-    let can_return = play.unseen(Face::B) > 0 && play.chips_at(Place::Table).any(|chip| chip.is(Face::Down));
-    let Some(piece) = play.enemy(boss).filter(|_| can_return || play.config.house.last_boss_escapes).cloned() else {
+fn boss_escapes(writer: &mut Writer, boss: PieceId) {
+    let can_return = writer.unseen(Face::B) > 0 && writer.chips_at(ChipLocation::Table).any(|chip| chip.is(Face::Down));
+    let Some(piece) = writer.enemy(boss).filter(|_| can_return || writer.config.house.last_boss_escapes).cloned()
+    else {
         return;
     };
-    play.record(Fact::BossEscaped(boss));
-    for token in play.tokens_with(boss) {
-        play.record(if can_return { Fact::Hoarded(token) } else { Fact::Lost(token) });
+    writer.record(Fact::BossEscaped(boss));
+    for token in writer.tokens_with(boss) {
+        writer.record(if can_return { Fact::Hoarded(token) } else { Fact::Lost(token) });
     }
-    play.record(Fact::Asked(Step::Remove(piece)));
+    writer.record(Fact::Asked(Pending::Remove(piece)));
 }
 
 impl GalacticHeroes {
     /// The facts of a change, and of all that then follows by itself.
-    pub(super) fn facts_of(&self, change: impl FnOnce(&mut Play)) -> Vec<Fact> {
-        let mut play = Play::new(self);
-        change(&mut play);
-        advance(&mut play);
-        play.into_facts()
+    pub(super) fn facts_of(&self, change: impl FnOnce(&mut Writer)) -> Vec<Fact> {
+        let mut writer = Writer::new(self);
+        change(&mut writer);
+        advance(&mut writer);
+        writer.into_facts()
     }
 
     /// The encounter tokens that go with an enemy or a trapped hero.
     pub(super) fn tokens_with(&self, holder: PieceId) -> Vec<PieceId> {
-        self.chips_at(Place::With(holder)).filter(|chip| !chip.is_loot()).map(|chip| chip.piece.id).collect()
+        self.chips_at(ChipLocation::With(holder)).filter(|chip| !chip.is_loot()).map(|chip| chip.piece.id).collect()
     }
 
     /// `None` for the last seat of the round.
@@ -225,30 +236,30 @@ impl GalacticHeroes {
     /// Nothing is left to win, or nobody is left to win it. A table that has had no tokens yet is still being laid.
     fn is_played_out(&self) -> bool {
         let obtainable =
-            self.chips.iter().any(|chip| matches!(chip.place, Place::With(_)) || self.deed_for(chip).is_some());
+            self.chips.iter().any(|chip| matches!(chip.place, ChipLocation::With(_)) || self.deed_for(chip).is_some());
         let escorted = self.heroes().any(|hero| hero.card.prisoner);
         let all_gone = self.heroes.iter().all(|hero| hero.presence == Presence::Gone || hero.is_captive());
         all_gone || !(obtainable || escorted || self.chips.is_empty())
     }
 
     /// A correction by hand can take away what a step was about.
-    fn is_moot(&self, step: &Step) -> bool {
+    fn is_moot(&self, step: &Pending) -> bool {
         let is_gone = |id: &PieceId| self.piece(*id).is_none();
         let is_hidden =
-            |id: &PieceId| self.chip(*id).is_some_and(|chip| chip.place == Place::Table && chip.is(Face::Down));
+            |id: &PieceId| self.chip(*id).is_some_and(|chip| chip.place == ChipLocation::Table && chip.is(Face::Down));
         match step {
-            Step::Opening(among) => among.len() < 2,
-            Step::Flip { hero, tokens } => is_gone(hero) || !tokens.iter().all(is_hidden),
-            Step::Scan { scout, token } => is_gone(scout) || !is_hidden(token),
-            Step::Bring { token, arrival } => is_gone(token) || self.figures_for(*arrival).is_empty(),
-            Step::Put { piece, .. } => is_gone(&piece.id),
-            Step::Remove(piece) => !is_gone(&piece.id),
-            Step::Trial(trial) => is_gone(&trial.actor()) || is_gone(&trial.target),
-            Step::Spoils { .. } => self.answers(step).len() == 1,
-            Step::Leave(hero) => self.hero(*hero).and_then(|hero| self.way_out(hero)).is_none(),
-            Step::RollOff { enemy, .. } => is_gone(enemy),
-            Step::Walk { enemy, .. } => is_gone(&enemy.id),
-            Step::MainLoot | Step::EnemyActs(_) => false,
+            Pending::Opening(among) => among.len() < 2,
+            Pending::Flip { hero, tokens } => is_gone(hero) || !tokens.iter().all(is_hidden),
+            Pending::Scan { scout, token } => is_gone(scout) || !is_hidden(token),
+            Pending::Bring { token, arrival } => is_gone(token) || self.figures_for(*arrival).is_empty(),
+            Pending::Put { piece, .. } => is_gone(&piece.id),
+            Pending::Remove(piece) => !is_gone(&piece.id),
+            Pending::Trial(trial) => is_gone(&trial.actor()) || is_gone(&trial.target),
+            Pending::Spoils { .. } => self.answers(step).len() == 1,
+            Pending::Leave(hero) => self.hero(*hero).and_then(|hero| self.way_out(hero)).is_none(),
+            Pending::RollOff { enemy, .. } => is_gone(enemy),
+            Pending::Walk { enemy, .. } => is_gone(&enemy.id),
+            Pending::MainLoot | Pending::EnemyActs(_) => false,
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::table::Terrain;
 
 /// Parallel lines of one length. The first runs from `origin` along `heading`, and each is `spacing_mm` to the left of
 /// the last.
-pub struct Lines {
+pub struct ScanLines {
     pub origin: Spot,
     pub heading: f64,
     pub length_mm: f64,
@@ -30,7 +30,7 @@ struct Crossing {
     scenery: Option<usize>,
 }
 
-impl Lines {
+impl ScanLines {
     pub fn between(from: Spot, to: Spot) -> Self {
         Self {
             origin: from,

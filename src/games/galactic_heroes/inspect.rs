@@ -11,7 +11,7 @@ pub const LOOT_SPACING_MM: f64 = 152.4;
 /// How far from the middle the main loot may lie.
 const MIDDLE_MM: f64 = 100.0;
 
-struct Guide<'a> {
+struct Inspection<'a> {
     config: &'a Config,
     area: Polygon,
     /// Those in the play area.
@@ -21,22 +21,22 @@ struct Guide<'a> {
 
 pub fn inspect(config: &Config, setup: &Setup) -> Vec<Check> {
     let pieces = setup.pieces.iter().filter(|piece| setup.terrain.in_play(piece.at)).cloned().collect();
-    let mut guide = Guide { config, area: area_of(&setup.terrain), pieces, checks: Vec::new() };
-    guide.tokens();
-    guide.figures();
+    let mut inspection = Inspection { config, area: area_of(&setup.terrain), pieces, checks: Vec::new() };
+    inspection.tokens();
+    inspection.figures();
     if config.options.prison_break {
-        guide.exits();
+        inspection.exits();
     }
     if config.options.breakout {
-        guide.clear_centre(setup.stick_mm());
+        inspection.clear_centre(setup.stick_mm());
     }
     if config.options.loot {
-        guide.loot();
+        inspection.loot();
     }
-    guide.checks
+    inspection.checks
 }
 
-impl Guide<'_> {
+impl Inspection<'_> {
     fn find(&self, wanted: impl Fn(PieceKind) -> bool) -> Vec<Spot> {
         self.pieces.iter().filter(|piece| wanted(piece.kind)).map(|piece| piece.at).collect()
     }

@@ -47,7 +47,7 @@ pub fn needs(config: &Config) -> Vec<Needed> {
     needs
 }
 
-struct Layer<'a> {
+struct LayoutBuilder<'a> {
     config: &'a Config,
     setup: Setup,
     area: Polygon,
@@ -57,22 +57,22 @@ struct Layer<'a> {
 pub fn lay_out(config: &Config, setup: &Setup, generator: &mut Generator) -> Layout {
     let mut setup = setup.clone();
     let area = setup.terrain.play_area.get_or_insert_with(|| table_around(&setup.pieces)).clone();
-    let mut layer = Layer { config, setup, area, generator };
-    layer.markers();
-    layer.squads();
-    if config.options.loot && !layer.has(|kind| matches!(kind, PieceKind::Loot(_))) {
-        layer.loot();
+    let mut builder = LayoutBuilder { config, setup, area, generator };
+    builder.markers();
+    builder.squads();
+    if config.options.loot && !builder.has(|kind| matches!(kind, PieceKind::Loot(_))) {
+        builder.loot();
     }
-    layer.resident_vehicles();
-    if !layer.has(|kind| matches!(kind, PieceKind::Token(_))) {
-        layer.tokens();
+    builder.resident_vehicles();
+    if !builder.has(|kind| matches!(kind, PieceKind::Token(_))) {
+        builder.tokens();
     }
-    let secrets = layer.secrets();
-    layer.setup.pieces.sort_by_key(|piece| piece.id);
-    Layout { setup: layer.setup, secrets }
+    let secrets = builder.secrets();
+    builder.setup.pieces.sort_by_key(|piece| piece.id);
+    Layout { setup: builder.setup, secrets }
 }
 
-impl Layer<'_> {
+impl LayoutBuilder<'_> {
     fn has(&self, wanted: impl Fn(PieceKind) -> bool) -> bool {
         self.setup.pieces.iter().any(|piece| wanted(piece.kind))
     }
@@ -174,9 +174,9 @@ impl Layer<'_> {
         for kind in [LootKind::Data, LootKind::Physical] {
             for seat in 0..self.config.players.len() {
                 let home = home_of(self.config, &self.setup.pieces, seat).unwrap_or_else(|| self.seat_spot(seat));
-                self.scatter(PieceKind::Loot(kind), |layer, spot| {
-                    let spaced = layer.room_at(spot, |kind| matches!(kind, PieceKind::Loot(_))) >= LOOT_SPACING_MM;
-                    spaced && is_across(&layer.area, home, spot)
+                self.scatter(PieceKind::Loot(kind), |builder, spot| {
+                    let spaced = builder.room_at(spot, |kind| matches!(kind, PieceKind::Loot(_))) >= LOOT_SPACING_MM;
+                    spaced && is_across(&builder.area, home, spot)
                 });
             }
         }

@@ -21,6 +21,7 @@ mod layout;
 mod measure;
 mod odds;
 mod offers;
+mod pending;
 mod presentation;
 mod reason;
 mod refusals;
@@ -34,7 +35,6 @@ mod squads;
 mod standing;
 mod start;
 mod state;
-mod step;
 #[cfg(test)]
 mod tests;
 mod trial;

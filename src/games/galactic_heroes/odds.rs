@@ -10,7 +10,7 @@ const MOST_DICE: usize = 8;
 
 /// Faces from the highest down, then zeros. The greater hand wins a contest, since a spare die beats nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Hand([u8; MOST_DICE]);
+pub struct SortedFaces([u8; MOST_DICE]);
 
 /// Dice yet to be rolled, one of which may be rolled again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ pub struct Chances {
     pub explosion: f64,
 }
 
-impl Hand {
+impl SortedFaces {
     pub fn of(faces: &[u16]) -> Self {
         let mut hand = Self::default();
         for (slot, face) in hand.0.iter_mut().zip(faces) {
@@ -86,8 +86,8 @@ impl Chances {
 }
 
 /// Every hand, with its likelihood.
-fn hands(dice: u8, sides: u8) -> Vec<(Hand, f64)> {
-    let mut hands = std::collections::BTreeMap::from([(Hand::default(), 1.0)]);
+fn hands(dice: u8, sides: u8) -> Vec<(SortedFaces, f64)> {
+    let mut hands = std::collections::BTreeMap::from([(SortedFaces::default(), 1.0)]);
     for die in 0..usize::from(dice).min(MOST_DICE) {
         for (hand, likelihood) in std::mem::take(&mut hands) {
             for face in 1..=sides {
@@ -112,7 +112,7 @@ pub fn before(pool: Pool, need: Need) -> Chances {
 }
 
 /// The chances with the dice on the table. The attacker decides about a reroll first, then the defender.
-pub fn after(own: Hand, may_reroll: bool, need: Need, other: Hand) -> Chances {
+pub fn after(own: SortedFaces, may_reroll: bool, need: Need, other: SortedFaces) -> Chances {
     let kept = standing(own, need, other);
     if !may_reroll {
         return kept;
@@ -122,7 +122,7 @@ pub fn after(own: Hand, may_reroll: bool, need: Need, other: Hand) -> Chances {
     if again.success > kept.success { again } else { kept }
 }
 
-fn standing(own: Hand, need: Need, other: Hand) -> Chances {
+fn standing(own: SortedFaces, need: Need, other: SortedFaces) -> Chances {
     let success = match need {
         Need::Beat(defender) if defender.reroll && own > other => {
             other.rerolls(6).filter(|hand| own > *hand).count() as f64 / 6.0

@@ -3,9 +3,9 @@
 use super::actions::{Action, Deed};
 use super::config::FACES;
 use super::encounters::Hazard;
+use super::pending::{Newcomer, Pending};
 use super::state::{GalacticHeroes, Hero};
-use super::step::{Arrival, Step};
-use super::trial::{Ending, Trial};
+use super::trial::{Trial, TrialResult};
 use crate::games::{
     Answer, Awaiting, Chore, GameRules, Gesture, Icon, Offer, Region, Request, Reveal, Roll, RollRequest, Task, Throw,
     Verdict,
@@ -17,7 +17,7 @@ pub fn awaiting(game: &GalacticHeroes) -> Awaiting<Action> {
     match game.request() {
         Request::Over(outcome) => Awaiting::Over(outcome),
         Request::Decision(seat) => Awaiting::Decide { seat, offers: game.offers() },
-        Request::Roll(roll) => Awaiting::Chance(game.roll_for(game.steps.last(), roll)),
+        Request::Roll(roll) => Awaiting::Chance(game.roll_for(game.pending.last(), roll)),
         Request::Reveal(tokens) => Awaiting::Reveal(game.reveal(tokens)),
         Request::Chore(task) => Awaiting::Chore(Chore { text: game.chore_words(&task), task }),
     }
@@ -30,7 +30,7 @@ fn verdict(label: impl Into<String>, icon: Icon) -> Verdict {
 impl GalacticHeroes {
     fn offers(&self) -> Vec<Offer<Action>> {
         let mut offers: Vec<_> = self.legal_actions().into_iter().map(|action| self.offer(action)).collect();
-        if let Some(best_answer) = offers.first_mut().filter(|_| !self.steps.is_empty()) {
+        if let Some(best_answer) = offers.first_mut().filter(|_| !self.pending.is_empty()) {
             best_answer.advised = true;
         }
         offers
@@ -75,18 +75,18 @@ impl GalacticHeroes {
     }
 
     /// The words for the roll that a step requests.
-    pub(super) fn roll_for(&self, step: Option<&Step>, request: RollRequest) -> Roll {
+    pub(super) fn roll_for(&self, step: Option<&Pending>, request: RollRequest) -> Roll {
         let throws = |labels: Vec<String>| {
             labels.into_iter().zip(&request.dice).map(|(label, dice)| Throw::numbered(label, *dice)).collect()
         };
         match step {
-            Some(Step::Opening(among)) => {
+            Some(Pending::Opening(among)) => {
                 let players: Vec<_> = among.iter().map(|seat| self.player(*seat)).collect();
                 let verdicts =
                     players.iter().map(|player| verdict(format!("{player} goes first"), Icon::Star)).collect();
                 Roll::of_dice("Roll two dice each. The highest total goes first.", throws(players), verdicts)
             }
-            Some(Step::RollOff { enemy, among }) => {
+            Some(Pending::RollOff { enemy, among }) => {
                 let names: Vec<_> = among.iter().map(|hero| self.name(*hero)).collect();
                 let tied = listed(&names);
                 let enemy = self.name(*enemy);
@@ -94,7 +94,7 @@ impl GalacticHeroes {
                 let verdicts = names.iter().map(|name| verdict(format!("It goes for {name}"), Icon::Ranged)).collect();
                 Roll::of_dice(why, throws(names), verdicts)
             }
-            Some(Step::Trial(trial)) => {
+            Some(Pending::Trial(trial)) => {
                 let rollers = trial.throws().into_iter().map(|(piece, _)| capitalised(&self.name(piece))).collect();
                 let why = match trial.side_rerolling() {
                     Some(_) => "Roll that die again.".into(),
@@ -112,11 +112,11 @@ impl GalacticHeroes {
 
     fn trial_verdicts(&self, trial: &Trial) -> Vec<Verdict> {
         let chances = trial.chances();
-        let verdict = |ending: &Ending| {
+        let verdict = |ending: &TrialResult| {
             let (icon, odds) = match ending {
-                Ending::Success => (Icon::Yes, chances.success),
-                Ending::Nothing => (Icon::No, 1.0 - chances.success - chances.explosion),
-                Ending::Explosion => (Icon::Stunned, chances.explosion),
+                TrialResult::Success => (Icon::Yes, chances.success),
+                TrialResult::Nothing => (Icon::No, 1.0 - chances.success - chances.explosion),
+                TrialResult::Explosion => (Icon::Stunned, chances.explosion),
             };
             Verdict { label: self.ending_words(trial, *ending), icon, odds: Some(odds).filter(|_| !trial.is_rolled()) }
         };
@@ -125,7 +125,7 @@ impl GalacticHeroes {
 
     fn reveal(&self, pieces: Vec<PieceId>) -> Reveal {
         let seat = self.seat_asked();
-        if let Some(Step::Scan { .. }) = self.steps.last() {
+        if let Some(Pending::Scan { .. }) = self.pending.last() {
             return Reveal {
                 seat,
                 pieces,
@@ -140,9 +140,9 @@ impl GalacticHeroes {
 
     fn answer(&self, face: Face) -> Answer {
         let arrival = match face {
-            Face::A => Some(Arrival::Enemy),
-            Face::B => Some(Arrival::Boss),
-            _ => (face == Face::X && self.next_x() == Hazard::Prisoner).then_some(Arrival::Prisoner),
+            Face::A => Some(Newcomer::Enemy),
+            Face::B => Some(Newcomer::Boss),
+            _ => (face == Face::X && self.next_x() == Hazard::Prisoner).then_some(Newcomer::Prisoner),
         };
         let figures = arrival.map(|arrival| self.figures_for(arrival)).unwrap_or_default();
         Answer {
@@ -154,17 +154,17 @@ impl GalacticHeroes {
 
     pub(super) fn chore_words(&self, task: &Task) -> String {
         let name = task.pieces().first().map(|piece| self.name(piece.id)).unwrap_or_default();
-        match self.steps.last() {
-            Some(Step::Bring { arrival: Arrival::Enemy, .. }) => "Ambush! Put an enemy figure on the token.".into(),
-            Some(Step::Bring { arrival: Arrival::Boss, .. }) => "It is the Boss! Put the Boss on the token.".into(),
-            Some(Step::Bring { arrival: Arrival::Prisoner, .. }) => {
+        match self.pending.last() {
+            Some(Pending::Bring { arrival: Newcomer::Enemy, .. }) => "Ambush! Put an enemy figure on the token.".into(),
+            Some(Pending::Bring { arrival: Newcomer::Boss, .. }) => "It is the Boss! Put the Boss on the token.".into(),
+            Some(Pending::Bring { arrival: Newcomer::Prisoner, .. }) => {
                 "A prisoner! Put a prisoner figure on the token.".into()
             }
-            Some(Step::Walk { target, attacks, .. }) => {
+            Some(Pending::Walk { target, attacks, .. }) => {
                 let why = if *attacks { "to shoot at" } else { "towards" };
                 format!("Move {name} into the ring, {why} {}, the nearest.", self.name(*target))
             }
-            Some(Step::Remove(_)) => format!("Take {name} off the table."),
+            Some(Pending::Remove(_)) => format!("Take {name} off the table."),
             _ => format!("Put {name} in the ring."),
         }
     }

@@ -1,8 +1,8 @@
 //! What the rules need next, and the legal actions when that is a choice.
 
 use super::actions::Action;
+use super::pending::Pending;
 use super::state::{GalacticHeroes, Hero, figure_at};
-use super::step::Step;
 use super::trial::Trial;
 use crate::games::{Dice, Request, RollRequest, Seat, Task};
 use crate::table::Piece;
@@ -13,7 +13,7 @@ const WALK_MM: f64 = 35.0;
 const ARRIVAL_MM: f64 = 100.0;
 
 pub fn request(game: &GalacticHeroes) -> Request {
-    match (&game.outcome, game.steps.last()) {
+    match (&game.outcome, game.pending.last()) {
         (Some(outcome), _) => Request::Over(outcome.clone()),
         (None, Some(step)) => game.request_of(step),
         (None, None) => Request::Decision(game.seat_asked()),
@@ -23,8 +23,8 @@ pub fn request(game: &GalacticHeroes) -> Request {
 /// The answers to a question come best first.
 pub fn legal_actions(game: &GalacticHeroes) -> Vec<Action> {
     let Request::Decision(seat) = request(game) else { return Vec::new() };
-    match game.steps.last() {
-        Some(Step::Trial(trial)) => rerolls(trial),
+    match game.pending.last() {
+        Some(Pending::Trial(trial)) => rerolls(trial),
         Some(step) => game.answers(step),
         None => game.turn_actions(seat),
     }
@@ -47,30 +47,30 @@ impl GalacticHeroes {
         self.seat_in_turn().unwrap_or(self.first)
     }
 
-    pub(super) fn request_of(&self, step: &Step) -> Request {
+    pub(super) fn request_of(&self, step: &Pending) -> Request {
         let roll = |dice, verdicts| Request::Roll(RollRequest { dice, verdicts });
         let put = |any_of, within_mm| Request::Chore(Task::Put { any_of, within_mm });
         match step {
-            Step::Opening(among) => {
+            Pending::Opening(among) => {
                 roll(among.iter().map(|seat| Dice { seat: Some(*seat), sides: 6, count: 2 }).collect(), among.len())
             }
-            Step::MainLoot => roll(vec![Dice { seat: None, sides: self.loot_die(), count: 1 }], 2),
-            Step::RollOff { among, .. } => {
+            Pending::MainLoot => roll(vec![Dice { seat: None, sides: self.loot_die(), count: 1 }], 2),
+            Pending::RollOff { among, .. } => {
                 let dice = among.iter().map(|hero| Dice { seat: self.seat_of(*hero), sides: 6, count: 1 });
                 roll(dice.collect(), among.len())
             }
-            Step::Trial(trial) => self.trial_request(trial),
-            Step::Flip { tokens, .. } => Request::Reveal(tokens.clone()),
-            Step::Scan { token, .. } => Request::Reveal(vec![*token]),
-            Step::Bring { token, arrival } => {
+            Pending::Trial(trial) => self.trial_request(trial),
+            Pending::Flip { tokens, .. } => Request::Reveal(tokens.clone()),
+            Pending::Scan { token, .. } => Request::Reveal(vec![*token]),
+            Pending::Bring { token, arrival } => {
                 let at = self.chip(*token).map(|chip| chip.piece.at).unwrap_or_default();
                 put(self.figures_for(*arrival).into_iter().map(|figure| figure_at(figure, at)).collect(), ARRIVAL_MM)
             }
-            Step::Put { piece, within_mm } => put(vec![piece.clone()], *within_mm),
-            Step::Walk { enemy, .. } => put(vec![enemy.clone()], WALK_MM),
-            Step::Remove(piece) => Request::Chore(Task::Remove(piece.clone())),
-            Step::Spoils { seat, .. } => Request::Decision(*seat),
-            Step::Leave(_) | Step::EnemyActs(_) => Request::Decision(self.seat_asked()),
+            Pending::Put { piece, within_mm } => put(vec![piece.clone()], *within_mm),
+            Pending::Walk { enemy, .. } => put(vec![enemy.clone()], WALK_MM),
+            Pending::Remove(piece) => Request::Chore(Task::Remove(piece.clone())),
+            Pending::Spoils { seat, .. } => Request::Decision(*seat),
+            Pending::Leave(_) | Pending::EnemyActs(_) => Request::Decision(self.seat_asked()),
         }
     }
 

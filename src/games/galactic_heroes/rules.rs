@@ -28,7 +28,7 @@ impl GameRules for GalacticHeroes {
     }
 
     fn resolve(&self, input: Input<Action>) -> Vec<Fact> {
-        self.facts_of(|play| resolve::resolve(play, input))
+        self.facts_of(|writer| resolve::resolve(writer, input))
     }
 
     fn evolve(&mut self, fact: &Fact) {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::config::{Config, OPTIONS, Options, seat_name};
+use super::config::{Config, GameOptions, OPTIONS, seat_name};
 use super::fairness::SEATS;
 use super::file::GameFile;
 use crate::games::{Choices, GameText, Member, Menu, MenuOption, Problem, Purpose, Setup, Squad};
@@ -26,7 +26,7 @@ static READY_MADE: LazyLock<Vec<(Squad, u32)>> = LazyLock::new(|| {
 static SQUAD_FILE: LazyLock<GameFile> = LazyLock::new(|| SQUADS.parse().expect("the embedded squads are valid"));
 
 pub fn menu(options: &[String]) -> Menu {
-    let points = Options::named(options).points();
+    let points = GameOptions::named(options).points();
     Menu {
         title: "Galactic Heroes".into(),
         blurb: "Explore the table, turn over tokens and beat what you find. The most tokens wins.".into(),

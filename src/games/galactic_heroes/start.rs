@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::config::{BOSS_FIGURE, Config, FIGURE_RADIUS_MM, TOKEN_RADIUS_MM};
+use super::pending::Pending;
 use super::seating::{home_of, seat_spot};
-use super::state::{ABOARD_MM, Chip, GalacticHeroes, Hero, Place, Presence, Turn, Vehicle, figure_at};
-use super::step::Step;
+use super::state::{ABOARD_MM, Chip, ChipLocation, GalacticHeroes, Hero, Presence, Vehicle, WhoseTurn, figure_at};
 use crate::games::{Purpose, Setup};
 use crate::geometry::Spot;
 use crate::table::{Face, LootKind, Piece, PieceId, PieceKind};
@@ -31,18 +31,18 @@ impl GalacticHeroes {
             bonuses: vec![0; seats],
             first: 0,
             round: 0,
-            turn: Turn::Opening,
+            turn: WhoseTurn::Opening,
             outcome: None,
             lively_round: 0,
             active: None,
             ordered: None,
             order_given: false,
             scanners: Vec::new(),
-            steps: vec![Step::Opening((0..seats).collect())],
+            pending: vec![Pending::Opening((0..seats).collect())],
             last_trial: None,
             last_roll_off: None,
         };
-        game.muster(&laid, playing && game.config.options.breakout);
+        game.find_squads(&laid, playing && game.config.options.breakout);
         let home = |seat| home_of(&game.config, &laid, seat).unwrap_or_else(|| seat_spot(&game.terrain, seat, seats));
         game.homes = (0..seats).map(home).collect();
         for piece in laid {
@@ -52,13 +52,13 @@ impl GalacticHeroes {
             game.hand_out_tokens();
         }
         if game.chips.iter().any(|chip| chip.piece.kind == PieceKind::Loot(LootKind::Main)) {
-            game.steps.push(Step::MainLoot);
+            game.pending.push(Pending::MainLoot);
         }
         game
     }
 
     /// Finds the squads and vehicles on the table. In a Breakout the squads come on later, wherever they stand now.
-    fn muster(&mut self, laid: &[Piece], breakout: bool) {
+    fn find_squads(&mut self, laid: &[Piece], breakout: bool) {
         let find = |figure: u8, later: bool| match laid.iter().find(|piece| piece.figure() == Some(figure)) {
             Some(piece) if !later => (piece.clone(), Presence::Here),
             _ => (figure_at(figure, Spot::default()), Presence::Expected),
@@ -110,7 +110,7 @@ impl GalacticHeroes {
         let holders: Vec<_> = enemies.chain(trapped).map(|(piece, face)| (piece.id, piece.at, face)).collect();
         for (holder, at, face) in holders {
             let is_under = |chip: &Chip| {
-                chip.place == Place::Table
+                chip.place == ChipLocation::Table
                     && chip.is(face)
                     && chip.piece.at.flat_distance_to(at) <= 2.0 * TOKEN_RADIUS_MM
             };
@@ -119,7 +119,7 @@ impl GalacticHeroes {
                 self.chips.push(Chip::new(Piece::placed(id, PieceKind::Token(face), at)));
                 self.chips.len() - 1
             });
-            self.chips[index].place = Place::With(holder);
+            self.chips[index].place = ChipLocation::With(holder);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::config::{Config, HeroCard, VehicleCard};
-use super::step::Step;
+use super::pending::Pending;
 use super::trial::Trial;
 use crate::games::{Outcome, Seat};
 use crate::geometry::Spot;
@@ -33,7 +33,7 @@ pub struct GalacticHeroes {
     pub(super) bonuses: Vec<i32>,
     pub(super) first: Seat,
     pub(super) round: u32,
-    pub(super) turn: Turn,
+    pub(super) turn: WhoseTurn,
     pub(super) outcome: Option<Outcome>,
     /// The last round in which the game came nearer to its end.
     pub(super) lively_round: u32,
@@ -44,15 +44,15 @@ pub struct GalacticHeroes {
     /// The Scouts who have scanned in this turn.
     pub(super) scanners: Vec<PieceId>,
     /// What must be settled before the turn goes on, the next thing last.
-    pub(super) steps: Vec<Step>,
+    pub(super) pending: Vec<Pending>,
     pub(super) last_trial: Option<Trial>,
     /// What the latest roll-off was for, and its dice.
-    pub(super) last_roll_off: Option<(Step, Vec<Vec<u16>>)>,
+    pub(super) last_roll_off: Option<(Pending, Vec<Vec<u16>>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Turn {
+pub enum WhoseTurn {
     Opening,
     Player(Seat),
     Enemies,
@@ -92,7 +92,7 @@ pub struct Vehicle {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chip {
     pub piece: Piece,
-    pub place: Place,
+    pub place: ChipLocation,
     /// Has been collected or carried before.
     pub taken: bool,
     /// The seats that have one of the two successes that a download needs.
@@ -102,7 +102,7 @@ pub struct Chip {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum ChipLocation {
     Table,
     /// With an enemy, a trapped hero or a carrier, wherever the real chip lies.
     With(PieceId),
@@ -139,7 +139,7 @@ impl Hero {
 
 impl Chip {
     pub fn new(piece: Piece) -> Self {
-        Self { piece, place: Place::Table, taken: false, half_downloaded: Vec::new(), scans: Vec::new() }
+        Self { piece, place: ChipLocation::Table, taken: false, half_downloaded: Vec::new(), scans: Vec::new() }
     }
 
     pub fn is(&self, face: Face) -> bool {
@@ -169,13 +169,13 @@ impl GalacticHeroes {
         self.vehicles.iter().filter(|vehicle| vehicle.presence == Presence::Here)
     }
 
-    pub(super) fn chips_at(&self, place: Place) -> impl Iterator<Item = &Chip> {
+    pub(super) fn chips_at(&self, place: ChipLocation) -> impl Iterator<Item = &Chip> {
         self.chips.iter().filter(move |chip| chip.place == place)
     }
 
     pub(super) fn on_table(&self) -> impl Iterator<Item = &Piece> {
         let figures = self.heroes().map(|hero| &hero.piece).chain(&self.enemies);
-        let chips = self.chips_at(Place::Table).map(|chip| &chip.piece);
+        let chips = self.chips_at(ChipLocation::Table).map(|chip| &chip.piece);
         figures.chain(self.vehicles().map(|vehicle| &vehicle.piece)).chain(chips).chain(&self.markers)
     }
 
@@ -227,13 +227,13 @@ impl GalacticHeroes {
 
     pub(super) fn seat_in_turn(&self) -> Option<Seat> {
         match self.turn {
-            Turn::Player(seat) if self.outcome.is_none() => Some(seat),
+            WhoseTurn::Player(seat) if self.outcome.is_none() => Some(seat),
             _ => None,
         }
     }
 
     pub(super) fn loot_of(&self, hero: &Hero) -> Option<&Chip> {
-        self.chips_at(Place::With(hero.id())).find(|chip| chip.is_loot())
+        self.chips_at(ChipLocation::With(hero.id())).find(|chip| chip.is_loot())
     }
 
     pub(super) fn is_data(&self, chip: &Chip) -> bool {
@@ -260,7 +260,7 @@ impl GalacticHeroes {
     }
 
     pub(super) fn score(&self, seat: Seat) -> i32 {
-        let collected: i32 = self.chips_at(Place::Won(seat)).map(|chip| self.worth(chip)).sum();
+        let collected: i32 = self.chips_at(ChipLocation::Won(seat)).map(|chip| self.worth(chip)).sum();
         collected.saturating_add(self.bonuses.get(seat).copied().unwrap_or_default())
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::config::Skill;
-use super::odds::{self, Chances, Hand, Need, Pool};
+use super::odds::{self, Chances, Need, Pool, SortedFaces};
 use crate::table::PieceId;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct Side {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ending {
+pub enum TrialResult {
     Success,
     Nothing,
     Explosion,
@@ -62,8 +62,8 @@ impl Trial {
         self.sides.iter().any(|side| !side.faces.is_empty())
     }
 
-    pub fn hand(&self, side: usize) -> Hand {
-        self.sides.get(side).map(|side| Hand::of(&side.faces)).unwrap_or_default()
+    pub fn hand(&self, side: usize) -> SortedFaces {
+        self.sides.get(side).map(|side| SortedFaces::of(&side.faces)).unwrap_or_default()
     }
 
     /// The actor's chances from here on.
@@ -112,17 +112,18 @@ impl Trial {
     }
 
     /// Once nobody can reroll.
-    pub fn ending(&self) -> Ending {
+    pub fn ending(&self) -> TrialResult {
         match self.chances() {
-            Chances { success, .. } if success > 0.5 => Ending::Success,
-            Chances { explosion, .. } if explosion > 0.5 => Ending::Explosion,
-            _ => Ending::Nothing,
+            Chances { success, .. } if success > 0.5 => TrialResult::Success,
+            Chances { explosion, .. } if explosion > 0.5 => TrialResult::Explosion,
+            _ => TrialResult::Nothing,
         }
     }
 
     /// What players may say happened, instead of giving their dice.
-    pub fn endings(&self) -> &'static [Ending] {
-        &[Ending::Success, Ending::Nothing, Ending::Explosion][..if self.skill == Skill::Disarm { 3 } else { 2 }]
+    pub fn endings(&self) -> &'static [TrialResult] {
+        &[TrialResult::Success, TrialResult::Nothing, TrialResult::Explosion]
+            [..if self.skill == Skill::Disarm { 3 } else { 2 }]
     }
 
     pub fn show(&mut self, faces: &[Vec<u16>]) {

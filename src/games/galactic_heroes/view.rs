@@ -2,8 +2,8 @@
 
 use super::config::{FACES, dice_words};
 use super::odds::Need;
-use super::state::{Chip, GalacticHeroes, Hero, Place};
-use super::step::Step;
+use super::pending::Pending;
+use super::state::{Chip, ChipLocation, GalacticHeroes, Hero};
 use super::trial::Trial;
 use crate::games::{
     Badge, DiceView, Die, GameView, Icon, Mark, PieceView, Request, Role, Seat, SeatView, Shape, Task, Throw, Tone,
@@ -15,10 +15,10 @@ use crate::text::{capitalised, counted};
 const WARNING_ROUNDS: u32 = 3;
 
 pub fn view(game: &GalacticHeroes) -> GameView {
-    let (prompt, marks) = match (&game.outcome, game.steps.last()) {
+    let (prompt, marks) = match (&game.outcome, game.pending.last()) {
         (Some(outcome), _) => (outcome.text.clone(), Vec::new()),
         (None, Some(step)) => (step_prompt(game, step), step_marks(game, step)),
-        (None, None) => (turn_prompt(game), menaces(game)),
+        (None, None) => (turn_prompt(game), enemy_target_marks(game)),
     };
     let rolling = game.trial().filter(|trial| trial.is_rolled());
     let trial = rolling.or(game.last_trial.as_ref()).filter(|trial| trial.is_rolled());
@@ -53,7 +53,7 @@ fn title(game: &GalacticHeroes) -> String {
 }
 
 fn acting(game: &GalacticHeroes) -> Option<&Hero> {
-    game.hero(game.ordered.or(game.active)?).filter(|hero| game.actions_of(hero) > 0 || !game.steps.is_empty())
+    game.hero(game.ordered.or(game.active)?).filter(|hero| game.actions_of(hero) > 0 || !game.pending.is_empty())
 }
 
 fn turn_prompt(game: &GalacticHeroes) -> String {
@@ -75,17 +75,17 @@ fn turn_prompt(game: &GalacticHeroes) -> String {
     }
 }
 
-fn step_prompt(game: &GalacticHeroes, step: &Step) -> String {
+fn step_prompt(game: &GalacticHeroes, step: &Pending) -> String {
     match (step, game.request_of(step)) {
         (_, Request::Roll(roll)) => game.roll_for(Some(step), roll).why,
         (_, Request::Chore(task)) => game.chore_words(&task),
-        (Step::Flip { hero, .. }, _) => format!("{} may turn the token over.", game.name(*hero)),
-        (Step::Scan { scout, .. }, _) => {
+        (Pending::Flip { hero, .. }, _) => format!("{} may turn the token over.", game.name(*hero)),
+        (Pending::Scan { scout, .. }, _) => {
             format!("{} scans. Peek at the token, then put it back face down.", game.name(*scout))
         }
-        (Step::Spoils { victim, .. }, _) => format!("{} is stunned. What do you ask for?", game.name(*victim)),
-        (Step::Leave(hero), _) => format!("Does {} leave the table for good?", game.name(*hero)),
-        (Step::Trial(trial), _) => {
+        (Pending::Spoils { victim, .. }, _) => format!("{} is stunned. What do you ask for?", game.name(*victim)),
+        (Pending::Leave(hero), _) => format!("Does {} leave the table for good?", game.name(*hero)),
+        (Pending::Trial(trial), _) => {
             let roller = trial.reroller().map_or(trial.actor(), |side| trial.sides[side].piece);
             format!("{} may reroll one die.", game.name(roller))
         }
@@ -94,7 +94,7 @@ fn step_prompt(game: &GalacticHeroes, step: &Step) -> String {
 }
 
 /// A line from each enemy to the hero that it would go for, bold if it could shoot without moving.
-fn menaces(game: &GalacticHeroes) -> Vec<Mark> {
+fn enemy_target_marks(game: &GalacticHeroes) -> Vec<Mark> {
     let lines = game.enemies.iter().flat_map(|enemy| {
         game.nearest_heroes(enemy).into_iter().map(move |hero| {
             let in_range = game.range(enemy, &hero.piece).reach(game.stick_mm).within;
@@ -104,7 +104,7 @@ fn menaces(game: &GalacticHeroes) -> Vec<Mark> {
     lines.collect()
 }
 
-fn step_marks(game: &GalacticHeroes, step: &Step) -> Vec<Mark> {
+fn step_marks(game: &GalacticHeroes, step: &Pending) -> Vec<Mark> {
     let at = |id: &PieceId| game.piece(*id).map(|piece| piece.at);
     let ring = |id: &PieceId| {
         let shape = |piece: &Piece| Shape::Ring { centre: piece.at, radius_mm: 2.0 * game.radius(piece) };
@@ -112,18 +112,18 @@ fn step_marks(game: &GalacticHeroes, step: &Step) -> Vec<Mark> {
     };
     let line = |from, to, tone| Some(Mark::new(Shape::Line(from?, to?), tone, ""));
     let mut marks: Vec<Mark> = match step {
-        Step::Flip { tokens, .. } => tokens.iter().filter_map(ring).collect(),
-        Step::Scan { token: id, .. } | Step::Spoils { victim: id, .. } | Step::Leave(id) => {
+        Pending::Flip { tokens, .. } => tokens.iter().filter_map(ring).collect(),
+        Pending::Scan { token: id, .. } | Pending::Spoils { victim: id, .. } | Pending::Leave(id) => {
             ring(id).into_iter().collect()
         }
-        Step::RollOff { enemy, among } => {
+        Pending::RollOff { enemy, among } => {
             among.iter().filter_map(|hero| line(at(enemy), at(hero), Tone::Doubt)).collect()
         }
-        Step::Trial(trial) => {
+        Pending::Trial(trial) => {
             let tone = if game.enemy(trial.actor()).is_some() { Tone::Danger } else { Tone::Attention };
             line(at(&trial.actor()), at(&trial.target), tone).into_iter().chain(ring(&trial.target)).collect()
         }
-        Step::Walk { enemy, target, attacks } => {
+        Pending::Walk { enemy, target, attacks } => {
             let arrow = at(&enemy.id).map(|from| Mark::new(Shape::Arrow(vec![from, enemy.at]), Tone::Danger, ""));
             arrow.into_iter().chain(line(Some(enemy.at).filter(|_| *attacks), at(target), Tone::Danger)).collect()
         }
@@ -172,7 +172,8 @@ fn roll_off_views(game: &GalacticHeroes) -> Vec<DiceView> {
 }
 
 fn seat_view(game: &GalacticHeroes, seat: Seat) -> SeatView {
-    let won = |wanted: &dyn Fn(&Chip) -> bool| game.chips_at(Place::Won(seat)).filter(|chip| wanted(chip)).count();
+    let won =
+        |wanted: &dyn Fn(&Chip) -> bool| game.chips_at(ChipLocation::Won(seat)).filter(|chip| wanted(chip)).count();
     let tokens = FACES.map(|face| (Icon::Token(face), won(&|chip| chip.is(face)) as i32));
     let counts = tokens.into_iter().chain([(Icon::Loot, won(&Chip::is_loot) as i32), (Icon::Star, game.bonuses[seat])]);
     let badges = counts.filter(|(_, count)| *count != 0).map(|(icon, count)| Badge::new(icon, count.to_string()));

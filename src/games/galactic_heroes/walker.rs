@@ -26,7 +26,7 @@ pub struct Destination<'a> {
     pub near_mm: f64,
 }
 
-pub struct Route {
+pub struct NextMove {
     /// Where this move ends.
     pub next: Spot,
     /// How much longer the whole way is than the straight line.

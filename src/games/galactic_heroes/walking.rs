@@ -4,9 +4,9 @@
 
 use std::iter::successors;
 
-use super::footing::{Lines, Stretch};
+use super::footing::{ScanLines, Stretch};
 use super::standing::{LEAST_GAIN_MM, SEARCH_STEP_MM};
-use super::walker::{Destination, EDGE_MM, Route, Walker};
+use super::walker::{Destination, EDGE_MM, NextMove, Walker};
 use super::way_round::way_round;
 use crate::geometry::Spot;
 use crate::table::Terrain;
@@ -19,14 +19,14 @@ impl Walker<'_> {
     ///
     /// A straight move is only made to a spot from which straight moves arrive, and a move along a way round always
     /// shortens it. So a figure never turns back.
-    pub fn route(&self, destination: &Destination) -> Option<Route> {
-        let straight = |next| Route { next, detour_mm: 0.0, round_by: Vec::new() };
+    pub fn route(&self, destination: &Destination) -> Option<NextMove> {
+        let straight = |next| NextMove { next, detour_mm: 0.0, round_by: Vec::new() };
         if let Some(nearest) = self.nearest_free(destination.at)
-            && self.arrives(&Line::new(self.terrain, nearest, destination.at), destination)
+            && self.arrives(&StraightWay::new(self.terrain, nearest, destination.at), destination)
         {
             return Some(straight(nearest));
         }
-        let line = Line::new(self.terrain, self.from, destination.at);
+        let line = StraightWay::new(self.terrain, self.from, destination.at);
         if self.arrives(&line, destination) {
             self.stop_after(&line, self.from).map(straight)
         } else {
@@ -36,17 +36,17 @@ impl Walker<'_> {
 
     /// Whether all the ground between the figure and `goal` can be stood on.
     pub fn has_clear_line(&self, goal: Spot) -> bool {
-        Line::new(self.terrain, self.from, goal).is_clear_from(self.from)
+        StraightWay::new(self.terrain, self.from, goal).is_clear_from(self.from)
     }
 
     /// Whether moves along a line, from its start, get past every gap in the ground or else near enough.
-    fn arrives(&self, line: &Line, destination: &Destination) -> bool {
+    fn arrives(&self, line: &StraightWay, destination: &Destination) -> bool {
         let stops = successors(Some(line.lines.origin), |stop| self.stop_after(line, *stop));
         stops.take(MOST_MOVES).any(|stop| line.is_clear_from(stop) || destination.is_reached_at(stop))
     }
 
     /// The farthest free spot along a line that one move reaches.
-    fn stop_after(&self, line: &Line, stop: Spot) -> Option<Spot> {
+    fn stop_after(&self, line: &StraightWay, stop: Spot) -> Option<Spot> {
         let along_mm = line.lines.origin.flat_distance_to(stop);
         let places = line.stretches.iter().rev().flat_map(|stretch| {
             let farthest_mm = (stretch.end_mm - EDGE_MM).min(along_mm + self.stride_mm);
@@ -58,14 +58,14 @@ impl Walker<'_> {
 }
 
 /// One straight line, with the ground along it.
-struct Line {
-    lines: Lines,
+struct StraightWay {
+    lines: ScanLines,
     stretches: Vec<Stretch>,
 }
 
-impl Line {
+impl StraightWay {
     fn new(terrain: &Terrain, from: Spot, to: Spot) -> Self {
-        let lines = Lines::between(from, to);
+        let lines = ScanLines::between(from, to);
         Self { stretches: lines.footing(terrain).concat(), lines }
     }
 

@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use super::footing::Lines;
+use super::footing::ScanLines;
 use super::standing::{LEAST_GAIN_MM, standing_at};
-use super::walker::{Destination, EDGE_MM, Route, Walker};
+use super::walker::{Destination, EDGE_MM, NextMove, Walker};
 use crate::geometry::{Polygon, Spot};
 
 /// How many sampling lines there are to a move. The first covers any real table; each later try covers twice as far.
@@ -22,7 +22,7 @@ const OPEN_STOPS_PER_MOVE: u32 = 4;
 /// Ways are planned with moves this much shorter than they may be, so that a figure put down a hair out can go on.
 const SLACK_MM: f64 = 0.5;
 
-pub fn way_round(walker: &Walker, destination: &Destination) -> Option<Route> {
+pub fn way_round(walker: &Walker, destination: &Destination) -> Option<NextMove> {
     LINES_PER_MOVE.into_iter().find_map(|lines_per_move| {
         let stops = sample(walker, destination, lines_per_move)?;
         Search::new(walker, stops).route(destination)
@@ -45,7 +45,7 @@ fn sample(walker: &Walker, destination: &Destination, lines_per_move: u32) -> Op
     let across_mm = high.x - left;
     let up_mm = high.y - bottom;
     let count = |mm: f64| (mm / spacing_mm) as usize;
-    let rows = Lines {
+    let rows = ScanLines {
         origin: Spot::on_table(left, bottom),
         heading: 0.0,
         length_mm: across_mm,
@@ -53,7 +53,7 @@ fn sample(walker: &Walker, destination: &Destination, lines_per_move: u32) -> Op
         count: count(up_mm),
     };
     let columns =
-        Lines { heading: FRAC_PI_2, length_mm: up_mm, spacing_mm: -spacing_mm, count: count(across_mm), ..rows };
+        ScanLines { heading: FRAC_PI_2, length_mm: up_mm, spacing_mm: -spacing_mm, count: count(across_mm), ..rows };
 
     let open_every = (lines_per_move / OPEN_STOPS_PER_MOVE).max(1) as usize;
     let mut stops = Vec::new();
@@ -66,7 +66,7 @@ fn sample(walker: &Walker, destination: &Destination, lines_per_move: u32) -> Op
 }
 
 /// Adds the ends of each stretch of ground and, with `open_every`, a grid of that many spacings over it.
-fn add_stops(walker: &Walker, lines: &Lines, open_every: Option<usize>, stops: &mut Vec<Spot>) {
+fn add_stops(walker: &Walker, lines: &ScanLines, open_every: Option<usize>, stops: &mut Vec<Spot>) {
     let spacing_mm = lines.spacing_mm.abs();
     for (line, stretches) in lines.footing(walker.terrain).into_iter().enumerate() {
         let mut last_edge_mm = f64::NEG_INFINITY;
@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
         search
     }
 
-    fn route(mut self, destination: &Destination) -> Option<Route> {
+    fn route(mut self, destination: &Destination) -> Option<NextMove> {
         let from = self.walker.from;
         self.spread_from(destination);
         let (whole_mm, first) = self.best_way(from)?;
@@ -133,7 +133,7 @@ impl<'a> Search<'a> {
         ends.sort_by(|a, b| a.0.total_cmp(&b.0));
         let next = ends.into_iter().find_map(|(_, end)| self.walker.free_at(end))?;
         let stops = std::iter::successors(Some(first), |stop| self.stops[*stop].then);
-        Some(Route {
+        Some(NextMove {
             next,
             detour_mm: (whole_mm - (destination.distance)(from)).max(0.0),
             round_by: stops.map(|stop| self.stops[stop].at).chain([next]).collect(),

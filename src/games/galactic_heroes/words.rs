@@ -5,9 +5,9 @@ use super::config::{Skill, seat_name};
 use super::encounters::Hazard;
 use super::facts::Fact;
 use super::odds::Need;
-use super::state::{GalacticHeroes, Turn};
-use super::step::Step;
-use super::trial::{Ending, Trial};
+use super::pending::Pending;
+use super::state::{GalacticHeroes, WhoseTurn};
+use super::trial::{Trial, TrialResult};
 use crate::games::{Icon, Marker, Note, Seat};
 use crate::table::{Face, LootKind, PieceId, PieceKind};
 use crate::text::{capitalised, counted, listed};
@@ -114,11 +114,11 @@ impl GalacticHeroes {
             Action::DropIt => "Drop it!".into(),
             Action::GetOut => "Get out!".into(),
             Action::Leave => "Leave the table".into(),
-            Action::Decline => match self.steps.last() {
+            Action::Decline => match self.pending.last() {
                 None => "Skip the extra action".into(),
-                Some(Step::Trial(_)) => "Keep the dice".into(),
-                Some(Step::Spoils { .. }) => "Be kind".into(),
-                Some(Step::Leave(_)) => "Stay".into(),
+                Some(Pending::Trial(_)) => "Keep the dice".into(),
+                Some(Pending::Spoils { .. }) => "Be kind".into(),
+                Some(Pending::Leave(_)) => "Stay".into(),
                 Some(_) => "Go on".into(),
             },
             Action::EndTurn => "End turn".into(),
@@ -161,18 +161,18 @@ impl GalacticHeroes {
         }
     }
 
-    pub(super) fn ending_words(&self, trial: &Trial, ending: Ending) -> String {
+    pub(super) fn ending_words(&self, trial: &Trial, ending: TrialResult) -> String {
         match (ending, trial.need()) {
-            (Ending::Explosion, _) => "It exploded".into(),
-            (Ending::Success, Need::Beat(_)) => format!("{} won", capitalised(&self.name(trial.actor()))),
-            (Ending::Nothing, Need::Beat(_)) => format!("{} is safe", capitalised(&self.name(trial.target))),
-            (Ending::Success, _) => "It worked".into(),
-            (Ending::Nothing, _) => "Nothing happened".into(),
+            (TrialResult::Explosion, _) => "It exploded".into(),
+            (TrialResult::Success, Need::Beat(_)) => format!("{} won", capitalised(&self.name(trial.actor()))),
+            (TrialResult::Nothing, Need::Beat(_)) => format!("{} is safe", capitalised(&self.name(trial.target))),
+            (TrialResult::Success, _) => "It worked".into(),
+            (TrialResult::Nothing, _) => "Nothing happened".into(),
         }
     }
 
     /// "6 beats 5. Luke won."
-    pub(super) fn explanation(&self, trial: &Trial, ending: Ending) -> String {
+    pub(super) fn explanation(&self, trial: &Trial, ending: TrialResult) -> String {
         let result = self.ending_words(trial, ending);
         let Some(highest) = trial.sides.first().and_then(|side| side.faces.iter().max()) else {
             return format!("{result}.");
@@ -187,18 +187,18 @@ impl GalacticHeroes {
                 let tie = if tied { format!("The {highest}s tie, then ") } else { String::new() };
                 format!("{tie}{} beats {}", own.max(other), own.min(other))
             }
-            (_, Ending::Explosion, _) => "A 1 and no 6".into(),
-            (_, Ending::Success, _) => format!("{highest} is enough"),
-            (_, Ending::Nothing, _) => format!("{highest} is not enough"),
+            (_, TrialResult::Explosion, _) => "A 1 and no 6".into(),
+            (_, TrialResult::Success, _) => format!("{highest} is enough"),
+            (_, TrialResult::Nothing, _) => format!("{highest} is not enough"),
         };
         format!("{why}. {result}.")
     }
 
-    pub(super) fn turn_words(&self, turn: Turn) -> String {
+    pub(super) fn turn_words(&self, turn: WhoseTurn) -> String {
         match turn {
-            Turn::Opening => "Getting ready".into(),
-            Turn::Player(seat) => format!("{}'s turn", self.player(seat)),
-            Turn::Enemies => "Enemy turn".into(),
+            WhoseTurn::Opening => "Getting ready".into(),
+            WhoseTurn::Player(seat) => format!("{}'s turn", self.player(seat)),
+            WhoseTurn::Enemies => "Enemy turn".into(),
         }
     }
 }
@@ -209,7 +209,7 @@ pub fn describe(game: &GalacticHeroes, fact: &Fact) -> Note {
         game.trial().and_then(|trial| trial.sides.get(side)).map(|side| name(&side.piece)).unwrap_or_default()
     };
     let mut note = match fact {
-        Fact::Asked(Step::Trial(trial)) => Note::plain(game.trial_words(trial)),
+        Fact::Asked(Pending::Trial(trial)) => Note::plain(game.trial_words(trial)),
         Fact::Asked(_) => Note::quiet("There is something to settle."),
         Fact::Answered => Note::quiet("That is settled."),
         Fact::RolledOff(faces) => {
@@ -221,7 +221,7 @@ pub fn describe(game: &GalacticHeroes, fact: &Fact) -> Note {
         Fact::MainLootIs { data } => {
             Note::plain(format!("The main loot is {}.", if *data { "data" } else { "physical" }))
         }
-        Fact::TurnBegan { turn: Turn::Enemies, .. } if game.enemies.is_empty() => {
+        Fact::TurnBegan { turn: WhoseTurn::Enemies, .. } if game.enemies.is_empty() => {
             Note::quiet("There are no enemies to act.")
         }
         Fact::TurnBegan { round, turn } => {

@@ -2,7 +2,7 @@
 
 use super::convert::Weapon;
 use super::variant::Heroscape;
-use crate::games::skirmish::{Blow, Cause, Prospect, Scene, Strike};
+use crate::games::skirmish::{Situation, Strike, StrikeCause, StrikeOdds, StrikeResult};
 use crate::games::{Dice, Die, Icon, Input, Roll, RollRequest, Throw, Verdict};
 use crate::text::counted;
 
@@ -46,11 +46,11 @@ pub fn chance(attack_dice: i32, defense_dice: i32) -> f64 {
     total
 }
 
-impl Scene<'_, Heroscape> {
+impl Situation<'_, Heroscape> {
     /// A parting swipe or a fall is one die, with no defence.
     fn dice_for(&self, strike: &Strike) -> (i32, i32) {
         match strike.cause {
-            Cause::Opportunity | Cause::Fall => (1, 0),
+            StrikeCause::Opportunity | StrikeCause::Fall => (1, 0),
             _ => (self.stats(strike.attacker.unit).attack_dice, self.stats(strike.target.unit).defense_dice),
         }
     }
@@ -60,14 +60,15 @@ impl Scene<'_, Heroscape> {
         let attacker = self.stats(strike.attacker.unit);
         let target = self.stats(strike.target.unit);
         let weapons = (attacker.weapon, target.weapon) == (Weapon::Blaster, Weapon::Lightsaber);
-        (strike.cause == Cause::Action && weapons && target.attack_dice > 0).then(|| 0.5_f64.powi(attacker.attack_dice))
+        (strike.cause == StrikeCause::Action && weapons && target.attack_dice > 0)
+            .then(|| 0.5_f64.powi(attacker.attack_dice))
     }
 
-    pub(super) fn chance_to_destroy(&self, strike: &Strike) -> Prospect {
+    pub(super) fn chance_to_destroy(&self, strike: &Strike) -> StrikeOdds {
         let (attack, defense) = self.dice_for(strike);
         let reply =
             || chance(self.stats(strike.target.unit).attack_dice, self.stats(strike.attacker.unit).defense_dice);
-        Prospect {
+        StrikeOdds {
             chance: chance(attack, defense),
             damage: 1,
             backfire: self.reflection(strike).map_or(0.0, |odds| odds * reply()),
@@ -100,7 +101,7 @@ impl Scene<'_, Heroscape> {
         Roll::of_dice(self.announce(strike), throws.collect(), verdicts)
     }
 
-    pub(super) fn blow<A>(&self, strike: &Strike, input: &Input<A>) -> Blow {
+    pub(super) fn result_of<A>(&self, strike: &Strike, input: &Input<A>) -> StrikeResult {
         let (destroyed, no_skulls, text) = match input {
             Input::Rolled(faces) => {
                 let shown =
@@ -119,6 +120,10 @@ impl Scene<'_, Heroscape> {
             Input::Verdict(2) => (false, true, "No skulls at all.".into()),
             _ => (false, false, "Not enough skulls.".into()),
         };
-        Blow { damage: destroyed.then_some(1), may_be_reflected: no_skulls && self.reflection(strike).is_some(), text }
+        StrikeResult {
+            damage: destroyed.then_some(1),
+            may_be_reflected: no_skulls && self.reflection(strike).is_some(),
+            text,
+        }
     }
 }

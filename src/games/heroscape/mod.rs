@@ -13,7 +13,7 @@ pub use self::convert::{FORM, Stats, Weapon};
 pub use self::house::House;
 pub(super) use self::variant::Heroscape;
 use crate::games::Definition;
-use crate::games::skirmish::{Armoury, Skirmish, SkirmishBot};
+use crate::games::skirmish::{Skirmish, SkirmishBot, SkirmishEditor};
 
 pub(super) const DEFINITION: Definition<Skirmish<Heroscape>> =
-    Definition { bot: &SkirmishBot, workshop: Some(&Armoury::<Heroscape>::NEW) };
+    Definition { bot: &SkirmishBot, workshop: Some(&SkirmishEditor::<Heroscape>::NEW) };

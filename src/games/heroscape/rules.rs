@@ -4,7 +4,7 @@ use super::convert::Weapon;
 use super::variant::Heroscape;
 use super::{combat, convert};
 use crate::games::skirmish::{
-    Ban, Blow, FALL, Map, Prospect, Scene, Shot, Stance, Step, Strike, UnitId, Variant, VariantRules,
+    Ban, FALL, Map, MoveStep, Shot, Situation, Stance, Strike, StrikeOdds, StrikeResult, UnitId, Variant, VariantRules,
 };
 use crate::games::{Die, Input, Odds, OddsQuery, Problem, Roll, RollRequest};
 use crate::geometry::board::{Board, CellId, Ground};
@@ -13,7 +13,7 @@ fn level(board: &Board, cell: CellId) -> u8 {
     board.cells()[cell].level
 }
 
-impl Scene<'_, Heroscape> {
+impl Situation<'_, Heroscape> {
     /// The hexes beside one that are not a figure's height above or below it.
     fn adjacent(&self, cell: CellId) -> impl Iterator<Item = CellId> + '_ {
         let board = self.map().board();
@@ -24,39 +24,45 @@ impl Scene<'_, Heroscape> {
 }
 
 impl VariantRules for Heroscape {
-    fn stepper<'a>(scene: &'a Scene<Self>, map: &'a Map, unit: UnitId) -> impl Fn(usize, &mut Vec<Step>) + 'a {
-        let house = &scene.config.house;
+    fn stepper<'a>(
+        situation: &'a Situation<Self>,
+        map: &'a Map,
+        unit: UnitId,
+    ) -> impl Fn(usize, &mut Vec<MoveStep>) + 'a {
+        let house = &situation.config.house;
         let guards = move |cell| {
-            let enemies = scene
+            let enemies = situation
                 .adjacent(cell)
-                .filter(|next| scene.holds_enemy(*next, unit))
-                .filter_map(|next| scene.occupant(next));
-            enemies.filter(|enemy| Self::is_armed(scene.stats(*enemy))).fold(0_u64, |guards, enemy| guards | 1 << enemy)
+                .filter(|next| situation.holds_enemy(*next, unit))
+                .filter_map(|next| situation.occupant(next));
+            enemies
+                .filter(|enemy| Self::is_armed(situation.stats(*enemy)))
+                .fold(0_u64, |guards, enemy| guards | 1 << enemy)
         };
         move |from, steps| {
-            for to in map.ways(from).filter(|to| map.has_footing(*to) && !scene.holds_enemy(*to, unit)) {
+            for to in map.ways(from).filter(|to| map.has_footing(*to) && !situation.holds_enemy(*to, unit)) {
                 let in_water = map.ground(to) == Ground::Water;
                 let falls =
                     !in_water && level(map.board(), from).saturating_sub(level(map.board(), to)) >= house.figure_height;
                 let risks =
                     if house.engagement { guards(from) & !guards(to) | if falls { FALL } else { 0 } } else { 0 };
                 let climb = level(map.board(), to).saturating_sub(level(map.board(), from));
-                steps.push(Step { to, cost: 1 + u16::from(climb), risks, ends_move: in_water });
+                steps.push(MoveStep { to, cost: 1 + u16::from(climb), risks, ends_move: in_water });
             }
         }
     }
 
-    fn aim(scene: &Scene<Self>, attacker: Stance, target: Stance) -> Result<Shot, Ban> {
-        let board = scene.map().board();
-        let adjacent = scene.adjacent(attacker.cell).any(|cell| cell == target.cell);
+    fn aim(situation: &Situation<Self>, attacker: Stance, target: Stance) -> Result<Shot, Ban> {
+        let board = situation.map().board();
+        let adjacent = situation.adjacent(attacker.cell).any(|cell| cell == target.cell);
         let head = |cell| {
             board
                 .centre(cell)
-                .at_height(board.centre(cell).z + f64::from(scene.config.house.figure_height) * board.level_mm)
+                .at_height(board.centre(cell).z + f64::from(situation.config.house.figure_height) * board.level_mm)
         };
-        match scene.stats(attacker.unit).weapon {
+        match situation.stats(attacker.unit).weapon {
             _ if adjacent => Ok(Shot { adjacent, cover: false }),
-            Weapon::Blaster if scene.field.obstacles.in_sight(head(attacker.cell), head(target.cell)) => {
+            Weapon::Blaster if situation.field.obstacles.in_sight(head(attacker.cell), head(target.cell)) => {
                 Ok(Shot::default())
             }
             Weapon::Blaster => Err(Ban::Unseen),
@@ -64,8 +70,8 @@ impl VariantRules for Heroscape {
         }
     }
 
-    fn limit_targets(scene: &Scene<Self>, _: Stance, shots: &mut [(UnitId, Result<Shot, Ban>)]) {
-        if scene.config.house.engagement && shots.iter().any(|(_, shot)| shot.is_ok_and(|shot| shot.adjacent)) {
+    fn limit_targets(situation: &Situation<Self>, _: Stance, shots: &mut [(UnitId, Result<Shot, Ban>)]) {
+        if situation.config.house.engagement && shots.iter().any(|(_, shot)| shot.is_ok_and(|shot| shot.adjacent)) {
             let distant = shots.iter_mut().filter(|(_, shot)| shot.is_ok_and(|shot| !shot.adjacent));
             for (_, shot) in distant {
                 *shot = Err(Ban::Engaged);
@@ -73,20 +79,20 @@ impl VariantRules for Heroscape {
         }
     }
 
-    fn prospect(scene: &Scene<Self>, strike: &Strike) -> Prospect {
-        scene.chance_to_destroy(strike)
+    fn strike_odds(situation: &Situation<Self>, strike: &Strike) -> StrikeOdds {
+        situation.chance_to_destroy(strike)
     }
 
-    fn dice(scene: &Scene<Self>, strike: &Strike) -> RollRequest {
-        scene.attack_dice(strike)
+    fn dice(situation: &Situation<Self>, strike: &Strike) -> RollRequest {
+        situation.attack_dice(strike)
     }
 
-    fn roll(scene: &Scene<Self>, strike: &Strike) -> Roll {
-        scene.combat_roll(strike)
+    fn roll(situation: &Situation<Self>, strike: &Strike) -> Roll {
+        situation.combat_roll(strike)
     }
 
-    fn judge<A>(scene: &Scene<Self>, strike: &Strike, input: &Input<A>) -> Blow {
-        scene.blow(strike, input)
+    fn judge<A>(situation: &Situation<Self>, strike: &Strike, input: &Input<A>) -> StrikeResult {
+        situation.result_of(strike, input)
     }
 
     fn die() -> Die {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::games::skirmish::tests::{Action, Trial};
+use crate::games::skirmish::tests::{Action, TestGame};
 use crate::games::skirmish::*;
 use crate::games::*;
 use crate::geometry::board::{Board, Grid};
@@ -13,16 +13,16 @@ const SHIELD: u16 = 4;
 const BLANK: u16 = 6;
 const ENGAGEMENT: &str = "[house]\nengagement = true";
 
-fn trial(board: &str, figures: &[&str]) -> Trial<Heroscape> {
-    Trial::new("attack_dice=2 defense_dice=2", &format!("grid = 'hexes'\n{board}"), figures)
+fn trial(board: &str, figures: &[&str]) -> TestGame<Heroscape> {
+    TestGame::new("attack_dice=2 defense_dice=2", &format!("grid = 'hexes'\n{board}"), figures)
 }
 
-fn field(more: &str, figures: &[&str]) -> Trial<Heroscape> {
+fn field(more: &str, figures: &[&str]) -> TestGame<Heroscape> {
     trial(&format!("columns = 12\nrows = 6\n{more}"), figures)
 }
 
 /// One row of hexes.
-fn lane(terrain: &str, levels: &str, more: &str, figures: &[&str]) -> Trial<Heroscape> {
+fn lane(terrain: &str, levels: &str, more: &str, figures: &[&str]) -> TestGame<Heroscape> {
     let missing = "-".repeat(terrain.len());
     trial(&format!("terrain = '''\n{missing}\n{terrain}'''\nlevels = '''\n{missing}\n{levels}'''\n{more}"), figures)
 }

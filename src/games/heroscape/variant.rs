@@ -5,7 +5,7 @@ use super::house::House;
 use super::sight;
 use crate::games::Problem;
 use crate::games::cards::{Card, Form};
-use crate::games::skirmish::{Ending, Map, Profile, SPEED, Variant};
+use crate::games::skirmish::{Map, Profile, RoundLimits, SPEED, Variant};
 use crate::geometry::board::{Barrier, Board, Brush, Grid, Ground, Paint};
 
 /// The editor offers levels up to this one. A board file may go higher.
@@ -65,8 +65,8 @@ impl Variant for Heroscape {
         house.engagement = true;
     }
 
-    fn ending(house: &House) -> Ending {
-        Ending { quiet_rounds: house.quiet_rounds, round_limit: house.round_limit }
+    fn ending(house: &House) -> RoundLimits {
+        RoundLimits { quiet_rounds: house.quiet_rounds, round_limit: house.round_limit }
     }
 
     fn profile(card: &Card, house: &House) -> Result<Profile<Stats>, Problem> {

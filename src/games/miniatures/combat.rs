@@ -2,9 +2,9 @@
 
 use super::cards::Stats;
 use super::movement::are_adjacent;
-use super::sight::Patch;
+use super::sight::CellBlock;
 use super::variant::Miniatures;
-use crate::games::skirmish::{Ban, Blow, Prospect, Scene, Shot, Stance, Strike, UnitId, d20};
+use crate::games::skirmish::{Ban, Shot, Situation, Stance, Strike, StrikeOdds, StrikeResult, UnitId, d20};
 use crate::games::{Icon, Input, Roll, RollRequest, Throw, Verdict};
 
 pub const COVER_BONUS: i32 = 4;
@@ -27,13 +27,13 @@ struct Totals {
     damage: i32,
 }
 
-impl Scene<'_, Miniatures> {
-    fn patch(&self, stance: Stance) -> Patch {
-        Patch::of(self.map(), stance.cell, self.unit(stance.unit).card.large)
+impl Situation<'_, Miniatures> {
+    fn block(&self, stance: Stance) -> CellBlock {
+        CellBlock::of(self.map(), stance.cell, self.unit(stance.unit).card.large)
     }
 
     pub(super) fn sees(&self, a: Stance, b: Stance) -> bool {
-        self.field.obstacles.in_sight(self.patch(a), self.patch(b))
+        self.field.obstacles.in_sight(self.block(a), self.block(b))
     }
 
     pub(super) fn line_of_fire(&self, attacker: Stance, target: Stance) -> Result<Shot, Ban> {
@@ -45,8 +45,8 @@ impl Scene<'_, Miniatures> {
             return Err(Ban::Unseen);
         }
         let others = self.standing().filter(|other| other.unit != attacker.unit && other.unit != target.unit);
-        let others = others.map(|other| self.patch(other));
-        let cover = self.field.obstacles.gives_cover(self.map(), self.patch(attacker), self.patch(target), others);
+        let others = others.map(|other| self.block(other));
+        let cover = self.field.obstacles.gives_cover(self.map(), self.block(attacker), self.block(target), others);
         Ok(Shot { adjacent: false, cover })
     }
 
@@ -80,9 +80,9 @@ impl Scene<'_, Miniatures> {
         }
     }
 
-    pub(super) fn chance_to_hit(&self, strike: &Strike) -> Prospect {
+    pub(super) fn chance_to_hit(&self, strike: &Strike) -> StrikeOdds {
         let Totals { attack, defense, damage } = self.totals(strike);
-        Prospect { chance: chance(attack, defense), damage, backfire: 0.0 }
+        StrikeOdds { chance: chance(attack, defense), damage, backfire: 0.0 }
     }
 
     pub(super) fn attack_dice(&self, strike: &Strike) -> RollRequest {
@@ -104,7 +104,7 @@ impl Scene<'_, Miniatures> {
         Roll::of_dice(why, vec![Throw::numbered(&*attacker.name, d20(attacker.seat))], verdicts)
     }
 
-    pub(super) fn blow<A>(&self, strike: &Strike, input: &Input<A>) -> Blow {
+    pub(super) fn result_of<A>(&self, strike: &Strike, input: &Input<A>) -> StrikeResult {
         let Totals { attack, defense, damage } = self.totals(strike);
         let face = match input {
             Input::Rolled(faces) => Some(i32::from(faces[0][0])),
@@ -130,6 +130,6 @@ impl Scene<'_, Miniatures> {
             None if matches!(input, Input::Verdict(1)) => (Some(damage), "A hit.".into()),
             None => (None, "A miss.".into()),
         };
-        Blow { damage, may_be_reflected: false, text }
+        StrikeResult { damage, may_be_reflected: false, text }
     }
 }

@@ -11,7 +11,7 @@ mod variant;
 
 pub(super) use self::variant::Miniatures;
 use crate::games::Definition;
-use crate::games::skirmish::{Armoury, Skirmish, SkirmishBot};
+use crate::games::skirmish::{Skirmish, SkirmishBot, SkirmishEditor};
 
 pub(super) const DEFINITION: Definition<Skirmish<Miniatures>> =
-    Definition { bot: &SkirmishBot, workshop: Some(&Armoury::<Miniatures>::NEW) };
+    Definition { bot: &SkirmishBot, workshop: Some(&SkirmishEditor::<Miniatures>::NEW) };

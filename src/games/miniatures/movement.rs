@@ -1,7 +1,7 @@
 //! Steps among squares: diagonals, terrain, enemies and squeezing.
 
 use super::variant::Miniatures;
-use crate::games::skirmish::{Map, Scene, Stance, Step, UnitId};
+use crate::games::skirmish::{Map, MoveStep, Situation, Stance, UnitId};
 use crate::geometry::board::{CellId, Ground};
 
 fn is_rough(ground: Ground) -> bool {
@@ -17,43 +17,45 @@ fn adjacent(map: &Map, cell: CellId) -> impl Iterator<Item = CellId> + '_ {
     (0..8).filter_map(move |direction| towards(map, cell, direction))
 }
 
-pub fn are_adjacent(scene: &Scene<Miniatures>, a: Stance, b: Stance) -> bool {
-    scene.cells(a).any(|cell| adjacent(scene.map(), cell).any(|next| scene.cells(b).any(|other| other == next)))
+pub fn are_adjacent(situation: &Situation<Miniatures>, a: Stance, b: Stance) -> bool {
+    situation
+        .cells(a)
+        .any(|cell| adjacent(situation.map(), cell).any(|next| situation.cells(b).any(|other| other == next)))
 }
 
-pub struct Walker<'a> {
-    scene: &'a Scene<'a, Miniatures>,
+pub struct Stepper<'a> {
+    situation: &'a Situation<'a, Miniatures>,
     map: &'a Map,
     unit: UnitId,
     /// For each cell, the enemies that may attack a figure that leaves it.
     guards: Vec<u64>,
 }
 
-impl<'a> Walker<'a> {
-    pub fn new(scene: &'a Scene<Miniatures>, map: &'a Map, unit: UnitId) -> Self {
+impl<'a> Stepper<'a> {
+    pub fn new(situation: &'a Situation<Miniatures>, map: &'a Map, unit: UnitId) -> Self {
         let mut guards = vec![0; map.count()];
-        for enemy in scene.enemies(unit).filter(|enemy| scene.stats(enemy.unit).damage > 0) {
-            for cell in scene.cells(enemy).flat_map(|cell| adjacent(map, cell)) {
+        for enemy in situation.enemies(unit).filter(|enemy| situation.stats(enemy.unit).damage > 0) {
+            for cell in situation.cells(enemy).flat_map(|cell| adjacent(map, cell)) {
                 guards[cell] |= 1 << enemy.unit;
             }
         }
-        Self { scene, map, unit, guards }
+        Self { situation, map, unit, guards }
     }
 
-    pub fn steps(&self, place: usize, steps: &mut Vec<Step>) {
+    pub fn steps(&self, place: usize, steps: &mut Vec<MoveStep>) {
         let map = self.map;
-        if self.scene.unit(self.unit).card.large {
+        if self.situation.unit(self.unit).card.large {
             return self.large_steps(place, steps);
         }
         for direction in 0..8 {
             let to = towards(map, place, direction)
-                .filter(|to| map.has_footing(*to) && !self.scene.holds_enemy(*to, self.unit));
+                .filter(|to| map.has_footing(*to) && !self.situation.holds_enemy(*to, self.unit));
             steps.extend(to.map(|to| step(to, direction, is_rough(map.ground(to)), self.guards[place])));
         }
     }
 
     /// Where it does not fit, a large figure goes on as any one of its four squares. The place then says which.
-    fn large_steps(&self, place: usize, steps: &mut Vec<Step>) {
+    fn large_steps(&self, place: usize, steps: &mut Vec<MoveStep>) {
         let map = self.map;
         let count = self.map.count();
         let here: Vec<_> = match place / count {
@@ -69,11 +71,11 @@ impl<'a> Walker<'a> {
             let bottom = row - corner as i32 / 2;
             let block = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| map.board().at(left + x, bottom + y));
             let cuts_a_corner = direction >= 4 && here.iter().any(|(_, cell)| towards(map, *cell, direction).is_none());
-            if cuts_a_corner || block.iter().flatten().any(|cell| self.scene.holds_enemy(*cell, self.unit)) {
+            if cuts_a_corner || block.iter().flatten().any(|cell| self.situation.holds_enemy(*cell, self.unit)) {
                 continue;
             }
             let first = block[0].filter(|first| map.fits(*first, true));
-            if first.is_none() && adjacent(map, to).any(|beside| self.scene.holds_enemy(beside, self.unit)) {
+            if first.is_none() && adjacent(map, to).any(|beside| self.situation.holds_enemy(beside, self.unit)) {
                 continue;
             }
             let is_new = |cell: &&CellId| here.iter().all(|(_, old)| old != *cell);
@@ -90,6 +92,6 @@ impl<'a> Walker<'a> {
     }
 }
 
-fn step(to: usize, direction: usize, rough: bool, risks: u64) -> Step {
-    Step { to, cost: (1 + u16::from(direction >= 4)) * (1 + u16::from(rough)), risks, ends_move: false }
+fn step(to: usize, direction: usize, rough: bool, risks: u64) -> MoveStep {
+    MoveStep { to, cost: (1 + u16::from(direction >= 4)) * (1 + u16::from(rough)), risks, ends_move: false }
 }

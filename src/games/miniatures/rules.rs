@@ -3,28 +3,33 @@
 use super::variant::Miniatures;
 use super::{combat, movement};
 use crate::games::skirmish::{
-    Ban, Blow, Cause, Map, Prospect, Scene, Shot, Stance, Step, Strike, UnitId, Variant, VariantRules,
+    Ban, Map, MoveStep, Shot, Situation, Stance, Strike, StrikeCause, StrikeOdds, StrikeResult, UnitId, Variant,
+    VariantRules,
 };
 use crate::games::{Die, Input, Odds, OddsQuery, Problem, Reroller, Roll, RollRequest, Seat};
 
 impl VariantRules for Miniatures {
-    fn stepper<'a>(scene: &'a Scene<Self>, map: &'a Map, unit: UnitId) -> impl Fn(usize, &mut Vec<Step>) + 'a {
-        let walker = movement::Walker::new(scene, map, unit);
-        move |place, steps| walker.steps(place, steps)
+    fn stepper<'a>(
+        situation: &'a Situation<Self>,
+        map: &'a Map,
+        unit: UnitId,
+    ) -> impl Fn(usize, &mut Vec<MoveStep>) + 'a {
+        let stepper = movement::Stepper::new(situation, map, unit);
+        move |place, steps| stepper.steps(place, steps)
     }
 
-    fn aim(scene: &Scene<Self>, attacker: Stance, target: Stance) -> Result<Shot, Ban> {
-        scene.line_of_fire(attacker, target)
+    fn aim(situation: &Situation<Self>, attacker: Stance, target: Stance) -> Result<Shot, Ban> {
+        situation.line_of_fire(attacker, target)
     }
 
-    fn limit_targets(scene: &Scene<Self>, attacker: Stance, shots: &mut [(UnitId, Result<Shot, Ban>)]) {
+    fn limit_targets(situation: &Situation<Self>, attacker: Stance, shots: &mut [(UnitId, Result<Shot, Ban>)]) {
         let is_engaged = shots.iter().any(|(_, shot)| shot.is_ok_and(|shot| shot.adjacent));
         let visible = shots.iter().filter(|(_, shot)| shot.is_ok());
-        let nearest = visible.map(|(enemy, _)| scene.range(*enemy, attacker)).min();
+        let nearest = visible.map(|(enemy, _)| situation.range(*enemy, attacker)).min();
         for (enemy, shot) in shots {
             match *shot {
                 Ok(Shot { adjacent: false, .. }) if is_engaged => *shot = Err(Ban::Engaged),
-                Ok(Shot { cover: true, .. }) if Some(scene.range(*enemy, attacker)) > nearest => {
+                Ok(Shot { cover: true, .. }) if Some(situation.range(*enemy, attacker)) > nearest => {
                     *shot = Err(Ban::Covered)
                 }
                 _ => {}
@@ -32,43 +37,46 @@ impl VariantRules for Miniatures {
         }
     }
 
-    fn helpers(scene: &Scene<Self>, strike: &Strike) -> Vec<UnitId> {
-        let shoots = |unit| Self::shoots(scene.stats(unit));
+    fn helpers(situation: &Situation<Self>, strike: &Strike) -> Vec<UnitId> {
+        let shoots = |unit| Self::shoots(situation.stats(unit));
         let attacker = strike.attacker.unit;
-        let allies =
-            scene.ready(scene.unit(attacker).seat).filter(|_| strike.cause == Cause::Action && shoots(attacker));
-        let can_help = |ally: &Stance| ally.unit != attacker && shoots(ally.unit) && scene.sees(*ally, strike.target);
+        let allies = situation
+            .ready(situation.unit(attacker).seat)
+            .filter(|_| strike.cause == StrikeCause::Action && shoots(attacker));
+        let can_help =
+            |ally: &Stance| ally.unit != attacker && shoots(ally.unit) && situation.sees(*ally, strike.target);
         allies.filter(can_help).map(|ally| ally.unit).collect()
     }
 
-    fn force_source(scene: &Scene<Self>, unit: UnitId) -> Option<UnitId> {
-        let shared = scene.commanders(scene.stance(unit)?, |stats| stats.command_force);
-        [unit].into_iter().chain(shared).find(|source| scene.status[*source].force > 0)
+    fn force_source(situation: &Situation<Self>, unit: UnitId) -> Option<UnitId> {
+        let shared = situation.commanders(situation.stance(unit)?, |stats| stats.command_force);
+        [unit].into_iter().chain(shared).find(|source| situation.status[*source].force > 0)
     }
 
-    fn prospect(scene: &Scene<Self>, strike: &Strike) -> Prospect {
-        scene.chance_to_hit(strike)
+    fn strike_odds(situation: &Situation<Self>, strike: &Strike) -> StrikeOdds {
+        situation.chance_to_hit(strike)
     }
 
-    fn dice(scene: &Scene<Self>, strike: &Strike) -> RollRequest {
-        scene.attack_dice(strike)
+    fn dice(situation: &Situation<Self>, strike: &Strike) -> RollRequest {
+        situation.attack_dice(strike)
     }
 
-    fn roll(scene: &Scene<Self>, strike: &Strike) -> Roll {
-        scene.attack_roll(strike)
+    fn roll(situation: &Situation<Self>, strike: &Strike) -> Roll {
+        situation.attack_roll(strike)
     }
 
-    fn judge<A>(scene: &Scene<Self>, strike: &Strike, input: &Input<A>) -> Blow {
-        scene.blow(strike, input)
+    fn judge<A>(situation: &Situation<Self>, strike: &Strike, input: &Input<A>) -> StrikeResult {
+        situation.result_of(strike, input)
     }
 
-    fn tie_break(scene: &Scene<Self>) -> Option<(Seat, &'static str)> {
-        let (columns, rows) = scene.map().board().grid().counts();
+    fn tie_break(situation: &Situation<Self>) -> Option<(Seat, &'static str)> {
+        let (columns, rows) = situation.map().board().grid().counts();
         let middle = [(rows - 1) / 2, rows / 2]
             .into_iter()
             .flat_map(|row| [(columns - 1) / 2, columns / 2].map(|column| row * columns + column));
-        let ranges = scene.map().ranges(middle);
-        let nearest = |seat| scene.side(seat).flat_map(|stance| scene.cells(stance)).map(|cell| ranges[cell]).min();
+        let ranges = situation.map().ranges(middle);
+        let nearest =
+            |seat| situation.side(seat).flat_map(|stance| situation.cells(stance)).map(|cell| ranges[cell]).min();
         (nearest(0) != nearest(1)).then(|| (usize::from(nearest(1) < nearest(0)), "nearer the centre"))
     }
 

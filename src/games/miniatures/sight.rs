@@ -9,12 +9,12 @@ type Corner = (i32, i32);
 
 /// A square, several squares, or one side of a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Patch {
+pub struct CellBlock {
     pub low: Corner,
     pub high: Corner,
 }
 
-impl Patch {
+impl CellBlock {
     pub fn of(map: &Map, cell: CellId, large: bool) -> Self {
         let low = map.board().column_and_row(cell);
         let size = 1 + i32::from(large);
@@ -44,15 +44,15 @@ impl Patch {
     }
 }
 
-fn square(low: Corner) -> Patch {
-    Patch { low, high: (low.0 + 1, low.1 + 1) }
+fn square(low: Corner) -> CellBlock {
+    CellBlock { low, high: (low.0 + 1, low.1 + 1) }
 }
 
 #[derive(Debug)]
 pub struct Obstacles {
     /// Every side that is a wall or a closed door, or belongs to a solid square.
-    pub walls: Vec<Patch>,
-    pub low_objects: Vec<Patch>,
+    pub walls: Vec<CellBlock>,
+    pub low_objects: Vec<CellBlock>,
 }
 
 impl Obstacles {
@@ -61,22 +61,22 @@ impl Obstacles {
         let mut low_objects = Vec::new();
         let is_solid = |cell| matches!(map.ground(cell), Ground::Solid | Ground::Missing);
         for cell in 0..map.count() {
-            let patch = Patch::of(map, cell, false);
-            for (side, low) in [(0, (patch.high.0, patch.low.1)), (1, (patch.low.0, patch.high.1))] {
+            let block = CellBlock::of(map, cell, false);
+            for (side, low) in [(0, (block.high.0, block.low.1)), (1, (block.low.0, block.high.1))] {
                 let other = map.board().across(cell, side).filter(|other| !(is_solid(cell) && is_solid(*other)));
                 if other.is_some() && map.way(cell, side).is_none() {
-                    walls.push(Patch { low, ..patch });
+                    walls.push(CellBlock { low, ..block });
                 }
             }
             if map.ground(cell) == Ground::Low {
-                low_objects.push(patch);
+                low_objects.push(block);
             }
         }
         Self { walls, low_objects }
     }
 
     /// Whether any line between two spaces touches no wall.
-    pub fn in_sight(&self, a: Patch, b: Patch) -> bool {
+    pub fn in_sight(&self, a: CellBlock, b: CellBlock) -> bool {
         a.squares().any(|a| b.squares().any(|b| self.squares_in_sight(a, b)))
     }
 
@@ -88,10 +88,10 @@ impl Obstacles {
         }
         // Mirror everything so that the first square is at the origin and the lines rise to the right.
         let mirror = |at: i32, from: i32, to: i32| if to > from { at - from } else { from + 1 - at };
-        let gate = |patch: &Patch| {
+        let gate = |block: &CellBlock| {
             let [x, y] = [
-                [patch.low.0, patch.high.0].map(|x| mirror(x, from.0, to.0)),
-                [patch.low.1, patch.high.1].map(|y| mirror(y, from.1, to.1)),
+                [block.low.0, block.high.0].map(|x| mirror(x, from.0, to.0)),
+                [block.low.1, block.high.1].map(|y| mirror(y, from.1, to.1)),
             ];
             Gate { upper: (x[0].min(x[1]), y[0].max(y[1])), lower: (x[0].max(x[1]), y[0].min(y[1])) }
         };
@@ -101,12 +101,19 @@ impl Obstacles {
         let dy = last.lower.1;
         let aside = |(x, y): Corner| y * dx - x * dy;
         let walls: Vec<_> = walls.map(gate).filter(|wall| aside(wall.lower) < dx && aside(wall.upper) > -dy).collect();
-        walls.is_empty() || Lines::through_first_square().keep(last.upper, 1.0).keep(last.lower, -1.0).can_miss(&walls)
+        walls.is_empty()
+            || SightLines::through_first_square().keep(last.upper, 1.0).keep(last.lower, -1.0).can_miss(&walls)
     }
 
     /// Whether every corner of the attacker's space has some line to the target that crosses a wall, a low object or
     /// one of the other characters.
-    pub fn gives_cover(&self, map: &Map, attacker: Patch, target: Patch, others: impl Iterator<Item = Patch>) -> bool {
+    pub fn gives_cover(
+        &self,
+        map: &Map,
+        attacker: CellBlock,
+        target: CellBlock,
+        others: impl Iterator<Item = CellBlock>,
+    ) -> bool {
         let between = attacker.with(target);
         let low_objects = self.low_objects.iter().filter(|low| !low.enters(attacker.grown()));
         let all = self.walls.iter().chain(low_objects).copied().chain(others);
@@ -128,9 +135,9 @@ struct Gate {
 
 /// A set of rising lines, as a convex polygon of (t, c), where a line is y = t(x + y) + c. A corner of the grid lying
 /// to one side of a line is then a straight cut through the polygon.
-struct Lines(Vec<(f64, f64)>);
+struct SightLines(Vec<(f64, f64)>);
 
-impl Lines {
+impl SightLines {
     /// Far below the area of any real set of lines on the largest board, and far above rounding.
     const EMPTY: f64 = 1e-10;
 
@@ -172,14 +179,14 @@ impl Lines {
 /// All the lines from one corner to a target's space.
 struct Fan {
     from: Corner,
-    bounds: Patch,
+    bounds: CellBlock,
     /// The target's corners furthest clockwise and anticlockwise. `None` if it touches `from`.
     edges: Option<(Corner, Corner)>,
 }
 
 impl Fan {
-    fn new(from: Corner, target: Patch) -> Self {
-        let bounds = target.with(Patch { low: from, high: from });
+    fn new(from: Corner, target: CellBlock) -> Self {
+        let bounds = target.with(CellBlock { low: from, high: from });
         let corners = target.corners();
         let order = |a: &Corner, b: &Corner| 0.cmp(&turn(from, *a, *b));
         let edges = corners.into_iter().min_by(order).zip(corners.into_iter().max_by(order));
@@ -187,7 +194,7 @@ impl Fan {
     }
 
     /// Grazing is not crossing.
-    fn crosses(&self, obstacle: Patch) -> bool {
+    fn crosses(&self, obstacle: CellBlock) -> bool {
         let reaches =
             |edge: Corner, side: i32| obstacle.corners().iter().any(|corner| side * turn(self.from, edge, *corner) > 0);
         obstacle.enters(self.bounds) && self.edges.is_none_or(|(right, left)| reaches(right, 1) && reaches(left, -1))

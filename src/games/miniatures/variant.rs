@@ -6,7 +6,7 @@ use super::cards::{Faction, Stats};
 use super::{cards, sight};
 use crate::games::Problem;
 use crate::games::cards::{Card, Form};
-use crate::games::skirmish::{Ending, Map, Profile, SPEED, Variant};
+use crate::games::skirmish::{Map, Profile, RoundLimits, SPEED, Variant};
 use crate::geometry::board::{Barrier, Board, Brush, Grid, Ground, Paint};
 
 const SHORT_GAME_ROUNDS: u32 = 6;
@@ -68,8 +68,8 @@ impl Variant for Miniatures {
         house.round_limit.get_or_insert(SHORT_GAME_ROUNDS);
     }
 
-    fn ending(house: &House) -> Ending {
-        Ending { quiet_rounds: house.quiet_rounds, round_limit: house.round_limit }
+    fn ending(house: &House) -> RoundLimits {
+        RoundLimits { quiet_rounds: house.quiet_rounds, round_limit: house.round_limit }
     }
 
     fn profile(card: &Card, _: &House) -> Result<Profile<Stats>, Problem> {

@@ -5,9 +5,9 @@
 
 use super::action::Action;
 use super::routes::{FALL, Route, Routes, attackers};
-use super::scene::{FORCE_STEPS, SPEED, Scene};
+use super::situation::{FORCE_STEPS, SPEED, Situation};
 use super::state::{Skirmish, Stage};
-use super::strike::{Cause, Progress, Shot, Strike};
+use super::strike::{Progress, Shot, Strike, StrikeCause};
 use super::unit::{Stance, UnitId};
 use super::variant_rules::VariantRules;
 use super::wayfinding::Wayfinder;
@@ -28,14 +28,14 @@ const MOST_FIGURES: usize = 10;
 const MOST_PLACES: usize = 14;
 
 /// The rest of one figure's turn.
-struct Idea {
+struct Candidate {
     from: Stance,
     route: Option<Route>,
     strike: Option<Strike>,
     worth: f64,
 }
 
-impl Idea {
+impl Candidate {
     fn end(&self) -> Stance {
         self.route.map_or(self.from, |route| Stance { cell: route.to, ..self.from })
     }
@@ -52,11 +52,11 @@ impl<V: VariantRules> Bot<Skirmish<V>> for SkirmishBot {
         piece: Option<PieceId>,
         generator: &mut Generator,
     ) -> Option<Plan<Action>> {
-        game.scene().plan(strength, generator, piece.and_then(|piece| game.unit_of(piece)))
+        game.situation().plan(strength, generator, piece.and_then(|piece| game.unit_of(piece)))
     }
 }
 
-impl<V: VariantRules> Scene<'_, V> {
+impl<V: VariantRules> Situation<'_, V> {
     /// `only` keeps the choice to one figure, if it can act.
     fn plan(&self, strength: Strength, generator: &mut Generator, only: Option<UnitId>) -> Option<Plan<Action>> {
         let seat = self.decider()?;
@@ -79,9 +79,10 @@ impl<V: VariantRules> Scene<'_, V> {
         }
         let careful = strength == Strength::Best;
         let mut wayfinder = Wayfinder::new(self, FALL_STEPS);
-        let ideas = figures.iter().take(MOST_FIGURES).filter_map(|from| self.best_idea(*from, careful, &mut wayfinder));
-        let (idea, routes) = ideas.max_by(|a, b| a.0.worth.total_cmp(&b.0.worth))?;
-        Some(self.present(&idea, &routes, careful))
+        let candidates =
+            figures.iter().take(MOST_FIGURES).filter_map(|from| self.best_candidate(*from, careful, &mut wayfinder));
+        let (candidate, routes) = candidates.max_by(|a, b| a.0.worth.total_cmp(&b.0.worth))?;
+        Some(self.present(&candidate, &routes, careful))
     }
 
     /// Attacking, moving and stopping are equally likely, where each is possible.
@@ -97,8 +98,8 @@ impl<V: VariantRules> Scene<'_, V> {
             choices.extend(route.map(|route| (Some(route), None)));
         }
         let (route, strike) = choices.swap_remove(generator.below(choices.len()));
-        let idea = Idea { from, route, strike, worth: 0.0 };
-        let plan = self.present(&idea, &routes, false);
+        let candidate = Candidate { from, route, strike, worth: 0.0 };
+        let plan = self.present(&candidate, &routes, false);
         match route {
             Some(route) => {
                 Plan { why: format!("{} wanders to {}.", self.name(from.unit), self.cell_name(route.to)), ..plan }
@@ -109,7 +110,7 @@ impl<V: VariantRules> Scene<'_, V> {
 
     fn plan_strike(&self, strike: &Strike, strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
         let name = self.name(strike.attacker.unit);
-        let chance = percent(V::prospect(self, strike).chance);
+        let chance = percent(V::strike_odds(self, strike).chance);
         let plan = match strike.progress {
             _ if strength == Strength::Random => {
                 let answer = generator.pick(&self.actions())?.clone();
@@ -133,11 +134,12 @@ impl<V: VariantRules> Scene<'_, V> {
 
     /// The points that an attack may be expected to win. Finishing a wounded figure is worth more than its share.
     fn worth(&self, strike: &Strike) -> f64 {
-        let prospect = V::prospect(self, strike);
+        let strike_odds = V::strike_odds(self, strike);
         let card = &self.unit(strike.target.unit).card;
-        let share = |of: i32| (f64::from(prospect.damage) / f64::from(of.max(1))).min(1.0);
+        let share = |of: i32| (f64::from(strike_odds.damage) / f64::from(of.max(1))).min(1.0);
         let harm = (share(card.hit_points) + share(self.status[strike.target.unit].hit_points)) / 2.0;
-        prospect.chance * harm * self.cost(strike.target.unit) - prospect.backfire * self.cost(strike.attacker.unit)
+        strike_odds.chance * harm * self.cost(strike.target.unit)
+            - strike_odds.backfire * self.cost(strike.attacker.unit)
     }
 
     fn cost(&self, unit: UnitId) -> f64 {
@@ -163,25 +165,25 @@ impl<V: VariantRules> Scene<'_, V> {
     /// What the enemies could do to a figure here. One that must move first counts for less.
     fn danger(&self, target: Stance) -> f64 {
         let threat = |enemy: Stance| match self.aim(enemy, target) {
-            Ok(shot) => self.worth(&Strike::new(Cause::Action, enemy, target, shot)).max(0.0),
+            Ok(shot) => self.worth(&Strike::new(StrikeCause::Action, enemy, target, shot)).max(0.0),
             Err(_) if V::is_armed(self.stats(enemy.unit)) && self.range(enemy.unit, target) <= SPEED + 1 => {
-                0.7 * self.worth(&Strike::new(Cause::Action, enemy, target, Shot::default())).max(0.0)
+                0.7 * self.worth(&Strike::new(StrikeCause::Action, enemy, target, Shot::default())).max(0.0)
             }
             Err(_) => 0.0,
         };
         self.enemies(target.unit).map(threat).sum::<f64>().min(self.cost(target.unit))
     }
 
-    fn toll(&self, from: Stance, route: Route) -> f64 {
+    fn cost_of_risks(&self, from: Stance, route: Route) -> f64 {
         let shot = Shot { adjacent: true, cover: false };
         let enemies = attackers(route.risks).filter_map(|enemy| self.stance(enemy));
-        let fall = (route.risks & FALL != 0).then(|| Strike::new(Cause::Fall, from, from, shot));
-        let strikes = enemies.map(|enemy| Strike::new(Cause::Opportunity, enemy, from, shot)).chain(fall);
+        let fall = (route.risks & FALL != 0).then(|| Strike::new(StrikeCause::Fall, from, from, shot));
+        let strikes = enemies.map(|enemy| Strike::new(StrikeCause::Opportunity, enemy, from, shot)).chain(fall);
         strikes.map(|strike| self.worth(&strike)).sum()
     }
 
     /// The best thing that a figure can do, weighed against its doing nothing.
-    fn best_idea(&self, from: Stance, careful: bool, wayfinder: &mut Wayfinder<V>) -> Option<(Idea, Routes)> {
+    fn best_candidate(&self, from: Stance, careful: bool, wayfinder: &mut Wayfinder<V>) -> Option<(Candidate, Routes)> {
         let unit = from.unit;
         let routes = self.routes(from);
         let turn = self.turn_of(from.unit);
@@ -197,64 +199,68 @@ impl<V: VariantRules> Scene<'_, V> {
         let step_worth = EAGERNESS * self.cost(unit);
         let run_worth = f64::from(V::RUN) * step_worth;
         let weigh = |route: Option<Route>| {
-            let mut idea =
-                Idea { from, route, strike: None, worth: -route.map_or(0.0, |route| self.toll(from, route)) };
+            let mut candidate = Candidate {
+                from,
+                route,
+                strike: None,
+                worth: -route.map_or(0.0, |route| self.cost_of_risks(from, route)),
+            };
             let cost = route.map_or(0, |route| route.cost);
             let in_time = cost <= SPEED || (has_force && cost <= SPEED + FORCE_STEPS);
-            let strike = (self.may_attack(unit) && in_time).then(|| self.best_strike(idea.end())).flatten();
-            let approach = idea.worth + steps_gained(idea.end()) * step_worth;
+            let strike = (self.may_attack(unit) && in_time).then(|| self.best_strike(candidate.end())).flatten();
+            let approach = candidate.worth + steps_gained(candidate.end()) * step_worth;
             match strike.filter(|(_, worth)| *worth > 0.0) {
                 // The constant puts any attack before any mere approach.
                 Some((strike, worth)) => {
-                    idea.worth += worth + run_worth - if cost > SPEED { FORCE_POINTS } else { 0.0 };
-                    idea.strike = Some(strike);
+                    candidate.worth += worth + run_worth - if cost > SPEED { FORCE_POINTS } else { 0.0 };
+                    candidate.strike = Some(strike);
                     // A drop that lies on the way is worth no less for having a poor attack at its foot.
                     if route.is_some_and(|route| route.risks & FALL != 0) {
-                        idea.worth = idea.worth.max(approach.min(run_worth));
+                        candidate.worth = candidate.worth.max(approach.min(run_worth));
                     }
                 }
-                None => idea.worth = approach,
+                None => candidate.worth = approach,
             }
             // Of two equal ideas, the one that is less trouble to carry out.
-            idea.worth -= f64::from(cost) * 1e-3;
-            idea
+            candidate.worth -= f64::from(cost) * 1e-3;
+            candidate
         };
         let affordable = routes.all.iter().filter(|route| Some(route.cost) <= self.allowance(unit));
-        let mut ideas: Vec<_> = [None].into_iter().chain(affordable.copied().map(Some)).map(weigh).collect();
-        if ideas.iter().any(|idea| idea.strike.is_some()) {
+        let mut candidates: Vec<_> = [None].into_iter().chain(affordable.copied().map(Some)).map(weigh).collect();
+        if candidates.iter().any(|candidate| candidate.strike.is_some()) {
             // Getting past water or a drop gains more steps than a run has, but it is still only an approach.
-            for idea in ideas.iter_mut().filter(|idea| idea.strike.is_none()) {
-                idea.worth = idea.worth.min(run_worth);
+            for candidate in candidates.iter_mut().filter(|candidate| candidate.strike.is_none()) {
+                candidate.worth = candidate.worth.min(run_worth);
             }
         }
-        ideas.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        candidates.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         if careful {
-            ideas.truncate(if turn.attacked { usize::MAX } else { MOST_PLACES });
+            candidates.truncate(if turn.attacked { usize::MAX } else { MOST_PLACES });
             // Waiting for the other side to come out is no way to win.
             let caution = CAUTION / f64::from(1 + self.quiet_rounds);
             let now = self.danger(from);
-            for idea in &mut ideas {
-                let can_step_back = V::MOVES_AFTER_ATTACK && idea.route.is_none() && idea.strike.is_some();
-                let danger = self.danger(idea.end()) * if can_step_back { 0.5 } else { 1.0 };
-                idea.worth += caution * (now - danger);
+            for candidate in &mut candidates {
+                let can_step_back = V::MOVES_AFTER_ATTACK && candidate.route.is_none() && candidate.strike.is_some();
+                let danger = self.danger(candidate.end()) * if can_step_back { 0.5 } else { 1.0 };
+                candidate.worth += caution * (now - danger);
             }
         }
-        Some((ideas.into_iter().max_by(|a, b| a.worth.total_cmp(&b.worth))?, routes))
+        Some((candidates.into_iter().max_by(|a, b| a.worth.total_cmp(&b.worth))?, routes))
     }
 
-    fn present(&self, idea: &Idea, routes: &Routes, careful: bool) -> Plan<Action> {
-        let unit = idea.from.unit;
-        let name = self.name(idea.from.unit);
-        let turn = self.turn_of(idea.from.unit);
-        let mut marks = idea.strike.as_ref().map(|strike| self.strike_marks(strike)).unwrap_or_default();
-        let aim = idea.strike.as_ref().map(|strike| {
+    fn present(&self, candidate: &Candidate, routes: &Routes, careful: bool) -> Plan<Action> {
+        let unit = candidate.from.unit;
+        let name = self.name(candidate.from.unit);
+        let turn = self.turn_of(candidate.from.unit);
+        let mut marks = candidate.strike.as_ref().map(|strike| self.strike_marks(strike)).unwrap_or_default();
+        let aim = candidate.strike.as_ref().map(|strike| {
             let verb = if strike.shot.adjacent { "attack" } else { "shoot" };
             let target = strike.target.unit;
-            let prospect = V::prospect(self, strike);
-            let result = if prospect.damage >= self.status[target].hit_points { "defeat it" } else { "hit" };
-            format!("{verb} {}, with a {} chance to {result}", self.name(target), percent(prospect.chance))
+            let strike_odds = V::strike_odds(self, strike);
+            let result = if strike_odds.damage >= self.status[target].hit_points { "defeat it" } else { "hit" };
+            format!("{verb} {}, with a {} chance to {result}", self.name(target), percent(strike_odds.chance))
         });
-        let (action, why) = match (idea.route, &idea.strike, aim) {
+        let (action, why) = match (candidate.route, &candidate.strike, aim) {
             (Some(route), _, aim) => {
                 let path = routes.steps(route).into_iter().map(|(cell, _)| cell).chain([route.to]);
                 marks.push(Mark::new(
@@ -279,6 +285,6 @@ impl<V: VariantRules> Scene<'_, V> {
             }
             _ => (Action::Activate(unit), format!("{name} is next, and will wait where it is.")),
         };
-        Plan { action, why, moves: idea.route.map(|_| self.piece(idea.end())), marks }
+        Plan { action, why, moves: candidate.route.map(|_| self.piece(candidate.end())), marks }
     }
 }

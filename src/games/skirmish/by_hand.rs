@@ -4,7 +4,7 @@ use super::action::{Action, Reason};
 use super::state::{Fact, Skirmish, Stage, Status, snap};
 use super::unit::UnitId;
 use super::variant_rules::VariantRules;
-use crate::games::{Amendment, Correction, Icon, Offer, Reading, Scribe, Tabletop};
+use crate::games::{Amendment, Correction, FactWriter, Icon, Offer, Reading, Tabletop};
 use crate::geometry::board::{CellId, Snap};
 use crate::table::{Piece, PieceId};
 
@@ -76,13 +76,13 @@ impl<V: VariantRules> Skirmish<V> {
 
     /// Asks which cell was meant, if the figure could stand in any of them.
     fn read_between(&self, unit: UnitId, home: CellId, cells: &[CellId]) -> Reading<Action, Reason> {
-        let scene = self.scene();
+        let situation = self.situation();
         let mut offers = Vec::new();
         for &to in cells {
             let action = Action::Move { unit, to };
             if to == home {
                 offers.push(Offer::press(Action::Stay, format!("Still on {}", self.cell_name(to)), Icon::No));
-            } else if scene.permits(&action).is_ok() {
+            } else if situation.permits(&action).is_ok() {
                 offers.push(Offer::press(action, format!("On {}", self.cell_name(to)), Icon::Move));
             }
         }
@@ -101,21 +101,21 @@ impl<V: VariantRules> Skirmish<V> {
 
     /// These facts, and what must follow for play to go on. Putting a finished game right takes it up again.
     fn by_hand(&self, facts: impl IntoIterator<Item = Fact>) -> Vec<Fact> {
-        let mut scribe = Scribe::new(self);
+        let mut writer = FactWriter::new(self);
         for fact in facts {
-            scribe.record(fact);
+            writer.record(fact);
         }
         if let Stage::Over(outcome) = &self.stage {
             let loser = outcome.winners.first().map_or(0, |winner| 1 - winner);
-            if self.side(loser).count() < scribe.side(loser).count() {
-                scribe.begin_phase(loser);
+            if self.side(loser).count() < writer.side(loser).count() {
+                writer.begin_phase(loser);
             }
         }
-        if scribe.turn.as_ref().is_none_or(|turn| !turn.has_begun()) {
-            scribe.move_doors();
+        if writer.turn.as_ref().is_none_or(|turn| !turn.has_begun()) {
+            writer.move_doors();
         }
-        scribe.go_on();
-        scribe.into_facts()
+        writer.go_on();
+        writer.into_facts()
     }
 
     fn revived(&self, unit: UnitId) -> Status {
@@ -162,13 +162,13 @@ impl<V: VariantRules> Skirmish<V> {
             all.push(set("regains a Force point", Status { force: was.force + 1, ..was }));
         }
         // Sight is worked out from a model, and the players can see the real thing.
-        let scene = self.scene();
+        let situation = self.situation();
         let attacker = self.active().filter(|_| self.strikes.is_empty());
-        let is_banned = |from: &_| scene.shots(*from).iter().any(|(enemy, shot)| *enemy == unit && shot.is_err());
-        if let Some(from) = attacker.filter(|from| scene.may_attack(from.unit)).filter(is_banned) {
-            let mut scribe = Scribe::new(self);
-            scribe.attack(from, stance, false);
-            all.push((format!("{} can attack {name} after all", self.name(from.unit)), scribe.into_facts()));
+        let is_banned = |from: &_| situation.shots(*from).iter().any(|(enemy, shot)| *enemy == unit && shot.is_err());
+        if let Some(from) = attacker.filter(|from| situation.may_attack(from.unit)).filter(is_banned) {
+            let mut writer = FactWriter::new(self);
+            writer.attack(from, stance, false);
+            all.push((format!("{} can attack {name} after all", self.name(from.unit)), writer.into_facts()));
         }
         all
     }

@@ -39,7 +39,7 @@ impl<V: VariantRules> Skirmish<V> {
         for unit in units {
             let seat = self.unit(unit).seat;
             let board = self.map().board();
-            let scene = self.scene();
+            let situation = self.situation();
             let zone = self.zone(seat);
             let (columns, rows) = board.grid().counts();
             let home = board.centre(zone.first().copied().unwrap_or(rows / 2 * columns + seat * (columns - 1)));
@@ -53,7 +53,7 @@ impl<V: VariantRules> Skirmish<V> {
             };
             let mut free: Vec<_> = (0..self.map().count())
                 .map(|cell| Stance { unit, cell })
-                .filter(|stance| scene.has_room(*stance))
+                .filter(|stance| situation.has_room(*stance))
                 .collect();
             generator.shuffle(&mut free);
             self.status[unit].cell = free.into_iter().min_by_key(badness).map(|stance| stance.cell);
@@ -74,7 +74,7 @@ impl<V: VariantRules> Skirmish<V> {
     }
 
     fn check_side(&self, seat: Seat, setup: &Setup) -> Check {
-        let scene = self.scene();
+        let situation = self.situation();
         let zone = self.zone(seat);
         let placed = &self.map().placed;
         let mut marks =
@@ -90,7 +90,7 @@ impl<V: VariantRules> Skirmish<V> {
                 Snap::Between(cells) => {
                     format!("is between {} and {}", self.cell_name(cells[0]), self.cell_name(cells[1]))
                 }
-                Snap::In(cell) if !scene.has_room(Stance { unit: id, cell }) => {
+                Snap::In(cell) if !situation.has_room(Stance { unit: id, cell }) => {
                     format!("has no room on {}", self.cell_name(cell))
                 }
                 Snap::In(cell)

@@ -5,10 +5,10 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::config::{Config, MOST_IN_SQUAD, POINTS, SEAT_NAMES, example_board, example_cards, house_with, rosters};
+use super::editor::SkirmishEditor;
 use super::state::Skirmish;
 use super::unit::{Stance, Unit};
 use super::variant::Variant;
-use super::workshop::Armoury;
 use crate::games::cards::{Card, CardEntry};
 use crate::games::{GameText, Problem, Purpose, Setup, Workshop};
 use crate::geometry::Spot;
@@ -17,7 +17,7 @@ use crate::text::Name;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound = "")]
-struct File<V: Variant> {
+struct GameFile<V: Variant> {
     #[serde(rename = "rules", default)]
     _rules: IgnoredAny,
     #[serde(default)]
@@ -30,21 +30,21 @@ struct File<V: Variant> {
     #[serde(default)]
     card: Vec<CardEntry>,
     #[serde(default)]
-    player: Vec<Spanned<Player>>,
+    player: Vec<Spanned<PlayerEntry>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Player {
+struct PlayerEntry {
     name: Option<Name>,
     squad: Option<Spanned<String>>,
     #[serde(alias = "hero")]
-    character: Vec<Character>,
+    character: Vec<CharacterEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Character {
+struct CharacterEntry {
     figure: Option<Spanned<i64>>,
     #[serde(alias = "type")]
     card: Spanned<String>,
@@ -54,7 +54,7 @@ struct Character {
 }
 
 pub fn read<V: Variant>(text: GameText, options: &[String], purpose: Purpose) -> Result<Setup, Problem> {
-    let file: File<V> = text.parse()?;
+    let file: GameFile<V> = text.parse()?;
     let known = || V::OPTIONS.iter().map(|[name, ..]| (*name, name.to_string()));
     let with = file.with.iter().map(|option| text.choice(option, "an option of this game", known()));
     let options = [options.to_vec(), with.collect::<Result<_, _>>()?].concat();
@@ -66,9 +66,9 @@ pub fn read<V: Variant>(text: GameText, options: &[String], purpose: Purpose) ->
     };
     let own = V::FORM.entries(text, &file.card)?;
     for (card, entry) in own.iter().zip(&file.card) {
-        Armoury::<V>::NEW.summary(card).map_err(|problem| text.problem(entry.span(), problem.message))?;
+        SkirmishEditor::<V>::NEW.summary(card).map_err(|problem| text.problem(entry.span(), problem.message))?;
     }
-    let places = file.muster(text, &own, &mut config)?;
+    let places = file.add_squads(text, &own, &mut config)?;
     for (seat, player) in (0..2).map(|seat| (seat, file.player.get(seat))).filter(|_| purpose == Purpose::Play) {
         let line = player.map(|player| text.line_of(player.span().start));
         config
@@ -85,7 +85,7 @@ pub fn read<V: Variant>(text: GameText, options: &[String], purpose: Purpose) ->
     let mut game = Skirmish::on_table(config, &setup.board_corners, &[]);
     for (unit, at) in places {
         let stance = game.map().board().named(at.get_ref()).map(|cell| Stance { unit, cell });
-        let stance = stance.filter(|stance| game.scene().has_room(*stance)).ok_or_else(|| {
+        let stance = stance.filter(|stance| game.situation().has_room(*stance)).ok_or_else(|| {
             let fix = "Name a free cell of the board, such as \"C4\"";
             text.problem(at.span(), format!("{} cannot stand at \"{}\". {fix}", game.name(unit), at.get_ref()))
         })?;
@@ -96,7 +96,7 @@ pub fn read<V: Variant>(text: GameText, options: &[String], purpose: Purpose) ->
     Ok(setup)
 }
 
-impl<V: Variant> File<V> {
+impl<V: Variant> GameFile<V> {
     fn board(&self, text: GameText) -> Result<Board, Problem> {
         let Some(board) = &self.board else { return Ok(example_board::<V>()) };
         let board = board.build(text.0)?;
@@ -104,7 +104,7 @@ impl<V: Variant> File<V> {
     }
 
     /// Adds the players and their figures. A seat with none takes a ready-made squad. Returns the written places.
-    fn muster(
+    fn add_squads(
         &self,
         text: GameText,
         own: &[Card],
@@ -163,7 +163,7 @@ impl<V: Variant> File<V> {
     }
 }
 
-impl Character {
+impl CharacterEntry {
     /// Its figure is 0 if the file leaves the number to the program.
     fn unit<V: Variant>(
         &self,

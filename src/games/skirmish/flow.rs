@@ -2,21 +2,21 @@
 
 use super::action::Action;
 use super::routes::{FALL, attackers};
-use super::scene::SPEED;
+use super::situation::SPEED;
 use super::state::{Fact, ShownRoll, Skirmish, Stage};
-use super::strike::{Cause, Progress, Shot, Strike};
+use super::strike::{Progress, Shot, Strike, StrikeCause};
 use super::unit::{Stance, UnitId};
 use super::variant_rules::VariantRules;
-use crate::games::{Input, Outcome, Roll, Scribe, Seat};
+use crate::games::{FactWriter, Input, Outcome, Roll, Seat};
 use crate::geometry::board::CellId;
 
 impl<V: VariantRules> Skirmish<V> {
     /// The game once the figure that is acting has finished.
     pub fn after_turn(&self) -> Self {
-        let mut scribe = Scribe::new(self);
-        scribe.end_turn();
-        scribe.go_on();
-        (*scribe).clone()
+        let mut writer = FactWriter::new(self);
+        writer.end_turn();
+        writer.go_on();
+        (*writer).clone()
     }
 
     fn ending(&self) -> Option<Outcome> {
@@ -46,7 +46,7 @@ impl<V: VariantRules> Skirmish<V> {
         let least = scores[0].min(scores[1]);
         let when =
             if is_stalled { format!("after {} quiet rounds", self.quiet_rounds) } else { "at the round limit".into() };
-        Some(match V::tie_break(&self.scene()) {
+        Some(match V::tie_break(&self.situation()) {
             _ if most > least => (Some(usize::from(scores[1] == most)), format!("{most} points to {least} {when}")),
             Some((seat, why)) => (Some(seat), format!("{most} points each {when}, but {why}")),
             None => (None, format!("{most} points each {when}")),
@@ -54,12 +54,12 @@ impl<V: VariantRules> Skirmish<V> {
     }
 
     fn has_more_to_do(&self, stance: Stance) -> bool {
-        let scene = self.scene();
-        !scene.strikes_left(stance).is_empty() || scene.allowance(stance.unit).is_some()
+        let situation = self.situation();
+        !situation.strikes_left(stance).is_empty() || situation.allowance(stance.unit).is_some()
     }
 }
 
-impl<V: VariantRules> Scribe<Skirmish<V>> {
+impl<V: VariantRules> FactWriter<Skirmish<V>> {
     pub fn take(&mut self, input: Input<Action>) {
         match (input, self.strikes.last().cloned()) {
             (Input::Act(action), Some(strike)) => self.decide_strike(action, &strike),
@@ -78,7 +78,7 @@ impl<V: VariantRules> Scribe<Skirmish<V>> {
             } else if let Some(strike) = self.strikes.last() {
                 if self.stance(strike.attacker.unit).and(self.stance(strike.target.unit)).is_none() {
                     self.record(Fact::Settled);
-                } else if strike.progress == Progress::Gathering && V::helpers(&self.scene(), strike).is_empty() {
+                } else if strike.progress == Progress::Gathering && V::helpers(&self.situation(), strike).is_empty() {
                     self.record(Fact::Progressed(Progress::Rolling));
                 } else {
                     return;
@@ -179,7 +179,7 @@ impl<V: VariantRules> Scribe<Skirmish<V>> {
     }
 
     fn use_force(&mut self, unit: UnitId) {
-        let source = self.scene().force_for(unit);
+        let source = self.situation().force_for(unit);
         if let Some(source) = source {
             self.record(Fact::ForceUsed { unit, source });
         }
@@ -187,9 +187,9 @@ impl<V: VariantRules> Scribe<Skirmish<V>> {
 
     fn walk(&mut self, from: Stance, to: CellId) {
         let unit = from.unit;
-        let scene = self.scene();
-        let routes = scene.routes(from);
-        let allowance = scene.allowance(unit);
+        let situation = self.situation();
+        let routes = situation.routes(from);
+        let allowance = situation.allowance(unit);
         // A move that the players allow against the rules counts as an ordinary one.
         let Some(route) = routes.to(to) else { return self.record(Fact::Moved { unit, to, cost: SPEED }) };
         if Some(route.cost) > allowance {
@@ -201,9 +201,9 @@ impl<V: VariantRules> Scribe<Skirmish<V>> {
             let target = Stance { unit, cell };
             let shot = Shot { adjacent: true, cover: false };
             let enemies = attackers(risks & !spent).filter_map(|enemy| self.stance(enemy));
-            strikes.extend(enemies.map(|enemy| Strike::new(Cause::Opportunity, enemy, target, shot)));
+            strikes.extend(enemies.map(|enemy| Strike::new(StrikeCause::Opportunity, enemy, target, shot)));
             if risks & FALL != 0 {
-                strikes.push(Strike::new(Cause::Fall, target, target, shot));
+                strikes.push(Strike::new(StrikeCause::Fall, target, target, shot));
             }
             spent |= risks;
         }
@@ -215,12 +215,12 @@ impl<V: VariantRules> Scribe<Skirmish<V>> {
 
     /// With a target that the rules ban, the players have overruled them.
     pub fn attack(&mut self, from: Stance, target: Stance, combined: bool) {
-        let shot = self.scene().aim(from, target).unwrap_or_default();
-        if self.scene().attack_needs_force(from.unit) {
+        let shot = self.situation().aim(from, target).unwrap_or_default();
+        if self.situation().attack_needs_force(from.unit) {
             self.use_force(from.unit);
         }
         let progress = if combined { Progress::Gathering } else { Progress::Rolling };
-        self.record(Fact::Declared(Strike { progress, ..Strike::new(Cause::Action, from, target, shot) }));
+        self.record(Fact::Declared(Strike { progress, ..Strike::new(StrikeCause::Action, from, target, shot) }));
     }
 
     fn decide_strike(&mut self, action: Action, strike: &Strike) {
@@ -238,19 +238,24 @@ impl<V: VariantRules> Scribe<Skirmish<V>> {
     }
 
     fn roll_strike(&mut self, input: &Input<Action>, strike: Strike) {
-        let scene = self.scene();
-        let roll = V::roll(&scene, &strike);
-        let blow = V::judge(&scene, &strike, input);
-        let may_reroll = blow.damage.is_none() && scene.force_for(strike.attacker.unit).is_some();
-        self.record_dice(&roll, input, blow.text);
+        let situation = self.situation();
+        let roll = V::roll(&situation, &strike);
+        let result = V::judge(&situation, &strike, input);
+        let may_reroll = result.damage.is_none() && situation.force_for(strike.attacker.unit).is_some();
+        self.record_dice(&roll, input, result.text);
         if V::ANY_ATTACK_COUNTS && !self.eventful {
             self.record(Fact::CountRestarted);
         }
         self.record(if may_reroll { Fact::Progressed(Progress::Missed) } else { Fact::Settled });
-        if let Some(by) = blow.damage {
+        if let Some(by) = result.damage {
             self.record(Fact::Damaged { unit: strike.target.unit, by });
-        } else if blow.may_be_reflected {
-            self.record(Fact::Declared(Strike::new(Cause::Reflection, strike.target, strike.attacker, strike.shot)));
+        } else if result.may_be_reflected {
+            self.record(Fact::Declared(Strike::new(
+                StrikeCause::Reflection,
+                strike.target,
+                strike.attacker,
+                strike.shot,
+            )));
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use super::action::Action;
 use super::routes::Route;
-use super::scene::{SPEED, Scene};
+use super::situation::{SPEED, Situation};
 use super::state::Skirmish;
-use super::strike::{Cause, Progress, Strike, d20};
+use super::strike::{Progress, Strike, StrikeCause, d20};
 use super::unit::{Stance, UnitId};
 use super::variant_rules::VariantRules;
 use crate::games::{Awaiting, GameRules, Gesture, Icon, Offer, Region, Request, Roll, Throw, Verdict};
@@ -19,7 +19,7 @@ impl<V: VariantRules> Skirmish<V> {
     }
 }
 
-impl<V: VariantRules> Scene<'_, V> {
+impl<V: VariantRules> Situation<'_, V> {
     pub fn awaited(&self) -> Awaiting<Action> {
         match (self.request(), self.strikes.last()) {
             (Request::Over(outcome), _) => Awaiting::Over(outcome),
@@ -97,7 +97,7 @@ impl<V: VariantRules> Scene<'_, V> {
 
     fn attack_offer(&self, from: Stance, target: UnitId, combined: bool) -> Option<Offer<Action>> {
         let target = self.stance(target)?;
-        let mut strike = Strike::new(Cause::Action, from, target, self.aim(from, target).ok()?);
+        let mut strike = Strike::new(StrikeCause::Action, from, target, self.aim(from, target).ok()?);
         let mut label = self.attack_words(&strike);
         if combined {
             strike.helpers = V::helpers(self, &strike);
@@ -118,7 +118,7 @@ impl<V: VariantRules> Scene<'_, V> {
         let icon = if strike.shot.adjacent { Icon::Melee } else { Icon::Ranged };
         Offer {
             target: Some(self.piece_id(strike.target.unit)),
-            odds: Some(V::prospect(self, strike).chance),
+            odds: Some(V::strike_odds(self, strike).chance),
             ..self.offer_by(strike.attacker.unit, action, label, icon)
         }
     }
@@ -139,8 +139,8 @@ impl<V: VariantRules> Scene<'_, V> {
             (_, Progress::Gathering, _) => "Fire",
             (Action::Decline, Progress::Missed, _) => "Keep the miss",
             (_, Progress::Missed, _) => "Use the Force to reroll",
-            (Action::Decline, _, Cause::Reflection) => "Let it go",
-            (_, _, Cause::Reflection) => "Reflect it",
+            (Action::Decline, _, StrikeCause::Reflection) => "Let it go",
+            (_, _, StrikeCause::Reflection) => "Reflect it",
             (Action::Decline, ..) => "Let them go",
             _ => "Take the free attack",
         };

@@ -1,13 +1,13 @@
 //! Where each figure may move, and whom it may attack.
 
 use super::routes::Routes;
-use super::scene::{FORCE_STEPS, SPEED, Scene};
-use super::state::Turn;
-use super::strike::{Ban, Cause, Shot, Strike};
+use super::situation::{FORCE_STEPS, SPEED, Situation};
+use super::state::Activation;
+use super::strike::{Ban, Shot, Strike, StrikeCause};
 use super::unit::{Stance, UnitId};
 use super::variant_rules::VariantRules;
 
-impl<V: VariantRules> Scene<'_, V> {
+impl<V: VariantRules> Situation<'_, V> {
     /// Whose Force point a figure could spend now.
     pub fn force_for(&self, unit: UnitId) -> Option<UnitId> {
         let has_used_it = self.turn.as_ref().is_some_and(|turn| turn.forced.contains(&unit));
@@ -17,8 +17,8 @@ impl<V: VariantRules> Scene<'_, V> {
     /// The longest move left to a figure without the Force.
     pub fn allowance(&self, unit: UnitId) -> Option<u16> {
         match self.turn_of(unit) {
-            Turn { moved: Some(_), .. } => None,
-            Turn { attacked: true, .. } => V::MOVES_AFTER_ATTACK.then_some(SPEED),
+            Activation { moved: Some(_), .. } => None,
+            Activation { attacked: true, .. } => V::MOVES_AFTER_ATTACK.then_some(SPEED),
             _ => Some(V::RUN),
         }
     }
@@ -48,7 +48,7 @@ impl<V: VariantRules> Scene<'_, V> {
     /// The attacks that could be made from here.
     pub fn strikes_from(&self, from: Stance) -> Vec<Strike> {
         let strike = |(target, shot): (_, Result<_, _>)| {
-            Some(Strike::new(Cause::Action, from, self.stance(target)?, shot.ok()?))
+            Some(Strike::new(StrikeCause::Action, from, self.stance(target)?, shot.ok()?))
         };
         self.shots(from).into_iter().filter_map(strike).collect()
     }

@@ -2,13 +2,13 @@
 
 use crate::geometry::board::CellId;
 
-/// The bit of [`Step::risks`] for a fall. The others are the enemies that may attack.
+/// The bit of [`MoveStep::risks`] for a fall. The others are the enemies that may attack.
 pub const FALL: u64 = 1 << 63;
 /// A place in a move is a cell, or a cell plus a multiple of their number while a large figure squeezes through.
 const PLACES_PER_CELL: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
+pub struct MoveStep {
     pub to: usize,
     pub cost: u16,
     pub risks: u64,
@@ -17,7 +17,7 @@ pub struct Step {
 
 #[derive(Clone, Copy, Debug)]
 struct Trail {
-    last: Step,
+    last: MoveStep,
     cost: u16,
     risks: u64,
     before: usize,
@@ -47,7 +47,7 @@ impl Routes {
         cells: usize,
         start: CellId,
         limits: &[u16],
-        steps_from: impl Fn(usize, &mut Vec<Step>),
+        steps_from: impl Fn(usize, &mut Vec<MoveStep>),
         may_stop: impl Fn(CellId) -> bool,
     ) -> Self {
         let Some(&most) = limits.last() else { return Self::default() };
@@ -57,7 +57,7 @@ impl Routes {
         let mut listed = vec![usize::MAX; cells];
         let mut by_cost = vec![Vec::new(); usize::from(most) + 1];
         let mut steps = Vec::new();
-        let last = Step { to: start, cost: 0, risks: 0, ends_move: false };
+        let last = MoveStep { to: start, cost: 0, risks: 0, ends_move: false };
         by_cost[0].push(Trail { last, cost: 0, risks: 0, before: 0 });
         for cost in 0..=most {
             for trail in std::mem::take(&mut by_cost[usize::from(cost)]) {

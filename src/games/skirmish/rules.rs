@@ -1,12 +1,12 @@
 //! What a skirmish needs next, its legal actions, and why any other is refused.
 
 use super::action::{Action, Reason};
-use super::scene::Scene;
-use super::state::{Fact, Skirmish, Stage, Turn};
+use super::situation::Situation;
+use super::state::{Activation, Fact, Skirmish, Stage};
 use super::strike::{Progress, d20};
 use super::unit::{Stance, UnitId};
 use super::variant_rules::VariantRules;
-use crate::games::{GameRules, Input, Request, RollRequest, Scribe, Seat, require};
+use crate::games::{FactWriter, GameRules, Input, Request, RollRequest, Seat, require};
 use crate::geometry::board::CellId;
 
 impl<V: VariantRules> GameRules for Skirmish<V> {
@@ -20,23 +20,23 @@ impl<V: VariantRules> GameRules for Skirmish<V> {
         match (&self.stage, self.decider(), self.strikes.last()) {
             (Stage::Over(outcome), ..) => Request::Over(outcome.clone()),
             (_, Some(seat), _) => Request::Decision(seat),
-            (_, None, Some(strike)) => Request::Roll(V::dice(&self.scene(), strike)),
+            (_, None, Some(strike)) => Request::Roll(V::dice(&self.situation(), strike)),
             (_, None, None) => Request::Roll(RollRequest { dice: vec![d20(0), d20(1)], verdicts: 2 }),
         }
     }
 
     fn legal_actions(&self) -> Vec<Action> {
-        self.scene().actions()
+        self.situation().actions()
     }
 
     fn check(&self, action: &Action) -> Result<(), Reason> {
-        self.scene().permits(action)
+        self.situation().permits(action)
     }
 
     fn resolve(&self, input: Input<Action>) -> Vec<Fact> {
-        let mut scribe = Scribe::new(self);
-        scribe.take(input);
-        scribe.into_facts()
+        let mut writer = FactWriter::new(self);
+        writer.take(input);
+        writer.into_facts()
     }
 
     fn evolve(&mut self, fact: &Fact) {
@@ -62,14 +62,14 @@ impl<V: VariantRules> Skirmish<V> {
         };
         require(self.unit(unit).seat == seat, Reason::TurnOf(seat))?;
         require(!self.status[unit].activated, Reason::AlreadyActivated(unit))?;
-        let is_last = |turn: &Turn| turn.unit != unit && turn.has_begun() && left <= 1;
+        let is_last = |turn: &Activation| turn.unit != unit && turn.has_begun() && left <= 1;
         let is_cut_off = self.turn.as_ref().is_some_and(is_last) && self.ready(1 - seat).next().is_some();
         require(!is_cut_off, Reason::GoesNext(1 - seat))?;
         Ok(stance)
     }
 }
 
-impl<V: VariantRules> Scene<'_, V> {
+impl<V: VariantRules> Situation<'_, V> {
     /// A figure's moves and attacks are listed once it has been chosen.
     pub fn actions(&self) -> Vec<Action> {
         let Some(seat) = self.decider() else { return Vec::new() };

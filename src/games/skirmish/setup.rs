@@ -1,10 +1,10 @@
 //! How a skirmish is chosen, laid out and begun.
 
 use super::config::Config;
+use super::editor::SkirmishEditor;
 use super::state::Skirmish;
 use super::unit::Unit;
 use super::variant_rules::VariantRules;
-use super::workshop::Armoury;
 use super::{deploy, file};
 use crate::games::{
     Check, Choices, GameSetup, GameText, Generator, Layout, Menu, Needed, Problem, Purpose, Role, Setup, Workshop,
@@ -17,11 +17,11 @@ impl<V: VariantRules> GameSetup for Skirmish<V> {
     type Config = Config<V>;
 
     fn menu(options: &[String]) -> Menu {
-        Armoury::<V>::NEW.menu(options, &[])
+        SkirmishEditor::<V>::NEW.menu(options, &[])
     }
 
     fn compose(choices: &Choices) -> Result<Setup, Problem> {
-        Armoury::<V>::NEW.compose(choices, &[])
+        SkirmishEditor::<V>::NEW.compose(choices, &[])
     }
 
     fn read(text: GameText, options: &[String], purpose: Purpose) -> Result<Setup, Problem> {

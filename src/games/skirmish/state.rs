@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::config::Config;
 use super::map::{Doorway, Map};
-use super::strike::{Cause, Progress, Strike};
+use super::strike::{Progress, Strike, StrikeCause};
 use super::unit::{Stance, Unit, UnitId};
 use super::variant::Variant;
 use crate::games::{Outcome, Seat};
@@ -18,14 +18,14 @@ use crate::table::{Piece, PieceId, PieceKind};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Skirmish<V: Variant> {
     pub config: Arc<Config<V>>,
-    pub field: Arc<Field<V>>,
+    pub field: Arc<Battlefield<V>>,
     pub status: Vec<Status>,
     pub round: u32,
     /// Whole rounds in a row in which nothing has happened.
     pub quiet_rounds: u32,
     pub eventful: bool,
     pub stage: Stage,
-    pub turn: Option<Turn>,
+    pub turn: Option<Activation>,
     /// Attacks under way, the next to settle last.
     pub strikes: Vec<Strike>,
     pub dice: Option<ShownRoll>,
@@ -34,19 +34,19 @@ pub struct Skirmish<V: Variant> {
 }
 
 #[derive(Debug)]
-pub struct Field<V: Variant> {
+pub struct Battlefield<V: Variant> {
     pub map: Map,
     pub obstacles: V::Obstacles,
 }
 
-impl<V: Variant> Field<V> {
+impl<V: Variant> Battlefield<V> {
     pub fn new(placed: Arc<PlacedBoard>, open_doors: BTreeSet<Doorway>) -> Arc<Self> {
         let map = Map::new(placed, open_doors);
         Arc::new(Self { obstacles: V::obstacles(&map), map })
     }
 }
 
-impl<V: Variant> PartialEq for Field<V> {
+impl<V: Variant> PartialEq for Battlefield<V> {
     fn eq(&self, other: &Self) -> bool {
         self.map == other.map
     }
@@ -75,7 +75,7 @@ pub enum Stage {
 
 /// One figure's activation. Until it has done something, its player may choose another.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Turn {
+pub struct Activation {
     pub unit: UnitId,
     /// What its move cost.
     pub moved: Option<u16>,
@@ -84,7 +84,7 @@ pub struct Turn {
     pub forced: Vec<UnitId>,
 }
 
-impl Turn {
+impl Activation {
     pub fn of(unit: UnitId) -> Self {
         Self { unit, moved: None, attacked: false, forced: Vec::new() }
     }
@@ -147,7 +147,7 @@ pub enum Fact {
 impl<V: Variant> Skirmish<V> {
     /// Each figure stands in its likeliest cell.
     pub fn on_table(config: Config<V>, corners: &[Spot], pieces: &[Piece]) -> Self {
-        let field = Field::new(Arc::new(config.board.clone().placed(corners)), BTreeSet::new());
+        let field = Battlefield::new(Arc::new(config.board.clone().placed(corners)), BTreeSet::new());
         let status = config.units.iter().map(|unit| {
             let piece = pieces.iter().find(|piece| piece.figure() == Some(unit.figure));
             let cell = piece.and_then(|piece| snap(&field.map.placed, piece, unit.card.large).likeliest());
@@ -281,7 +281,7 @@ impl<V: Variant> Skirmish<V> {
                 self.turn = None;
             }
             Fact::Activated(unit) => {
-                self.turn = Some(Turn::of(unit));
+                self.turn = Some(Activation::of(unit));
                 self.dice = None;
             }
             Fact::Moved { unit, to, cost } => {
@@ -298,7 +298,7 @@ impl<V: Variant> Skirmish<V> {
             }
             Fact::Declared(strike) => {
                 if let Some(turn) = &mut self.turn {
-                    turn.attacked |= strike.cause == Cause::Action;
+                    turn.attacked |= strike.cause == StrikeCause::Action;
                 }
                 self.strikes.push(strike);
             }
@@ -331,7 +331,7 @@ impl<V: Variant> Skirmish<V> {
                     *left = left.saturating_sub(1);
                 }
             }
-            Fact::DoorsMoved { open } => self.field = Field::new(self.map().placed.clone(), open),
+            Fact::DoorsMoved { open } => self.field = Battlefield::new(self.map().placed.clone(), open),
             Fact::RoundEnded => {
                 self.quiet_rounds += u32::from(!self.eventful);
                 self.round = self.round + 1;
@@ -349,7 +349,7 @@ impl<V: Variant> Skirmish<V> {
             Fact::Set { unit, status } => self.status[unit] = status,
             Fact::BoardMoved(corners) => {
                 let placed = Arc::new(self.config.board.clone().placed(&corners));
-                self.field = Field::new(placed, self.map().open_doors.clone());
+                self.field = Battlefield::new(placed, self.map().open_doors.clone());
             }
         }
     }

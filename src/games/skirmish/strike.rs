@@ -7,7 +7,7 @@ use crate::games::{Dice, Seat};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Strike {
-    pub cause: Cause,
+    pub cause: StrikeCause,
     pub attacker: Stance,
     /// A figure that is attacked as it moves is still in the cell that it was leaving.
     pub target: Stance,
@@ -17,8 +17,12 @@ pub struct Strike {
 }
 
 impl Strike {
-    pub fn new(cause: Cause, attacker: Stance, target: Stance, shot: Shot) -> Self {
-        let progress = if matches!(cause, Cause::Action | Cause::Fall) { Progress::Rolling } else { Progress::Offered };
+    pub fn new(cause: StrikeCause, attacker: Stance, target: Stance, shot: Shot) -> Self {
+        let progress = if matches!(cause, StrikeCause::Action | StrikeCause::Fall) {
+            Progress::Rolling
+        } else {
+            Progress::Offered
+        };
         Self { cause, attacker, target, shot, helpers: Vec::new(), progress }
     }
 
@@ -31,7 +35,7 @@ impl Strike {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Cause {
+pub enum StrikeCause {
     Action,
     Opportunity,
     Reflection,
@@ -71,7 +75,7 @@ pub enum Ban {
 
 /// What an attack may be expected to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Prospect {
+pub struct StrikeOdds {
     pub chance: f64,
     pub damage: i32,
     /// The chance that it destroys the attacker.
@@ -80,7 +84,7 @@ pub struct Prospect {
 
 /// What the dice did.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Blow {
+pub struct StrikeResult {
     /// `None` for a miss.
     pub damage: Option<i32>,
     pub may_be_reflected: bool,

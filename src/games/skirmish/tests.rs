@@ -10,9 +10,9 @@ use crate::games::*;
 use crate::table::Piece;
 
 /// A game in the first player's phase, in which figures go by their letters.
-pub struct Trial<V: VariantRules>(pub Skirmish<V>);
+pub struct TestGame<V: VariantRules>(pub Skirmish<V>);
 
-impl<V: VariantRules> std::ops::Deref for Trial<V> {
+impl<V: VariantRules> std::ops::Deref for TestGame<V> {
     type Target = Skirmish<V>;
 
     fn deref(&self) -> &Skirmish<V> {
@@ -20,7 +20,7 @@ impl<V: VariantRules> std::ops::Deref for Trial<V> {
     }
 }
 
-impl<V: VariantRules> Trial<V> {
+impl<V: VariantRules> TestGame<V> {
     /// Each figure is a letter, a cell and what its card adds to `card`: "A C4 melee=true force=1". Capitals are the
     /// first player's. `board` is the body of the file's `[board]`, and anything after it.
     pub fn new(card: &str, board: &str, figures: &[&str]) -> Self {
@@ -105,11 +105,11 @@ impl<V: VariantRules> Trial<V> {
     }
 
     pub fn cost(&self, name: &str, to: &str) -> Option<u16> {
-        self.scene().routes(self.stance(self.id(name))?).to(self.cell(to)).map(|route| route.cost)
+        self.situation().routes(self.stance(self.id(name))?).to(self.cell(to)).map(|route| route.cost)
     }
 
     pub fn shot(&self, name: &str, target: &str) -> Result<Shot, Ban> {
-        let shots = self.scene().shots(self.stance(self.id(name)).unwrap());
+        let shots = self.situation().shots(self.stance(self.id(name)).unwrap());
         shots.into_iter().find(|(enemy, _)| *enemy == self.id(target)).unwrap().1
     }
 
@@ -127,15 +127,15 @@ impl<V: VariantRules> Trial<V> {
     }
 }
 
-fn duel(figures: &[&str]) -> Trial<Miniatures> {
-    Trial::new(
+fn duel(figures: &[&str]) -> TestGame<Miniatures> {
+    TestGame::new(
         "cost=10 hit_points=30 defense=15 attack=5 damage=10",
         "grid = 'squares'\ncolumns = 20\nrows = 8",
         figures,
     )
 }
 
-fn moved(game: &Trial<Miniatures>, name: &str, x_squares: f64) -> Piece {
+fn moved(game: &TestGame<Miniatures>, name: &str, x_squares: f64) -> Piece {
     let piece = game.piece(game.stance(game.id(name)).unwrap());
     Piece { at: piece.at.step(0.0, x_squares * 25.4), ..piece }
 }

@@ -43,7 +43,7 @@ pub trait Variant: Clone + Debug + PartialEq + Send + Sync + 'static {
     fn brushes() -> Vec<Brush>;
     fn check_board(board: &Board) -> Result<(), &'static str>;
     fn tick(house: &mut Self::House, option: &str);
-    fn ending(house: &Self::House) -> Ending;
+    fn ending(house: &Self::House) -> RoundLimits;
     fn profile(card: &Card, house: &Self::House) -> Result<Profile<Self::Stats>, Problem>;
     fn detail(profile: &Profile<Self::Stats>) -> String;
     /// Any rule about a squad besides its cost.
@@ -60,7 +60,7 @@ pub trait Variant: Clone + Debug + PartialEq + Send + Sync + 'static {
 
 /// When a game stops with both sides still standing.
 #[derive(Clone, Copy, Debug)]
-pub struct Ending {
+pub struct RoundLimits {
     pub quiet_rounds: u32,
     pub round_limit: Option<u32>,
 }

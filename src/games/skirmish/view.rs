@@ -2,9 +2,9 @@
 
 use super::action::{Action, Reason};
 use super::routes::FALL;
-use super::scene::{SPEED, Scene};
+use super::situation::{SPEED, Situation};
 use super::state::{Fact, Skirmish, Stage, snap};
-use super::strike::{Ban, Cause, Strike};
+use super::strike::{Ban, Strike, StrikeCause};
 use super::unit::Stance;
 use super::variant_rules::VariantRules;
 use crate::games::{
@@ -20,7 +20,7 @@ const RING_SHARE: f64 = 0.2;
 
 impl<V: VariantRules> Presentation for Skirmish<V> {
     fn awaiting(&self) -> Awaiting<Action> {
-        self.scene().awaited()
+        self.situation().awaited()
     }
 
     fn explain(&self, reason: &Reason) -> Refusal {
@@ -32,15 +32,15 @@ impl<V: VariantRules> Presentation for Skirmish<V> {
     }
 
     fn view(&self) -> GameView {
-        self.scene().view()
+        self.situation().view()
     }
 
     fn advice(&self) -> Advice {
-        self.scene().advice()
+        self.situation().advice()
     }
 
     fn threats(&self, spot: Spot) -> Vec<Threat> {
-        self.scene().threats(spot)
+        self.situation().threats(spot)
     }
 
     fn odds(query: OddsQuery) -> Result<Odds, Problem> {
@@ -48,7 +48,7 @@ impl<V: VariantRules> Presentation for Skirmish<V> {
     }
 }
 
-impl<V: VariantRules> Scene<'_, V> {
+impl<V: VariantRules> Situation<'_, V> {
     fn view(&self) -> GameView {
         let turn = if let Stage::Phase { seat, .. } | Stage::Choosing(seat) = self.stage { Some(seat) } else { None };
         let turn_label = match (turn, &self.stage) {
@@ -132,14 +132,14 @@ impl<V: VariantRules> Scene<'_, V> {
 
     pub fn strike_marks(&self, strike: &Strike) -> Vec<Mark> {
         let target = self.foot(strike.target);
-        if strike.cause == Cause::Fall {
+        if strike.cause == StrikeCause::Fall {
             return Vec::new();
         }
         let helpers = strike.helpers.iter().filter_map(|helper| self.stance(*helper));
         let mut marks: Vec<_> =
             helpers.map(|helper| Mark::new(Shape::Line(self.foot(helper), target), Tone::Hint, "")).collect();
         let (tone, cover) = if strike.shot.cover { (Tone::Attention, " in cover") } else { (Tone::Good, "") };
-        let label = format!("{}{cover}", percent(V::prospect(self, strike).chance));
+        let label = format!("{}{cover}", percent(V::strike_odds(self, strike).chance));
         marks.push(Mark::new(Shape::Line(self.foot(strike.attacker), target), tone, label));
         marks
     }
@@ -157,7 +157,7 @@ impl<V: VariantRules> Scene<'_, V> {
         for (enemy, shot) in self.shots(from).into_iter().filter(|_| self.may_attack(from.unit)) {
             let Some(target) = self.stance(enemy) else { continue };
             match shot {
-                Ok(shot) => marks.extend(self.strike_marks(&Strike::new(Cause::Action, from, target, shot))),
+                Ok(shot) => marks.extend(self.strike_marks(&Strike::new(StrikeCause::Action, from, target, shot))),
                 Err(Ban::Covered) => {
                     marks.push(Mark::new(
                         Shape::Line(self.foot(from), self.foot(target)),
@@ -201,7 +201,7 @@ impl<V: VariantRules> Scene<'_, V> {
             label: self.attack_words(strike),
             icon,
             target: Some(self.piece_id(strike.target.unit)),
-            odds: Some(V::prospect(self, strike).chance),
+            odds: Some(V::strike_odds(self, strike).chance),
             too_close_to_call: false,
         }
     }
@@ -240,11 +240,11 @@ impl<V: VariantRules> Scene<'_, V> {
             let moves =
                 self.routes_within(enemy, &[SPEED]).all.into_iter().map(|route| Stance { cell: route.to, ..enemy });
             let mut places = [enemy].into_iter().chain(moves).filter(|from| from.cell != cell);
-            let strike =
-                places.find_map(|from| Some(Strike::new(Cause::Action, from, target, self.aim(from, target).ok()?)))?;
+            let strike = places
+                .find_map(|from| Some(Strike::new(StrikeCause::Action, from, target, self.aim(from, target).ok()?)))?;
             let how = if strike.attacker == enemy { "attack" } else { "move and attack" };
             let name = self.name(enemy.unit);
-            let chance = percent(V::prospect(self, &strike).chance);
+            let chance = percent(V::strike_odds(self, &strike).chance);
             let text = format!("{name} could {how} {} on {}: {chance}.", self.name(unit), self.cell_name(cell));
             Some(Threat { piece: self.piece_id(enemy.unit), text })
         };

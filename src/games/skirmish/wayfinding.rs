@@ -6,8 +6,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 
 use super::map::Doorway;
-use super::routes::{FALL, Step};
-use super::scene::Scene;
+use super::routes::{FALL, MoveStep};
+use super::situation::Situation;
 use super::unit::{Stance, UnitId};
 use super::variant_rules::VariantRules;
 use crate::geometry::board::{Barrier, CellId};
@@ -22,7 +22,7 @@ type Distances = Vec<Option<u32>>;
 
 /// Where a figure makes for: the first of these that it has a way to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Goal {
+enum Objective {
     BesideAnEnemy,
     InSight,
     AsNearAsItCan,
@@ -30,47 +30,49 @@ enum Goal {
 
 /// Finds ways for one side's figures. Those of one size share the work.
 pub struct Wayfinder<'a, V: VariantRules> {
-    scene: &'a Scene<'a, V>,
+    situation: &'a Situation<'a, V>,
     fall_steps: u32,
     /// By whether the figure is large.
     graphs: BTreeMap<bool, Graph>,
-    distances: BTreeMap<(bool, Goal), Distances>,
+    distances: BTreeMap<(bool, Objective), Distances>,
 }
 
 impl<'a, V: VariantRules> Wayfinder<'a, V> {
     /// A way that risks a fall counts as `fall_steps` longer.
-    pub fn new(scene: &'a Scene<'a, V>, fall_steps: u32) -> Self {
-        Self { scene, fall_steps, graphs: BTreeMap::new(), distances: BTreeMap::new() }
+    pub fn new(situation: &'a Situation<'a, V>, fall_steps: u32) -> Self {
+        Self { situation, fall_steps, graphs: BTreeMap::new(), distances: BTreeMap::new() }
     }
 
     /// The steps from each cell to where this figure should go. `None` if it is walled off from every enemy.
     pub fn distances_for(&mut self, from: Stance) -> Option<&Distances> {
-        let scene = self.scene;
-        let large = scene.unit(from.unit).card.large;
-        let graph = self.graphs.entry(large).or_insert_with(|| Graph::of(scene, from.unit, self.fall_steps));
-        let goals = [Goal::BesideAnEnemy, Goal::InSight, Goal::AsNearAsItCan];
-        let mut suited = goals.into_iter().filter(|goal| *goal != Goal::InSight || V::shoots(scene.stats(from.unit)));
-        let goal = suited.find(|&goal| {
-            let search = || graph.distances_to(goal.places(scene, from.unit, &graph.stops));
-            self.distances.entry((large, goal)).or_insert_with(search)[from.cell].is_some()
+        let situation = self.situation;
+        let large = situation.unit(from.unit).card.large;
+        let graph = self.graphs.entry(large).or_insert_with(|| Graph::of(situation, from.unit, self.fall_steps));
+        let objectives = [Objective::BesideAnEnemy, Objective::InSight, Objective::AsNearAsItCan];
+        let mut suited = objectives
+            .into_iter()
+            .filter(|objective| *objective != Objective::InSight || V::shoots(situation.stats(from.unit)));
+        let objective = suited.find(|&objective| {
+            let search = || graph.distances_to(objective.places(situation, from.unit, &graph.stops));
+            self.distances.entry((large, objective)).or_insert_with(search)[from.cell].is_some()
         })?;
-        self.distances.get(&(large, goal))
+        self.distances.get(&(large, objective))
     }
 }
 
-impl Goal {
+impl Objective {
     /// The cells that meet the goal, each with the steps that are counted as still to go from it.
-    fn places<V: VariantRules>(self, scene: &Scene<V>, unit: UnitId, stops: &[CellId]) -> Vec<(CellId, u32)> {
-        let mut map = scene.map().clone();
+    fn places<V: VariantRules>(self, situation: &Situation<V>, unit: UnitId, stops: &[CellId]) -> Vec<(CellId, u32)> {
+        let mut map = situation.map().clone();
         if self == Self::AsNearAsItCan {
             let doors = map.board().barriers().filter(|(.., barrier)| *barrier == Barrier::Door);
             map.set_doors(doors.map(|(a, b, _)| (a, b)).collect());
         }
-        let ranges = map.ranges(scene.enemies(unit).flat_map(|enemy| scene.cells(enemy)));
+        let ranges = map.ranges(situation.enemies(unit).flat_map(|enemy| situation.cells(enemy)));
         let place = |&cell: &CellId| {
             let stance = Stance { unit, cell };
-            let range = scene.cells(stance).map(|cell| ranges[cell]).min().filter(|range| *range < u16::MAX);
-            let mut shots = scene.enemies(unit).filter_map(|enemy| V::aim(scene, stance, enemy).ok());
+            let range = situation.cells(stance).map(|cell| ranges[cell]).min().filter(|range| *range < u16::MAX);
+            let mut shots = situation.enemies(unit).filter_map(|enemy| V::aim(situation, stance, enemy).ok());
             let steps = match self {
                 Self::BesideAnEnemy => {
                     range.filter(|range| *range <= DIAGONAL_RANGE && shots.any(|shot| shot.adjacent))?.into()
@@ -92,23 +94,24 @@ struct Graph {
 }
 
 impl Graph {
-    fn of<V: VariantRules>(scene: &Scene<V>, unit: UnitId, fall_steps: u32) -> Self {
-        let mut map = scene.map().clone();
-        let large = scene.unit(unit).card.large;
+    fn of<V: VariantRules>(situation: &Situation<V>, unit: UnitId, fall_steps: u32) -> Self {
+        let mut map = situation.map().clone();
+        let large = situation.unit(unit).card.large;
         let mut stops: Vec<CellId> = (0..map.count()).filter(|cell| map.fits(*cell, large)).collect();
         // The players may have put a figure where it does not fit.
-        let alike = scene.side(scene.unit(unit).seat).filter(|ally| scene.unit(ally.unit).card.large == large);
+        let alike =
+            situation.side(situation.unit(unit).seat).filter(|ally| situation.unit(ally.unit).card.large == large);
         stops.extend(alike.map(|ally| ally.cell).filter(|cell| !map.fits(*cell, large)));
 
         let mut by_doors: BTreeMap<BTreeSet<Doorway>, Vec<CellId>> = BTreeMap::new();
         for &stop in &stops {
             by_doors.entry(map.doors_held(map.block(stop, large))).or_default().push(stop);
         }
-        let held_by_enemies = map.doors_held(scene.enemies(unit).flat_map(|enemy| scene.cells(enemy)));
+        let held_by_enemies = map.doors_held(situation.enemies(unit).flat_map(|enemy| situation.cells(enemy)));
         let mut arrivals = vec![Vec::new(); map.count()];
         for (held, starts) in by_doors {
             map.set_doors(&held | &held_by_enemies);
-            let mut legs = Legs::new(map.count(), V::RUN, V::stepper(scene, &map, unit));
+            let mut legs = Legs::new(map.count(), V::RUN, V::stepper(situation, &map, unit));
             for start in starts {
                 for leg in legs.from(start) {
                     // Whatever is left of a move that ends early is lost.
@@ -141,16 +144,16 @@ struct Legs<F> {
     longest: u16,
     stepper: F,
     /// The steps on from each place that is squeezed through, which many legs share.
-    squeezes: BTreeMap<usize, Vec<Step>>,
+    squeezes: BTreeMap<usize, Vec<MoveStep>>,
 }
 
-impl<F: Fn(usize, &mut Vec<Step>)> Legs<F> {
+impl<F: Fn(usize, &mut Vec<MoveStep>)> Legs<F> {
     fn new(cells: usize, longest: u16, stepper: F) -> Self {
         Self { cells, longest, stepper, squeezes: BTreeMap::new() }
     }
 
     /// Each leg as one step.
-    fn from(&mut self, start: CellId) -> Vec<Step> {
+    fn from(&mut self, start: CellId) -> Vec<MoveStep> {
         let steps_from = |place| {
             let mut steps = Vec::new();
             (self.stepper)(place, &mut steps);
@@ -158,11 +161,11 @@ impl<F: Fn(usize, &mut Vec<Step>)> Legs<F> {
         };
         let mut legs = steps_from(start);
         legs.retain(|step| step.cost <= self.longest);
-        let mut queue: VecDeque<Step> = legs.extract_if(.., |step| step.to >= self.cells).collect();
+        let mut queue: VecDeque<MoveStep> = legs.extract_if(.., |step| step.to >= self.cells).collect();
         let mut cheapest: BTreeMap<usize, u16> = queue.iter().map(|step| (step.to, step.cost)).collect();
         while let Some(so_far) = queue.pop_front() {
             for step in self.squeezes.entry(so_far.to).or_insert_with(|| steps_from(so_far.to)) {
-                let leg = Step { cost: so_far.cost + step.cost, risks: so_far.risks | step.risks, ..*step };
+                let leg = MoveStep { cost: so_far.cost + step.cost, risks: so_far.risks | step.risks, ..*step };
                 if leg.cost > self.longest || cheapest.get(&leg.to).is_some_and(|cost| *cost <= leg.cost) {
                     continue;
                 }

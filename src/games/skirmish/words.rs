@@ -1,8 +1,8 @@
 //! Prompts, refusals and commentary.
 
 use super::action::Reason;
-use super::state::{Fact, Skirmish, Stage, Turn};
-use super::strike::{Ban, Cause, Progress, Strike};
+use super::state::{Activation, Fact, Skirmish, Stage};
+use super::strike::{Ban, Progress, Strike, StrikeCause};
 use super::unit::UnitId;
 use super::variant_rules::VariantRules;
 use crate::games::{Marker, Note};
@@ -23,9 +23,9 @@ impl<V: VariantRules> Skirmish<V> {
                 let which = if *left < V::ACTIVATIONS { "one more figure" } else { "a figure" };
                 format!("{}, choose {which}, or just move it.", self.player(*seat))
             }
-            (_, _, Some(Turn { unit, moved: Some(_), .. })) => format!("{} may attack now.", self.name(*unit)),
-            (_, _, Some(Turn { unit, attacked: true, .. })) => format!("{} may move now.", self.name(*unit)),
-            (_, _, Some(Turn { unit, .. })) => format!("Move {}, or attack.", self.name(*unit)),
+            (_, _, Some(Activation { unit, moved: Some(_), .. })) => format!("{} may attack now.", self.name(*unit)),
+            (_, _, Some(Activation { unit, attacked: true, .. })) => format!("{} may move now.", self.name(*unit)),
+            (_, _, Some(Activation { unit, .. })) => format!("Move {}, or attack.", self.name(*unit)),
         }
     }
 
@@ -34,7 +34,7 @@ impl<V: VariantRules> Skirmish<V> {
         let target = self.name(strike.target.unit);
         let player = self.player(self.unit(strike.attacker.unit).seat);
         match (strike.progress, strike.cause) {
-            (Progress::Offered, Cause::Reflection) => {
+            (Progress::Offered, StrikeCause::Reflection) => {
                 format!("{player}, {attacker} can send the bolt back at {target}.")
             }
             (Progress::Offered, _) => format!("{player}, {attacker} gets a free attack as {target} moves away."),
@@ -49,12 +49,12 @@ impl<V: VariantRules> Skirmish<V> {
         let attacker = self.name(strike.attacker.unit);
         let target = self.name(strike.target.unit);
         match strike.cause {
-            Cause::Fall => format!("{target} jumps a long way down."),
-            Cause::Reflection => format!("{attacker} reflects the bolt at {target}."),
-            Cause::Opportunity => format!("{attacker} attacks {target}, who is moving away."),
-            Cause::Action if strike.shot.adjacent => format!("{attacker} attacks {target}."),
-            Cause::Action if strike.shot.cover => format!("{attacker} shoots at {target}, who is in cover."),
-            Cause::Action => format!("{attacker} shoots at {target}."),
+            StrikeCause::Fall => format!("{target} jumps a long way down."),
+            StrikeCause::Reflection => format!("{attacker} reflects the bolt at {target}."),
+            StrikeCause::Opportunity => format!("{attacker} attacks {target}, who is moving away."),
+            StrikeCause::Action if strike.shot.adjacent => format!("{attacker} attacks {target}."),
+            StrikeCause::Action if strike.shot.cover => format!("{attacker} shoots at {target}, who is in cover."),
+            StrikeCause::Action => format!("{attacker} shoots at {target}."),
         }
     }
 

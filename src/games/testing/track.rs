@@ -15,7 +15,7 @@ pub const LAST_CELL: u16 = 8;
 const NAMES: [&str; 2] = ["Hare", "Tortoise"];
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Track {
+pub struct TrackRace {
     cells: [u16; 2],
     turn: Seat,
     pending: Vec<Pending>,
@@ -51,7 +51,7 @@ pub enum Reason {
 
 /// A race that has yet to be laid out.
 pub fn setup() -> Setup {
-    Setup::new(Track::NAME, &())
+    Setup::new(TrackRace::NAME, &())
 }
 
 /// Figure 1 or 2 on a cell of its own lane.
@@ -69,7 +69,7 @@ fn cell_at(spot: Spot) -> u16 {
     ((spot.x / CELL_MM).round() as u16).min(LAST_CELL)
 }
 
-impl GameRules for Track {
+impl GameRules for TrackRace {
     const NAME: &'static str = "track";
 
     type Action = Action;
@@ -138,7 +138,7 @@ impl GameRules for Track {
     }
 }
 
-impl GameSetup for Track {
+impl GameSetup for TrackRace {
     const BUILT_INS: &'static [(&'static str, &'static [&'static str])] = &[(Self::NAME, &[])];
 
     type Config = ();
@@ -182,7 +182,7 @@ impl GameSetup for Track {
     }
 }
 
-impl Tabletop for Track {
+impl Tabletop for TrackRace {
     fn pieces(&self) -> Vec<Piece> {
         vec![runner(0, self.cells[0]), runner(1, self.cells[1])]
     }
@@ -207,7 +207,7 @@ impl Tabletop for Track {
     }
 }
 
-impl Track {
+impl TrackRace {
     fn label(&self, action: &Action) -> &'static str {
         match action {
             Action::Advance { .. } => "Move",
@@ -234,7 +234,7 @@ fn moved_by(action: &Action) -> Option<Piece> {
     }
 }
 
-impl Presentation for Track {
+impl Presentation for TrackRace {
     fn awaiting(&self) -> Awaiting<Action> {
         match self.request() {
             Request::Decision(seat) => {
@@ -292,10 +292,10 @@ impl Presentation for Track {
 #[derive(Debug)]
 struct TrackBot;
 
-impl Bot<Track> for TrackBot {
+impl Bot<TrackRace> for TrackBot {
     fn plan(
         &self,
-        game: &Track,
+        game: &TrackRace,
         strength: Strength,
         _: Option<PieceId>,
         generator: &mut Generator,

@@ -1,6 +1,6 @@
 //! Game files, other boards and the players' own cards.
 
-use super::super::DashWorkshop;
+use super::super::DashEditor;
 use super::super::deck::FORM;
 use super::*;
 use crate::geometry::Spot;
@@ -29,7 +29,7 @@ fn the_example_plays_to_its_end() {
 
 #[test]
 fn a_traced_board_is_played_in_the_order_of_its_spaces() {
-    let setup = DashWorkshop.with_board(&registry::built_in("dash", &[], None).unwrap(), track(SMALL)).unwrap();
+    let setup = DashEditor.with_board(&registry::built_in("dash", &[], None).unwrap(), track(SMALL)).unwrap();
     let lanes = &game_of(&setup).config.course.lanes;
     assert_eq!(lanes[0].cells, [12, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 14]);
     assert_eq!(lanes[1].cells, [13, 4, 5, 6, 7, 8, 0, 1, 2, 3, 10, 11, 14]);
@@ -40,10 +40,7 @@ fn a_traced_board_is_played_in_the_order_of_its_spaces() {
 #[test]
 fn an_unfinished_board_says_what_it_lacks() {
     let lack = |seats, marks: &str| {
-        DashWorkshop
-            .with_board(&registry::built_in("dash", &[], Some(seats)).unwrap(), track(marks))
-            .unwrap_err()
-            .message
+        DashEditor.with_board(&registry::built_in("dash", &[], Some(seats)).unwrap(), track(marks)).unwrap_err().message
     };
     assert!(lack(2, ". .").contains("only 2 spaces"));
     assert!(lack(2, &SMALL.replace(" falcon", "")).contains("no Falcon"));
@@ -82,8 +79,8 @@ fn a_damaged_stored_game_is_refused() {
 fn cards_from_a_spreadsheet_become_the_deck() {
     let cards = FORM.read_csv("\u{feff}Name;Height;Force\r\nAda;1,72;80\r\nBo;0,66;99\r\n".as_bytes()).unwrap();
     let options = ["own-cards".to_owned()];
-    let choices = DashWorkshop.menu(&options, &cards).suggest(2, &options);
-    let deck = game_of(&DashWorkshop.compose(&choices, &cards).unwrap()).config.deck.clone().unwrap();
+    let choices = DashEditor.menu(&options, &cards).suggest(2, &options);
+    let deck = game_of(&DashEditor.compose(&choices, &cards).unwrap()).config.deck.clone().unwrap();
     assert_eq!((deck.categories, &deck.cards[1].values), (vec!["Height".into(), "Force".into()], &vec![0.66, 99.0]));
-    assert_eq!(DashWorkshop.summary(&cards[0]).unwrap(), "Height 1.72, Force 80");
+    assert_eq!(DashEditor.summary(&cards[0]).unwrap(), "Height 1.72, Force 80");
 }

@@ -10,7 +10,7 @@ mod table;
 use super::action::{Action, Reason};
 use super::bot::DashBot;
 use super::config::Config;
-use super::course::Step;
+use super::course::LaneStep;
 use super::position::Token;
 use super::state::{Dash, Fact};
 use crate::games::*;
@@ -24,19 +24,19 @@ fn game_of(setup: &Setup) -> Dash {
     Dash::new(serde_json::from_value::<Config>(setup.config.clone()).unwrap(), setup)
 }
 
-fn setup_of(head: &str, steps: &[&[Step]]) -> Setup {
+fn setup_of(head: &str, steps: &[&[LaneStep]]) -> Setup {
     let players: String = steps.iter().map(|steps| format!("[[player]]\nsteps = {steps:?}\n")).collect();
     registry::read(&format!("rules = \"dash\"\n{head}\n{players}"), &[], Purpose::Advise).unwrap()
 }
 
 /// Red is about to roll.
-fn race_with(head: &str, steps: &[&[Step]]) -> Dash {
+fn race_with(head: &str, steps: &[&[LaneStep]]) -> Dash {
     let mut game = game_of(&setup_of(head, steps));
     game.evolve(&Fact::TurnBegan { seat: 0, round: 1 });
     game
 }
 
-fn race(steps: &[&[Step]]) -> Dash {
+fn race(steps: &[&[LaneStep]]) -> Dash {
     race_with(REAL_CARDS, steps)
 }
 
@@ -87,7 +87,7 @@ impl Dash {
         self.give(Input::Verdict(1)).carry()
     }
 
-    fn at(&self, token: Token) -> Step {
+    fn at(&self, token: Token) -> LaneStep {
         self.steps[token].unwrap()
     }
 

@@ -186,7 +186,7 @@ fn the_first_player_with_every_token_in_the_falcon_wins() {
 
 #[test]
 fn d13_a_round_limit_ranks_finished_tokens_and_then_progress() {
-    let ends = |red: &[Step], blue: &[Step]| {
+    let ends = |red: &[LaneStep], blue: &[LaneStep]| {
         race_with("[house]\nround_limit = 1", &[red, blue]).go(1, RED).go(1, BLUE).winners()
     };
     assert_eq!(ends(&[0, 58], &[50, 50]), Some(vec![0]));

@@ -26,7 +26,7 @@ fn share_won(players: [Strength; 2], games: u64) -> f64 {
 
 #[test]
 fn the_computer_says_why_it_moves() {
-    let why = |steps: &[&[Step]], face| plan(race(steps).roll(&[face]), Strength::Best).why;
+    let why = |steps: &[&[LaneStep]], face| plan(race(steps).roll(&[face]), Strength::Best).why;
     assert_eq!(why(&[&[0, 14], &[0]], 3), "Move Red 2 to space 17. R2-D2 then takes it 6 further.");
     assert_eq!(why(&[&[0, 56], &[0]], 2), "Move Red 2 to the Falcon. That is the exact roll it needs.");
     assert!(why(&[&[0, 13], &[2]], 2).contains("battles Blue 5"));

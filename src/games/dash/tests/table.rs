@@ -4,7 +4,7 @@ use super::*;
 use crate::geometry::Spot;
 use crate::table::Piece;
 
-fn standing(game: &Dash, token: Token, step: Step) -> Piece {
+fn standing(game: &Dash, token: Token, step: LaneStep) -> Piece {
     Piece { at: game.board.centre(game.position().lane(token).cells[step]), ..game.piece(token) }
 }
 

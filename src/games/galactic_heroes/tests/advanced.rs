@@ -6,7 +6,7 @@ const ENEMY: PieceId = PieceId(51);
 const VEHICLE: PieceId = PieceId(70);
 const RIVALRY: &str = "with = [\"rivalry\"]";
 
-fn aboard(top: &str, hero: &str, vehicle: &str) -> Position {
+fn aboard(top: &str, hero: &str, vehicle: &str) -> Draft {
     table(top).red(hero, 0, 0).vehicle(vehicle, 0, 0, Some(1))
 }
 
@@ -149,7 +149,7 @@ fn a_stunned_or_trapped_officer_gives_no_orders() {
 fn the_house_may_let_an_officer_order_itself() {
     let mut bout = table("[house];officers_order_themselves = true").red("jedi;officer = true", 0, 0).start();
     bout.walk(1, 100, 0).walk(1, 200, 0).does(1, Deed::Order(id(1))).walk(1, 300, 0);
-    assert_eq!(bout.game.turn, Turn::Player(BLUE));
+    assert_eq!(bout.game.turn, WhoseTurn::Player(BLUE));
 }
 
 #[test]
@@ -193,7 +193,7 @@ fn what_a_scout_learns_shows_nowhere_and_guides_only_its_own_seat() {
     let mut credits = scanned(Face::C);
     let mut ambush = scanned(Face::A);
     assert_eq!((credits.game.view(), &credits.story), (ambush.game.view(), &ambush.story));
-    let heading = |bout: &Bout| bout.game.hint_for(id(0)).unwrap().moves.unwrap().at.x.signum();
+    let heading = |bout: &TestGame| bout.game.hint_for(id(0)).unwrap().moves.unwrap().at.x.signum();
     assert_eq!((heading(&credits), heading(&ambush)), (1.0, -1.0));
     assert_eq!(credits.act(Action::EndTurn).game.hint_for(id(2)), ambush.act(Action::EndTurn).game.hint_for(id(2)));
 }
@@ -209,7 +209,7 @@ fn heroes_attack_each_other_only_with_rivalry() {
 }
 
 /// Blue has credits and a Walker, and Red has just stunned its pilot.
-fn robbery() -> Bout {
+fn robbery() -> TestGame {
     let position = table(RIVALRY).red("jedi", 0, 0).blue("jedi", 100, 0).vehicle("walker", 100, 0, Some(2));
     let mut bout = position.token("C", 500, 500).start();
     bout.correct(Some(TOKEN), "Blue has won it").does(1, Deed::Ranged(id(2))).succeed();

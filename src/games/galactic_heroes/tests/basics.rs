@@ -4,21 +4,21 @@ use super::*;
 
 const ENEMY: PieceId = PieceId(51);
 
-fn duel(kind: &str) -> Bout {
+fn duel(kind: &str) -> TestGame {
     table("").red(kind, 0, 0).enemy(51, 60, 0).start()
 }
 
 #[test]
 fn the_highest_two_dice_go_first_and_ties_roll_again() {
-    let mut bout = Bout::of(&table("").red("jedi", 0, 0).setup());
+    let mut bout = TestGame::of(&table("").red("jedi", 0, 0).setup());
     bout.roll(&[&[6, 1], &[3, 4]]);
-    assert_eq!(bout.game.turn, Turn::Opening);
+    assert_eq!(bout.game.turn, WhoseTurn::Opening);
     bout.roll(&[&[6, 1], &[4, 4]]);
-    assert_eq!(bout.game.turn, Turn::Player(BLUE));
+    assert_eq!(bout.game.turn, WhoseTurn::Player(BLUE));
     bout.act(Action::EndTurn);
-    assert_eq!((bout.game.turn, bout.game.round), (Turn::Player(RED), 1));
+    assert_eq!((bout.game.turn, bout.game.round), (WhoseTurn::Player(RED), 1));
     bout.act(Action::EndTurn);
-    assert_eq!((bout.game.turn, bout.game.round), (Turn::Player(BLUE), 2));
+    assert_eq!((bout.game.turn, bout.game.round), (WhoseTurn::Player(BLUE), 2));
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn each_hero_has_two_actions_and_the_turn_then_passes_by_itself() {
     bout.walk(1, 100, 0).walk(1, 200, 0);
     assert_eq!(bout.why_not_walk(1, 300, 0), Some(Reason::NoActionsLeft(id(1))));
     bout.walk(2, 100, 500).walk(2, 200, 500);
-    assert_eq!(bout.game.turn, Turn::Player(BLUE));
+    assert_eq!(bout.game.turn, WhoseTurn::Player(BLUE));
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn cards_within_10_mm_of_each_other_are_next_to_each_other() {
         for piece in &mut setup.pieces {
             piece.card_heading = Some(0.0);
         }
-        Bout::of(&setup).succeed().can(1, Deed::Melee(ENEMY))
+        TestGame::of(&setup).succeed().can(1, Deed::Melee(ENEMY))
     };
     assert!(can_fight(105) && !can_fight(107));
 }
@@ -111,7 +111,7 @@ fn a_range_within_its_error_of_the_limit_is_the_players_to_judge() {
     assert_eq!(advice.heroes[0].actions.len(), 1);
     assert_eq!(advice.heroes[0].near_misses[0].name, "ranged");
     assert!(advice.enemies[0].too_close_to_call && advice.enemies[0].reason.contains("too close to call"));
-    let (_, offers) = Bout::of(&setup).succeed().offers();
+    let (_, offers) = TestGame::of(&setup).succeed().offers();
     assert!(offers.iter().any(|offer| offer.target == Some(ENEMY) && offer.too_close_to_call));
 }
 
@@ -242,7 +242,7 @@ fn an_enemy_out_of_range_walks_one_stick_and_attacks_only_if_then_in_range() {
 
 #[test]
 fn an_enemy_ends_clear_of_pieces_and_of_scenery_that_cannot_be_stood_on() {
-    let walk = |position: Position| position.red("jedi", 0, 0).enemy(51, 600, 0).advice().enemies[0].move_to.unwrap();
+    let walk = |position: Draft| position.red("jedi", 0, 0).enemy(51, 600, 0).advice().enemies[0].move_to.unwrap();
     let dodged = walk(table("").token("C", 370, 0));
     assert!(dodged.distance_to(Spot::on_table(370.0, 0.0)) >= 38.0 && dodged.x < 385.0, "{dodged:?}");
     let block = "[[scenery]];outline = [[300, -400], [420, -400], [420, 400], [300, 400]];height = \"50 mm\"";
@@ -274,7 +274,7 @@ fn enemies_ignore_stunned_heroes_and_stand_still_with_no_target() {
 fn the_oldest_enemy_acts_first_and_each_picks_its_own_target() {
     let mut bout = table("").red("jedi", 0, 0).red("jedi", 0, 100).enemy(55, 100, -20).token("down", -60, 0).start();
     bout.does(1, Deed::Flip(TOKEN)).reveal(Face::A).end_round();
-    let attack = |bout: &Bout| bout.game.trial().map(|trial| (trial.actor(), trial.target));
+    let attack = |bout: &TestGame| bout.game.trial().map(|trial| (trial.actor(), trial.target));
     assert_eq!(attack(&bout), Some((id(55), id(1))));
     assert_eq!(attack(bout.succeed()), Some((id(51), id(2))));
 }

@@ -5,7 +5,7 @@ use super::*;
 const BOSS: PieceId = PieceId(50);
 
 /// Red's hero has spent one action turning up a token, with another token a step further on.
-fn turned_up(top: &str, kind: &str, face: Face) -> Bout {
+fn turned_up(top: &str, kind: &str, face: Face) -> TestGame {
     let mut bout = table(top).red(kind, 0, 0).token("down", 200, 0).token("down", 150, 200).start();
     bout.walk(1, 150, 0).reveal(face);
     bout
@@ -17,7 +17,7 @@ fn a_move_that_ends_touching_tokens_may_flip_one_at_no_further_cost() {
     let Awaiting::Reveal(reveal) = bout.walk(1, 150, 0).game.awaiting() else { panic!("no flip") };
     assert_eq!(reveal.pieces, [id(102), TOKEN]);
     assert_eq!(bout.reveal(Face::C).hero(1).actions, 1);
-    assert!(bout.game.steps.is_empty() && bout.game.chip(TOKEN).unwrap().is(Face::Down));
+    assert!(bout.game.pending.is_empty() && bout.game.chip(TOKEN).unwrap().is(Face::Down));
 }
 
 #[test]
@@ -32,9 +32,12 @@ fn flipping_is_optional_and_flipping_later_takes_a_move() {
 #[test]
 fn a_is_an_ambush_whose_token_travels_with_the_enemy() {
     let mut bout = turned_up("", "jedi", Face::A);
-    assert_eq!((bout.place_of(TOKEN), bout.game.enemies[0].at), (Place::With(id(51)), Spot::on_table(200.0, 0.0)));
+    assert_eq!(
+        (bout.place_of(TOKEN), bout.game.enemies[0].at),
+        (ChipLocation::With(id(51)), Spot::on_table(200.0, 0.0))
+    );
     assert!(bout.game.piece(TOKEN).is_none());
-    assert_eq!(bout.does(1, Deed::Melee(id(51))).succeed().place_of(TOKEN), Place::Won(RED));
+    assert_eq!(bout.does(1, Deed::Melee(id(51))).succeed().place_of(TOKEN), ChipLocation::Won(RED));
 }
 
 #[test]
@@ -56,7 +59,7 @@ fn b_is_the_boss_who_rolls_three_dice() {
 fn a_boss_who_wins_escapes_and_comes_back_with_his_hoard() {
     let mut bout = turned_up("", "jedi", Face::B);
     bout.end_round().succeed();
-    assert!(bout.hero(1).stunned && bout.game.enemies.is_empty() && bout.place_of(TOKEN) == Place::Hoard);
+    assert!(bout.hero(1).stunned && bout.game.enemies.is_empty() && bout.place_of(TOKEN) == ChipLocation::Hoard);
     bout.does(1, Deed::Recover).walk(1, 150, 150).reveal(Face::B).end_round().fail();
     assert_eq!(bout.does(1, Deed::Melee(BOSS)).succeed().scores(), [2, 0]);
 }
@@ -72,10 +75,10 @@ fn a_boss_on_the_table_moves_to_the_latest_b_with_his_tokens() {
 fn the_boss_stays_when_no_b_is_left_face_down_unless_the_house_lets_him_go() {
     assert_eq!(
         turned_up("[token_set];B = 1", "jedi", Face::B).end_round().succeed().place_of(TOKEN),
-        Place::With(BOSS)
+        ChipLocation::With(BOSS)
     );
     let mut bout = turned_up("[token_set];B = 1;[house];last_boss_escapes = true", "jedi", Face::B);
-    assert_eq!(bout.end_round().succeed().place_of(TOKEN), Place::Lost);
+    assert_eq!(bout.end_round().succeed().place_of(TOKEN), ChipLocation::Lost);
 }
 
 #[test]

@@ -8,13 +8,13 @@ const LOOT: PieceId = TOKEN;
 const ENEMY: PieceId = PieceId(51);
 
 /// Red's hero stands 100 mm from its own edge, on a table that is 1 m deep.
-fn beside_loot(house: &str, hero: &str, kind: &str) -> Position {
+fn beside_loot(house: &str, hero: &str, kind: &str) -> Draft {
     let top = format!("play_area = [[-9500, -100], [9500, -100], [9500, 900], [-9500, 900]];[house];{house}");
     bare_table(&top).token("down", 9000, 500).red(hero, 0, 0).loot(kind, 60, 0)
 }
 
 /// The hero has physical loot, and two actions.
-fn laden(position: Position) -> Bout {
+fn laden(position: Draft) -> TestGame {
     let mut bout = position.start();
     bout.correct(Some(LOOT), "Hero 1 is carrying it");
     bout
@@ -39,7 +39,7 @@ fn loot_is_out_of_play_unless_the_game_has_it() {
 #[test]
 fn a_die_makes_the_main_loot_data_on_1_to_3_and_physical_on_4_to_6() {
     let is_data =
-        |house, face| Bout::of(&beside_loot(house, "jedi", "main").setup()).roll(&[&[face]]).game.main_loot_is_data;
+        |house, face| TestGame::of(&beside_loot(house, "jedi", "main").setup()).roll(&[&[face]]).game.main_loot_is_data;
     assert!(is_data("", 3) && !is_data("", 4));
     assert!(is_data("loot_uses_d10 = true", 5) && !is_data("loot_uses_d10 = true", 6));
 }
@@ -60,8 +60,8 @@ fn download_successes_persist_for_each_player_and_the_second_collects() {
         .walk(2, 120, 0)
         .does(2, Deed::Download(LOOT))
         .succeed();
-    assert_eq!(bout.place_of(LOOT), Place::Table);
-    assert_eq!(bout.does(1, Deed::Download(LOOT)).succeed().place_of(LOOT), Place::With(id(1)));
+    assert_eq!(bout.place_of(LOOT), ChipLocation::Table);
+    assert_eq!(bout.does(1, Deed::Download(LOOT)).succeed().place_of(LOOT), ChipLocation::With(id(1)));
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn physical_loot_costs_one_attack_die_but_never_the_last_nor_a_defence_die() {
 #[test]
 fn an_enemy_or_an_unstunned_rival_within_an_inch_keeps_a_hero_from_loot() {
     let position = || beside_loot("", "jedi", "physical");
-    let can = |position: Position| position.start().can(1, Deed::PickUp(LOOT));
+    let can = |position: Draft| position.start().can(1, Deed::PickUp(LOOT));
     assert!(!can(position().enemy(51, 0, 61)) && can(position().enemy(51, 0, 62)));
     assert!(!can(position().blue("droid", 0, 61)) && can(position().blue("droid;stunned = true", 0, 61)));
     assert!(can(position().red("droid", 0, 61)));
@@ -112,11 +112,11 @@ fn an_enemy_or_an_unstunned_rival_within_an_inch_keeps_a_hero_from_loot() {
 fn a_stun_drops_loot_and_a_trap_does_not() {
     let shot =
         |house| laden(beside_loot(house, "jedi", "physical").enemy(51, 0, 200)).end_round().succeed().place_of(LOOT);
-    assert_eq!((shot(""), shot("stun_drops_loot = false")), (Place::Table, Place::With(id(1))));
+    assert_eq!((shot(""), shot("stun_drops_loot = false")), (ChipLocation::Table, ChipLocation::With(id(1))));
     let mut bout = laden(beside_loot("", "jedi", "physical"));
     bout.happen(&bout.game.amend(&Amendment::Place(bout.moved(100, 0, 200))));
     bout.walk(1, 0, 150).reveal(Face::X).does(1, Deed::Escape).succeed();
-    assert_eq!(bout.place_of(LOOT), Place::With(id(1)));
+    assert_eq!(bout.place_of(LOOT), ChipLocation::With(id(1)));
 }
 
 #[test]

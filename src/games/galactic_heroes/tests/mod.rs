@@ -15,7 +15,7 @@ use super::actions::{Action, Deed};
 use super::bot::HeroesBot;
 use super::facts::Fact;
 use super::reason::Reason;
-use super::state::{GalacticHeroes, Hero, Place, Turn, figure_at};
+use super::state::{ChipLocation, GalacticHeroes, Hero, WhoseTurn, figure_at};
 use crate::games::*;
 use crate::geometry::Spot;
 use crate::table::{Face, Piece, PieceId, PieceKind};
@@ -29,7 +29,7 @@ const TOKEN: PieceId = PieceId(101);
 
 /// A position being written. Heroes are numbered from 1 in the order given.
 #[derive(Default)]
-struct Position {
+struct Draft {
     top: String,
     squads: [String; 2],
     rest: String,
@@ -38,19 +38,19 @@ struct Position {
 
 /// A game in which chores are done at once, as asked.
 #[derive(Clone)]
-struct Bout {
+struct TestGame {
     game: GalacticHeroes,
     chores: Vec<Chore>,
     story: Vec<String>,
 }
 
 /// A face-down token far away keeps the game from ending.
-fn table(top: &str) -> Position {
+fn table(top: &str) -> Draft {
     bare_table(top).token("down", 9000, 9000)
 }
 
-fn bare_table(top: &str) -> Position {
-    Position { top: top.into(), ..Position::default() }
+fn bare_table(top: &str) -> Draft {
+    Draft { top: top.into(), ..Draft::default() }
 }
 
 fn id(figure: u32) -> PieceId {
@@ -62,7 +62,7 @@ fn assert_near(value: f64, wanted: f64) {
     assert!((value - wanted).abs() < 1e-6, "{value} is not {wanted}");
 }
 
-impl Position {
+impl Draft {
     /// `kind` is the type, and then any more lines of the entry after a semicolon.
     fn hero(mut self, seat: Seat, kind: &str, x: i32, y: i32) -> Self {
         self.heroes += 1;
@@ -123,9 +123,9 @@ impl Position {
     }
 
     /// Red is about to play.
-    fn start(self) -> Bout {
-        let mut bout = Bout::of(&self.setup());
-        while bout.game.turn == Turn::Opening {
+    fn start(self) -> TestGame {
+        let mut bout = TestGame::of(&self.setup());
+        while bout.game.turn == WhoseTurn::Opening {
             bout.input(Input::Verdict(0));
         }
         bout
@@ -142,7 +142,7 @@ impl GalacticHeroes {
     }
 }
 
-impl Bout {
+impl TestGame {
     fn of(setup: &Setup) -> Self {
         let game = GalacticHeroes::start(serde_json::from_value(setup.config.clone()).unwrap(), setup);
         Self { game, chores: Vec::new(), story: Vec::new() }
@@ -249,7 +249,7 @@ impl Bout {
         [RED, BLUE].map(|seat| self.game.score(seat))
     }
 
-    fn place_of(&self, chip: PieceId) -> Place {
+    fn place_of(&self, chip: PieceId) -> ChipLocation {
         self.game.chip(chip).unwrap().place
     }
 

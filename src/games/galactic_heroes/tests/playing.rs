@@ -3,7 +3,7 @@
 use super::*;
 use crate::table::{Table, Terrain};
 
-fn allow(bout: &mut Bout, action: Action) -> &mut Bout {
+fn allow(bout: &mut TestGame, action: Action) -> &mut TestGame {
     assert!(bout.game.check(&action).is_err());
     bout.happen(&bout.game.resolve(Input::Act(action)))
 }
@@ -37,8 +37,8 @@ fn a_move_that_is_too_long_can_be_allowed_and_uses_the_heros_actions() {
 fn allowing_the_next_players_move_passes_the_turn_once_this_player_has_acted() {
     let mut bout = table("").red("jedi", 0, 0).blue("sith", 0, 300).start();
     let early = Action::Move(bout.moved(2, 100, 300));
-    assert_eq!(allow(&mut bout.clone(), early.clone()).game.turn, Turn::Player(RED));
-    assert_eq!(allow(bout.walk(1, 100, 0), early).game.turn, Turn::Player(BLUE));
+    assert_eq!(allow(&mut bout.clone(), early.clone()).game.turn, WhoseTurn::Player(RED));
+    assert_eq!(allow(bout.walk(1, 100, 0), early).game.turn, WhoseTurn::Player(BLUE));
     assert_eq!(bout.hero(2).actions, 1);
 }
 
@@ -77,7 +77,7 @@ fn any_state_can_be_corrected_by_hand() {
 fn a_hero_that_was_not_on_the_table_is_asked_for_on_its_first_turn() {
     let mut setup = table("").red("jedi", 0, 0).red("droid", 100, 0).setup();
     setup.pieces.remove(1);
-    assert_eq!(Bout::of(&setup).succeed().chores[0].text, "Put Hero 2 in the ring.");
+    assert_eq!(TestGame::of(&setup).succeed().chores[0].text, "Put Hero 2 in the ring.");
 }
 
 #[test]

@@ -7,7 +7,7 @@ const SABOTAGE: &str = "with = [\"sabotage\"]";
 const PRISONER: u32 = 80;
 
 /// Red's hero has spent one action turning up an X.
-fn found(top: &str, kind: &str) -> Bout {
+fn found(top: &str, kind: &str) -> TestGame {
     let mut bout = table(top).red(kind, 0, 0).token("down", 200, 0).token("down", 100, 50).start();
     bout.walk(1, 150, 0).reveal(Face::X);
     bout
@@ -64,7 +64,7 @@ fn a_kept_prisoner_stalls_the_game_until_the_quiet_rounds_end_it_without_the_bon
 
 #[test]
 fn prison_break_squads_have_four_points() {
-    let game = Bout::of(&laid("prison-break", &[], 6).setup).game;
+    let game = TestGame::of(&laid("prison-break", &[], 6).setup).game;
     assert!((0..6).all(|seat| game.config.points_of(seat) == 4));
 }
 
@@ -79,7 +79,7 @@ fn a_detonator_traps_nobody_and_any_6_disarms_it_in_spite_of_1s() {
 fn disarming_needs_touch_and_without_a_6_or_a_1_does_nothing() {
     let mut bout = table(SABOTAGE).red("trooper", 0, 0).red("trooper", 200, 0).token("X", 60, 0).start();
     assert_eq!(bout.why_not(2, Deed::Disarm(TOKEN)), Some(Reason::NotNextTo { hero: id(2), target: TOKEN }));
-    assert_eq!(bout.does(1, Deed::Disarm(TOKEN)).roll(&[&[2, 5]]).place_of(TOKEN), Place::Table);
+    assert_eq!(bout.does(1, Deed::Disarm(TOKEN)).roll(&[&[2, 5]]).place_of(TOKEN), ChipLocation::Table);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn with_both_scenarios_the_xs_take_turns_to_be_prisoners_and_detonators() {
 
 #[test]
 fn in_a_breakout_heroes_enter_at_the_centre_on_their_first_turn_only() {
-    let mut bout = Bout::of(&laid("breakout", &["sabotage"], 2).setup);
+    let mut bout = TestGame::of(&laid("breakout", &["sabotage"], 2).setup);
     let centre = bout.succeed().game.centre();
     assert!(bout.game.heroes().all(|hero| hero.seat == Some(RED) && hero.piece.at.distance_to(centre) < 100.0));
     assert_eq!(bout.chores.len(), 3);

@@ -24,7 +24,7 @@ fn flooded(setup: &mut Setup, outline: Polygon) {
 
 /// Follows the first enemy's advice, and gives its stops if it comes to attack.
 fn chase(setup: &Setup) -> Option<Vec<Spot>> {
-    let mut game = Bout::of(setup).game;
+    let mut game = TestGame::of(setup).game;
     let mut stops = Vec::new();
     while stops.len() < 40 {
         let plan = game.enemy_plan(&game.enemies[0]);
@@ -43,7 +43,7 @@ fn chase(setup: &Setup) -> Option<Vec<Spot>> {
 }
 
 #[track_caller]
-fn moves_to_attack(position: Position) -> usize {
+fn moves_to_attack(position: Draft) -> usize {
     chase(&position.setup()).expect("it stopped").len()
 }
 
@@ -101,7 +101,7 @@ fn an_enemy_with_no_way_comes_to_the_shore_and_stays_there() {
 
 #[test]
 fn an_enemy_goes_round_for_the_nearest_hero_unless_another_would_come_nearer_on_the_way() {
-    let target = |position: Position| position.enemy(51, 382, 400).advice().enemies[0].target;
+    let target = |position: Draft| position.enemy(51, 382, 400).advice().enemies[0].target;
     let long = "play_area = [[-600, 0], [1200, 0], [1200, 800], [-600, 800]]";
     let heroes = || bare_table(long).red("trooper", 900, 400).red("trooper", -250, 400);
     assert_eq!(target(heroes().with(&pool(400, 120, 660, 680))), Some(id(1)));
@@ -162,7 +162,7 @@ fn an_enemy_gets_round_the_most_scenery_that_a_table_may_have() {
 }
 
 /// Plays the hints, and gives how many rounds pass before one that is not a move or the end of a turn.
-fn rounds_to_a_deed(mut bout: Bout) -> u32 {
+fn rounds_to_a_deed(mut bout: TestGame) -> u32 {
     loop {
         let Some(plan) = bout.game.plan(Strength::Best, &mut Generator::seeded(0)) else {
             assert!(bout.game.outcome.is_none(), "the game ran out");

@@ -20,7 +20,7 @@ fn play_through(seed: u64) {
     let Layout { setup, secrets } = any_house(setup, &mut generator).lay_out(&mut generator).unwrap();
     let players: Vec<_> =
         (0..seats).map(|_| *generator.pick(&[Strength::Random, Strength::Fair, Strength::Best]).unwrap()).collect();
-    let mut game = Bout::of(&setup).game;
+    let mut game = TestGame::of(&setup).game;
     let chips = game.chips.len();
     for _ in 0..50_000 {
         let input = match game.awaiting() {
@@ -37,7 +37,7 @@ fn play_through(seed: u64) {
                 let won: i32 = game
                     .chips
                     .iter()
-                    .filter(|chip| matches!(chip.place, Place::Won(_)))
+                    .filter(|chip| matches!(chip.place, ChipLocation::Won(_)))
                     .map(|chip| game.worth(chip))
                     .sum();
                 return assert_eq!(
@@ -53,10 +53,10 @@ fn play_through(seed: u64) {
         assert_eq!(game.chips.len(), chips, "seed {seed}");
         for chip in &game.chips {
             let is_accounted_for = match chip.place {
-                Place::With(holder) => game.piece(holder).is_some(),
-                Place::Hoard => chip.is(Face::B) && game.unseen(Face::B) + game.steps.len() > 0,
-                Place::Lost => chip.is(Face::X) || game.config.house.last_boss_escapes,
-                Place::Table | Place::Won(_) => true,
+                ChipLocation::With(holder) => game.piece(holder).is_some(),
+                ChipLocation::Hoard => chip.is(Face::B) && game.unseen(Face::B) + game.pending.len() > 0,
+                ChipLocation::Lost => chip.is(Face::X) || game.config.house.last_boss_escapes,
+                ChipLocation::Table | ChipLocation::Won(_) => true,
             };
             assert!(is_accounted_for, "seed {seed}: {chip:?}");
         }

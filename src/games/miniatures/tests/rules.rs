@@ -130,7 +130,7 @@ fn nearest_counts_only_visible_enemies_and_goes_round_walls() {
     let game = map(&["......", "......", "....o."], "walls = ['A2:B2 north', 'B3 east']", &["A A1", "a E1", "b A3"]);
     assert_eq!((game.shot("A", "b"), game.shot("A", "a").is_ok()), (Err(Ban::Unseen), true));
     let round = map(&["...", "%%%", "..."], "walls = ['A1:B1 north']", &["A A1", "a A3"]);
-    assert_eq!(round.scene().range(0, round.stance(1).unwrap()), 6);
+    assert_eq!(round.situation().range(0, round.stance(1).unwrap()), 6);
 }
 
 #[test]
@@ -247,7 +247,7 @@ fn a_large_figure_squeezes_through_but_cannot_stop_where_it_does_not_fit() {
 fn a_large_figure_pays_the_worst_terrain_and_measures_from_its_nearest_square() {
     let game = map(&["..%....", "......."], "", &["A A1 large=yes", "a G2"]);
     assert_eq!(["B1", "C1"].map(|to| game.cost("A", to)), [Some(2), Some(3)]);
-    assert_eq!(game.scene().range(0, game.stance(1).unwrap()), 5);
+    assert_eq!(game.situation().range(0, game.stance(1).unwrap()), 5);
     assert!(hall("", &["A A1 large=yes melee=yes", "a C3"]).shot("A", "a").is_ok());
 }
 
@@ -307,7 +307,7 @@ fn the_overlay_shows_sight_lines_with_chances_and_the_moves_that_provoke() {
 #[test]
 fn the_computer_finishes_the_wounded_and_hides_after_shooting() {
     let mut game = hall("walls = ['A2:C2 north']", &["A A1", "a N1", "b T2 hit_points=10"]);
-    let plan = |game: &super::Trial<_>| game.plan(Strength::Best, &mut Generator::seeded(0)).unwrap();
+    let plan = |game: &super::TestGame<_>| game.plan(Strength::Best, &mut Generator::seeded(0)).unwrap();
     assert_eq!(plan(&game).why, "A will shoot b, with a 55% chance to defeat it.");
     game.attack("A", "b").unwrap().roll(&[&[2]]);
     let hide = plan(&game);

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::super::sight::{Obstacles, Patch};
+use super::super::sight::{CellBlock, Obstacles};
 use super::{hall, map};
 use crate::games::Generator;
 use crate::games::skirmish::Map;
@@ -24,7 +24,7 @@ fn cover(rows: &[&str], walls: &str) -> Option<bool> {
         &Vec::from_iter(figures.iter().map(String::as_str)),
     );
     let stance = |name| game.stance(game.id(name)).unwrap();
-    game.scene().aim(stance("A"), stance("a")).ok().map(|shot| shot.cover)
+    game.situation().aim(stance("A"), stance("a")).ok().map(|shot| shot.cover)
 }
 
 #[test]
@@ -85,10 +85,10 @@ fn a_large_figure_sees_from_any_square_and_is_covered_in_any() {
 type Point = (f64, f64);
 
 /// Whether a line reaches strictly inside a square, or strictly across a wall.
-fn meets(from: Point, to: Point, patch: &Patch) -> bool {
+fn meets(from: Point, to: Point, block: &CellBlock) -> bool {
     let mut enters = 1e-9_f64;
     let mut leaves = 1.0_f64;
-    for (from, to, low, high) in [(from.0, to.0, patch.low.0, patch.high.0), (from.1, to.1, patch.low.1, patch.high.1)]
+    for (from, to, low, high) in [(from.0, to.0, block.low.0, block.high.0), (from.1, to.1, block.low.1, block.high.1)]
     {
         let [a, b] = [low, high].map(|edge| (f64::from(edge) - from) / (to - from));
         enters = enters.max(a.min(b));
@@ -98,11 +98,11 @@ fn meets(from: Point, to: Point, patch: &Patch) -> bool {
 }
 
 /// Many places just inside a square's sides, none on a line through two corners of the grid.
-fn rim(patch: Patch, count: u32) -> Vec<Point> {
+fn rim(block: CellBlock, count: u32) -> Vec<Point> {
     let along = (0..=count)
         .map(|step| (1e-4 * 2_f64.sqrt() + f64::from(step) / f64::from(count) * 0.9997, 1e-5 * 3_f64.sqrt()));
     let sides = along.flat_map(|(t, inset)| [(t, inset), (t, 1.0 - inset), (inset, t), (1.0 - inset, t)]);
-    sides.map(|(x, y)| (f64::from(patch.low.0) + x, f64::from(patch.low.1) + y)).collect()
+    sides.map(|(x, y)| (f64::from(block.low.0) + x, f64::from(block.low.1) + y)).collect()
 }
 
 #[test]
@@ -122,11 +122,11 @@ fn sight_and_cover_agree_with_trying_thousands_of_lines() {
         let mut free = Vec::from_iter((0..63).filter(|cell| map.has_footing(*cell)));
         for _ in 0..12 {
             generator.shuffle(&mut free);
-            let [a, b, other] = [0, 1, 2].map(|index| Patch::of(&map, free[index], false));
+            let [a, b, other] = [0, 1, 2].map(|index| CellBlock::of(&map, free[index], false));
             let eyes = rim(a, 16);
             let parts = rim(b, 16);
             let is_clear =
-                |from: Point, to: Point, obstacles: &[Patch]| !obstacles.iter().any(|patch| meets(from, to, patch));
+                |from: Point, to: Point, obstacles: &[CellBlock]| !obstacles.iter().any(|block| meets(from, to, block));
             let seen = eyes.iter().any(|eye| parts.iter().any(|part| is_clear(*eye, *part, &obstacles.walls)));
             assert_eq!(
                 (obstacles.in_sight(a, b), obstacles.in_sight(b, a)),
@@ -135,7 +135,7 @@ fn sight_and_cover_agree_with_trying_thousands_of_lines() {
                 map.board().to_toml()
             );
 
-            let is_far = |low: &&Patch| (low.low.0 - a.low.0).abs().max((low.low.1 - a.low.1).abs()) > 1;
+            let is_far = |low: &&CellBlock| (low.low.0 - a.low.0).abs().max((low.low.1 - a.low.1).abs()) > 1;
             let all: Vec<_> = obstacles
                 .walls
                 .iter()

@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use crate::games::heroscape::Heroscape;
 use crate::games::miniatures::Miniatures;
-use crate::games::skirmish::tests::{Action, Fact, Trial};
+use crate::games::skirmish::tests::{Action, Fact, TestGame};
 use crate::games::skirmish::{Skirmish, SkirmishBot, Stance, VariantRules};
 use crate::games::{Bot, GameRules, Generator, Input, Strength};
 
 const BEAST: &str = "cost=20 hit_points=60 defense=14 attack=8 damage=20 melee=true";
 const BRAWLER: &str = "attack_dice=3 defense_dice=3 weapon=melee";
 
-fn squares(terrain: &str, more: &str, figures: &[&str]) -> Trial<Miniatures> {
-    Trial::new(BEAST, &format!("grid = 'squares'\nterrain = '''\n{terrain}'''\n{more}"), figures)
+fn squares(terrain: &str, more: &str, figures: &[&str]) -> TestGame<Miniatures> {
+    TestGame::new(BEAST, &format!("grid = 'squares'\nterrain = '''\n{terrain}'''\n{more}"), figures)
 }
 
-fn hexes(terrain: &str, levels: &str, more: &str, figures: &[&str]) -> Trial<Heroscape> {
+fn hexes(terrain: &str, levels: &str, more: &str, figures: &[&str]) -> TestGame<Heroscape> {
     let board = format!("grid = 'hexes'\nterrain = '''\n{terrain}'''\nlevels = '''\n{levels}'''\n{more}");
-    Trial::new(BRAWLER, &board, figures)
+    TestGame::new(BRAWLER, &board, figures)
 }
 
 /// The game at the start of the first figure's turn, with it in a cell and the doors as they would then be.
@@ -48,7 +48,7 @@ fn walk<V: VariantRules>(game: &Skirmish<V>, strength: Strength) -> Option<Vec<u
 }
 
 #[track_caller]
-fn turns_to_attack<V: VariantRules>(game: &Trial<V>) -> usize {
+fn turns_to_attack<V: VariantRules>(game: &TestGame<V>) -> usize {
     let turns = [Strength::Fair, Strength::Best].map(|strength| walk(game, strength).expect("it never attacks").len());
     turns[0].max(turns[1])
 }
@@ -60,11 +60,11 @@ fn could_ever_attack<V: VariantRules>(game: &Skirmish<V>) -> bool {
     while let Some(cell) = queue.pop() {
         let game = with_figure_at(game, cell);
         let from = Stance { unit: 0, cell };
-        let scene = game.scene();
-        if !scene.strikes_from(from).is_empty() {
+        let situation = game.situation();
+        if !situation.strikes_from(from).is_empty() {
             return true;
         }
-        queue.extend(scene.routes(from).all.iter().map(|route| route.to).filter(|to| seen.insert(*to)));
+        queue.extend(situation.routes(from).all.iter().map(|route| route.to).filter(|to| seen.insert(*to)));
     }
     false
 }
@@ -158,7 +158,7 @@ fn sides(generator: &mut Generator, count: usize, directions: &[&str]) -> Vec<St
 }
 
 /// Gives how many of the games had a way.
-fn assert_ways_are_found<V: VariantRules>(games: impl Iterator<Item = Trial<V>>) -> usize {
+fn assert_ways_are_found<V: VariantRules>(games: impl Iterator<Item = TestGame<V>>) -> usize {
     let with_a_way = games.filter(|game| could_ever_attack(game));
     let checked = with_a_way.inspect(|game| {
         for strength in [Strength::Fair, Strength::Best] {

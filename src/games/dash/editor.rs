@@ -10,9 +10,9 @@ use crate::geometry::board::{Board, Brush, CellId, Paint};
 
 const OWN_CARDS: &str = "own-cards";
 
-pub struct DashWorkshop;
+pub struct DashEditor;
 
-impl Workshop for DashWorkshop {
+impl Workshop for DashEditor {
     fn rules(&self) -> &'static str {
         NAME
     }

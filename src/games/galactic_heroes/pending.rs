@@ -9,7 +9,7 @@ use crate::table::{Piece, PieceId};
 /// Something to settle before the turn goes on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Step {
+pub enum Pending {
     /// These seats roll to go first.
     Opening(Vec<Seat>),
     /// A die says what the centre loot is.
@@ -25,7 +25,7 @@ pub enum Step {
     /// A figure is put on the token that was turned over.
     Bring {
         token: PieceId,
-        arrival: Arrival,
+        arrival: Newcomer,
     },
     Put {
         piece: Piece,
@@ -54,7 +54,7 @@ pub enum Step {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Arrival {
+pub enum Newcomer {
     Enemy,
     Boss,
     Prisoner,

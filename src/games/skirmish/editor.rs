@@ -14,13 +14,13 @@ use super::unit::Unit;
 use super::variant::Variant;
 
 /// A skirmish game's boards and cards.
-pub struct Armoury<V>(PhantomData<fn() -> V>);
+pub struct SkirmishEditor<V>(PhantomData<fn() -> V>);
 
-impl<V: Variant> Armoury<V> {
+impl<V: Variant> SkirmishEditor<V> {
     pub const NEW: Self = Self(PhantomData);
 }
 
-impl<V: Variant> Workshop for Armoury<V> {
+impl<V: Variant> Workshop for SkirmishEditor<V> {
     fn rules(&self) -> &'static str {
         V::NAME
     }

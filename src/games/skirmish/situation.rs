@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::state::{Skirmish, Turn};
+use super::state::{Activation, Skirmish};
 use super::unit::{Stance, UnitId};
 use super::variant::Variant;
 use crate::geometry::board::CellId;
@@ -12,13 +12,13 @@ pub const SPEED: u16 = 6;
 /// What a Force point adds to a move.
 pub const FORCE_STEPS: u16 = 2;
 
-pub struct Scene<'a, V: Variant> {
+pub struct Situation<'a, V: Variant> {
     game: &'a Skirmish<V>,
     occupants: Vec<Option<u8>>,
     ranges: Vec<OnceCell<Vec<u16>>>,
 }
 
-impl<V: Variant> std::ops::Deref for Scene<'_, V> {
+impl<V: Variant> std::ops::Deref for Situation<'_, V> {
     type Target = Skirmish<V>;
 
     fn deref(&self) -> &Skirmish<V> {
@@ -27,23 +27,23 @@ impl<V: Variant> std::ops::Deref for Scene<'_, V> {
 }
 
 impl<V: Variant> Skirmish<V> {
-    pub fn scene(&self) -> Scene<'_, V> {
+    pub fn situation(&self) -> Situation<'_, V> {
         let mut occupants = vec![None; self.map().count()];
         for stance in self.standing() {
             for cell in self.cells(stance) {
                 occupants[cell] = Some(stance.unit as u8);
             }
         }
-        Scene { game: self, occupants, ranges: vec![OnceCell::new(); self.status.len()] }
+        Situation { game: self, occupants, ranges: vec![OnceCell::new(); self.status.len()] }
     }
 
     /// The figure's turn so far, or the one that it would begin.
-    pub fn turn_of(&self, unit: UnitId) -> Turn {
-        self.turn.clone().filter(|turn| turn.unit == unit).unwrap_or(Turn::of(unit))
+    pub fn turn_of(&self, unit: UnitId) -> Activation {
+        self.turn.clone().filter(|turn| turn.unit == unit).unwrap_or(Activation::of(unit))
     }
 }
 
-impl<V: Variant> Scene<'_, V> {
+impl<V: Variant> Situation<'_, V> {
     pub fn occupant(&self, cell: CellId) -> Option<UnitId> {
         self.occupants[cell].map(usize::from)
     }
