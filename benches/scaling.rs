@@ -13,14 +13,15 @@ use cpu_time::ProcessTime;
 use opencv::core::{Mat, Size};
 use opencv::imgproc;
 use peak_alloc::PeakAlloc;
-use tablesight::filming::Filmed;
-use tablesight::games::{Generator, Purpose, Simulation, Strength, heroscape, registry};
-use tablesight::kit::{Kit, Label, Part};
-use tablesight::recording::{Recording, Timeline};
-use tablesight::referee::Entry;
-use tablesight::referee::{Line, Record};
-use tablesight::source::{Frame, Picture, read_picture};
-use tablesight::vision::{Eye, EyeSettings};
+
+use tablesight_camera::read_picture;
+use tablesight_frame::{Frame, Picture};
+use tablesight_games::{Generator, Purpose, Simulation, Strength, heroscape, registry};
+use tablesight_kit::{Kit, Label, Part};
+use tablesight_referee::{Entry, Line, Record};
+use tablesight_runtime::filming::Filmed;
+use tablesight_runtime::recording::{Recording, Timeline};
+use tablesight_vision::{Eye, EyeSettings};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;

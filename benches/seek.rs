@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use tablesight::games::{Generator, Strength, registry};
-use tablesight::recording::{Footage, Recorder, Recording, Shows, Timeline};
-use tablesight::referee::{Command, Start};
-use tablesight::runner::{Runner, TableConfig};
-use tablesight::source::Frame;
-use tablesight::source::virtual_table::{Film, Layout};
+
+use tablesight_frame::Frame;
+use tablesight_games::{Generator, Strength, registry};
+use tablesight_referee::{Command, Start};
+use tablesight_runtime::recording::{Recorder, Recording, Shows, Timeline};
+use tablesight_runtime::runner::{Runner, TableConfig};
+use tablesight_sim::{Film, Layout};
 
 const HOUR_S: u32 = 3600;
 const SEEKS: usize = 200;
@@ -41,7 +42,7 @@ fn main() -> Result<()> {
 
     let began = Instant::now();
     let recording = Recording::open(&path)?;
-    let (mut footage, lines) = (Footage::of(&recording)?.expect("footage was kept"), recording.lines.len());
+    let (mut footage, lines) = (recording.footage()?.expect("footage was kept"), recording.lines.len());
     let timeline = Timeline::of(recording)?;
     let opening = began.elapsed();
     let (mut logs, mut wholes) = (Vec::new(), Vec::new());

@@ -12,14 +12,16 @@ use anyhow::{Result, bail, ensure};
 use opencv::core::Vector;
 use opencv::imgcodecs;
 use serde_json::Value;
-use tablesight::filming::{FRAMES_PER_SECOND, Filmed};
-use tablesight::games::{Generator, Purpose, Setup, Simulation, Strength, registry};
-use tablesight::playback::Rerun;
-use tablesight::recording::Recording;
-use tablesight::referee::{Entry, Line, Summary, gap_mm};
-use tablesight::runner::{Event, Runner, TableConfig};
-use tablesight::source::virtual_table::{Film, Gesture, Look};
-use tablesight::source::{CameraChoice, Frame, Frames, LiveFeed, Picture, Source};
+
+use tablesight_camera::{CameraChoice, Frames, LiveFeed, Source};
+use tablesight_frame::{Frame, Picture};
+use tablesight_games::{Generator, Purpose, Setup, Simulation, Strength, registry};
+use tablesight_referee::{Entry, Line, Summary, gap_mm};
+use tablesight_runtime::filming::{FRAMES_PER_SECOND, Filmed};
+use tablesight_runtime::playback::Rerun;
+use tablesight_runtime::recording::Recording;
+use tablesight_runtime::runner::{Event, Runner, TableConfig};
+use tablesight_sim::{Film, Gesture, Look};
 
 /// People think before each step. Real ones take longer still.
 const THINKING_S: f64 = 7.0;

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use cpu_time::ThreadTime;
-use tablesight::games::{Generator, Simulation, Strength, registry};
+
+use tablesight_games::{Generator, Simulation, Strength, registry};
 
 const GAMES: u64 = 10;
 

@@ -13,11 +13,14 @@ use anyhow::{Context, Result};
 use cpu_time::{ProcessTime, ThreadTime};
 use opencv::core::{Mat, Size};
 use opencv::imgproc;
-use tablesight::geometry::Pixel;
-use tablesight::kit::tags::Printed;
-use tablesight::source::{Frame, Picture, VideoReader};
-use tablesight::table::{Face, PieceId, PieceKind};
-use tablesight::vision::{Detection, Detector, Eye, EyeSettings, Sight};
+
+use tablesight_camera::VideoReader;
+use tablesight_core::geometry::Pixel;
+use tablesight_core::observation::Sight;
+use tablesight_core::table::{Face, PieceId, PieceKind};
+use tablesight_core::tags::Printed;
+use tablesight_frame::{Frame, Picture};
+use tablesight_vision::{Detection, Detector, Eye, EyeSettings};
 
 /// Recall is counted once the eye's table has stood unchanged this long, so that a carried piece counts for nobody.
 const AT_REST_S: f64 = 0.5;

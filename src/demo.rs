@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::recording::Recording;
-use crate::source::Source;
+use tablesight_camera::Source;
+use tablesight_runtime::recording::Recording;
 
 const NAME: &str = "the demo";
 

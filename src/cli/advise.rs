@@ -4,9 +4,10 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 
+use tablesight_games::Purpose;
+use tablesight_runtime::{game_files, report};
+
 use super::table_flags::{RangeFlags, saved_settings};
-use crate::games::Purpose;
-use crate::{game_files, report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let setup = game_files::open(&args.game, &args.with, Purpose::Advise)?;
-    let is_built_in = crate::games::registry::find_built_in(&args.game).is_some();
+    let is_built_in = tablesight_games::registry::find_built_in(&args.game).is_some();
     ensure!(!is_built_in, "{} has no position. Give a game file that places its figures with at = [x, y]", args.game);
     let settings = saved_settings()?;
     let setup = args.ranges.with_stick(setup, &settings);

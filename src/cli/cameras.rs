@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use crate::source::{self, CameraInfo};
+use tablesight_camera::CameraInfo;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,7 +14,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let cameras = super::block_on(source::list_cameras())?;
+    let cameras = super::block_on(tablesight_camera::list_cameras())?;
     let out = &mut io::stdout().lock();
     if args.json {
         writeln!(out, "{}", serde_json::json!({ "cameras": cameras }))?;
@@ -55,7 +55,7 @@ pub struct CaptureArgs {
 
 pub fn capture(args: CaptureArgs) -> Result<()> {
     match &args.wanted {
-        Some(wanted) => source::serve_camera(wanted),
-        None => Ok(writeln!(io::stdout(), "{}", serde_json::json!(source::describe_cameras()))?),
+        Some(wanted) => tablesight_camera::serve_camera(wanted),
+        None => Ok(writeln!(io::stdout(), "{}", serde_json::json!(tablesight_camera::describe_cameras()))?),
     }
 }

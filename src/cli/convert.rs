@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use serde_json::json;
 
-use crate::game_files;
-use crate::games::cards::Card;
-use crate::games::heroscape::{FORM, House, Stats};
+use tablesight_games::cards::Card;
+use tablesight_games::heroscape::{FORM, House, Stats};
+use tablesight_runtime::game_files;
 
 #[derive(clap::Args)]
 pub struct Args {

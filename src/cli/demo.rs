@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use tablesight_camera::Options;
+use tablesight_frame::Frame;
+use tablesight_games::registry;
+use tablesight_output::{Kind, write_picture};
+use tablesight_overlay::Overlay;
+use tablesight_referee::{History, View};
+use tablesight_runtime::export::Annotator;
+use tablesight_runtime::playback;
+use tablesight_runtime::runner::{Event, Runner, TableConfig};
+use tablesight_vision::LOOKS_PER_SECOND;
+
 use super::play::launch;
 use super::writing::{Force, Printer};
-use crate::app::{self, NoWindow, Opening};
 use crate::demo;
-use crate::export::Annotator;
-use crate::games::registry;
-use crate::output::{Kind, write_picture};
-use crate::overlay::Overlay;
-use crate::playback;
-use crate::referee::{History, View};
-use crate::runner::{Event, Runner, TableConfig};
-use crate::source::{Frame, Options};
-use crate::vision::LOOKS_PER_SECOND;
+use crate::window::{self, NoWindow, Opening};
 
 const USUAL_PICTURE: &str = "tablesight-demo.jpg";
 
@@ -32,7 +34,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let mut printer = Printer::default();
     if args.overlay.is_none() {
-        let Err(error) = app::run(launch(Opening::Demo, registry::no_game())) else { return Ok(()) };
+        let Err(error) = window::run(launch(Opening::Demo, registry::no_game())) else { return Ok(()) };
         printer.print(&format!("The demo plays here in words, as {}.\n", error.downcast::<NoWindow>()?))?;
     }
     let picture = args.overlay.as_deref().unwrap_or(USUAL_PICTURE.as_ref());

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use crate::geometry::Pixel;
-use crate::source::{Source, read_picture};
-use crate::vision::{Detection, detect_tags};
+use tablesight_camera::{Source, read_picture};
+use tablesight_core::geometry::Pixel;
+use tablesight_vision::{Detection, detect_tags};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::game_files;
-use crate::games::{Purpose, Setup, registry};
+use tablesight_games::{Purpose, Setup, registry};
+use tablesight_runtime::game_files;
 
 #[derive(clap::Args, Default)]
 pub struct GameFlags {

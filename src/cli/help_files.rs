@@ -8,8 +8,9 @@ use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
+use tablesight_output::{Kind, write_whole};
+
 use super::writing::Force;
-use crate::output::{Kind, write_whole};
 
 #[derive(clap::Args)]
 pub struct CompletionsArgs {

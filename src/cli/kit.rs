@@ -8,15 +8,16 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
+use tablesight_core::tags::scale::KitScale;
+use tablesight_core::text::counted;
+use tablesight_games::{Purpose, registry};
+use tablesight_kit::fit::{Fit, LARGEST_SCALE, LEAST_PIXELS_PER_CELL, Resolution, SMALLEST_SCALE, TableSize};
+use tablesight_kit::{Kit, Label, Paper, Part};
+use tablesight_output::{Kind, write_whole};
+use tablesight_runtime::game_files;
+use tablesight_runtime::game_kit::kit_for;
+
 use super::writing::Force;
-use crate::game_files;
-use crate::game_kit::kit_for;
-use crate::games::{Purpose, registry};
-use crate::kit::fit::{Fit, LARGEST_SCALE, LEAST_PIXELS_PER_CELL, Resolution, SMALLEST_SCALE, TableSize};
-use crate::kit::scale::KitScale;
-use crate::kit::{Kit, Label, Paper, Part};
-use crate::output::{Kind, write_whole};
-use crate::text::counted;
 
 const PAPERS: [(&str, Paper); 2] = [("a4", Paper::A4), ("letter", Paper::Letter)];
 const PARTS: [(&str, Part); 9] = [

@@ -7,13 +7,14 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use tablesight_camera::lenses::{self, Calibration, Chessboard, LensFile, Offered, Views};
+use tablesight_camera::{Arrival, Frames, Options, Source};
+use tablesight_core::geometry::{Lens, LensModel};
+use tablesight_output::{Kind, write_whole};
+use tablesight_runtime::settings::Store;
+
 use super::table_flags::{save_settings, saved_preferences};
 use super::writing::Force;
-use crate::geometry::{Lens, LensModel};
-use crate::lenses::{self, Calibration, Chessboard, LensFile, Offered, Views};
-use crate::output::{Kind, write_whole};
-use crate::settings::Store;
-use crate::source::{self, Arrival, Frames, Options, Source};
 
 /// A board held in the hand gives nothing new faster than this.
 const LOOKS_PER_SECOND: f64 = 3.0;
@@ -97,7 +98,7 @@ async fn calibrate(args: &CalibrateArgs) -> Result<String> {
 
     let options =
         Options { per_second: Some(LOOKS_PER_SECOND), locks: saved_preferences().locks(), ..Options::default() };
-    let mut frames = source::open(source, options).await?;
+    let mut frames = tablesight_camera::open(source, options).await?;
     let views = collect(&mut frames, args.chessboard).await?;
     let camera = frames.camera();
     drop(frames);
@@ -226,7 +227,7 @@ fn list() -> Result<String> {
 async fn adopt(file: &Path, camera: &Source) -> Result<String> {
     ensure!(camera.is_live(), "{camera} is not a camera. For a file, give --lens to `tablesight measure`");
     let file = lenses::load(file)?;
-    let mut frames = source::open(camera, Options::default()).await?;
+    let mut frames = tablesight_camera::open(camera, Options::default()).await?;
     match (frames.next().await.transpose()?, frames.camera()) {
         (Some(Arrival::Frame(frame)), Some(name)) => save(&name, file.fit(frame.picture.size())?),
         _ => bail!("{camera} gave no picture. Try again"),

@@ -5,21 +5,22 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use tablesight_camera::{Options, Source};
+use tablesight_core::geometry::Units;
+use tablesight_core::observation::Notice;
+use tablesight_frame::Frame;
+use tablesight_games::Setup;
+use tablesight_output::{Kind, is_picture_name};
+use tablesight_referee::Survey;
+use tablesight_runtime::export::OverlayFile;
+use tablesight_runtime::runner::{Event, Runner, TableConfig};
+use tablesight_runtime::settings::EyeConfig;
+use tablesight_runtime::{game_files, report};
+use tablesight_vision::LOOKS_PER_SECOND;
+
 use super::game_flags::GameFlags;
 use super::table_flags::{PictureFlags, RangeFlags, save_settings, saved_settings};
 use super::writing::{Force, Printer};
-use crate::export::OverlayFile;
-use crate::game_files;
-use crate::games::Setup;
-use crate::geometry::Units;
-use crate::observation::Notice;
-use crate::output::{Kind, is_picture_name};
-use crate::referee::Survey;
-use crate::report;
-use crate::runner::{Event, Runner, TableConfig};
-use crate::settings::EyeConfig;
-use crate::source::{Frame, Options, Source};
-use crate::vision::LOOKS_PER_SECOND;
 
 /// How long `--once` waits for a live camera to show the corner cards.
 const PATIENCE_S: f64 = 8.0;

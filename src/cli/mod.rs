@@ -94,14 +94,14 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if reader_left(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("tablesight: {}", crate::text::printable(&format!("{error:#}")));
+            eprintln!("tablesight: {}", tablesight_core::text::printable(&format!("{error:#}")));
             ExitCode::FAILURE
         }
     }
 }
 
 fn run(cli: Cli) -> Result<()> {
-    crate::output::signals::watch()?;
+    tablesight_output::signals::watch()?;
     match cli.command {
         None => play::run(play::Args::default()),
         Some(Command::Play(args)) => play::run(args),
@@ -130,7 +130,7 @@ fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
 
 /// Completes when a signal ends the filming of a camera. A file ends by itself, and a signal abandons it.
 async fn stop_requested(live: bool) {
-    if live { crate::output::signals::stop_requested().await } else { std::future::pending().await }
+    if live { tablesight_output::signals::stop_requested().await } else { std::future::pending().await }
 }
 
 /// Piping into `head` is no failure.

@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::games::{OddsQuery, Reroller, registry};
+use tablesight_games::{OddsQuery, Reroller, registry};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Command, Parser};
 
-use crate::source::{Address, Source};
+use tablesight_camera::{Address, Source};
 
 /// Each address as it was typed, by what is left of it.
 type Typed = HashMap<OsString, OsString>;

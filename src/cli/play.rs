@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
+use tablesight_camera::Source;
+use tablesight_games::Setup;
+use tablesight_runtime::recording::Library;
+use tablesight_runtime::settings::Store;
+
 use super::game_flags::GameFlags;
-use crate::app::{self, Launch, NoWindow, Opening};
-use crate::games::Setup;
-use crate::recording::Library;
-use crate::settings::Store;
-use crate::source::Source;
+use crate::window::{self, Launch, NoWindow, Opening};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -30,7 +31,7 @@ pub fn run(args: Args) -> Result<()> {
         (camera, Some(game)) => Opening::NewGame { game, with: args.game.with, camera },
         (camera, None) => camera.map_or(Opening::Usual, Opening::Table),
     };
-    app::run(launch(opening, game)).map_err(|error| match error.downcast_ref::<NoWindow>() {
+    window::run(launch(opening, game)).map_err(|error| match error.downcast_ref::<NoWindow>() {
         Some(cause) => anyhow!("{cause}. Run it from a desktop, or use `tablesight measure` or `tablesight demo` here"),
         None => error,
     })

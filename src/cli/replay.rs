@@ -6,20 +6,21 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
+use tablesight_core::geometry::Units;
+use tablesight_core::text::on_one_line;
+use tablesight_output::Kind;
+use tablesight_runtime::game_files;
+use tablesight_runtime::playback::{self, Rerun};
+use tablesight_runtime::recording::{Footage, Happening, Recording, Timeline, What};
+use tablesight_runtime::runner::TableConfig;
+use tablesight_runtime::settings::Settings;
+
 use super::game_flags::GameFlags;
 use super::play::launch;
 use super::progress;
 use super::table_flags::{PictureFlags, RangeFlags, saved_preferences, saved_settings};
 use super::writing::Force;
-use crate::app::{self, NoWindow, Opening};
-use crate::game_files;
-use crate::geometry::Units;
-use crate::output::Kind;
-use crate::playback::{self, Rerun};
-use crate::recording::{Footage, Happening, Recording, Timeline, What};
-use crate::runner::TableConfig;
-use crate::settings::Settings;
-use crate::text::on_one_line;
+use crate::window::{self, NoWindow, Opening};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,7 +67,7 @@ pub fn run(args: Args) -> Result<()> {
             "the window goes by the saved table. Use --units, --bar and --lens with --json, --narrate or --overlay"
         );
         let game = args.ranges.with_stick(args.game.setup()?, &Settings::default());
-        let Err(error) = app::run(launch(Opening::Replay(args.file.clone()), game)) else {
+        let Err(error) = window::run(launch(Opening::Replay(args.file.clone()), game)) else {
             return Ok(());
         };
         eprintln!("It is told here in words, as {}.", error.downcast::<NoWindow>()?);
@@ -75,7 +76,7 @@ pub fn run(args: Args) -> Result<()> {
         eprintln!("{warning}");
     }
     let footage = match &recording {
-        Some(recording) if args.rerun || args.overlay.is_some() => Footage::of(recording)?,
+        Some(recording) if args.rerun || args.overlay.is_some() => recording.footage()?,
         Some(_) => None,
         None => Some(Footage::of_video(&args.file)?),
     };

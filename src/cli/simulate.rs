@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
+use tablesight_games::{Generator, Outcome, Purpose, Simulation, Strength};
+use tablesight_output::{Draft, Kind};
+use tablesight_runtime::filming::Filmed;
+use tablesight_runtime::game_files;
+use tablesight_runtime::recording::Recording;
+
 use super::progress;
 use super::writing::Force;
-use crate::filming::Filmed;
-use crate::game_files;
-use crate::games::{Generator, Outcome, Purpose, Simulation, Strength};
-use crate::output::{Draft, Kind};
-use crate::recording::Recording;
 
 /// A seed brings a simulated game back, unless people have played on from it.
 const SIMULATED_GAME: Kind = Kind::of_any_name("a simulated game", |path| Recording::check_room_at(path).is_ok());

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::games::Setup;
-use crate::geometry::{Length, Units};
-use crate::lenses;
-use crate::settings::{EyeConfig, PRINT_SCALES, Settings, Store};
+use tablesight_camera::lenses;
+use tablesight_core::geometry::{Length, Units};
+use tablesight_games::Setup;
+use tablesight_runtime::settings::{EyeConfig, PRINT_SCALES, Settings, Store};
 
 #[derive(clap::Args)]
 pub struct RangeFlags {

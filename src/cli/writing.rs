@@ -3,8 +3,8 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 
-use crate::output::Outputs;
-use crate::settings::Store;
+use tablesight_output::Outputs;
+use tablesight_runtime::settings::Store;
 
 #[derive(clap::Args)]
 pub struct Force {

@@ -8,7 +8,8 @@ use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use libc::{SIGHUP, SIGINT, SIGTERM};
-use tablesight::source::{VideoReader, read_picture};
+
+use tablesight_camera::{VideoReader, read_picture};
 
 use crate::support::{Home, in_repository};
 

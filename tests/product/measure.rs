@@ -1,10 +1,11 @@
 use std::fs;
 
 use serde_json::Value;
-use tablesight::output::{VideoWriter, write_picture};
-use tablesight::source::virtual_table::{Film, Gesture, Layout, Thing};
-use tablesight::source::{VideoReader, read_picture};
-use tablesight::table::PieceId;
+
+use tablesight_camera::{VideoReader, read_picture};
+use tablesight_core::table::PieceId;
+use tablesight_output::{VideoWriter, write_picture};
+use tablesight_sim::{Film, Gesture, Layout, Thing};
 
 use crate::support::{Home, in_repository};
 

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use opencv::core::{CV_8UC3, Mat, MatTraitConst, Scalar, Vec3b};
-use tablesight::output::{Kind, Outputs, VideoWriter, write_picture, write_whole};
-use tablesight::source::{VideoReader, read_picture};
+
+use tablesight_camera::{VideoReader, read_picture};
+use tablesight_output::{Kind, Outputs, VideoWriter, write_picture, write_whole};
 
 use crate::support::{Home, in_repository};
 
@@ -200,7 +201,7 @@ fn links_devices_and_permissions_are_kept() {
     write_whole(&home.path("link"), b"new").unwrap();
     assert_eq!((fs::read(home.path("real")).unwrap(), mode("real")), (b"new".into(), 0o640));
     for name in ["real", "inner/secret"] {
-        tablesight::output::write_private(&home.path(name), b"sesame").unwrap();
+        tablesight_output::write_private(&home.path(name), b"sesame").unwrap();
     }
     assert_eq!([mode("real"), mode("inner"), mode("inner/secret")], [0o600, 0o700, 0o600]);
 
@@ -230,7 +231,7 @@ fn a_camera_s_exif_reaches_no_export() {
 fn a_twelve_megapixel_picture_becomes_a_4k_video_within_a_gigabyte() {
     let home = Home::new();
     let table = read_picture(in_repository("fixtures/scenes/wide.jpg").as_ref()).unwrap();
-    let large = tablesight::export::resized(table.colour().unwrap(), (4608, 2592)).unwrap();
+    let large = tablesight_runtime::export::resized(table.colour().unwrap(), (4608, 2592)).unwrap();
     write_picture(&home.path("large.jpg"), &large).unwrap();
     let mut command = home.command();
     command.args(["measure", "large.jpg", "--overlay", "o.mp4"]).stdout(std::process::Stdio::null());

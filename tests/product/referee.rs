@@ -4,9 +4,10 @@ use std::fs::File;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
-use tablesight::games::{Awaiting, Gesture, Input, Running};
-use tablesight::recording::Recording;
-use tablesight::referee::{Command, Entry, History, Record};
+
+use tablesight_games::{Awaiting, Gesture, Input, Running};
+use tablesight_referee::{Command, Entry, History, Record};
+use tablesight_runtime::recording::Recording;
 
 use crate::support::{Home, Ran, in_repository};
 

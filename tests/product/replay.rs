@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use tablesight::source::VideoReader;
+use tablesight_camera::VideoReader;
 
 use crate::support::{Home, in_repository};
 

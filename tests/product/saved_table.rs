@@ -4,11 +4,12 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
 use serde_json::Value;
-use tablesight::geometry::Spot;
-use tablesight::kit::tags::Printed;
-use tablesight::output::{VideoWriter, write_picture};
-use tablesight::source::virtual_table::{Form, Scene, Thing};
-use tablesight::table::PieceId;
+
+use tablesight_core::geometry::Spot;
+use tablesight_core::table::PieceId;
+use tablesight_core::tags::Printed;
+use tablesight_output::{VideoWriter, write_picture};
+use tablesight_sim::{Form, Scene, Thing};
 
 use crate::support::{Home, in_repository};
 

@@ -1,12 +1,12 @@
 //! Game files, boards and cards.
 
-use tablesight::game_kit::kit_for;
-use tablesight::games::cards::{self, Card};
-use tablesight::games::{Generator, Purpose, Setup, Simulation, Strength, Workshop, registry};
-use tablesight::geometry::Units;
-use tablesight::geometry::board::Board;
-use tablesight::report;
-use tablesight::text::decode;
+use tablesight_core::geometry::Units;
+use tablesight_core::geometry::board::Board;
+use tablesight_core::text::decode;
+use tablesight_games::cards::{self, Card};
+use tablesight_games::{Generator, Purpose, Setup, Simulation, Strength, Workshop, registry};
+use tablesight_runtime::game_kit::kit_for;
+use tablesight_runtime::report;
 
 use crate::mutation::fuzz;
 

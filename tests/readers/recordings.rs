@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use opencv::core::{CV_8UC3, Mat, Scalar, Vector};
-use tablesight::games::{Generator, Simulation, Strength, registry};
-use tablesight::recording::{Footage, Recording, Timeline};
-use tablesight::referee::{MeasuringConfig, Session, Summary};
 use tempfile::TempDir;
+
+use tablesight_games::{Generator, Simulation, Strength, registry};
+use tablesight_referee::{MeasuringConfig, Session, Summary};
+use tablesight_runtime::recording::{Recording, Timeline};
 
 use crate::mutation::fuzz;
 
@@ -16,7 +17,7 @@ const SEAL: &str = ",\"crc\":";
 fn opening(game: &str) -> String {
     let setup = registry::built_in(game, &[], None).unwrap();
     let simulation = Simulation::new(&setup, &[Strength::Fair; 2], Generator::seeded(1)).unwrap();
-    let bytes = tablesight::filming::Filmed::of(simulation).unwrap().recording.to_bytes();
+    let bytes = tablesight_runtime::filming::Filmed::of(simulation).unwrap().recording.to_bytes();
     unsealed(str::from_utf8(&bytes).unwrap())
 }
 
@@ -102,7 +103,7 @@ fn damaged_footage_gives_whole_frames_or_none() {
     let recording = Recording::parse(log, &folder.path().join("game.rec")).unwrap();
     fuzz(500, &[[0, 1000, 2000].map(frame).concat()], |bytes| {
         std::fs::write(folder.path().join("game.rec.mjpeg"), bytes).unwrap();
-        let Some(mut footage) = Footage::of(&recording).unwrap() else { return false };
+        let Some(mut footage) = recording.footage().unwrap() else { return false };
         let frames = [0.0, 1.0, 2.0].map(|time_s| footage.frame_at(time_s).unwrap());
         frames.iter().all(|frame| frame.as_ref().is_some_and(|frame| frame.picture.colour().is_ok()))
     });

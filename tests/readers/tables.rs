@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use opencv::core::{CV_8UC3, Mat, Scalar};
-use tablesight::geometry::{Length, Pixel};
-use tablesight::kit::fit::{Fit, Resolution, TableSize};
-use tablesight::lenses::{self, Chessboard};
-use tablesight::settings::{EyeConfig, Settings, Store};
-use tablesight::source::{Frame, Picture, Source};
-use tablesight::text::mend_toml;
-use tablesight::vision::Eye;
 use tempfile::TempDir;
+
+use tablesight_camera::Source;
+use tablesight_camera::lenses::{self, Chessboard};
+use tablesight_core::geometry::{Length, Pixel};
+use tablesight_core::text::mend_toml;
+use tablesight_frame::{Frame, Picture};
+use tablesight_kit::fit::{Fit, Resolution, TableSize};
+use tablesight_runtime::settings::{EyeConfig, Settings, Store};
+use tablesight_vision::Eye;
 
 use crate::mutation::fuzz;
 

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::referee::{Button, Command, View};
-use crate::table::PieceId;
+use tablesight_core::table::PieceId;
+use tablesight_referee::{Button, Command, View};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct NamedButton {

@@ -8,18 +8,19 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use tablesight_camera::{Options, Source};
+use tablesight_core::geometry::Length;
+use tablesight_core::text::on_one_line;
+use tablesight_games::{Purpose, Setup};
+use tablesight_referee::{Command, Reply, Start};
+use tablesight_runtime::game_files;
+use tablesight_runtime::runner::{Event, Runner, TableConfig};
+use tablesight_runtime::settings::Settings;
+use tablesight_vision::LOOKS_PER_SECOND;
+
 use self::output::Output;
 use self::presses::{Presses, TypedPress};
 use super::table_flags::{PictureFlags, saved_settings};
-use crate::game_files;
-use crate::games::{Purpose, Setup};
-use crate::geometry::Length;
-use crate::referee::{Command, Reply, Start};
-use crate::runner::{Event, Runner, TableConfig};
-use crate::settings::Settings;
-use crate::source::{Options, Source};
-use crate::text::on_one_line;
-use crate::vision::LOOKS_PER_SECOND;
 
 /// The id that begins a game on a table that is not fully laid.
 const START_ANYWAY: &str = "start-anyway";

@@ -5,12 +5,13 @@ use std::fmt::Write;
 use anyhow::Result;
 use serde::Serialize;
 
+use tablesight_core::text::on_one_line;
+use tablesight_referee::{Record, Start, View};
+use tablesight_runtime::playback::clock;
+use tablesight_runtime::recording::{GameEvents, Happening, Recording};
+
 use super::buttons::NamedButton;
 use crate::cli::writing::Printer;
-use crate::playback::clock;
-use crate::recording::{GameEvents, Happening, Recording};
-use crate::referee::{Record, Start, View};
-use crate::text::on_one_line;
 
 pub struct Output {
     json: bool,

@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::geometry::Spot;
-use crate::runner::Remote;
+use tablesight_core::geometry::Spot;
+use tablesight_runtime::runner::Remote;
 
 const LONGEST_LINE: u64 = 4096;
 /// With this many waiting for their times, reading waits too.

@@ -1,0 +1,50 @@
+//! Timed frames from a webcam, a stream, a video, pictures or the virtual table.
+//!
+//! This crate serves the `tablesight` program, and is not a public API.
+
+mod address;
+mod argument;
+mod container;
+mod damage;
+mod decoder;
+mod disk;
+mod files;
+mod frames;
+mod heif;
+mod jpeg;
+pub mod lenses;
+mod options;
+mod orientation;
+mod pictures;
+mod planes;
+mod quiet;
+mod refusals;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod video_reader;
+mod webcam;
+
+use anyhow::Result;
+
+pub use address::Address;
+pub use argument::{CameraChoice, Source};
+pub use disk::read_whole;
+pub use frames::{Arrival, Frames, LiveFeed, Timing};
+pub use options::{Locks, Options};
+pub use pictures::{is_picture_name, read_picture};
+pub use quiet::silence_libraries;
+pub use refusals::check_size;
+pub use video_reader::VideoReader;
+pub use webcam::{CameraInfo, Encoding, Format, describe_cameras, list_cameras, serve_camera};
+
+/// Starts a source on the current tokio runtime. It fails if the source gives no first frame.
+pub async fn open(source: &Source, options: Options) -> Result<Frames> {
+    silence_libraries();
+    match source {
+        Source::Path(path) => files::open(path.clone(), options).await,
+        Source::Embedded { name, bytes } => files::open_embedded(name, bytes, options).await,
+        Source::Camera(choice) => webcam::open(choice, options).await,
+        Source::Stream(address) => stream::open(address, options.patient, stream::PATIENCE).await,
+    }
+}

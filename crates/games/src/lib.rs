@@ -1,0 +1,80 @@
+//! The rules of every game, behind one interface that knows nothing of pixels, clocks, files or widgets.
+//!
+//! A game's state implements four traits, one for each job: [`GameRules`], [`GameSetup`], [`Tabletop`] and
+//! [`Presentation`]. Its computer player is a [`Bot`]. A [`Definition`] puts them together, and [`registry`] lists it.
+//!
+//! Everything else uses these types and names no game:
+//!
+//! 1. A [`Setup`] comes from a built-in name ([`registry::built_in`]), a game file ([`registry::read`]) or the
+//!    new-game screen ([`Rules::menu`], [`Rules::compose`]).
+//! 2. [`Setup::on`] puts it on the table that the camera sees, or [`Setup::lay_out`] scatters a fresh one.
+//!    [`Setup::inspect`] says what is still wrong with the table.
+//! 3. [`Setup::start`] gives a [`Running`] game. It says what it is [`Awaiting`]; each [`Input`] yields [`Event`]s.
+//! 4. The setup and the events' facts are the whole game: [`Running::apply`] replays them. Undo is an earlier clone.
+//!
+//! [`Setup::advise`] speaks of a table on which no game is running.
+//!
+//! This crate serves the `tablesight` program, and is not a public API.
+
+mod advice;
+mod awaiting;
+mod board_marks;
+mod bot;
+pub mod cards;
+mod dash;
+mod definition;
+mod dice;
+mod editor;
+mod galactic_heroes;
+mod game_setup;
+mod game_text;
+pub mod heroscape;
+mod icon;
+mod input;
+mod menu;
+mod miniatures;
+mod odds;
+mod presentation;
+mod refusal;
+pub mod registry;
+mod request;
+mod rng;
+mod rules;
+mod running;
+mod seat;
+mod setup;
+mod simulation;
+mod skirmish;
+mod stored_name;
+mod tabletop;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod view;
+
+pub use advice::{ActionAdvice, Advice, EnemyPlan, HeroAdvice, Range, Reach};
+pub use awaiting::{Answer, Awaiting, Chore, Gesture, Offer, Reveal};
+pub use board_marks::board_marks;
+pub use bot::{Bot, Plan, Strength};
+pub use definition::{Definition, Rules};
+pub use dice::{Die, Roll, RollKind, Throw, Verdict};
+pub use editor::{EditableGame, Workshop};
+pub use game_setup::GameSetup;
+pub use game_text::{GameText, Problem, likely_fix};
+pub use icon::Icon;
+pub use input::Input;
+pub use menu::{Choices, Member, MemberChoice, Menu, MenuOption, SeatChoice, Squad};
+pub use odds::{Odds, OddsQuery, Reroller, percent};
+pub use presentation::{Marker, Note, Presentation, Threat};
+pub use refusal::{Refusal, require};
+pub use request::{Dice, Outcome, Request, RollRequest, Task, WrongInput};
+pub use rng::Generator;
+pub use rules::{FactWriter, GameRules};
+pub use running::{Event, Running};
+pub use seat::Seat;
+pub use setup::{Check, Layout, Needed, Purpose, Secrets, Setup, USUAL_STICK};
+pub use simulation::{Simulation, Step};
+pub use stored_name::StoredName;
+pub use tabletop::{Amendment, Correction, Reading, Tabletop};
+pub use view::{Badge, DiceView, Feature, GameView, Mark, PieceView, Region, Role, SeatView, Shape, Tone};

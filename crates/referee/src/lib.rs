@@ -1,0 +1,35 @@
+//! Turns what the camera sees and what players press into play. It knows no threads, clocks, files, pixels or widgets.
+//!
+//! A [`Session`] owns a table from the first frame to the winner. Give it each observation, each [`Press`] and each
+//! finished plan, carry out the [`Effect`]s that it returns, and draw its views.
+//!
+//! This crate serves the `tablesight` program, and is not a public API.
+
+mod alignment;
+mod command;
+mod computer;
+mod explain;
+pub mod format;
+mod history;
+mod log;
+mod play;
+mod scan;
+mod script;
+mod selection;
+mod session;
+mod sightings;
+#[cfg(test)]
+mod tests;
+mod together;
+mod tolerance;
+mod view;
+
+pub use command::Command;
+pub use computer::{PlanId, PlanRequest};
+pub use format::{Header, Line, Optics, Record, Summary};
+pub use history::{History, Position};
+pub use log::{Cause, Entry, Start, Step, gap_mm};
+pub use play::Referee;
+pub use script::{Cue, Script};
+pub use session::{ClientId, Effect, LaidTable, MeasuringConfig, Press, Pressed, Reply, Session, SessionView, Survey};
+pub use view::{Button, Ghost, Question, Tray, View};

@@ -1,0 +1,191 @@
+//! What to say when the table and the game disagree, and what "allow it" then means.
+
+use tablesight_core::table::{Piece, PieceId};
+use tablesight_core::text::{capitalised, listed};
+use tablesight_games::{Amendment, Awaiting, Icon, Input, Mark, Reading, Refusal, Shape, Tone};
+
+use super::Referee;
+use crate::command::Command;
+use crate::explain::{Change, Deed, Difference, Hold, is_wanted_by_chore, offer_to_take};
+use crate::log::Cause;
+use crate::sightings::is_face_down;
+use crate::tolerance::NEAR_ENOUGH_MM;
+use crate::view::{Button, Question};
+
+/// One change that the game cannot take.
+struct Complaint {
+    text: String,
+    /// What allowing it does.
+    deeds: Vec<Deed>,
+    /// Better answers than allowing it.
+    choices: Vec<Button>,
+    may_allow: bool,
+}
+
+impl Complaint {
+    fn new(text: String, deeds: Vec<Deed>) -> Self {
+        Self { text, deeds, choices: Vec::new(), may_allow: true }
+    }
+
+    fn choice(text: String, choices: Vec<Button>) -> Self {
+        Self { text, deeds: Vec::new(), choices, may_allow: false }
+    }
+}
+
+impl Referee {
+    pub(super) fn question(&self) -> Option<Question> {
+        if self.decider.lacks_plan() {
+            return None;
+        }
+        let disputed: Vec<_> = self.open.iter().filter_map(|change| Some((change, self.complaint(change)?))).collect();
+        let (latest, complaint) = disputed.last()?;
+        let together: Vec<_> =
+            disputed.iter().filter(|(change, _)| change.held == latest.held).map(|(change, _)| change.id).collect();
+        let (text, mut buttons) = match latest.held {
+            Some(Hold::Sweep) => (format!("Oops! I think {} got knocked.", self.list(&together)), Vec::new()),
+            Some(Hold::Order) => {
+                (format!("That was quick! I saw {} move at the same time.", self.list(&together)), Vec::new())
+            }
+            None => (complaint.text.clone(), complaint.choices.clone()),
+        };
+        if complaint.may_allow || latest.held.is_some() {
+            buttons.push(Button::new("Allow it", Icon::Yes, Command::Allow));
+        }
+        buttons.push(Button::new("Put it back", Icon::Move, Command::PutBack));
+        buttons.extend(self.history.undo().map(|_| Button::new("Undo", Icon::No, Command::Undo)));
+        Some(Question { text, buttons, marks: disputed.iter().filter_map(|(change, _)| self.mark(change)).collect() })
+    }
+
+    /// Allows the change that the question is about, and any that came with it.
+    pub(super) fn allow(&mut self) -> Result<(), Refusal> {
+        let latest = self.open.iter().rfind(|change| self.complaint(change).is_some()).cloned();
+        let latest = latest.ok_or_else(|| Refusal("The table and the game agree.".into()))?;
+        let belongs =
+            |change: &mut Change| change.id == latest.id || (latest.held.is_some() && change.held == latest.held);
+        let mut cause = Cause::Decision;
+        for change in self.open.extract_if(.., belongs).collect::<Vec<_>>() {
+            let Some(complaint) = self.complaint(&change) else { continue };
+            let progress = self.history.progress();
+            let placed = change.now.clone().map(|now| Deed::Amend(Amendment::Place(now)));
+            // Whatever the game makes of it, the piece ends up where the players want it.
+            if self.perform(cause, &complaint.deeds).is_err() || self.history.progress() == progress {
+                let _ = self.perform(cause, placed.as_slice());
+            }
+            if self.history.progress() > progress {
+                cause = Cause::Sequel;
+            }
+            self.excused.insert(change.id);
+        }
+        Ok(())
+    }
+
+    /// Closes the changes that the players are answering by choosing between cells.
+    pub(super) fn close_unsure(&mut self) {
+        let unsure = |change: &&Change| {
+            matches!(self.explainer().difference(self.game(), change), Difference::Moved(_, Reading::Unsure { .. }))
+        };
+        let answered: Vec<_> = self.open.iter().filter(unsure).map(|change| change.id).collect();
+        self.open.retain(|change| !answered.contains(&change.id));
+        self.excused.extend(answered);
+    }
+
+    /// `None` for a change that only has to wait for what is being asked, or that no longer matters.
+    fn complaint(&self, change: &Change) -> Option<Complaint> {
+        let (game, explainer, name) = (self.game(), self.explainer(), self.name_of(change.id));
+        let awaited = game.awaiting();
+        match &awaited {
+            Awaiting::Reveal(reveal) if reveal.private || explainer.was_pocketed(reveal, &self.open).is_some() => {
+                return None;
+            }
+            Awaiting::Over(_) => return None,
+            _ => {}
+        }
+        let wanted_by_chore = is_wanted_by_chore(game, change.id);
+        let place = |piece: &Piece| vec![Deed::Amend(Amendment::Place(piece.clone()))];
+        Some(match explainer.difference(game, change) {
+            Difference::None | Difference::Nudged(_) => return None,
+            Difference::Gone(_) if wanted_by_chore => return None,
+            Difference::Gone(piece) => self.missing(&piece, &name),
+            Difference::Moved(piece, _) if change.held == Some(Hold::Sweep) => {
+                Complaint::new(String::new(), place(&piece))
+            }
+            Difference::Moved(piece, _) if wanted_by_chore => Complaint::new(
+                format!("Nearly! {} is not in the ring yet.", capitalised(&name)),
+                vec![Deed::Play(Input::Done(piece))],
+            ),
+            Difference::Moved(piece, reading) => {
+                let (later, mut deeds) = explainer.beyond(game, &self.open).unwrap_or((game.clone(), Vec::new()));
+                match (later.read_move(&piece), reading) {
+                    (Reading::Unsure { question, offers }, _) => {
+                        Complaint::choice(question, offers.into_iter().map(Button::of_offer).collect())
+                    }
+                    (Reading::Act(action), _) => {
+                        let input = Input::Act(action);
+                        let why =
+                            later.check(&input).err().map_or("The computer chose another move.".into(), |why| why.0);
+                        deeds.push(Deed::Allow(input));
+                        Complaint::new(format!("I saw {name} move. {why}"), deeds)
+                    }
+                    (_, Reading::Stray(why)) | (Reading::Stray(why), _) => {
+                        Complaint::new(format!("I saw {name} move. {why}"), place(&piece))
+                    }
+                    _ => Complaint::new(format!("I saw {name} move."), place(&piece)),
+                }
+            }
+            Difference::Flipped(token) => {
+                let (later, mut deeds) = explainer.beyond(game, &self.open).unwrap_or((game.clone(), Vec::new()));
+                match later.read_move(&token) {
+                    Reading::Act(action) => deeds.push(Deed::Allow(Input::Act(action))),
+                    _ => deeds = [vec![Deed::Amend(Amendment::Remove(token.id))], place(&token)].concat(),
+                }
+                Complaint::new("I saw a token turn over, but nobody has moved next to it.".into(), deeds)
+            }
+        })
+    }
+
+    fn missing(&self, piece: &Piece, name: &str) -> Complaint {
+        if let Some(offer) = offer_to_take(self.game(), piece.id) {
+            return Complaint::choice(format!("Is {name} leaving the table?"), vec![Button::of_offer(offer)]);
+        }
+        let text = format!("I cannot find {name}. Is the tag covered or bent? We can play on without seeing it.");
+        let choices = vec![
+            Button::new("Show me where", Icon::Move, Command::Aim(piece.id)),
+            Button::new("Take it out of the game", Icon::Exit, Command::Remove(piece.id)),
+        ];
+        Complaint { choices, ..Complaint::new(text, Vec::new()) }
+    }
+
+    fn mark(&self, change: &Change) -> Option<Mark> {
+        let was = self.game().pieces().into_iter().find(|piece| piece.id == change.id);
+        let shape = match (&was, &change.now) {
+            (Some(was), Some(now)) if !self.is_at(now, was) => Shape::Arrow(vec![was.at, now.at]),
+            _ => Shape::Ring { centre: change.now.as_ref().or(was.as_ref())?.at, radius_mm: NEAR_ENOUGH_MM },
+        };
+        Some(Mark::new(shape, Tone::Doubt, "?"))
+    }
+
+    /// "Luke", "figure 51", "a token": fit for the middle of a sentence.
+    pub(super) fn name_of(&self, id: PieceId) -> String {
+        match self.game().view().pieces.into_iter().find(|view| view.piece.id == id) {
+            Some(view) if view.piece.figure().is_some() => view.name,
+            Some(view) if is_face_down(&view.piece) => "a token".into(),
+            Some(view) => format!("the {}", view.name),
+            None if id < PieceId::FIRST_FREE => format!("figure {}", id.0),
+            None => "a token".into(),
+        }
+    }
+
+    /// "Luke, Han and 2 other pieces".
+    fn list(&self, ids: &[PieceId]) -> String {
+        const MOST_NAMED: usize = 3;
+        let figures = ids.iter().filter(|id| **id < PieceId::FIRST_FREE).take(MOST_NAMED);
+        let mut names: Vec<_> = figures.map(|id| self.name_of(*id)).collect();
+        let other = if names.is_empty() { "" } else { "other " };
+        match ids.len() - names.len() {
+            0 => {}
+            1 => names.push(format!("one {other}piece")),
+            count => names.push(format!("{count} {other}pieces")),
+        }
+        listed(&names)
+    }
+}

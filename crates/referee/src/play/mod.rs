@@ -1,0 +1,341 @@
+//! One game in progress: matches changes on the table, and commands, to what its rules offer.
+//!
+//! A piece that the camera sees change is a *change*. If the game can explain it, it is played; if not, it stays open
+//! as a question and is tried again after every step. A piece that the game has moved and the table has not is a
+//! [`Ghost`]. Neither ever stops play.
+
+mod buttons;
+mod commands;
+mod correct;
+mod dispute;
+mod ghosts;
+mod present;
+mod resolve;
+mod scanning;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tablesight_core::geometry::Camera;
+use tablesight_core::table::{IdSource, Piece, PieceId, Table};
+use tablesight_games::{Amendment, Awaiting, Event, Generator, Needed, Plan, Problem, Refusal, Rules, Running, Task};
+
+use crate::alignment::Alignment;
+use crate::computer::{Decider, PlanId, PlanRequest};
+use crate::explain::{Change, Deed, Explainer};
+use crate::history::History;
+use crate::log::{Cause, Entry, Start};
+use crate::scan::Scan;
+use crate::sightings::Sightings;
+use crate::together::release_lone_move;
+use crate::tolerance::{MOST_SEQUELS, has_moved};
+use crate::view::Ghost;
+
+#[derive(Clone)]
+pub struct Referee {
+    /// With the choices made since, such as which dice to use.
+    start: Start,
+    has_board: bool,
+    /// The pieces that the game uses.
+    needs: Vec<Needed>,
+    history: History,
+    entries: Vec<Entry>,
+    alignment: Alignment,
+    /// In the game's frame.
+    camera: Option<Camera>,
+    sightings: Sightings,
+    /// Has reserved the id of every piece that has been in the game, even in steps that were undone.
+    ids: IdSource,
+    /// There is none, or it has lost the table.
+    no_camera: bool,
+    /// The table is being laid again, so nothing on it is a move.
+    restoring: bool,
+    open: Vec<Change>,
+    /// Pieces about which the players have overruled the camera, until it next sees them change.
+    excused: BTreeSet<PieceId>,
+    /// What to say about each piece that has left the game and should leave the table.
+    departed: BTreeMap<PieceId, String>,
+    /// The ghosts that the latest change satisfied.
+    greens: Vec<Ghost>,
+    scan: Option<Scan>,
+    decider: Decider,
+}
+
+impl Referee {
+    pub fn new(start: Start, rules: &dyn Rules) -> Result<Self, Problem> {
+        let mut referee = Self::unsettled(start, rules)?;
+        referee.no_camera = referee.start.practice || referee.start.setup.pieces.is_empty();
+        referee.sightings = Sightings::of(&referee.start.setup.pieces);
+        referee.choose_decider();
+        referee.settle();
+        Ok(referee)
+    }
+
+    /// Carries on from a log. On a real table it first shows where every piece goes.
+    pub(super) fn resume<'a>(
+        start: Start,
+        rules: &dyn Rules,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) -> Result<Self, Problem> {
+        let mut referee = Self::unsettled(start, rules)?;
+        for entry in entries {
+            referee.start.follow(entry);
+            referee.history.follow(entry)?;
+            match entry {
+                Entry::Seen { changed, .. } => referee.ids.reserve(changed),
+                Entry::Step(_) => referee.ids.reserve(&referee.history.game().pieces()),
+                Entry::Choice(_) | Entry::Rewind { .. } => {}
+            }
+        }
+        referee.choose_decider();
+        referee.restore();
+        Ok(referee)
+    }
+
+    /// Forgets the table, which may have been packed away since, and shows where every piece goes.
+    pub(super) fn restore(&mut self) {
+        let is_over = matches!(self.game().awaiting(), Awaiting::Over(_));
+        self.restoring = !(self.start.practice || is_over || self.game().pieces().is_empty());
+        self.sightings = Sightings::of(&[]);
+        self.alignment = Alignment::default();
+        self.camera = None;
+        self.no_camera = true;
+        self.open.clear();
+        self.settle();
+    }
+
+    fn unsettled(start: Start, rules: &dyn Rules) -> Result<Self, Problem> {
+        let game = rules.start(&start.setup)?;
+        let mut ids = IdSource::default();
+        ids.reserve(&start.setup.pieces);
+        ids.reserve(&game.pieces());
+        Ok(Self {
+            has_board: rules.menu(&[]).has_board,
+            needs: rules.needs(&start.setup)?,
+            history: History::new(game),
+            entries: Vec::new(),
+            alignment: Alignment::default(),
+            sightings: Sightings::of(&[]),
+            ids,
+            camera: None,
+            no_camera: true,
+            restoring: false,
+            open: Vec::new(),
+            excused: BTreeSet::new(),
+            departed: BTreeMap::new(),
+            greens: Vec::new(),
+            scan: None,
+            decider: Decider::Person,
+            start,
+        })
+    }
+
+    pub fn game(&self) -> &Running {
+        self.history.game()
+    }
+
+    /// How the game began, with the choices made since.
+    pub fn start(&self) -> &Start {
+        &self.start
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// What has happened since the last call, for the log.
+    pub fn take_entries(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.entries)
+    }
+
+    /// Someone is looking at a secret: neither show nor keep the camera's frames.
+    pub fn is_frozen(&self) -> bool {
+        self.scan.is_some() && !self.start.practice
+    }
+
+    /// Vision's camera in the game's frame, which differs once the corner cards have been laid anew.
+    pub(super) fn camera(&self) -> Option<&Camera> {
+        self.camera.as_ref()
+    }
+
+    /// Play goes on by hand until the next table.
+    pub(super) fn lose_camera(&mut self) {
+        self.no_camera = true;
+        self.open.retain(|change| change.by_hand);
+    }
+
+    /// Takes in the table at rest, as vision gives it. Practice ignores it.
+    pub fn observe(&mut self, table: &Table, camera: Option<&Camera>) {
+        if self.start.practice {
+            return;
+        }
+        if table.corners.is_empty() && table.pieces.is_empty() {
+            self.camera = None;
+            return self.lose_camera();
+        }
+        let ghosts = self.ghosts();
+        let expected = self.game().pieces();
+        self.no_camera = false;
+        self.alignment.update(table, &self.start.corners, &expected, self.restoring);
+        self.camera = camera.map(|camera| self.alignment.camera(camera));
+        let mut pieces = self.alignment.pieces(table);
+        if let Some(scan) = &mut self.scan {
+            scan.hide_faces(&mut pieces, &self.sightings);
+        }
+        let before = self.sightings.clone();
+        let changed = self.sightings.update(&pieces, &expected, !self.restoring, &mut self.ids);
+        self.entries.extend(self.sightings.entry_since(&before));
+        if let Some(scan) = &mut self.scan {
+            scan.watch(&self.sightings, &changed);
+        }
+        for id in &changed {
+            self.excused.remove(id);
+            self.departed.remove(id);
+        }
+        if !self.restoring {
+            let change = |&id: &PieceId| {
+                let wanted = expected.iter().find(|piece| piece.id == id);
+                let was_away = wanted.is_some_and(|wanted| !before.get(id).is_some_and(|was| self.is_at(was, wanted)));
+                Change { was_away, ..Change::new(id, self.sightings.get(id).cloned()) }
+            };
+            self.admit(changed.iter().map(change).collect());
+        }
+        self.settle();
+        if !changed.is_empty() {
+            self.greens = ghosts.into_iter().filter_map(|ghost| self.turned_green(ghost)).collect();
+        }
+    }
+
+    /// What the computer must think about, if it is thinking. `game` tells this game's plans from another's.
+    pub(super) fn plan_request(&self, game: u64) -> Option<PlanRequest> {
+        let Decider::Thinking(strength) = self.decider else { return None };
+        Some(PlanRequest {
+            id: PlanId { game, beats: self.history.beats(), strength },
+            game: self.game().clone(),
+            generator: Generator::stream(!self.start.seed, self.history.progress() as u64),
+        })
+    }
+
+    pub(super) fn take_plan(&mut self, plan: Result<Plan, String>) {
+        self.decider = plan.map_or_else(Decider::Failed, Decider::Planned);
+        self.settle();
+    }
+
+    fn person_decides(&self) -> bool {
+        matches!(self.decider, Decider::Person)
+    }
+
+    /// Opens changes that arrived together.
+    fn admit(&mut self, fresh: Vec<Change>) {
+        self.open.retain(|old| fresh.iter().all(|new| new.id != old.id));
+        let fresh = self.explainer().arrange(self.game(), &self.open, fresh);
+        self.open.extend(fresh);
+    }
+
+    fn explainer(&self) -> Explainer<'_> {
+        let sightings = (!self.no_camera).then_some(&self.sightings);
+        Explainer { start: &self.start, has_board: self.has_board, sightings, plan: self.decider.plan() }
+    }
+
+    fn is_at(&self, piece: &Piece, wanted: &Piece) -> bool {
+        self.explainer().is_at(self.game(), piece, wanted)
+    }
+
+    /// Plays whatever the table has answered or needs no answer.
+    fn settle(&mut self) {
+        if self.restoring && !self.no_camera && self.ghosts().iter().all(|ghost| ghost.done) {
+            self.finish_restoring();
+        }
+        for _ in 0..MOST_SEQUELS {
+            if self.restoring || self.mind_scan() || self.decider.lacks_plan() {
+                return;
+            }
+            release_lone_move(&mut self.open);
+            let Some(found) = self.explainer().next(self.game(), &self.open) else { return };
+            if let Some((seen_as, id)) = found.stands_for {
+                self.sightings.rename(seen_as, id, &mut self.ids);
+            }
+            self.open.retain(|change| Some(change.id) != found.settles);
+            if self.perform(found.cause, &found.deeds).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn finish_restoring(&mut self) {
+        self.restoring = false;
+        self.accept_near_misses();
+    }
+
+    /// Tells the game exactly where the pieces stand that are about where it has them.
+    fn accept_near_misses(&mut self) {
+        for wanted in self.game().pieces() {
+            let seen = self.sightings.get(wanted.id).filter(|_| !self.no_camera && !self.excused.contains(&wanted.id));
+            if let Some(seen) = seen.filter(|seen| has_moved(seen, &wanted) && self.is_at(seen, &wanted)) {
+                self.amend(Cause::Nudge, Amendment::Place(Piece { kind: wanted.kind, ..seen.clone() }));
+            }
+        }
+    }
+
+    fn amend(&mut self, cause: Cause, amendment: Amendment) {
+        let mut game = self.game().clone();
+        let events = game.amend(&amendment);
+        self.record(cause, game, events);
+    }
+
+    /// Does things that one undo takes back together.
+    fn perform(&mut self, mut cause: Cause, deeds: &[Deed]) -> Result<(), Refusal> {
+        let mut game = self.game().clone();
+        let mut outcomes = Vec::new();
+        for deed in deeds {
+            let awaited = game.awaiting();
+            let events = deed.apply(&mut game)?;
+            outcomes.push((game.clone(), events, awaited, deed));
+        }
+        for (game, events, awaited, deed) in outcomes {
+            let recorded = self.record(cause, game, events);
+            if let (Awaiting::Chore(chore), Deed::Play(_)) = (awaited, deed)
+                && let Task::Remove(piece) = chore.task
+            {
+                self.departed.insert(piece.id, chore.text);
+            }
+            if recorded && cause == Cause::Decision {
+                cause = Cause::Sequel;
+            }
+        }
+        Ok(())
+    }
+
+    /// Logs a step, unless it changed nothing.
+    fn record(&mut self, cause: Cause, game: Running, events: Vec<Event>) -> bool {
+        if events.is_empty() || (cause == Cause::Nudge && game == *self.game()) {
+            return false;
+        }
+        let before = self.game().pieces();
+        self.ids.reserve(&game.pieces());
+        self.entries.push(Entry::Step(self.history.push(cause, game, events)));
+        if cause != Cause::Nudge {
+            self.moved_on(&before);
+        }
+        true
+    }
+
+    /// Catches up with a game that has gone forwards or back from having the pieces `before`.
+    fn moved_on(&mut self, before: &[Piece]) {
+        let now = self.game().pieces();
+        for piece in before.iter().filter(|piece| now.iter().all(|stays| stays.id != piece.id)) {
+            if let Some(figure) = piece.figure() {
+                self.departed.insert(piece.id, format!("Take figure {figure} off the table."));
+            }
+        }
+        self.departed.retain(|id, _| now.iter().all(|piece| piece.id != *id));
+        self.choose_decider();
+    }
+
+    fn choose_decider(&mut self) {
+        let computer = match self.game().awaiting() {
+            Awaiting::Decide { seat, .. } => self.start.computers.get(&seat).copied(),
+            _ => None,
+        };
+        self.decider = computer.map_or(Decider::Person, Decider::Thinking);
+    }
+}

@@ -1,0 +1,73 @@
+//! Makes the view of a game for one client.
+
+use tablesight_core::table::Piece;
+use tablesight_games::{Awaiting, Gesture, Mark, Shape, Tone};
+
+use super::Referee;
+use crate::selection::Selection;
+use crate::tolerance::NEAR_ENOUGH_MM;
+use crate::view::View;
+
+impl Referee {
+    pub(crate) fn view(&self, selection: &Selection) -> View {
+        let mut view = View {
+            question: self.question(),
+            notice: selection.refusal.clone().or_else(|| self.unseen_actor()),
+            ghosts: self.ghosts().into_iter().chain(self.greens.iter().cloned()).collect(),
+            corrections: self.corrections(selection.piece),
+            camera: self.camera.clone(),
+            needs: self.needs.clone(),
+            selected: selection.piece,
+            aiming: selection.aiming.is_some(),
+            idle: self.idle(),
+            frozen: self.is_frozen(),
+            peek: self.scan.as_ref().and_then(|scan| scan.peek).filter(|_| selection.is_peeking),
+            restoring: self.restoring,
+            can_undo: self.history.undo().is_some() || !selection.dice.is_empty(),
+            can_redo: !self.history.redo().is_empty(),
+            ..View::of_position(&self.start, &self.history, self.history.position())
+        };
+        self.add_choices(&mut view, selection);
+        self.add_advice(&mut view, selection);
+        view
+    }
+
+    pub(super) fn idle(&self) -> Vec<Piece> {
+        let known = self.game().pieces();
+        let is_idle = |piece: &&Piece| !self.no_camera && known.iter().all(|known| known.id != piece.id);
+        self.sightings.pieces().filter(is_idle).cloned().collect()
+    }
+
+    fn unseen_actor(&self) -> Option<String> {
+        let Awaiting::Decide { offers, .. } = self.game().awaiting() else { return None };
+        let mut movers = offers.iter().filter_map(|offer| match offer.gesture {
+            Gesture::Move(piece, _) => self.sightings.get(piece),
+            _ => None,
+        });
+        let hidden = movers.find(|piece| !piece.seen && !self.no_camera && !self.excused.contains(&piece.id))?;
+        Some(format!(
+            "I cannot see {} just now. Uncover the tag, or drag the piece on screen.",
+            self.name_of(hidden.id)
+        ))
+    }
+
+    fn add_advice(&self, view: &mut View, selection: &Selection) {
+        if let Some(hint) = &selection.hint {
+            view.advice.push(hint.why.clone());
+            view.marks.extend(hint.marks.iter().cloned());
+        }
+        let Some(spot) = selection.probed else { return };
+        let threats = self.game().threats(spot);
+        let tone = if threats.is_empty() { Tone::Good } else { Tone::Danger };
+        view.marks.push(Mark::new(Shape::Ring { centre: spot, radius_mm: NEAR_ENOUGH_MM }, tone, ""));
+        if threats.is_empty() {
+            view.advice.push("Nobody could reach that spot next turn.".into());
+        }
+        for threat in threats {
+            if let Some(from) = view.game.pieces.iter().find(|from| from.piece.id == threat.piece) {
+                view.marks.push(Mark::new(Shape::Line(from.piece.at, spot), tone, ""));
+            }
+            view.advice.push(threat.text);
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! One table, from the first frame to the winner: measuring, laying out, playing, correcting and restoring.
+
+mod client;
+mod novelty;
+mod survey;
+
+use serde::Serialize;
+
+use tablesight_core::observation::Sight;
+use tablesight_games::{Plan, Problem, Rules};
+
+pub use self::client::{ClientId, Press};
+pub use self::survey::{LaidTable, MeasuringConfig, Survey};
+
+use self::client::Client;
+use crate::command::Command;
+use crate::computer::{PlanId, PlanRequest};
+use crate::format::{Record, Summary};
+use crate::log::{Entry, Start};
+use crate::play::Referee;
+use crate::selection::Selection;
+use crate::view::View;
+
+/// It takes one input at a time and returns what is to be done about it. The same inputs always give the same effects.
+#[derive(Clone)]
+pub struct Session {
+    config: MeasuringConfig,
+    observation: Sight,
+    /// Frames have stopped, so the observation is out of date.
+    is_camera_lost: bool,
+    stage: Stage,
+    clients: Vec<Client>,
+    games_begun: u64,
+}
+
+#[derive(Clone)]
+enum Stage {
+    Measuring,
+    Laying { start: Box<Start>, rules: &'static dyn Rules },
+    Playing(Box<Play>),
+}
+
+#[derive(Clone)]
+struct Play {
+    referee: Referee,
+    /// How far the game had come when the clients' selections were last cleared.
+    beats: usize,
+    /// The plan that has been asked for and has not come.
+    awaited_plan: Option<PlanId>,
+}
+
+/// Work for whoever has threads and files.
+#[derive(Clone, Debug)]
+pub enum Effect {
+    /// Add this to the game's recording.
+    Log(Box<Record>),
+    /// Have this thought through, and hand the result to [`Session::take_plan`].
+    Plan(Box<PlanRequest>),
+}
+
+#[derive(Debug)]
+pub struct Pressed {
+    pub reply: Reply,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply {
+    Done,
+    /// Why, as the client's view also says.
+    Refused(String),
+    /// It was meant for choices that are no longer on offer, and did nothing.
+    Stale,
+}
+
+/// What one client may see. It never holds an observation, which may show a secret.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SessionView {
+    Measuring(Survey),
+    Laying { survey: Survey, laid: Box<LaidTable> },
+    Playing(Box<View>),
+}
+
+impl Session {
+    pub fn new(config: MeasuringConfig) -> Self {
+        Self {
+            config,
+            observation: Sight::default(),
+            is_camera_lost: false,
+            stage: Stage::Measuring,
+            clients: Vec::new(),
+            games_begun: 0,
+        }
+    }
+
+    /// A game in progress keeps the stick and terrain that it has.
+    pub fn configure(&mut self, config: MeasuringConfig) {
+        self.config = config;
+    }
+
+    pub fn join(&mut self) -> ClientId {
+        let mut client = Client::default();
+        if let Some(referee) = self.referee() {
+            client.refresh(referee);
+        }
+        self.clients.push(client);
+        ClientId(self.clients.len() - 1)
+    }
+
+    /// The latest one that was news.
+    pub fn observation(&self) -> &Sight {
+        &self.observation
+    }
+
+    /// `None` unless a game is being played.
+    pub fn referee(&self) -> Option<&Referee> {
+        match &self.stage {
+            Stage::Playing(play) => Some(&play.referee),
+            _ => None,
+        }
+    }
+
+    pub fn view(&self, client: ClientId) -> SessionView {
+        if let Some(view) = self.play_view(client) {
+            return SessionView::Playing(view.clone().into());
+        }
+        let survey = self.survey().unwrap_or_default();
+        match self.laid_table() {
+            Some(laid) => SessionView::Laying { survey, laid: laid.into() },
+            None => SessionView::Measuring(survey),
+        }
+    }
+
+    /// `None` unless a game is being played.
+    pub fn play_view(&self, client: ClientId) -> Option<&View> {
+        self.referee().map(|_| &self.clients[client.0].view)
+    }
+
+    pub fn survey(&self) -> Result<Survey, Problem> {
+        self.config.survey(&self.observation.table)
+    }
+
+    /// `None` unless the table is being laid.
+    pub fn laid_table(&self) -> Option<LaidTable> {
+        let Stage::Laying { rules, .. } = self.stage else { return None };
+        Some(LaidTable::of(self.start_as_laid()?.setup, rules))
+    }
+
+    /// What to [`begin`](Self::begin) with, for the game that is being laid.
+    pub fn start_as_laid(&self) -> Option<Start> {
+        let Stage::Laying { start, .. } = &self.stage else { return None };
+        let table = &self.observation.table;
+        Some(Start { setup: self.config.lay(&start.setup, table), corners: table.corners.clone(), ..*start.clone() })
+    }
+
+    /// `None` if it differs from the last by too little to matter, and so is dropped.
+    pub fn observe(&mut self, observation: &Sight) -> Option<Vec<Effect>> {
+        if !novelty::is_news(observation, &self.observation) {
+            return None;
+        }
+        self.observation.clone_from(observation);
+        Some(self.show_table())
+    }
+
+    /// While the camera is lost, play goes on by hand.
+    pub fn set_camera_lost(&mut self, is_lost: bool) -> Vec<Effect> {
+        self.is_camera_lost = is_lost;
+        self.show_table()
+    }
+
+    /// Checks the table against a game that has no pieces yet. Any game in progress must have been left.
+    pub fn lay_out(&mut self, start: Start, rules: &'static dyn Rules) {
+        self.stage = Stage::Laying { start: start.into(), rules };
+    }
+
+    /// Any game in progress must have been left.
+    pub fn begin(&mut self, start: Start, rules: &dyn Rules) -> Result<Vec<Effect>, Problem> {
+        Ok(self.play(Referee::new(start, rules)?))
+    }
+
+    /// Carries on from a log. On a real table it first shows where every piece goes.
+    pub fn resume<'a>(
+        &mut self,
+        start: Start,
+        rules: &dyn Rules,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) -> Result<Vec<Effect>, Problem> {
+        Ok(self.play(Referee::resume(start, rules, entries)?))
+    }
+
+    /// Forgets where the pieces were seen, and shows where each goes, as resuming does.
+    pub fn restore(&mut self) -> Vec<Effect> {
+        if let Stage::Playing(play) = &mut self.stage {
+            play.referee.restore();
+        }
+        self.show_table()
+    }
+
+    /// Goes back to measuring, and closes the log of any game.
+    pub fn leave(&mut self) -> Vec<Effect> {
+        match std::mem::replace(&mut self.stage, Stage::Measuring) {
+            Stage::Playing(play) => vec![Effect::Log(Record::Closed(Summary::of(play.referee.game())).into())],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn press(&mut self, Press { client, revision, command }: Press) -> Pressed {
+        let stale = Pressed { reply: Reply::Stale, effects: Vec::new() };
+        let Stage::Playing(play) = &mut self.stage else { return stale };
+        let Client { selection, view, .. } = &mut self.clients[client.0];
+        if revision.is_some_and(|revision| revision != view.revision) {
+            return stale;
+        }
+        let outcome = match play.referee.resolve(command.clone(), selection) {
+            Ok(Some(resolved)) => play.referee.command(resolved),
+            other => other.map(drop),
+        };
+        let refusal = outcome.err().map(|why| why.to_string());
+        if let Command::UseRealDice(_) = command {
+            for client in &mut self.clients {
+                client.selection.dice.clear();
+            }
+        }
+        self.clear_selections_after_a_step();
+        let selection = &mut self.clients[client.0].selection;
+        match command {
+            Command::Select(piece) => selection.piece = piece,
+            Command::Flip(_) if refusal.is_none() => selection.is_peeking = true,
+            _ => {}
+        }
+        selection.refusal.clone_from(&refusal);
+        Pressed { reply: refusal.map_or(Reply::Done, Reply::Refused), effects: self.catch_up() }
+    }
+
+    /// Takes the result of a [`PlanRequest`], or why there is none. It is dropped if play has moved on.
+    pub fn take_plan(&mut self, id: PlanId, plan: Result<Plan, String>) -> Vec<Effect> {
+        match &mut self.stage {
+            Stage::Playing(play) if play.awaited_plan == Some(id) => {
+                play.awaited_plan = None;
+                play.referee.take_plan(plan);
+                self.catch_up()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn play(&mut self, referee: Referee) -> Vec<Effect> {
+        self.games_begun += 1;
+        self.clients.iter_mut().for_each(Client::leave_game);
+        self.stage = Stage::Playing(Play { beats: referee.history().beats(), referee, awaited_plan: None }.into());
+        self.show_table()
+    }
+
+    fn show_table(&mut self) -> Vec<Effect> {
+        let Stage::Playing(play) = &mut self.stage else { return Vec::new() };
+        let mut effects = Vec::new();
+        if self.is_camera_lost {
+            play.referee.lose_camera();
+        } else {
+            let earlier = play.referee.camera().cloned();
+            play.referee.observe(&self.observation.table, self.observation.camera.as_ref());
+            if let Some(camera) = play.referee.camera().filter(|camera| earlier.as_ref() != Some(camera)) {
+                effects.push(Effect::Log(Record::Camera(camera.clone()).into()));
+            }
+        }
+        effects.extend(self.catch_up());
+        effects
+    }
+
+    /// Brings the views up to date with the game, and gives what it has left to be done.
+    fn catch_up(&mut self) -> Vec<Effect> {
+        self.clear_selections_after_a_step();
+        let Stage::Playing(play) = &mut self.stage else { return Vec::new() };
+        let entries = play.referee.take_entries();
+        let mut effects: Vec<_> = entries.into_iter().map(|entry| Effect::Log(Record::Play(entry).into())).collect();
+        let request = play.referee.plan_request(self.games_begun);
+        let earlier = std::mem::replace(&mut play.awaited_plan, request.as_ref().map(|request| request.id));
+        if let Some(request) = request.filter(|request| Some(request.id) != earlier) {
+            effects.push(Effect::Plan(request.into()));
+        }
+        for client in &mut self.clients {
+            client.refresh(&play.referee);
+        }
+        effects
+    }
+
+    fn clear_selections_after_a_step(&mut self) {
+        let Stage::Playing(play) = &mut self.stage else { return };
+        if play.beats != play.referee.history().beats() {
+            play.beats = play.referee.history().beats();
+            for client in &mut self.clients {
+                client.selection = Selection::default();
+            }
+        }
+    }
+}

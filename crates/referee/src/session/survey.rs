@@ -1,0 +1,62 @@
+//! What a session makes of a table on which no game is running.
+
+use serde::Serialize;
+
+use tablesight_core::table::{Table, Terrain};
+use tablesight_core::text::capitalised;
+use tablesight_games::{Advice, Check, PieceView, Problem, Rules, Setup};
+
+/// What is known of the table, besides what the camera sees.
+#[derive(Clone)]
+pub struct MeasuringConfig {
+    pub rules: &'static dyn Rules,
+    /// Names the figures, and has the stick that holds.
+    pub game: Setup,
+    /// What the user has drawn on this table.
+    pub drawn: Terrain,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Survey {
+    /// Ranges, legal actions and the enemies' plans.
+    pub advice: Advice,
+    /// The scenery and play area in force: drawn, from the game file or from the corner cards.
+    pub terrain: Terrain,
+    /// The part of it that the user drew.
+    pub drawn: Terrain,
+}
+
+/// What a game that is about to begin makes of the table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct LaidTable {
+    /// The game as it would begin.
+    pub setup: Setup,
+    pub checks: Vec<Check>,
+    pub pieces: Vec<PieceView>,
+}
+
+impl MeasuringConfig {
+    pub(super) fn survey(&self, table: &Table) -> Result<Survey, Problem> {
+        let setup = self.game.on(table, &self.drawn);
+        Ok(Survey { advice: self.rules.advise(&setup)?, terrain: setup.terrain, drawn: self.drawn.clone() })
+    }
+
+    /// Another game on this table, with this table's stick.
+    pub(super) fn lay(&self, game: &Setup, table: &Table) -> Setup {
+        Setup { stick: self.game.stick.or(game.stick), ..game.on(table, &self.drawn) }
+    }
+}
+
+impl LaidTable {
+    pub(super) fn of(setup: Setup, rules: &dyn Rules) -> Self {
+        let checks = rules.inspect(&setup).unwrap_or_else(|problem| {
+            vec![Check { ok: false, text: format!("{}.", capitalised(&problem.to_string())), marks: Vec::new() }]
+        });
+        let pieces = rules.advise(&setup).unwrap_or_default().pieces;
+        Self { setup, checks, pieces }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.checks.iter().all(|check| check.ok)
+    }
+}

@@ -1,0 +1,65 @@
+//! Computer players, whose plans come from elsewhere: late, for the wrong position, or not at all.
+
+use tablesight_games::Strength;
+
+use super::*;
+
+const COMPUTER_FOR_RED: Command = Command::Seat { seat: 0, computer: Some(Strength::Best) };
+
+/// The computer has Red's turn, and has been asked for its plan.
+fn thinking() -> (Evening, PlanRequest) {
+    let mut evening = Evening::new();
+    evening.held_plans = Some(Vec::new());
+    evening.send(COMPUTER_FOR_RED);
+    let request = next_request(&mut evening);
+    (evening, request)
+}
+
+fn next_request(evening: &mut Evening) -> PlanRequest {
+    let held = evening.held_plans.as_mut().unwrap();
+    assert_eq!(held.len(), 1);
+    held.remove(0)
+}
+
+#[test]
+fn while_it_thinks_nothing_on_the_table_is_taken_for_a_persons_move_and_it_is_asked_only_once() {
+    let (mut evening, request) = thinking();
+    let wanted = request.clone().plan().unwrap().moves.unwrap();
+    let progress = evening.referee().history().progress();
+    let view = evening.put(wanted.id, (wanted.at.x, wanted.at.y)).look();
+    assert!(view.thinking && view.buttons.is_empty() && view.question.is_none());
+    assert_eq!((evening.referee().history().progress(), evening.held_plans.as_ref().unwrap().len()), (progress, 0));
+    evening.deliver(request);
+    assert!(evening.is_near(wanted.id, (wanted.at.x, wanted.at.y)));
+}
+
+#[test]
+fn a_plan_for_a_position_that_play_has_left_is_dropped() {
+    let (mut evening, request) = thinking();
+    evening.send(Command::Remove(HAN));
+    let newer = next_request(&mut evening);
+    evening.deliver(request.clone());
+    assert!(evening.view().thinking);
+    evening.deliver(newer);
+    assert!(evening.view().prompt.starts_with("The computer plays"));
+
+    evening.send(Command::Seat { seat: 0, computer: None });
+    evening.deliver(request);
+    assert!(evening.view().can_hint);
+}
+
+#[test]
+fn thinking_that_fails_is_reported_and_can_be_tried_again_or_left_to_a_person() {
+    let (mut evening, request) = thinking();
+    let logged = evening.log.len();
+    let effects = evening.session.take_plan(request.id, Err("it ran out of ideas".into()));
+    evening.carry_out(effects);
+    assert!(evening.view().notice.unwrap().contains("It ran out of ideas"));
+    assert!(evening.clone().press("Let a person play").can_hint);
+
+    evening.press("Try again");
+    let again = next_request(&mut evening);
+    evening.deliver(again);
+    assert!(evening.view().prompt.starts_with("The computer plays"));
+    assert_eq!(evening.log.len(), logged);
+}

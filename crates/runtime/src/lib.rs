@@ -1,0 +1,15 @@
+//! The runner, and the files round a session: settings, saved games, replay and export.
+//!
+//! This crate serves the `tablesight` program, and is not a public API.
+
+pub mod export;
+pub mod filming;
+pub mod game_files;
+pub mod game_kit;
+pub mod playback;
+pub mod recording;
+pub mod report;
+pub mod runner;
+pub mod settings;
+pub mod speech;
+pub mod user_content;

@@ -1,0 +1,220 @@
+//! Owns a session and the threads round it: feeds it, carries out its effects and reports a worker that dies.
+
+mod games;
+mod sources;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::runtime::{Handle, Runtime};
+use tokio::sync::mpsc;
+
+use tablesight_games::Plan;
+use tablesight_output::signals;
+use tablesight_referee::{ClientId, Effect, Optics, PlanId, PlanRequest, Script, Session};
+
+use super::config::TableConfig;
+use super::event::Event;
+use super::panics::catching_panics;
+use super::status::{Snapshot, SourceStatus};
+use super::vision_worker::VisionWorker;
+use crate::recording::Recorder;
+
+/// Saving goes on in the background, so how it is going is looked at this often.
+const SAVING_PAUSE: Duration = Duration::from_secs(1);
+/// Exiting while a frame is being decoded would crash, but a stalled source must not keep the program alive.
+const TIME_TO_STOP: Duration = Duration::from_secs(5);
+
+/// Its owner calls [`next_event`](Self::next_event) in a loop, and is a client of its session.
+pub struct Runner {
+    session: Session,
+    client: ClientId,
+    config: TableConfig,
+    source: Option<SourceStatus>,
+    vision: Option<VisionWorker>,
+    /// The time of the latest frame, on the source's clock.
+    frame_s: f64,
+    /// What vision is going by. `None` until it has found the table.
+    optics: Option<Optics>,
+    /// For the game in progress.
+    recorder: Option<Recorder>,
+    script: Option<Script>,
+    /// Games that were left before they could be saved, with their titles.
+    unsaved: Vec<(String, Recorder)>,
+    /// How computer players think.
+    pub(super) planner: fn(PlanRequest) -> Result<Plan, String>,
+    /// Counts the inputs that may have changed a snapshot.
+    changes: u64,
+    remote: Remote,
+    messages: mpsc::UnboundedReceiver<Message>,
+    handle: Handle,
+    /// Taken only to shut it down.
+    runtime: Option<Runtime>,
+}
+
+enum Message {
+    Call(Box<dyn FnOnce(&mut Runner) + Send>),
+    Planned(PlanId, Box<Result<Plan, String>>),
+    Stop,
+}
+
+enum Input {
+    Message(Message),
+    Vision(Event),
+    Tick,
+}
+
+/// Reaches a runner from any thread, without waiting.
+#[derive(Clone)]
+pub struct Remote(mpsc::UnboundedSender<Message>);
+
+impl Remote {
+    /// Has `work` done on the runner's thread, between two events.
+    pub fn call(&self, work: impl FnOnce(&mut Runner) + Send + 'static) {
+        self.send(Message::Call(Box::new(work)));
+    }
+
+    pub fn wake(&self) {
+        self.call(|_| {});
+    }
+
+    pub fn stop(&self) {
+        self.send(Message::Stop);
+    }
+
+    fn send(&self, message: Message) {
+        // A runner that has gone needs nothing more.
+        let _ = self.0.send(message);
+    }
+}
+
+impl Runner {
+    pub fn new(config: TableConfig) -> Result<Self> {
+        let mut builder = tokio::runtime::Builder::new_multi_thread();
+        let runtime = builder.worker_threads(1).enable_all().build().context("no thread can be started")?;
+        let mut session = Session::new(config.for_session(None)?);
+        let (sender, messages) = mpsc::unbounded_channel();
+        Ok(Self {
+            client: session.join(),
+            session,
+            config,
+            source: None,
+            vision: None,
+            frame_s: 0.0,
+            optics: None,
+            recorder: None,
+            script: None,
+            unsaved: Vec::new(),
+            planner: PlanRequest::plan,
+            changes: 0,
+            remote: Remote(sender),
+            messages,
+            handle: runtime.handle().clone(),
+            runtime: Some(runtime),
+        })
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub fn remote(&self) -> Remote {
+        self.remote.clone()
+    }
+
+    /// For a client's own background work.
+    pub fn tasks(&self) -> &Handle {
+        &self.handle
+    }
+
+    /// From now on Ctrl-C gives [`Event::Stopped`], and no longer abandons the program's work.
+    pub fn stop_at_signal(&self) {
+        let remote = self.remote();
+        self.handle.spawn(async move {
+            signals::stop_requested().await;
+            remote.stop();
+        });
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            view: self.session.view(self.client),
+            observation: self.session.observation().clone(),
+            source: self.source.clone(),
+            saving: self.saving(),
+        }
+    }
+
+    /// While it stays the same, so does a snapshot, but for its `saving`.
+    pub(super) fn changes(&self) -> u64 {
+        self.changes
+    }
+
+    /// Waits for something to happen, and gives it once the session has taken it in.
+    pub fn next_event(&mut self) -> Event {
+        if self.close_saved_games() {
+            return Event::Saved;
+        }
+        match self.handle.clone().block_on(self.next_input()) {
+            Input::Vision(event) => return self.take_from_vision(event),
+            Input::Message(Message::Stop) => return Event::Stopped,
+            Input::Message(Message::Call(work)) => work(self),
+            Input::Message(Message::Planned(id, plan)) => {
+                let effects = self.session.take_plan(id, *plan);
+                self.carry_out(effects);
+            }
+            Input::Tick => {}
+        }
+        Event::Woken
+    }
+
+    async fn next_input(&mut self) -> Input {
+        let is_paused = self.source.as_ref().is_some_and(|source| source.paused);
+        let is_saving = self.recorder.is_some() || !self.unsaved.is_empty();
+        let from_vision = async { self.vision.as_mut()?.next().await };
+        tokio::select! {
+            biased;
+            Some(message) = self.messages.recv() => Input::Message(message),
+            Some(event) = from_vision, if !is_paused => Input::Vision(event),
+            () = tokio::time::sleep(SAVING_PAUSE), if is_saving => Input::Tick,
+        }
+    }
+
+    fn carry_out(&mut self, effects: Vec<Effect>) {
+        self.changes += 1;
+        for effect in effects {
+            match effect {
+                Effect::Log(record) => {
+                    if let Some(recorder) = &mut self.recorder {
+                        recorder.write(*record);
+                    }
+                }
+                Effect::Plan(request) => self.start_planning(*request),
+            }
+        }
+    }
+
+    fn start_planning(&mut self, request: PlanRequest) {
+        let id = request.id;
+        let planner = self.planner;
+        let think = move || catching_panics(|| Ok(planner(request))).unwrap_or_else(|fault| Err(fault.to_string()));
+        // A file waits for each plan, so that every run over it is the same.
+        if self.plays_file() {
+            let effects = self.session.take_plan(id, think());
+            self.carry_out(effects);
+        } else {
+            let remote = self.remote();
+            self.handle.spawn_blocking(move || remote.send(Message::Planned(id, think().into())));
+        }
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.leave();
+        self.vision = None;
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_timeout(TIME_TO_STOP);
+        }
+    }
+}

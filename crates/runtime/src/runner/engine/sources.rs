@@ -1,0 +1,159 @@
+//! Opens and steers the source, and passes on what vision finds in it.
+
+use anyhow::Result;
+
+use tablesight_camera::{Arrival, Frames, Locks, Options, Source, Timing};
+use tablesight_core::observation::{CardLayout, Sight};
+use tablesight_frame::Frame;
+
+use super::Runner;
+use crate::recording::Shows;
+use crate::runner::config::TableConfig;
+use crate::runner::event::Event;
+use crate::runner::status::SourceStatus;
+use crate::runner::vision_worker::{Order, VisionWorker};
+
+impl Runner {
+    /// Takes the place of any other source, or of the same one after it has failed. A game goes on throughout.
+    pub fn open(&mut self, source: Source, options: Options) {
+        let wanted = source.clone();
+        self.open_with(source, async move { tablesight_camera::open(&wanted, options).await });
+    }
+
+    /// Plays pictures that have been read already, dropping none.
+    pub fn open_footage(&mut self, frames: impl Iterator<Item = Result<Frame>> + Send + 'static) {
+        let arrivals = frames.map(|frame| frame.map(Arrival::Frame));
+        let opening = async move { Ok(Frames::arriving(arrivals, Timing::default(), false)) };
+        self.open_with(Source::Path("footage".into()), opening);
+    }
+
+    /// Takes frames from anywhere, as if they came from `source`.
+    pub fn open_with(&mut self, source: Source, opening: impl Future<Output = Result<Frames>> + Send + 'static) {
+        self.close_source();
+        self.source = Some(SourceStatus::opening(source));
+        self.vision = Some(VisionWorker::start(self.handle.clone(), opening, self.config.tuning.clone()));
+    }
+
+    /// Frees the camera.
+    pub fn close_source(&mut self) {
+        self.vision = None;
+        self.source = None;
+        self.optics = None;
+        self.frame_s = 0.0;
+        self.set_camera_lost(true);
+        self.observe(&Sight::default());
+        self.set_camera_lost(false);
+    }
+
+    pub fn source(&self) -> Option<&SourceStatus> {
+        self.source.as_ref()
+    }
+
+    /// The time of the latest frame, on the source's clock.
+    pub fn frame_s(&self) -> f64 {
+        self.frame_s
+    }
+
+    pub fn configure(&mut self, config: TableConfig) -> Result<()> {
+        self.session.configure(config.for_session(self.live_layout())?);
+        self.order(Order::Tune(config.tuning.clone()));
+        self.config = config;
+        self.changes += 1;
+        Ok(())
+    }
+
+    pub fn pause(&mut self, paused: bool) {
+        if let Some(source) = &mut self.source {
+            source.paused = paused;
+        }
+        self.changes += 1;
+    }
+
+    /// Takes the table frame afresh from where the corner cards now lie.
+    pub fn calibrate_anew(&self) {
+        self.order(Order::CalibrateAnew);
+    }
+
+    pub fn set_locks(&self, locks: Locks) {
+        self.order(Order::SetLocks(locks));
+    }
+
+    /// How the corner cards lie under a running camera. What is saved for a layout says nothing of a file's table.
+    pub fn live_layout(&self) -> Option<&CardLayout> {
+        self.session.observation().layout.as_ref().filter(|_| !self.plays_file())
+    }
+
+    pub(super) fn plays_file(&self) -> bool {
+        self.source.as_ref().is_some_and(|status| !status.source.is_live())
+    }
+
+    fn order(&self, order: Order) {
+        if let Some(vision) = &self.vision {
+            vision.order(order);
+        }
+    }
+
+    pub(super) fn take_from_vision(&mut self, mut event: Event) -> Event {
+        if let Some(source) = &mut self.source {
+            let before = source.clone();
+            source.follow(&event);
+            self.changes += u64::from(*source != before);
+        }
+        match &mut event {
+            Event::Frame { frame, observation } => {
+                let is_news = self.take_frame(frame, observation.as_deref());
+                observation.take_if(|_| !is_news);
+            }
+            Event::Calibrated(optics) => {
+                if let Some(recorder) = &mut self.recorder {
+                    recorder.set_optics(optics);
+                }
+                self.optics = Some(*optics.clone());
+            }
+            // A file goes straight on after a picture that it had to skip.
+            Event::Trouble(_) if self.plays_file() => {}
+            Event::Trouble(_) | Event::Failed(_) => self.set_camera_lost(true),
+            Event::Recovered => self.set_camera_lost(false),
+            _ => {}
+        }
+        event
+    }
+
+    /// Says whether the observation was news.
+    fn take_frame(&mut self, frame: &Frame, observation: Option<&Sight>) -> bool {
+        self.frame_s = frame.time_s;
+        let shows = if !observation.unwrap_or(self.session.observation()).table_in_view {
+            Shows::Room
+        } else if self.view().is_some_and(|view| view.frozen) {
+            Shows::Secret
+        } else {
+            Shows::Table
+        };
+        if let Some(recorder) = &mut self.recorder {
+            recorder.frame(frame, shows);
+        }
+        self.play_script(frame.time_s);
+        observation.is_some_and(|observation| self.observe(observation))
+    }
+
+    fn observe(&mut self, observation: &Sight) -> bool {
+        let is_laid_anew = observation.layout != self.session.observation().layout;
+        let Some(effects) = self.session.observe(observation) else { return false };
+        self.carry_out(effects);
+        // The rules were found when this configuration was taken.
+        if is_laid_anew && let Ok(config) = self.config.for_session(self.live_layout()) {
+            self.session.configure(config);
+        }
+        true
+    }
+
+    fn set_camera_lost(&mut self, is_lost: bool) {
+        if let Some(recorder) = &mut self.recorder
+            && is_lost
+        {
+            recorder.lose_camera();
+        }
+        let effects = self.session.set_camera_lost(is_lost);
+        self.carry_out(effects);
+    }
+}

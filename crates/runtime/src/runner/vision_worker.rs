@@ -1,0 +1,186 @@
+//! Runs vision over a source, on a thread of its own, since the tag detector must stay on one.
+
+use std::thread::JoinHandle;
+
+use anyhow::Result;
+use tokio::runtime::Handle;
+use tokio::sync::mpsc;
+
+use tablesight_camera::{Arrival, Frames, Locks};
+use tablesight_core::observation::CardLayout;
+use tablesight_frame::Frame;
+use tablesight_vision::{Eye, EyeSettings};
+
+use super::event::Event;
+use super::panics::catching_panics;
+use super::tuning::{Tuning, optics_of};
+
+pub(super) enum Order {
+    Tune(Tuning),
+    /// Takes the table frame afresh from where the corner cards now lie.
+    CalibrateAnew,
+    SetLocks(Locks),
+}
+
+/// Dropping it stops vision and the source.
+pub(super) struct VisionWorker {
+    events: mpsc::Receiver<Event>,
+    orders: mpsc::UnboundedSender<Order>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl VisionWorker {
+    pub fn start(
+        runtime: Handle,
+        opening: impl Future<Output = Result<Frames>> + Send + 'static,
+        tuning: Tuning,
+    ) -> Self {
+        let (sender, events) = mpsc::channel(1);
+        let (orders, ordered) = mpsc::unbounded_channel();
+        let thread = std::thread::spawn(move || {
+            let work = async {
+                let frames = tokio::select! {
+                    frames = opening => frames?,
+                    () = sender.closed() => return Ok(()),
+                };
+                Work::new(frames, tuning, &sender)?.run(ordered).await
+            };
+            if let Err(error) = catching_panics(|| runtime.block_on(work)) {
+                let _ = sender.blocking_send(Event::Failed(error));
+            }
+        });
+        Self { events, orders, thread: Some(thread) }
+    }
+
+    /// `None` after a failure. Safe to cancel. A file waits for its reader.
+    pub async fn next(&mut self) -> Option<Event> {
+        self.events.recv().await
+    }
+
+    pub fn order(&self, order: Order) {
+        // A worker that has stopped has already reported why.
+        let _ = self.orders.send(order);
+    }
+}
+
+impl Drop for VisionWorker {
+    /// Waits for the look in hand: a thread still inside OpenCV crashes when the program exits.
+    fn drop(&mut self) {
+        self.events.close();
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+struct Work<'a> {
+    frames: Frames,
+    tuning: Tuning,
+    eye: Eye,
+    /// The one whose scenery vision has been given.
+    layout: Option<CardLayout>,
+    warned: Option<String>,
+    latest: Option<Frame>,
+    sender: &'a mpsc::Sender<Event>,
+}
+
+impl<'a> Work<'a> {
+    fn new(frames: Frames, tuning: Tuning, sender: &'a mpsc::Sender<Event>) -> Result<Self> {
+        let eye = Eye::new(EyeSettings::default())?;
+        Ok(Self { frames, tuning, eye, layout: None, warned: None, latest: None, sender })
+    }
+
+    async fn run(mut self, mut orders: mpsc::UnboundedReceiver<Order>) -> Result<()> {
+        self.send(Event::Opened(self.frames.timing())).await;
+        let mut ended = false;
+        loop {
+            tokio::select! {
+                biased;
+                () = self.sender.closed() => return Ok(()),
+                Some(order) = orders.recv() => self.carry_out(order).await?,
+                arrival = self.frames.next(), if !ended => match arrival.transpose()? {
+                    Some(Arrival::Frame(frame)) => self.look(frame).await?,
+                    Some(Arrival::Trouble(sentence)) => self.send(Event::Trouble(sentence)).await,
+                    Some(Arrival::Recovered) => self.send(Event::Recovered).await,
+                    None => {
+                        ended = true;
+                        self.finish().await?;
+                    }
+                },
+            }
+        }
+    }
+
+    async fn carry_out(&mut self, order: Order) -> Result<()> {
+        match order {
+            Order::Tune(tuning) => {
+                self.tuning = tuning;
+                if self.tune().await? {
+                    self.send_latest(true).await;
+                }
+            }
+            Order::CalibrateAnew => self.eye.calibrate_anew(),
+            Order::SetLocks(locks) => self.frames.set_locks(locks),
+        }
+        Ok(())
+    }
+
+    async fn look(&mut self, frame: Frame) -> Result<()> {
+        let kind_of = |frame: &Frame| (frame.picture.size(), self.tuning.changes_by(frame.time_s));
+        let needs_tuning = self.latest.as_ref().map(kind_of) != Some(kind_of(&frame));
+        self.latest = Some(frame.clone());
+        let mut changed = false;
+        if needs_tuning {
+            if let Some(name) = self.frames.camera() {
+                self.send(Event::CameraNamed(name)).await;
+            }
+            changed = self.tune().await?;
+        }
+        match self.eye.look(&frame) {
+            Ok(has_changed) => changed |= has_changed,
+            // A camera's broken frame is followed by a good one.
+            Err(_) if self.frames.is_live() && frame.picture.colour().is_err() => return Ok(()),
+            Err(error) => return Err(error),
+        }
+        if self.eye.sight().layout != self.layout {
+            changed |= self.tune().await?;
+        }
+        self.send_latest(changed).await;
+        Ok(())
+    }
+
+    async fn finish(&mut self) -> Result<()> {
+        if self.eye.finish()? {
+            self.send_latest(true).await;
+        }
+        self.send(Event::Ended).await;
+        Ok(())
+    }
+
+    /// Says whether that changed the observation.
+    async fn tune(&mut self) -> Result<bool> {
+        let Some(frame) = &self.latest else { return Ok(false) };
+        self.layout.clone_from(&self.eye.sight().layout);
+        let camera = self.frames.camera();
+        let (settings, warning) =
+            self.tuning.settings(camera.as_deref(), frame.picture.size(), self.layout.as_ref(), frame.time_s)?;
+        if let Some(warning) = warning.filter(|warning| self.warned.as_ref() != Some(warning)) {
+            self.warned = Some(warning.clone());
+            self.send(Event::Warning(warning)).await;
+        }
+        if let Some(layout) = &self.layout {
+            self.send(Event::Calibrated(optics_of(settings.clone(), layout.print_scale).into())).await;
+        }
+        self.eye.configure(settings)
+    }
+
+    async fn send_latest(&self, with_observation: bool) {
+        if let Some(frame) = self.latest.clone() {
+            let observation = with_observation.then(|| Box::new(self.eye.sight().clone()));
+            self.send(Event::Frame { frame, observation }).await;
+        }
+    }
+
+    async fn send(&self, event: Event) {
+        // If the reader has gone, `run` is about to notice.
+        let _ = self.sender.send(event).await;
+    }
+}

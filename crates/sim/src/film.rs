@@ -1,0 +1,137 @@
+//! A script of gestures on a scene, which yields frames and knows the truth behind each.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use tablesight_core::table::{PieceKind, Table};
+use tablesight_frame::Frame;
+
+use crate::animation::Animation;
+use crate::{Gesture, Moments, Renderer, Scene, Thing};
+
+/// Script it with [`Self::wait`], [`Self::play`] and [`Self::meanwhile`], then take [`Self::frames`]. Both can go on in
+/// turns for as long as needed; nothing is drawn until a frame is asked for.
+pub struct Film {
+    animation: Animation,
+    script: Vec<Moments>,
+    end_s: f64,
+    /// The time of the latest frame taken.
+    filmed_s: Option<f64>,
+    renderer: Renderer,
+}
+
+/// A time in which nothing moves. An arm may be leaning on the table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rest {
+    pub from_s: f64,
+    pub to_s: f64,
+    pub table: Table,
+}
+
+impl Film {
+    /// The look's seed also chooses the arms' colours and paths.
+    pub fn new(scene: Scene) -> Self {
+        Self {
+            animation: Animation::new(scene),
+            script: Vec::new(),
+            end_s: 0.0,
+            filmed_s: None,
+            renderer: Renderer::default(),
+        }
+    }
+
+    /// Where the script ends so far.
+    pub fn end_s(&self) -> f64 {
+        self.end_s
+    }
+
+    /// Adds a rest.
+    pub fn wait(&mut self, seconds: f64) {
+        self.end_s += seconds.max(0.0);
+    }
+
+    /// Adds a gesture at the end. It fails if it names a thing that is not on the table.
+    pub fn play(&mut self, gesture: Gesture) -> Result<Moments> {
+        self.play_at(self.end_s, gesture)
+    }
+
+    /// Adds a gesture by another arm, starting `delay_s` after the previous gesture started.
+    pub fn meanwhile(&mut self, delay_s: f64, gesture: Gesture) -> Result<Moments> {
+        let previous_s = self.script.last().map_or(self.end_s, |moments| moments.start_s);
+        self.play_at(previous_s + delay_s, gesture)
+    }
+
+    fn play_at(&mut self, start_s: f64, gesture: Gesture) -> Result<Moments> {
+        let moments = self.animation.act_out(start_s.max(self.filmed_s.unwrap_or(0.0)), gesture)?;
+        self.end_s = self.end_s.max(moments.end_s);
+        self.script.push(moments);
+        Ok(moments)
+    }
+
+    /// Adds the gestures that make the pieces match `table`, one after another. Ids say which piece is which.
+    pub fn follow(&mut self, table: &Table) -> Result<Vec<Moments>> {
+        let now = self.scene();
+        let gone = now.things.iter().filter(|thing| thing.kind().is_some() && table.piece(thing.id).is_none());
+        let mut gestures: Vec<_> = gone.map(|thing| Gesture::Take(thing.id)).collect();
+        for piece in &table.pieces {
+            let Some(thing) = now.thing(piece.id) else {
+                gestures.push(Gesture::Bring(Thing::of_piece(piece)));
+                continue;
+            };
+            if thing.at.distance_to(piece.at) > 1.5 {
+                gestures.push(Gesture::Move(piece.id, piece.at));
+            }
+            if let PieceKind::Token(face) = piece.kind
+                && thing.kind() != Some(piece.kind)
+            {
+                gestures.push(Gesture::Flip(piece.id, face));
+            }
+        }
+        gestures.into_iter().map(|gesture| self.play(gesture)).collect()
+    }
+
+    /// The scene at the end of the script.
+    pub fn scene(&self) -> Scene {
+        self.scene_at(self.end_s)
+    }
+
+    pub fn scene_at(&self, time_s: f64) -> Scene {
+        self.animation.scene_at(time_s)
+    }
+
+    /// The times between gestures, each with its true table. The table frame stays the first one if a corner card moves.
+    pub fn rests(&self) -> Vec<Rest> {
+        let mut busy: Vec<_> = self.script.iter().map(|moments| (moments.start_s, moments.end_s)).collect();
+        busy.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut rests = Vec::new();
+        let mut from_s = 0.0_f64;
+        for (to_s, busy_until_s) in busy.into_iter().chain([(self.end_s, self.end_s)]) {
+            if to_s > from_s {
+                let table = Table { time_s: from_s, ..self.scene_at(from_s.midpoint(to_s)).table() };
+                rests.push(Rest { from_s, to_s, table });
+            }
+            from_s = from_s.max(busy_until_s);
+        }
+        rests
+    }
+
+    /// The frame at any time, even past the script's end. Gestures added later start no earlier than it.
+    pub fn frame_at(&mut self, time_s: f64) -> Result<Frame> {
+        self.filmed_s = Some(time_s);
+        self.end_s = self.end_s.max(time_s);
+        let picture = self.renderer.picture(&self.scene_at(time_s))?;
+        Ok(Frame { time_s, still: false, picture: Arc::new(picture) })
+    }
+
+    /// The frame after the latest one taken, if the script reaches that far.
+    pub fn next_frame(&mut self, per_second: f64) -> Option<Result<Frame>> {
+        let time_s = self.filmed_s.map_or(0.0, |filmed_s| ((filmed_s * per_second).round() + 1.0) / per_second);
+        (time_s <= self.end_s).then(|| self.frame_at(time_s))
+    }
+
+    /// The frames from the latest one taken to the script's end.
+    pub fn frames(&mut self, per_second: f64) -> impl Iterator<Item = Result<Frame>> {
+        std::iter::from_fn(move || self.next_frame(per_second))
+    }
+}

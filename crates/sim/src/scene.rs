@@ -1,0 +1,179 @@
+//! Everything on and over the virtual table at one moment, as plain data.
+
+use tablesight_core::colours::{self, Rgb};
+use tablesight_core::geometry::{Camera, Spot};
+use tablesight_core::table::{PieceId, PieceKind, Scenery};
+use tablesight_core::tags::scale::KitScale;
+use tablesight_core::tags::{Printed, SMALL_TOPPER_HEIGHT_MM, TOPPER_HEIGHT_MM};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    pub camera: Camera,
+    pub look: Look,
+    pub surface: Surface,
+    /// How much larger than its stated size the kit was printed.
+    pub print_scale: f64,
+    /// What the corner cards' scale tags say, if they have any.
+    pub kit_scale: Option<KitScale>,
+    pub things: Vec<Thing>,
+    pub scenery: Vec<Scenery>,
+    pub arms: Vec<Arm>,
+    pub glare: Vec<Glare>,
+}
+
+impl Scene {
+    pub fn thing(&self, id: PieceId) -> Option<&Thing> {
+        self.things.iter().find(|thing| thing.id == id)
+    }
+
+    pub fn thing_mut(&mut self, id: PieceId) -> Option<&mut Thing> {
+        self.things.iter_mut().find(|thing| thing.id == id)
+    }
+
+    /// The first place along `heading` from which a hand no longer shows in the picture.
+    pub(super) fn out_of_view(&self, from: Spot, heading: f64) -> Spot {
+        let mut steps = (0..200).map(|step| from.step(heading, f64::from(step) * 25.0));
+        let edge = steps.find(|spot| !self.camera.sees(*spot) && !self.camera.sees(spot.at_height(0.0)));
+        edge.unwrap_or(from).step(heading, 150.0)
+    }
+}
+
+/// What the lens and sensor do to the picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    /// The standard deviation of the blur, up to 3.
+    pub blur_px: f64,
+    /// The standard deviation of the noise, in grey levels.
+    pub noise: f64,
+    /// Multiplies the brightness.
+    pub exposure: f64,
+    /// Applied after the blur. Above 1, white bleeds into black and tags look smaller, as in a real camera.
+    pub gamma: f64,
+    /// Seeds the noise.
+    pub seed: u64,
+}
+
+impl Look {
+    /// No blur and no noise.
+    pub const PERFECT: Self = Self { blur_px: 0.0, noise: 0.0, exposure: 1.0, gamma: 1.0, seed: 0 };
+    pub const WEBCAM: Self = Self { blur_px: 0.6, noise: 2.0, ..Self::PERFECT };
+}
+
+/// The table top, between two opposite corners.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    pub low: Spot,
+    pub high: Spot,
+    pub cloth: Cloth,
+    /// Seeds the grain.
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cloth {
+    Felt,
+    Wood,
+    Checked,
+}
+
+/// Anything that a hand can pick up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Thing {
+    pub id: PieceId,
+    pub form: Form,
+    /// The centre of the paper, or of a figure's foot.
+    pub at: Spot,
+    /// The direction of the tags' right-hand side, in radians.
+    pub heading: f64,
+    /// Radians over about the heading: 0 is upright and a quarter turn is lying down, card and all.
+    pub tilt: f64,
+    /// The toy that stands on a base card or under a topper.
+    pub body: Option<Body>,
+    /// How far the paper is above `at`: the height of a topper, which the print scale multiplies.
+    pub mast_mm: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Printed(Printed),
+    Mug,
+    /// Large enough to cover a corner card.
+    Book,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Body {
+    pub height_mm: f64,
+    pub colour: Rgb,
+}
+
+impl Thing {
+    /// The id of corner card `card` among the things, which no piece has.
+    pub const fn corner_id(card: u8) -> PieceId {
+        PieceId(u32::MAX - card as u32)
+    }
+
+    pub fn new(id: PieceId, form: Form, at: Spot) -> Self {
+        let toy = |figure, height_mm| Some(Body { height_mm, colour: colours::of_piece(PieceKind::Figure(figure)) });
+        let (body, mast_mm) = match form {
+            Form::Printed(Printed::BaseCard(figure)) => (toy(figure, 55.0), 0.0),
+            Form::Printed(Printed::Topper(figure)) => (toy(figure, 50.0), TOPPER_HEIGHT_MM),
+            Form::Printed(Printed::SmallTopper(figure)) => (toy(figure, 36.0), SMALL_TOPPER_HEIGHT_MM),
+            _ => (None, 0.0),
+        };
+        Self { id, form, at, heading: 0.0, tilt: 0.0, body, mast_mm }
+    }
+
+    pub fn corner_card(card: u8, at: Spot) -> Self {
+        Self::new(Self::corner_id(card), Form::Printed(Printed::CornerCard(card)), at)
+    }
+
+    /// A figure on its base card.
+    pub fn figure(figure: u8, at: Spot) -> Self {
+        Self::piece(PieceId::of_figure(figure), PieceKind::Figure(figure), at)
+    }
+
+    /// Any piece. Chips of one kind take its different tags in turn, by `id`.
+    pub fn piece(id: PieceId, kind: PieceKind, at: Spot) -> Self {
+        let printed = match kind {
+            PieceKind::Figure(figure) => Some(Printed::BaseCard(figure)),
+            chip => Printed::chips(chip).nth(id.0 as usize % Printed::chips(chip).count().max(1)),
+        };
+        Self::new(id, printed.map_or(Form::Book, Form::Printed), at)
+    }
+
+    pub fn turned(self, heading: f64) -> Self {
+        Self { heading, ..self }
+    }
+
+    pub fn printed(&self) -> Option<Printed> {
+        match self.form {
+            Form::Printed(printed) => Some(printed),
+            Form::Mug | Form::Book => None,
+        }
+    }
+
+    pub fn kind(&self) -> Option<PieceKind> {
+        self.printed()?.kind()
+    }
+}
+
+/// An arm that reaches in from outside the picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Arm {
+    /// Where finger and thumb meet.
+    pub hand: Spot,
+    /// From the hand towards the shoulder, in radians.
+    pub heading: f64,
+    pub skin: Rgb,
+    pub sleeve: Rgb,
+}
+
+/// A lamp's reflection, which washes out whatever is under it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glare {
+    pub at: Spot,
+    pub radius_mm: f64,
+    /// From 0 to 1, which is pure white in the middle.
+    pub strength: f64,
+}

@@ -1,0 +1,222 @@
+//! The one place where commands change anything.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use tablesight_camera::{Source, lenses};
+use tablesight_core::tags::scale::KitScale;
+use tablesight_core::text::sentence;
+use tablesight_games::Purpose;
+use tablesight_kit::Kit;
+use tablesight_output::write_whole;
+use tablesight_runtime::game_files;
+use tablesight_runtime::game_kit::kit_for;
+use tablesight_runtime::recording::Recording;
+use tablesight_runtime::settings::{Correction, PRINT_SCALES, Settings};
+
+use super::remember::NO_CAMERA;
+use super::{App, Screen};
+use crate::window::command::{Command, GameCommand, Place};
+use crate::window::guide::Guide;
+use crate::window::home::Home;
+use crate::window::message::Message;
+use crate::window::model::SavedKit;
+
+impl App {
+    /// A command that fails leaves its reason at the foot of the window.
+    pub fn apply(&mut self, command: Command) {
+        let applied = self.try_apply(command);
+        if let Err(error) = applied.and(self.follow_screen()) {
+            self.model.message = Some(Message::of_error(&error));
+        }
+    }
+
+    pub(super) fn try_apply(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Go(place) => {
+                self.model.message = None;
+                self.go(place);
+                if let Place::Guide = place {
+                    self.open_camera(self.model.saved_camera(), true)?;
+                    self.apply(Command::ListCameras);
+                }
+            }
+            Command::Boards(command) => self.apply_to_boards(command)?,
+            Command::Game(command) => self.apply_to_game(command)?,
+            Command::Look(source) => self.look(source)?,
+            Command::ChooseCamera(source) => self.choose_camera(source)?,
+            Command::SwitchCamera(source) => self.switch_camera(source)?,
+            Command::OpenFile(path) if matches!(self.screen, Screen::Bench { .. }) => self.import(&path)?,
+            Command::OpenFile(path) => self.open_file(path)?,
+            Command::Browse => self.browse(),
+            Command::Pause(paused) => self.ask(move |runner| runner.pause(paused))?,
+            Command::Retry => {
+                if let Some(feed) = &self.model.feed {
+                    self.open(feed.source.clone())?;
+                }
+            }
+            Command::ListCameras => {
+                self.model.cameras = None;
+                let postbox = self.postbox.clone();
+                self.postbox.spawn(async move {
+                    let listed = tablesight_camera::list_cameras().await;
+                    postbox.post(Command::CamerasListed(listed.as_ref().cloned().unwrap_or_default()));
+                    listed.map(|_| None)
+                });
+            }
+            Command::CamerasListed(cameras) => self.model.cameras = Some(cameras),
+            Command::SetLocks(locks) => {
+                self.ask(move |runner| runner.set_locks(locks))?;
+                self.change_camera(|camera| camera.locks = locks)?;
+            }
+            Command::SetLens(path) => {
+                let size = self.model.feed.as_ref().and_then(|feed| feed.size).context(NO_CAMERA)?;
+                let lens = path.map(|path| lenses::load(&path)?.fit(size)).transpose()?;
+                self.change_camera(|camera| camera.lens = lens)?;
+            }
+            Command::CalibrateAnew => self.ask(|runner| runner.calibrate_anew())?,
+            Command::SetStick(stick) => self.set_stick(stick, None)?,
+            Command::ClickStick(stick) => self.set_stick(stick, Some(Correction::of(self.model.sight.kit_scale)))?,
+            Command::SetTerrain(terrain) if self.model.shows_file() => {
+                self.model.on_file.terrain = terrain;
+                self.follow_settings()?;
+            }
+            Command::SetTerrain(terrain) => {
+                let sight = self.model.sight.clone();
+                self.change_settings(|settings| settings.draw(terrain, &sight))?;
+            }
+            Command::ConfirmScenery => {
+                let sight = self.model.sight.clone();
+                self.change_settings(|settings| settings.confirm_scenery(&sight))?;
+            }
+            Command::SetToppers(toppers, topper) => self.change_settings(|settings| {
+                for printed in toppers {
+                    settings.set_topper(printed, topper);
+                }
+            })?,
+            Command::SetUnits(units) => self.change_settings(|settings| settings.units = units)?,
+            Command::SetPrintScale { kit, scale } => {
+                let nominal = kit.map_or(1.0, KitScale::factor);
+                ensure!(
+                    PRINT_SCALES.contains(&scale) && PRINT_SCALES.contains(&(scale / nominal)),
+                    "a bar that long cannot be right. It is printed about {:.0} mm long",
+                    nominal * 100.0
+                );
+                self.change_settings(|settings| settings.correct_print_scale(kit, scale))?;
+            }
+            Command::SetTableSize(size) => self.change_settings(|settings| settings.table_size = Some(size))?,
+            Command::PrintKitFor(setup) => {
+                let guide = Guide::printing(&self.model, kit_for(&setup)?);
+                self.model.kit = None;
+                self.move_on_to(Screen::Guide(guide.into()));
+                self.apply(Command::ListCameras);
+            }
+            Command::SaveKit(kit) => self.save_kit(*kit),
+            Command::KitSaved(kit) => {
+                self.model.kit = Some(kit);
+                self.change_settings(Settings::expect_new_print)?;
+            }
+            Command::ShowFile(path) => self.postbox.spawn(show_file(path)),
+            Command::FinishGuide => {
+                self.look(
+                    self.model.feed.as_ref().map_or_else(|| self.model.saved_camera(), |feed| feed.source.clone()),
+                )?;
+                self.change_settings(|settings| settings.guide_done = true)?;
+            }
+            Command::Say(message) => self.model.message = message,
+        }
+        Ok(())
+    }
+
+    pub(super) fn look(&mut self, source: Source) -> Result<()> {
+        if source.is_live() { self.open_camera(source, false) } else { self.open(source) }?;
+        match (self.model.backdrop(), &mut self.screen) {
+            (Some(_), _) => self.go(Place::Table),
+            (None, Screen::Home(home)) => home.awaits_picture = true,
+            (None, screen) => *screen = Screen::Home(Home::awaiting_picture()),
+        }
+        Ok(())
+    }
+
+    fn open_file(&mut self, path: PathBuf) -> Result<()> {
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        let news = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("toml") if let Screen::NewGame(screen) = &mut self.screen => {
+                self.model.message = None;
+                return screen.choose_file(&path, &[]);
+            }
+            Some("toml") => {
+                let (game, notes) = game_files::read_with_notes(&path, &[], Purpose::Advise)?;
+                self.model.game = game;
+                self.follow_settings()?;
+                let notes: String = notes.iter().map(|note| format!(" {}", sentence(note))).collect();
+                format!("The figures now have their names and rules from {name}.{notes}")
+            }
+            Some("yml" | "yaml" | "xml" | "json") => {
+                self.try_apply(Command::SetLens(Some(path)))?;
+                format!("This camera now uses the lens in {name}.")
+            }
+            _ if game_files::is_sheet(&path) => return self.open_sheet(&path),
+            _ if path.is_file() && Recording::is_at(&path) => return self.apply_to_game(GameCommand::Watch(path)),
+            _ => return self.look(Source::Path(path)),
+        };
+        self.model.message = Some(Message::News(news));
+        Ok(())
+    }
+
+    fn browse(&self) {
+        /// With no desktop portal the dialog comes back at once, as if cancelled.
+        const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+        let (asked, dialog) = (Instant::now(), rfd::AsyncFileDialog::new().pick_file());
+        self.postbox.spawn(async move {
+            let file = dialog.await;
+            ensure!(
+                file.is_some() || asked.elapsed() > QUICKEST_CANCEL,
+                "this desktop has no file chooser. Drop the file on this window, or type its path"
+            );
+            Ok(file.map(|file| Command::OpenFile(file.path().into())))
+        });
+    }
+
+    fn save_kit(&mut self, kit: Kit) {
+        self.model.kit = None;
+        let (folder, postbox) = (self.documents.clone(), self.postbox.clone());
+        let scale = KitScale::of_factor(kit.scale);
+        self.postbox.spawn(async move {
+            let pdf = tokio::task::spawn_blocking(move || kit.pdf()).await??;
+            let path = unused_name(&folder);
+            write_whole(&path, &pdf.bytes)?;
+            if !pdf.notices.is_empty() {
+                postbox.post(Command::Say(Some(Message::Problem(pdf.notices.join(" ")))));
+            }
+            Ok(Some(Command::KitSaved(SavedKit { path, pages: pdf.pages, scale })))
+        });
+    }
+}
+
+fn unused_name(folder: &Path) -> PathBuf {
+    let names =
+        (1..).map(|copy| if copy == 1 { "tablesight-kit.pdf".into() } else { format!("tablesight-kit-{copy}.pdf") });
+    names.map(|name: String| folder.join(name)).find(|path| !path.exists()).unwrap_or_default()
+}
+
+async fn show_file(path: PathBuf) -> Result<Option<Command>> {
+    let opener = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
+    let mut command = tokio::process::Command::new(opener);
+    let status = command.arg(&path).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().await;
+    // Explorer reports failure even when it has worked.
+    let shown = status.is_ok_and(|status| status.success() || cfg!(windows));
+    ensure!(
+        shown,
+        "no program would open {}. Open it yourself, or copy it to a computer with a printer",
+        path.display()
+    );
+    Ok(None)
+}

@@ -1,0 +1,218 @@
+//! Carries out the game screens' commands.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use egui::ViewportCommand;
+
+use tablesight_referee::Start;
+use tablesight_runtime::runner::Runner;
+
+use super::{App, Screen};
+use crate::demo;
+use crate::window::command::{GameCommand, Place};
+use crate::window::game::unsaved::Closing;
+use crate::window::game::{Laying, NewGame};
+use crate::window::message::Message;
+use crate::window::replay::Replay;
+
+impl App {
+    pub(super) fn apply_to_game(&mut self, command: GameCommand) -> Result<()> {
+        match command {
+            GameCommand::New { practice } => {
+                let mut screen = self.last_choice.take().unwrap_or_else(|| NewGame::new(&self.model, practice).into());
+                screen.practice = practice;
+                // Going back a step is still the same game.
+                screen.keep_footage &= matches!(self.screen, Screen::Laying(_) | Screen::Guide(_));
+                self.screen = Screen::NewGame(screen);
+            }
+            GameCommand::Remember(rules, choices) => {
+                self.change_settings(|settings| drop(settings.players.insert(rules.into(), choices)))?;
+            }
+            GameCommand::Lay(start) => {
+                self.open_camera(self.model.saved_camera(), true)?;
+                // A game file's stick holds until another is measured.
+                self.model.game.stick = start.setup.stick;
+                self.follow_settings()?;
+                self.move_on_to(Screen::Laying(Box::new(Laying::new(*start))));
+            }
+            GameCommand::PlaceBoard => self.lay_out()?,
+            GameCommand::BeginAsLaid => {
+                let (laid, _) = self.model.laid.as_ref().context("no game is being laid out")?;
+                let path = self.library.new_path(&laid.setup.rules);
+                self.begin(true, move |runner| runner.begin_as_laid(Some(&path)))?;
+            }
+            GameCommand::Begin(start) => self.begin_unlaid(*start)?,
+            GameCommand::Demo => {
+                self.leave_game()?;
+                self.open_and(demo::FILM, |runner| runner.begin_scripted(&demo::recording()?, None))?;
+                self.move_on_to(Screen::Game(Box::default()));
+            }
+            GameCommand::Resume(path) => self.resume(path)?,
+            GameCommand::Delete(path) => {
+                self.model.saved = None;
+                self.library.delete(&path)?;
+                let news = "The game is in the trash. Restore it from there, or empty the trash to remove it for good.";
+                self.model.message = Some(Message::News(news.into()));
+            }
+            GameCommand::Watch(path) => {
+                self.leave_game()?;
+                ensure!(!self.model.is_unsaved(&path), "that game can be watched once it has been saved");
+                let replay = Replay::open(&path, &self.model, &self.postbox)?;
+                self.model.message = replay.warning().map(Message::Problem);
+                self.ask(Runner::close_source)?;
+                self.screen = Screen::Replay(Box::new(replay));
+            }
+            GameCommand::PlayOn => {
+                let Screen::Replay(replay) = &self.screen else { bail!("there is no replay to play on from") };
+                let earlier = replay.recording_so_far()?;
+                let path = self.library.new_path(&earlier.header.start.setup.rules);
+                self.carry_on(move |runner| runner.play_on(earlier, &path).map(|()| None))?;
+            }
+            GameCommand::Press(command) => {
+                // The view says why a press was refused, and a stale one needs no words.
+                let revision = self.drawn_revision;
+                self.ask(move |runner| runner.press(revision, command))?;
+            }
+            GameCommand::SavedAtLast => {
+                self.ask(|_| ())?;
+                self.model.message = Some(Message::News("The game is saved now.".into()));
+                self.model.saved = None;
+            }
+            GameCommand::SetSpeech(on) => {
+                self.speaker.hush();
+                if on {
+                    self.speaker.say(
+                        self.model.play.as_ref().map_or("I will tell you what to do.", |play| &play.view.prompt),
+                    )?;
+                }
+                self.change_settings(|settings| settings.speech = on)?;
+            }
+            GameCommand::SetFootage(keep) => self.ask(move |runner| runner.keep_footage(keep))?,
+            GameCommand::KeepWindowOpen => self.closing = Closing::No,
+            GameCommand::CloseWindowAnyway => {
+                self.closing = Closing::Anyway;
+                self.postbox.context.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps what was chosen on the new-game screen, for coming back to it.
+    pub(super) fn move_on_to(&mut self, screen: Screen) {
+        if let Screen::NewGame(choice) = std::mem::replace(&mut self.screen, screen) {
+            self.last_choice = Some(choice);
+        }
+    }
+
+    /// Whether the game that is beginning was to be filmed. The next one must be asked for anew.
+    fn take_footage_choice(&mut self) -> bool {
+        let choice = match &mut self.screen {
+            Screen::NewGame(choice) => Some(choice),
+            _ => self.last_choice.as_mut(),
+        };
+        choice.is_some_and(|choice| std::mem::take(&mut choice.keep_footage))
+    }
+
+    fn lay_out(&mut self) -> Result<()> {
+        let Screen::Laying(laying) = &self.screen else { return Ok(()) };
+        let start = laying.start();
+        self.ask(move |runner| runner.lay_out(start))?
+    }
+
+    fn begin_unlaid(&mut self, start: Start) -> Result<()> {
+        if start.practice {
+            self.ask(Runner::close_source)?;
+        } else {
+            self.open_camera(self.model.saved_camera(), true)?;
+        }
+        let path = self.library.new_path(&start.setup.rules);
+        self.begin(!start.practice, move |runner| runner.begin(start, Some(&path)))
+    }
+
+    fn begin(
+        &mut self,
+        is_on_table: bool,
+        begin: impl FnOnce(&mut Runner) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        self.model.seed = self.model.seed.wrapping_add(1);
+        self.model.message = None;
+        let keep_footage = self.take_footage_choice() && is_on_table;
+        self.ask(move |runner| begin(runner).map(|()| runner.keep_footage(keep_footage)))??;
+        self.move_on_to(Screen::Game(Box::default()));
+        Ok(())
+    }
+
+    fn resume(&mut self, path: PathBuf) -> Result<()> {
+        let was_filmed = self.model.saved.iter().flatten().any(|game| game.path == path && game.has_footage);
+        self.carry_on(move |runner| runner.resume(&path))?;
+        if was_filmed {
+            let news = "Filming is off now. To film the rest of this game, tick \"Film this game\" under Options.";
+            self.model.message.get_or_insert(Message::News(news.into()));
+        }
+        Ok(())
+    }
+
+    /// `resume` gives anything to say about how the game opened.
+    fn carry_on(&mut self, resume: impl FnOnce(&mut Runner) -> Result<Option<String>> + Send + 'static) -> Result<()> {
+        self.leave_game()?;
+        // The table in some picture or video is not this game's.
+        if self.model.shows_file() {
+            self.ask(Runner::close_source)?;
+        }
+        let warning = self.ask(resume)??;
+        self.move_on_to(Screen::Game(Box::default()));
+        if self.model.play.as_ref().is_some_and(|play| play.view.practice) {
+            self.ask(Runner::close_source)?;
+        } else {
+            self.open_camera(self.model.saved_camera(), true)?;
+        }
+        self.model.message = warning.map(Message::Problem);
+        Ok(())
+    }
+
+    /// Keeps the session at the stage that the screen shows, and lists the saved games for the start screen.
+    pub(super) fn follow_screen(&mut self) -> Result<()> {
+        match &self.screen {
+            Screen::Game(_) if self.model.play.is_none() => self.go(Place::Home),
+            Screen::Laying(_) if self.model.laid.is_none() => self.lay_out()?,
+            Screen::Game(_) | Screen::Laying(_) => {}
+            _ => self.leave_game()?,
+        }
+        match &self.screen {
+            Screen::Home(_) if self.model.saved.is_none() => self.list_games(),
+            Screen::Home(_) => {}
+            _ => self.model.saved = None,
+        }
+        Ok(())
+    }
+
+    fn leave_game(&mut self) -> Result<()> {
+        if self.model.play.is_none() && self.model.laid.is_none() {
+            return Ok(());
+        }
+        self.speaker.hush();
+        self.ask(Runner::leave)
+    }
+
+    /// Keeps the window open while closing it would lose a game.
+    pub(super) fn guard_unsaved_games(&mut self) {
+        let context = self.postbox.context.clone();
+        let is_closing = context.input(|input| input.viewport().close_requested());
+        if is_closing && self.closing != Closing::Anyway && matches!(self.ask(|runner| runner.save()), Ok(Err(_))) {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            // The question must be seen, even if the window was closed from the task bar.
+            context.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.closing = Closing::Asking;
+        }
+    }
+
+    pub(super) fn list_games(&mut self) {
+        let mut games = self.library.list().unwrap_or_else(|error| {
+            self.model.message.get_or_insert(Message::of_error(&error));
+            Vec::new()
+        });
+        games.retain(|game| !self.model.is_unsaved(&game.path));
+        self.model.saved = Some(games);
+    }
+}

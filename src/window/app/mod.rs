@@ -1,0 +1,173 @@
+//! The window's state, and which screen shows it.
+
+mod apply;
+mod boards;
+mod game;
+mod remember;
+mod runner;
+
+use std::path::PathBuf;
+use std::sync::mpsc;
+
+use egui::{Context, Key, Panel, Ui, ViewportCommand};
+
+use tablesight_core::text::sentence;
+use tablesight_runtime::recording::{Library, Listed};
+use tablesight_runtime::runner::{Background, Runner};
+use tablesight_runtime::settings::Store;
+use tablesight_runtime::speech::Speaker;
+use tablesight_runtime::user_content::Shelves;
+
+use super::boards::Bench;
+use super::command::{Command, Commands, GameCommand, Place};
+use super::game::{GameScreen, Laying, NewGame, unsaved};
+use super::guide::Guide;
+use super::home::Home;
+use super::launch::{Launch, Opening};
+use super::live_picture::LivePicture;
+use super::message::Message;
+use super::model::Model;
+use super::replay::Replay;
+use super::sender::Postbox;
+use super::table::TableScreen;
+use super::{theme, widgets};
+
+pub struct App {
+    pub(super) model: Model,
+    pub(super) screen: Screen,
+    store: Option<Store>,
+    documents: PathBuf,
+    pub(super) library: Library,
+    speaker: Speaker,
+    /// The new-game screen as it was left, for going back or playing again.
+    last_choice: Option<Box<NewGame>>,
+    closing: unsaved::Closing,
+    /// That of the game's view when it was last drawn, in which any press was made.
+    pub(super) drawn_revision: Option<u64>,
+    postbox: Postbox,
+    pub(super) posted: mpsc::Receiver<Command>,
+    runner: Background,
+}
+
+pub enum Screen {
+    Home(Home),
+    Table(Box<TableScreen>),
+    Guide(Box<Guide>),
+    NewGame(Box<NewGame>),
+    Laying(Box<Laying>),
+    Game(Box<GameScreen>),
+    Replay(Box<Replay>),
+    /// Open on top of another screen, which comes back when it is closed.
+    Bench {
+        bench: Box<Bench>,
+        behind: Box<Screen>,
+    },
+}
+
+impl App {
+    pub fn new(context: &Context, runner: Runner, launch: Launch) -> Self {
+        theme::install(context);
+        let (settings, notice) = launch.store.as_ref().map(Store::load).unwrap_or_default();
+        let (postbox, posted) = Postbox::new(context.clone(), runner.tasks().clone());
+        let Launch { opening, game, store, documents, library, seed } = launch;
+        let picture = LivePicture::new(context);
+        let mut app = Self {
+            model: Model::new(settings, game, seed, picture.texture()),
+            screen: Screen::Home(Home::default()),
+            store,
+            documents,
+            library,
+            speaker: Speaker::default(),
+            last_choice: None,
+            closing: unsaved::Closing::No,
+            drawn_revision: None,
+            runner: Self::start_runner(runner, picture, &postbox),
+            postbox,
+            posted,
+        };
+        let faults;
+        (app.model.shelves, faults) = Shelves::load(app.store.as_ref().map(Store::folder));
+        let closed = app.library.make_private().and(app.store.iter().try_for_each(Store::make_private));
+        let exposed = closed.err().map(|error| sentence(&error.to_string()));
+        let notice = notice.into_iter().chain(faults).chain(exposed).reduce(|first, next| format!("{first} {next}"));
+        let opened = app.follow_settings().and_then(|()| app.open_with(opening));
+        let problem = opened.and(app.follow_screen()).err().map(|error| Message::of_error(&error));
+        app.model.message = problem.or(notice.map(Message::Problem)).or(app.model.message.take());
+        app
+    }
+
+    fn open_with(&mut self, opening: Opening) -> anyhow::Result<()> {
+        match opening {
+            Opening::Usual => {
+                self.list_games();
+                let unlisted = self.model.message.take();
+                if self.model.saved.iter().flatten().next().is_some_and(Listed::is_unfinished) {
+                    self.open_camera(self.model.saved_camera(), true)?;
+                } else {
+                    self.apply(Command::Look(self.model.saved_camera()));
+                }
+                // Opening a camera clears the message.
+                self.model.message = self.model.message.take().or(unlisted);
+            }
+            Opening::Table(source) => self.apply(Command::Look(source)),
+            Opening::NewGame { game, with, camera } => {
+                self.open_camera(camera.unwrap_or_else(|| self.model.saved_camera()), false)?;
+                let mut screen = NewGame::new(&self.model, false);
+                screen.choose_named(&game, &with, &self.model.settings)?;
+                self.screen = Screen::NewGame(screen.into());
+            }
+            Opening::Replay(path) => self.apply(GameCommand::Watch(path).into()),
+            Opening::Demo => self.apply(GameCommand::Demo.into()),
+        }
+        Ok(())
+    }
+
+    /// Takes in what the camera and background work have sent. It runs even while the window is hidden.
+    pub fn catch_up(&mut self) {
+        self.take_snapshot();
+        while let Ok(command) = self.posted.try_recv() {
+            self.apply(command);
+        }
+        self.guard_unsaved_games();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        theme::fit_to_window(ui.ctx());
+        let mut commands = Commands::new();
+        if let Some(message) = &self.model.message {
+            let bar = Panel::bottom("message").frame(theme::bar());
+            bar.show(ui, |ui| commands.extend(widgets::message(ui, message).then_some(Command::Say(None))));
+        }
+        unsaved::show(ui, &self.model, self.closing, &mut commands);
+        self.drawn_revision = self.model.play.as_ref().map(|play| play.view.revision);
+        match &mut self.screen {
+            Screen::Home(home) => home.show(ui, &self.model, &mut commands),
+            Screen::Table(table) => table.show(ui, &self.model, &mut commands),
+            Screen::Guide(guide) => guide.show(ui, &self.model, &mut commands),
+            Screen::NewGame(new_game) => new_game.show(ui, &self.model, &mut commands),
+            Screen::Laying(laying) => laying.show(ui, &self.model, &mut commands),
+            Screen::Game(game) => game.show(ui, &self.model, &mut commands),
+            Screen::Bench { bench, .. } => bench.show(ui, &self.model, &mut commands),
+            Screen::Replay(replay) => replay.show(ui, &self.model, &mut commands),
+        }
+        let dropped = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        commands.extend(dropped.map(Command::OpenFile));
+        if ui.input(|input| input.key_pressed(Key::F11)) {
+            let full = ui.input(|input| input.viewport().fullscreen.unwrap_or_default());
+            ui.send_viewport_cmd(ViewportCommand::Fullscreen(!full));
+        }
+        for command in commands {
+            self.apply(command);
+            ui.request_repaint();
+        }
+        self.drawn_revision = None;
+    }
+
+    pub fn go(&mut self, place: Place) {
+        self.move_on_to(match place {
+            Place::Home => Screen::Home(Home::default()),
+            Place::Table => Screen::Table(Box::default()),
+            Place::Guide => Screen::Guide(Box::new(Guide::new(&self.model))),
+        });
+    }
+}

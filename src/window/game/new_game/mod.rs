@@ -1,0 +1,242 @@
+//! The new-game screen. Everything has a ready answer, so Start alone will do.
+
+mod seats;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use egui::{Frame, RichText, ScrollArea, Ui};
+
+use tablesight_core::text::sentence;
+use tablesight_games::{Choices, Menu, Purpose, Rules, Seat, Setup, Strength, Workshop, registry};
+use tablesight_referee::Start;
+use tablesight_runtime::game_files;
+use tablesight_runtime::settings::Settings;
+use tablesight_runtime::user_content::Shelves;
+
+use super::options;
+use crate::window::boards;
+use crate::window::command::{Command, Commands, GameCommand, Place};
+use crate::window::model::Model;
+use crate::window::widgets::{self, Field};
+
+pub struct NewGame {
+    rules: &'static dyn Rules,
+    menu: Menu,
+    /// The cards from which the menu was made.
+    shelves: Shelves,
+    choices: Choices,
+    /// It takes the place of the menu.
+    file: Option<GameFile>,
+    typed_path: Field,
+    /// Each game's title, in the registry's order.
+    titles: Vec<String>,
+    computers: BTreeMap<Seat, Strength>,
+    pub practice: bool,
+    real_dice: bool,
+    /// Unlike the other choices, it holds for one game only.
+    pub keep_footage: bool,
+    /// Why Start did not work.
+    problem: Option<String>,
+}
+
+struct GameFile {
+    path: PathBuf,
+    setup: Setup,
+    title: String,
+    seats: Vec<String>,
+    /// What its sheet of cards left out.
+    notes: Vec<String>,
+}
+
+impl NewGame {
+    pub fn new(model: &Model, practice: bool) -> Self {
+        let rules = registry::GAMES[0];
+        let mut screen = Self {
+            rules,
+            menu: rules.menu(&[]),
+            shelves: model.shelves.clone(),
+            choices: Choices::default(),
+            file: None,
+            typed_path: Field::default(),
+            titles: registry::GAMES.iter().map(|rules| rules.menu(&[]).title).collect(),
+            computers: BTreeMap::new(),
+            practice,
+            real_dice: false,
+            keep_footage: false,
+            problem: None,
+        };
+        screen.choose(rules, &model.settings);
+        screen
+    }
+
+    /// Chooses a GAME as the command line names it.
+    pub fn choose_named(&mut self, game: &str, with: &[String], settings: &Settings) -> Result<()> {
+        let Some((rules, mut options)) = registry::find_built_in(game) else {
+            return self.choose_file(game.as_ref(), with);
+        };
+        self.choose(rules, settings);
+        options.extend(with.iter().map(|option| registry::tidy(option)));
+        self.choices.options = options;
+        self.refit();
+        Ok(())
+    }
+
+    pub fn choose_file(&mut self, path: &Path, with: &[String]) -> Result<()> {
+        let (setup, notes) = game_files::read_with_notes(path, with, Purpose::Play)?;
+        let game = setup.start()?.view();
+        let seats = game.seats.into_iter().map(|seat| seat.name).collect();
+        (self.file, self.problem) =
+            (Some(GameFile { path: path.into(), setup, title: game.title, seats, notes }), None);
+        Ok(())
+    }
+
+    /// The chosen game's boards and cards, unless a game file has taken its place.
+    pub fn workshop(&self) -> Option<&'static dyn Workshop> {
+        self.rules.workshop().filter(|_| self.file.is_none())
+    }
+
+    /// Begins with whoever played this game last.
+    fn choose(&mut self, rules: &'static dyn Rules, settings: &Settings) {
+        (self.rules, self.file) = (rules, None);
+        self.choices = settings.players.get(rules.name()).cloned().unwrap_or_default();
+        self.refit();
+    }
+
+    /// Brings the menu into line with the options, and the seats into line with the menu.
+    fn refit(&mut self) {
+        self.menu = self.shelves.menu(self.rules, &self.choices.options);
+        self.choices.options.retain(|name| self.menu.options.iter().any(|option| option.name == *name));
+        let seats = self.choices.seats.len().clamp(*self.menu.seats.start(), *self.menu.seats.end());
+        seats::fill(&mut self.choices, &self.menu, seats);
+        self.problem = None;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
+        if self.shelves != model.shelves {
+            self.shelves = model.shelves.clone();
+            self.refit();
+        }
+        widgets::toolbar(ui, |ui| {
+            commands.extend(ui.button("Home").clicked().then_some(Command::Go(Place::Home)));
+            ui.separator();
+            for (&rules, title) in registry::GAMES.iter().zip(self.titles.clone()) {
+                let tab = widgets::toggle(ui, self.file.is_none() && rules.name() == self.rules.name(), &title);
+                if widgets::known_as(tab, &format!("Play {title}")).clicked() {
+                    self.choose(rules, &model.settings);
+                }
+            }
+        });
+        let (problem, mut started) = (self.problem.clone(), false);
+        let label = if self.practice { "Start" } else { "Next: lay the table" };
+        let foot = |ui: &mut Ui| {
+            problem.iter().for_each(|problem| widgets::warning(ui, problem));
+            started = widgets::main_button(ui, "➜", label).clicked();
+        };
+        widgets::side_panel(ui, foot, |ui| self.how(ui, model, commands));
+        widgets::stage(ui, |ui| {
+            let page = |ui: &mut Ui| Frame::new().inner_margin(16).show(ui, |ui| self.who(ui, model, commands));
+            ScrollArea::vertical().auto_shrink(false).show(ui, page);
+        });
+        if started {
+            self.problem = self.start(model, commands).err().map(|error| sentence(&format!("{error:#}")));
+        }
+    }
+
+    fn how(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
+        ui.heading("Where?");
+        ui.horizontal(|ui| {
+            for (practice, label) in [(false, "On the table"), (true, "On the screen")] {
+                if widgets::toggle(ui, self.practice == practice, label).clicked() {
+                    self.practice = practice;
+                }
+            }
+        });
+        let place = match self.practice {
+            true => "Practice: drag the pieces. No camera or printer is needed.",
+            false => "The camera watches your own figures.",
+        };
+        widgets::hint(ui, place);
+        ui.heading("How?");
+        self.real_dice = options::dice(ui, self.real_dice).unwrap_or(self.real_dice);
+        options::speech(ui, model, commands);
+        if !self.practice {
+            options::footage(ui, &mut self.keep_footage);
+        }
+        widgets::hint(ui, "The moves are always saved, on this computer only.");
+        if !self.practice && ui.button("Print this game's kit").clicked() {
+            match self.setup(model) {
+                Ok(setup) => commands.push(Command::PrintKitFor(setup.into())),
+                Err(error) => self.problem = Some(sentence(&format!("{error:#}"))),
+            }
+        }
+        ui.heading("Your own game file");
+        let typed =
+            self.typed_path.show_with(ui, "Drop it here, or type its path", "~/our-game.toml", "Open", |text| {
+                Ok(Command::OpenFile(widgets::typed_path(text)))
+            });
+        commands.extend(typed);
+        commands.extend(ui.button("Browse…").clicked().then_some(Command::Browse));
+    }
+
+    fn who(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
+        if let Some(file) = &self.file {
+            ui.label(widgets::words(&file.title).size(30.0));
+            widgets::hint(ui, format!("The players, squads and house rules are from {}.", file.path.display()));
+            seats::of_file(ui, &file.seats, &mut self.computers);
+            for note in &file.notes {
+                ui.label(widgets::words(&sentence(note)));
+            }
+            return;
+        }
+        ui.label(RichText::new(&self.menu.title).size(30.0));
+        ui.label(&self.menu.blurb);
+        let before = self.choices.clone();
+        ui.horizontal_wrapped(|ui| {
+            for option in &self.menu.options {
+                let mut on = self.choices.options.contains(&option.name);
+                if ui.checkbox(&mut on, &option.title).on_hover_text(&option.blurb).changed() {
+                    self.choices.options.retain(|name| *name != option.name);
+                    self.choices.options.extend(on.then(|| option.name.clone()));
+                }
+            }
+        });
+        for option in self.menu.options.iter().filter(|option| self.choices.options.contains(&option.name)) {
+            widgets::hint(ui, format!("{}: {}", option.title, option.blurb));
+        }
+        if let Some(game) = self.rules.workshop() {
+            let usual = || self.rules.compose(&self.rules.menu(&[]).suggest(*self.menu.seats.start(), &[])).ok();
+            boards::chooser(ui, game, !self.practice, model, commands, usual);
+        }
+        seats::show(ui, &self.menu, &mut self.choices, &mut self.computers);
+        if self.choices != before {
+            self.refit();
+        }
+    }
+
+    fn setup(&mut self, model: &Model) -> Result<Setup> {
+        if let Some(file) = &self.file {
+            return Ok(file.setup.clone());
+        }
+        seats::name_the_nameless(&mut self.choices, &self.menu);
+        Ok(self.shelves.compose(self.rules, &self.choices, &model.settings)?)
+    }
+
+    fn start(&mut self, model: &Model, commands: &mut Commands) -> Result<()> {
+        let mut setup = self.setup(model)?;
+        let seats = self.file.as_ref().map_or(self.choices.seats.len(), |file| file.seats.len());
+        if self.file.is_none() {
+            commands.push(GameCommand::Remember(self.rules.name(), self.choices.clone()).into());
+        }
+        setup.stick = setup.stick.or(model.settings.stick.filter(|_| !self.practice));
+        // Even with nothing tagged, a board in the camera's sight must be found to be drawn over.
+        let has_pieces = !setup.needs()?.is_empty() || (setup.board().is_some() && model.sight.camera.is_some());
+        let mut start = if self.practice { Start::practice(&setup, model.seed)? } else { Start::of(setup, model.seed) };
+        start.computers = self.computers.range(..seats).map(|(&seat, &strength)| (seat, strength)).collect();
+        start.real_dice = self.real_dice;
+        let next = if has_pieces && !self.practice { GameCommand::Lay } else { GameCommand::Begin };
+        commands.push(next(start.into()).into());
+        Ok(())
+    }
+}

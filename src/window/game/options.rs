@@ -1,0 +1,83 @@
+//! The choices that can be made before a game and changed during it.
+
+use egui::Ui;
+
+use tablesight_games::{Seat, Strength};
+use tablesight_referee::Command;
+
+use crate::window::command::{Commands, GameCommand};
+use crate::window::model::Model;
+use crate::window::play::Play;
+use crate::window::table_view::TableView;
+use crate::window::widgets::{self, Field, drop_down};
+
+const PLAYERS: [(Option<Strength>, &str); 4] = [
+    (None, "A person"),
+    (Some(Strength::Random), "Computer: easy"),
+    (Some(Strength::Fair), "Computer: fair"),
+    (Some(Strength::Best), "Computer: hard"),
+];
+
+#[derive(Default)]
+pub struct Options {
+    stick: Field,
+}
+
+impl Options {
+    pub fn panel(&mut self, ui: &mut Ui, model: &Model, play: &Play, table: &mut TableView, commands: &mut Commands) {
+        let view = &play.view;
+        ui.heading("Options");
+        commands.extend(dice(ui, view.real_dice).map(|real| Command::UseRealDice(real).into()));
+        speech(ui, model, commands);
+        let mut keep = play.keeps_footage();
+        if !view.practice && footage(ui, &mut keep) {
+            commands.push(GameCommand::SetFootage(keep).into());
+        }
+        for (seat, player) in view.game.seats.iter().enumerate() {
+            let who = |ui: &mut Ui| {
+                let chosen = who_plays(ui, seat, view.computers.get(&seat).copied());
+                commands.extend(chosen.map(|computer| Command::Seat { seat, computer }.into()));
+            };
+            widgets::row(ui, |ui| _ = ui.label(widgets::words(&player.name)), who);
+        }
+        let label = format!("One stick is {}", model.settings.units.show(view.stick_mm));
+        if let Some(stick) = self.stick.show(ui, &label, "23 cm", "Set") {
+            let terrain = view.terrain.clone();
+            let board_corners = view.board_corners.clone();
+            commands.push(Command::Remeasure { stick, terrain, board_corners }.into());
+        }
+        ui.horizontal(|ui| table.controls(ui));
+        if let Some(path) = play.path() {
+            widgets::hint(ui, format!("The game is saved as you play, in {}", path.display()));
+        }
+    }
+}
+
+/// Returns whether the dice are real, when that is chosen.
+pub fn dice(ui: &mut Ui, real: bool) -> Option<bool> {
+    let choose = |ui: &mut Ui| {
+        let choices = [(false, "Screen dice"), (true, "Real dice")];
+        let clicked = choices.map(|(kind, label)| widgets::toggle(ui, real == kind, label).clicked().then_some(kind));
+        clicked.into_iter().flatten().next()
+    };
+    ui.horizontal(choose).inner
+}
+
+pub fn speech(ui: &mut Ui, model: &Model, commands: &mut Commands) {
+    let mut speech = model.settings.speech;
+    if ui.checkbox(&mut speech, "Read prompts aloud").changed() {
+        commands.push(GameCommand::SetSpeech(speech).into());
+    }
+}
+
+/// Returns whether it was changed.
+pub fn footage(ui: &mut Ui, keep: &mut bool) -> bool {
+    ui.checkbox(keep, "Film this game").changed()
+}
+
+/// Returns who plays a seat, when that is chosen.
+pub fn who_plays(ui: &mut Ui, seat: Seat, now: Option<Strength>) -> Option<Option<Strength>> {
+    let names = PLAYERS.map(|(_, name)| name);
+    let now = PLAYERS.iter().position(|(player, _)| *player == now).unwrap_or_default();
+    drop_down(ui, &format!("Who is player {}", seat + 1), &names, now, 170.0).map(|index| PLAYERS[index].0)
+}

@@ -1,0 +1,209 @@
+//! The game screen: the turn and prompt along the top, the table, the choices at the side and the scores below.
+
+use egui::{Align2, Button, FontId, Key, Panel, Sense, Ui, vec2};
+
+use tablesight_core::table::PieceKind;
+use tablesight_games::{Mark, Shape, Tone};
+use tablesight_overlay::{Overlay, style};
+use tablesight_referee::{Command, View};
+
+use super::choices::{self, ChoiceList, pressed};
+use super::filming_sign::FilmingSign;
+use super::mend::Mend;
+use super::options::Options;
+use super::{banner, dice, lettering, stage, symbols, winner};
+use crate::window::command::{self, Commands, Place};
+use crate::window::model::Model;
+use crate::window::play::Play;
+use crate::window::table::notice_marks;
+use crate::window::table_view::{Backdrop, Pointer, TableView};
+use crate::window::{theme, widgets};
+
+#[derive(Default)]
+pub struct GameScreen {
+    table: TableView,
+    choices: ChoiceList,
+    /// It takes the place of the choices.
+    drawer: Option<Drawer>,
+}
+
+enum Drawer {
+    Mend(Mend),
+    Options(Options),
+}
+
+impl GameScreen {
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
+        let Some(play) = &model.play else { return };
+        let view = &play.view;
+        banner::show_with_sign(ui, view, FilmingSign::of(model, play));
+        Panel::bottom("scores").frame(theme::bar()).show(ui, |ui| ui.horizontal(|ui| self.foot(ui, play, commands)));
+        let mut asked = Commands::new();
+        if pressed(ui, Key::Escape) {
+            self.drawer = None;
+            asked.push(Command::Select(None).into());
+        }
+        let (has_drawer, mut closed) = (self.drawer.is_some(), false);
+        let foot = |ui: &mut Ui| match has_drawer {
+            true => closed = widgets::main_button(ui, "✔", "Back to the game").clicked(),
+            false => choices::commentary(ui, view, if view.buttons.len() > 6 { 1 } else { 3 }),
+        };
+        widgets::side_panel(ui, foot, |ui| {
+            troubles(ui, model, play, commands);
+            match &mut self.drawer {
+                Some(Drawer::Mend(mend)) => mend.panel(ui, play, &mut asked),
+                Some(Drawer::Options(options)) => options.panel(ui, model, play, &mut self.table, &mut asked),
+                None if view.outcome.is_some() => winner::panel(ui, play, commands),
+                None => self.column(ui, play, &mut asked),
+            }
+        });
+        self.drawer.take_if(|_| closed);
+        widgets::stage(ui, |ui| match view.outcome.as_ref().filter(|_| self.drawer.is_none()) {
+            Some(outcome) => winner::show(ui, &view.game, outcome),
+            None => self.stage(ui, model, play, &mut asked),
+        });
+        // The demo makes its own choices.
+        commands.extend(asked.into_iter().filter(|_| !play.is_demo()));
+    }
+
+    fn foot(&mut self, ui: &mut Ui, play: &Play, commands: &mut Commands) {
+        let view = &play.view;
+        commands.extend(tool(ui, "🏠", "Home", true, false).then_some(command::Command::Go(Place::Home)));
+        if !play.is_demo() {
+            let tools = [
+                ("↶", "Undo", view.can_undo, Key::U, Command::Undo),
+                ("↷", "Redo", view.can_redo, Key::R, Command::Redo),
+                ("💡", "Hint", view.can_hint, Key::H, Command::Hint),
+            ];
+            for (glyph, label, enabled, key, command) in tools {
+                if tool(ui, glyph, label, enabled, false) || (enabled && pressed(ui, key)) {
+                    commands.push(command.into());
+                }
+            }
+            let mending = matches!(self.drawer, Some(Drawer::Mend(_)));
+            if tool(ui, "🔧", "Put right", true, mending) {
+                self.drawer = (!mending).then(|| Drawer::Mend(Mend::default()));
+            }
+            let choosing = matches!(self.drawer, Some(Drawer::Options(_)));
+            if tool(ui, "⚙", "Options", true, choosing) {
+                self.drawer = (!choosing).then(|| Drawer::Options(Options::default()));
+            }
+        }
+        ui.add_space(10.0);
+        banner::scores(ui, &view.game, view.game.seats.len());
+    }
+
+    fn column(&mut self, ui: &mut Ui, play: &Play, commands: &mut Commands) {
+        let view = &play.view;
+        if play.is_demo() {
+            widgets::hint(ui, "This is a filmed game. It presses the buttons itself.");
+        }
+        self.choices.answers(ui, view, commands);
+        if view.frozen {
+            widgets::card(ui, |ui| {
+                widgets::beside(ui, "🔒", theme::ACCENT, "The picture is frozen, so nobody else can see.")
+            });
+        }
+        if let Some((_, face)) = view.peek {
+            let (place, _) = ui.allocate_exact_size(vec2(ui.available_width(), 130.0), Sense::hover());
+            symbols::chip(ui.painter(), place.center(), 60.0, PieceKind::Token(face));
+            lettering::describe(ui, place, format!("The token is {face:?}"));
+        }
+        if !view.advice.is_empty() {
+            let light = style::of_tone(Tone::Hint);
+            widgets::card(ui, |ui| view.advice.iter().for_each(|line| widgets::beside(ui, "💡", light, line)));
+        }
+        chores(ui, view);
+        match &view.tray {
+            Some(tray) => dice::awaited(ui, tray),
+            // Advice takes the place of dice that are done with, or the choices would not fit.
+            None if !view.advice.is_empty() && view.buttons.iter().any(|button| button.actor.is_some()) => {}
+            None => dice::latest(ui, &view.game),
+        }
+        self.choices.show(ui, view, commands);
+        // One roll often calls for the next at once, and its result must not be missed.
+        if view.tray.is_some() && !view.game.dice.is_empty() {
+            widgets::hint(ui, "The last roll");
+            dice::latest(ui, &view.game);
+        }
+        if view.practice && !view.aiming && view.buttons.iter().any(|button| matches!(button.command, Command::Aim(_)))
+        {
+            widgets::beside(ui, "✋", theme::ACCENT, "To move a figure, drag it.");
+        }
+        if let Some(piece) = view.piece(view.selected) {
+            widgets::hint(ui, format!("{}  {}  {}", piece.name, piece.detail, banner::badges(&piece.badges)));
+        }
+    }
+
+    fn stage(&mut self, ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
+        let (view, mut overlay) = (&play.view, stage::overlay_of(&play.view));
+        // With the camera gone its last picture would mislead, so the game goes on over a plan of the table.
+        let backdrop = model.backdrop().filter(|backdrop| backdrop.trouble.is_none() && view.camera.is_some());
+        let backdrop = backdrop.map(|backdrop| Backdrop { camera: view.camera.as_ref(), ..backdrop });
+        if view.camera == model.sight.camera && !view.frozen {
+            overlay.marks.extend(notice_marks(&model.sight.notices));
+        }
+        overlay.marks.extend(play.trails.iter().map(|trail| Mark::new(Shape::Arrow(trail.into()), Tone::Danger, "")));
+        self.choices.hovered.iter().for_each(|button| stage::point_out(&mut overlay, view, button));
+        let react = |pointer: &Pointer, overlay: &mut Overlay| match &mut self.drawer {
+            Some(Drawer::Mend(Mend { placing: placing @ Some(_) })) => {
+                let placed = placing.as_ref().and_then(|piece| stage::place(pointer, overlay, piece));
+                placing.take_if(|_| placed.is_some());
+                commands.extend(placed.map(Into::into));
+            }
+            drawer => {
+                let mending = matches!(drawer, Some(Drawer::Mend(_)));
+                stage::react(pointer, overlay, view, mending, model.settings.units, commands);
+            }
+        };
+        stage::show(ui, &mut self.table, backdrop, overlay, react);
+    }
+}
+
+/// A button with its picture over its name.
+fn tool(ui: &mut Ui, glyph: &str, label: &str, enabled: bool, on: bool) -> bool {
+    let button = ui.add_enabled(
+        enabled,
+        Button::new("").selected(on).min_size(vec2(10.0 + 8.0 * label.len().max(7) as f32, 48.0)),
+    );
+    let ink = theme::LIGHT.gamma_multiply(if enabled { 1.0 } else { 0.35 });
+    for (text, size, drop) in [(glyph, 24.0, -8.0), (label, 13.0, 14.0)] {
+        let at = button.rect.center() + vec2(0.0, drop);
+        ui.painter().text(at, Align2::CENTER_CENTER, text, FontId::proportional(size), ink);
+    }
+    widgets::known_as(button, label).clicked()
+}
+
+/// What is wrong with the camera, the recording or the last press. None of it stops play.
+fn troubles(ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
+    if let Some(trouble) = play.saving.as_ref().and_then(|saving| saving.trouble.as_ref()) {
+        widgets::warning(ui, trouble);
+    }
+    if let Some(feed) = &model.feed
+        && let Some(trouble) = &feed.trouble
+    {
+        widgets::warning(ui, &format!("{trouble} You can play on by dragging the pieces."));
+        if feed.failed && !play.is_demo() && widgets::big_button(ui, "🎥", "Try the camera again").clicked() {
+            commands.push(command::Command::Retry);
+        }
+    } else if let Some(notice) = model.sight.notices.first()
+        && !play.view.frozen
+        && play.view.outcome.is_none()
+    {
+        widgets::warning(ui, &notice.to_string());
+    }
+    if let Some(notice) = &play.view.notice {
+        widgets::warning(ui, notice);
+    }
+}
+
+/// Pieces to put right on the table, other than the one that the prompt is about.
+fn chores(ui: &mut Ui, view: &View) {
+    const MOST_LISTED: usize = 3;
+    let waiting = view.ghosts.iter().filter(|ghost| !ghost.done && ghost.text != view.prompt);
+    let mut texts: Vec<&str> = waiting.map(|ghost| ghost.text.as_str()).collect();
+    texts.dedup();
+    if !texts.is_empty() {
+        widgets::card(ui, |ui| texts.iter().take(MOST_LISTED).for_each(|text| widgets::tick(ui, false, text)));
+    }
+}

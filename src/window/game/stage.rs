@@ -1,0 +1,175 @@
+//! The table during a game: what is drawn on it, and what clicks and drags on it mean.
+
+use egui::Ui;
+
+use tablesight_core::geometry::board::at_level;
+use tablesight_core::geometry::{Spot, Units};
+use tablesight_core::table::{Piece, PieceId};
+use tablesight_games::{Icon, Mark, PieceView, Role, Shape, Tone};
+use tablesight_overlay::{Overlay, ring_mm};
+use tablesight_referee::{Button, Command, View};
+
+use super::symbols;
+use crate::window::command::Commands;
+use crate::window::table_view::{Backdrop, Drag, Pick, Pointer, TableView};
+
+/// The size of a piece of which the game knows nothing.
+const IDLE_RADIUS_MM: f64 = 18.0;
+/// A drag that just misses a figure, or starts on its name, still picks it up.
+const GRASP_MM: f64 = 70.0;
+/// So many figures on a board can all be named at once.
+const UNCROWDED: usize = 6;
+
+pub fn overlay_of(view: &View) -> Overlay {
+    let mut overlay = Overlay::of_view(view);
+    overlay.focus = view.selected.or(overlay.focus);
+    overlay.pieces.extend(view.idle.iter().map(|piece| {
+        let name = piece.figure().map_or("Out of play".into(), |figure| format!("Figure {figure}"));
+        PieceView { in_play: false, ..PieceView::new(piece.clone(), name, Role::Spare, IDLE_RADIUS_MM) }
+    }));
+    overlay.unnamed = bystanders(view, &overlay);
+    overlay
+}
+
+/// On a crowded board, the figures that have no part in the move or attack that is being shown.
+fn bystanders(view: &View, overlay: &Overlay) -> Vec<PieceId> {
+    let ends = overlay.marks.iter().flat_map(|mark| match (&mark.shape, mark.tone) {
+        (_, Tone::Feature(_)) => Vec::new(),
+        (Shape::Line(from, to), _) => vec![*from, *to],
+        (Shape::Arrow(path), _) => path.first().into_iter().chain(path.last()).copied().collect(),
+        (Shape::Ring { centre, .. }, _) => vec![*centre],
+        _ => Vec::new(),
+    });
+    let ends: Vec<Spot> = ends.collect();
+    if !overlay.has_board() || overlay.pieces.len() <= UNCROWDED || (overlay.focus.is_none() && ends.is_empty()) {
+        return Vec::new();
+    }
+    let buttons = view.buttons.iter().filter(|button| button.icon != Icon::Actor);
+    let ghosts = view.ghosts.iter().map(|ghost| Some(ghost.piece.id));
+    let named = buttons.flat_map(|button| [button.actor, button.target]).chain(ghosts);
+    let named: Vec<_> = named.chain([overlay.focus, view.game.active]).flatten().collect();
+    let takes_part = |piece: &PieceView| {
+        named.contains(&piece.piece.id) || ends.iter().any(|end| end.flat_distance_to(piece.piece.at) <= ring_mm(piece))
+    };
+    overlay.pieces.iter().filter(|piece| !takes_part(piece)).map(|piece| piece.piece.id).collect()
+}
+
+/// Shows the table. With no picture of it, the pieces are drawn as counters.
+pub fn show(
+    ui: &mut Ui,
+    table: &mut TableView,
+    backdrop: Option<Backdrop>,
+    overlay: Overlay,
+    react: impl FnOnce(&Pointer, &mut Overlay),
+) {
+    let (painter, mut pieces) = (ui.painter_at(ui.available_rect_before_wrap()), Vec::new());
+    let projection = table.show(ui, backdrop, overlay, |pointer, overlay| {
+        match pointer.hover.filter(|_| pointer.drag.is_none()) {
+            Some(Pick { piece: Some(piece), .. }) => overlay.unnamed.retain(|id| *id != piece),
+            Some(Pick { spot, .. }) => overlay.name_terrain(spot, pointer.eye),
+            None => {}
+        }
+        react(pointer, overlay);
+        pieces.clone_from(&overlay.pieces);
+    });
+    let Some(projection) = projection.filter(|_| backdrop.is_none()) else { return };
+    pieces.sort_by_key(|view| (view.piece.figure().is_some(), view.role != Role::Vehicle));
+    for view in pieces.iter().filter(|view| view.in_play) {
+        if let Some(centre) = projection.point(view.piece.at) {
+            // On a board there is no room to spare, so a counter fills its ring.
+            let radius_mm = if view.cells.is_empty() { view.radius_mm } else { ring_mm(view) };
+            symbols::counter(&painter, centre, radius_mm as f32 * projection.screen_from_sheet.scaling, view);
+        }
+    }
+}
+
+/// Points out what a button is about.
+pub fn point_out(overlay: &mut Overlay, view: &View, button: &Button) {
+    let Some(target) = view.piece(button.target) else { return };
+    overlay.unnamed.retain(|id| *id != target.piece.id);
+    let ring = Shape::Ring { centre: target.piece.at, radius_mm: ring_mm(target) + 10.0 };
+    let line = view.piece(button.actor).map(|actor| Shape::Line(actor.piece.at, target.piece.at));
+    overlay.marks.extend([ring].into_iter().chain(line).map(|shape| Mark::new(shape, Tone::Hint, "")));
+}
+
+/// The next click puts this piece down, as a correction.
+pub fn place(pointer: &Pointer, overlay: &mut Overlay, piece: &Piece) -> Option<Command> {
+    let ghost = |at| Mark::new(Shape::Ghost { at, radius_mm: IDLE_RADIUS_MM }, Tone::Attention, "");
+    let hovered = pointer.hover.map(|hover| overlay.surface_at(hover.spot, pointer.eye));
+    overlay.marks.extend(hovered.map(ghost));
+    Some(Command::Place(Piece::placed(piece.id, piece.kind, overlay.surface_at(pointer.clicked?.spot, pointer.eye))))
+}
+
+/// While `mending`, a drag only says where a piece stands, and a click only selects.
+pub fn react(
+    pointer: &Pointer,
+    overlay: &mut Overlay,
+    view: &View,
+    mending: bool,
+    units: Units,
+    commands: &mut Commands,
+) {
+    if let Some(drag) = pointer.drag
+        && let Some(piece) = carry(drag, pointer.eye, overlay, units).filter(|_| drag.released)
+    {
+        commands
+            .push(if mending { Command::Place(piece) } else { Command::Move { piece: piece.id, to: piece.at } }.into());
+    }
+    let Some(click) = pointer.clicked else { return };
+    let command = match click.piece.filter(|_| !view.aiming) {
+        Some(token) if !mending && view.buttons.iter().any(|button| button.command == Command::Flip(token)) => {
+            Command::Flip(token)
+        }
+        Some(piece) => Command::Select(Some(piece).filter(|_| view.selected != Some(piece))),
+        None if mending => Command::Select(None),
+        None => Command::Tap(overlay.surface_at(click.spot, pointer.eye)),
+    };
+    commands.push(command.into());
+}
+
+/// Shows a piece under the pointer with the way it has come, and returns it as it would land.
+fn carry(drag: Drag, eye: Option<Spot>, overlay: &mut Overlay, units: Units) -> Option<Piece> {
+    // The pointer is followed on the table top, so a raised piece counts as being at the place that it hides.
+    let behind = |view: &PieceView| at_level(view.piece.at, eye, 0.0);
+    let away_mm = |view: &&PieceView| behind(view).flat_distance_to(drag.from.spot);
+    let figures = overlay.pieces.iter().filter(|view| view.piece.figure().is_some() && away_mm(view) < GRASP_MM);
+    let id = drag.from.piece.or(figures.min_by(|a, b| away_mm(a).total_cmp(&away_mm(b))).map(|view| view.piece.id))?;
+    let index = overlay.pieces.iter().position(|view| view.piece.id == id)?;
+    let (was, by) = (&overlay.pieces[index], (drag.to.spot.x - drag.from.spot.x, drag.to.spot.y - drag.from.spot.y));
+    let (from, to) = (was.piece.at, overlay.surface_at(behind(was).offset(0.0, by.0, by.1), eye));
+    let held = Piece::placed(id, was.piece.kind, to);
+    overlay.pieces[index].piece.clone_from(&held);
+    overlay.marks.push(Mark::new(Shape::Arrow(vec![from, to]), Tone::Attention, units.show(from.flat_distance_to(to))));
+    Some(held)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tablesight_core::geometry::Polygon;
+    use tablesight_core::table::PieceKind;
+    use tablesight_games::Region;
+
+    #[test]
+    fn a_drag_or_click_over_a_picture_lands_on_top_of_the_raised_cell_that_it_points_at() {
+        let (eye, id) = (Some(Spot::default().at_height(600.0)), PieceId::of_figure(1));
+        let (from, top) = (Spot::on_table(200.0, 0.0).at_height(30.0), Spot::on_table(300.0, 0.0).at_height(100.0));
+        let cells = [from, top].map(|centre| (centre, Polygon::rectangle(centre, 0.0, 40.0, 40.0)));
+        let mut overlay = Overlay {
+            pieces: vec![PieceView::new(Piece::placed(id, PieceKind::Figure(1), from), "Luke", Role::Hero, 9.0)],
+            marks: vec![Mark::new(Shape::Region(Region::Cells(cells.into())), Tone::Quiet, "")],
+            ..Overlay::default()
+        };
+        let pick = |at| Pick { spot: at_level(at, eye, 0.0), piece: None };
+        let drag = Some(Drag { from: pick(from), to: pick(top), released: true });
+        let (pointer, mut commands) = (Pointer { drag, clicked: Some(pick(top)), eye, hover: None }, Vec::new());
+        react(&pointer, &mut overlay, &View::default(), false, Units::Millimetres, &mut commands);
+        let places = commands.into_iter().map(|command| match command {
+            crate::window::command::Command::Game(crate::window::command::GameCommand::Press(
+                Command::Move { to, .. } | Command::Tap(to),
+            )) => to,
+            _ => panic!("neither a move nor a tap"),
+        });
+        assert_eq!(places.map(|place| place.distance_to(top) < 0.01).collect::<Vec<_>>(), [true, true]);
+    }
+}

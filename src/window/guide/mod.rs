@@ -1,0 +1,159 @@
+//! The set-up guide: from a camera in its box to a measured table, for a parent with no manual.
+
+mod camera;
+mod check;
+mod corners;
+mod print;
+mod size;
+
+use egui::{Align, Layout, Ui, UiBuilder};
+
+use tablesight_core::observation::CornerCard;
+use tablesight_kit::Kit;
+use tablesight_overlay::Overlay;
+
+use super::command::{Command, Commands, GameCommand, Place};
+use super::model::Model;
+use super::table::notice_marks;
+use super::table::questions::Questions;
+use super::table::stick::StickTool;
+use super::table_view::{Pointer, TableView};
+use super::theme::FAINT;
+use super::widgets;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Camera,
+    Size,
+    Print,
+    Corners,
+    Stick,
+    Check,
+}
+
+const STEPS: [(Step, &str); 6] = [
+    (Step::Camera, "Camera"),
+    (Step::Size, "Table"),
+    (Step::Print, "Print"),
+    (Step::Corners, "Corners"),
+    (Step::Stick, "Stick"),
+    (Step::Check, "Check"),
+];
+
+pub struct Guide {
+    index: usize,
+    view: TableView,
+    camera: camera::CameraStep,
+    size: size::SizeStep,
+    print: print::PrintStep,
+    questions: Questions,
+    stick: StickTool,
+    check: check::RulerCheck,
+    /// It was opened from the new-game screen, and leads back there.
+    came_to_print: bool,
+}
+
+impl Guide {
+    pub fn new(model: &Model) -> Self {
+        let mut view = TableView::default();
+        view.whole_picture = true;
+        let (camera, questions, stick, check) = Default::default();
+        let (size, print) = (size::SizeStep::new(model), print::PrintStep::new(model));
+        Self { index: 0, view, camera, size, print, questions, stick, check, came_to_print: false }
+    }
+
+    /// At the printing step, for a game that is being chosen.
+    pub fn printing(model: &Model, kit: Kit) -> Self {
+        let index = STEPS.iter().position(|(step, _)| *step == Step::Print).unwrap_or_default();
+        let mut guide = Self { index, came_to_print: true, ..Self::new(model) };
+        guide.print.offer_first("The game that you chose", kit);
+        guide
+    }
+
+    fn way_out(&self) -> Command {
+        if self.came_to_print { GameCommand::New { practice: false }.into() } else { Command::FinishGuide }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
+        widgets::toolbar(ui, |ui| self.toolbar(ui, model, commands));
+        let step = STEPS[self.index].0;
+        let is_last = self.index + 1 == STEPS.len() || (self.came_to_print && step == Step::Print);
+        let (glyph, label) = if is_last { ("✔", "Done") } else { ("➜", "Next") };
+        let button = if is_last || step == Step::Size || self.is_done(step, model) {
+            widgets::main_button
+        } else {
+            widgets::big_button
+        };
+        let mut next = false;
+        let contents = |ui: &mut Ui| match step {
+            Step::Camera => self.camera.panel(ui, model, commands),
+            Step::Size => self.size.panel(ui, model, commands),
+            Step::Print => self.print.panel(ui, model, self.size.plan(model), commands),
+            Step::Corners => corners::panel(ui, model, &mut self.questions, commands),
+            Step::Stick => self.stick.panel(ui, model, commands),
+            Step::Check => self.check.panel(ui, model, commands),
+        };
+        widgets::side_panel(ui, |ui| next = button(ui, glyph, label).clicked(), contents);
+        widgets::stage(ui, |ui| match step {
+            Step::Size | Step::Print => size::diagram(ui, self.size.plan(model), model.settings.units),
+            _ => self.picture(ui, step, model, commands),
+        });
+        if next {
+            commands.extend(is_last.then(|| self.way_out()));
+            commands.extend((step == Step::Size).then(|| self.size.accept(model)));
+            self.index = (self.index + 1).min(STEPS.len() - 1);
+            ui.request_repaint();
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
+        commands.extend(ui.button("Home").clicked().then_some(Command::Go(Place::Home)));
+        ui.separator();
+        for (index, (step, name)) in STEPS.into_iter().enumerate() {
+            let tick = if self.is_done(step, model) { " ✔" } else { "" };
+            let tab = widgets::toggle(ui, index == self.index, &format!("{}  {name}{tick}", index + 1));
+            if widgets::known_as(tab, &format!("Step {}: {name}", index + 1)).clicked() {
+                self.index = index;
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            commands.extend(ui.button("Close the guide").clicked().then(|| self.way_out()));
+        });
+    }
+
+    fn is_done(&self, step: Step, model: &Model) -> bool {
+        let sees_cards = model.sight.camera.is_some();
+        match step {
+            Step::Camera => model.backdrop().is_some_and(|backdrop| backdrop.trouble.is_none()),
+            Step::Size => model.settings.table_size.is_some(),
+            Step::Print => model.kit.is_some() || sees_cards,
+            Step::Corners => sees_cards && !model.sight.corner_cards.contains(&CornerCard::NotFound),
+            Step::Stick => model.settings.stick.is_some(),
+            Step::Check => self.check.agrees(model),
+        }
+    }
+
+    fn picture(&mut self, ui: &mut Ui, step: Step, model: &Model, commands: &mut Commands) {
+        let Some(backdrop) = model.backdrop() else {
+            let trouble = model.feed.as_ref().and_then(|feed| feed.trouble.as_deref());
+            let text = egui::RichText::new(trouble.unwrap_or("Looking for the camera…")).heading().color(FAINT);
+            let middle = ui.max_rect().shrink2(ui.max_rect().size() * egui::vec2(0.12, 0.42));
+            ui.new_child(UiBuilder::new().max_rect(middle).layout(Layout::top_down(Align::Center))).label(text);
+            return;
+        };
+        let (mut overlay, view) = (model.plain_overlay(), ui.available_rect_before_wrap());
+        if matches!(step, Step::Stick | Step::Check) {
+            overlay.unnamed = overlay.pieces.iter().map(|view| view.piece.id).collect();
+        }
+        overlay.marks.extend(notice_marks(&model.sight.notices));
+        let react = |pointer: &Pointer, overlay: &mut Overlay| match step {
+            Step::Stick => self.stick.react(pointer, overlay, model, commands),
+            Step::Check => self.check.react(pointer, overlay, model),
+            _ => {}
+        };
+        self.view.show(ui, Some(backdrop), overlay, react);
+        if let (Step::Corners, Some(screen_from_picture)) = (step, self.view.screen_from_picture(view)) {
+            corners::paint_ticks(&ui.painter_at(view), model, screen_from_picture);
+        }
+    }
+}

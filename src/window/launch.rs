@@ -1,0 +1,36 @@
+//! What the command line hands to the window.
+
+use std::path::PathBuf;
+
+use tablesight_camera::Source;
+use tablesight_games::Setup;
+use tablesight_runtime::recording::Library;
+use tablesight_runtime::settings::Store;
+
+/// What the window starts with.
+pub struct Launch {
+    pub opening: Opening,
+    /// Names the figures and gives advice while no game is being played.
+    pub game: Setup,
+    /// `None` where settings cannot be kept.
+    pub store: Option<Store>,
+    /// Where a kit is saved.
+    pub documents: PathBuf,
+    pub library: Library,
+    /// Decides the first game's dice and layout.
+    pub seed: u64,
+}
+
+pub enum Opening {
+    /// The table through the saved camera, or the start screen if the latest game is unfinished.
+    Usual,
+    Table(Source),
+    /// The new-game screen, with a GAME and its options chosen. `None` is the saved camera.
+    NewGame {
+        game: String,
+        with: Vec<String>,
+        camera: Option<Source>,
+    },
+    Replay(PathBuf),
+    Demo,
+}

@@ -1,0 +1,26 @@
+//! The window. Each screen draws the model and returns commands, and `app` alone changes anything.
+
+mod app;
+mod boards;
+mod command;
+mod game;
+mod guide;
+mod home;
+mod launch;
+mod live_picture;
+mod message;
+mod model;
+mod native;
+mod picture;
+mod play;
+mod replay;
+mod sender;
+mod table;
+mod table_view;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod widgets;
+
+pub use launch::{Launch, Opening};
+pub use native::{NoWindow, run};

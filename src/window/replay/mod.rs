@@ -1,0 +1,150 @@
+//! Watches a recording or a plain video again, with the overlay and a timeline.
+
+mod bar;
+mod reel;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use egui::{Align, Layout, Panel, Ui};
+
+use tablesight_core::table::PieceId;
+use tablesight_games::Setup;
+use tablesight_overlay::Overlay;
+use tablesight_runtime::recording::{Footage, Moment, Recording, Timeline};
+use tablesight_runtime::runner::TableConfig;
+use tablesight_runtime::settings::EyeConfig;
+
+use super::command::{Command, Commands, GameCommand, Place};
+use super::game::{banner, choices, dice, stage};
+use super::model::Model;
+use super::sender::Postbox;
+use super::table::advice_panel;
+use super::table_view::{Backdrop, Pointer, TableView};
+use super::{theme, widgets};
+use bar::Clock;
+use reel::{Examiner, Reel, SharedTimeline};
+
+/// How often the window is drawn while playing: with pictures, and with only a clock and a plan.
+const TICK_WITH_FOOTAGE: Duration = Duration::from_millis(40);
+const TICK: Duration = Duration::from_millis(100);
+/// A game's last picture is taken from this long before its end, where the footage has already stopped.
+const LAST_PICTURE_S: f64 = 0.25;
+
+pub struct Replay {
+    timeline: SharedTimeline,
+    reel: Option<Reel>,
+    /// Fills a plain video's timeline.
+    examiner: Option<Examiner>,
+    clock: Clock,
+    /// With its revision.
+    moment: Option<(usize, Moment)>,
+    table: TableView,
+    selected: Option<PieceId>,
+    warning: Option<String>,
+}
+
+impl Replay {
+    pub fn open(path: &Path, model: &Model, postbox: &Postbox) -> Result<Self> {
+        let (timeline, footage, examiner, warning) = if Recording::is_at(path) {
+            let recording = Recording::open(path)?;
+            let (footage, warning) = match recording.footage() {
+                Ok(footage) => (footage, recording.warning()),
+                Err(error) => (None, Some(format!("The game is shown without its footage: {error:#}."))),
+            };
+            let mut timeline = Timeline::of(recording)?;
+            timeline.extend_to(footage.as_ref().and_then(|footage| footage.span_s().1).unwrap_or_default());
+            (SharedTimeline::new(timeline), footage, None, warning)
+        } else {
+            let setup = Setup { stick: model.settings.stick_for(&model.game, None), ..model.game.clone() };
+            let timeline = SharedTimeline::new(Timeline::of_video(setup.clone()).with_units(model.settings.units));
+            let scenery = model.game.terrain.scenery.clone();
+            let config = EyeConfig { settings: model.settings.clone(), scenery, ..EyeConfig::default() };
+            let examiner =
+                Examiner::start(Footage::of_video(path)?, TableConfig::new(setup, config), &timeline, postbox);
+            (timeline, Some(Footage::of_video(path)?), Some(examiner), None)
+        };
+        let reel = footage.map(|footage| Reel::start(footage, postbox));
+        let (clock, moment, table, selected) = Default::default();
+        Ok(Self { timeline, reel, examiner, clock, moment, table, selected, warning })
+    }
+
+    /// What to say if the recording is not whole.
+    pub fn warning(&self) -> Option<String> {
+        self.warning.clone()
+    }
+
+    /// The game up to the moment that is shown.
+    pub fn recording_so_far(&self) -> Result<Recording> {
+        self.timeline.lock().recording_until(self.clock.time_s)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
+        let is_game = self.examiner.is_none();
+        let moment = self.transport(ui, commands);
+        let Moment { view, advice, camera } = &moment.1;
+        if is_game {
+            banner::show(ui, view);
+        }
+        let focus = self.selected.filter(|&id| advice.piece(id).is_some());
+        let foot = |ui: &mut Ui| {
+            if is_game && view.outcome.is_none() && widgets::main_button(ui, "✋", "Play on from here").clicked() {
+                commands.push(GameCommand::PlayOn.into());
+            }
+        };
+        let shown = focus.or_else(|| Overlay::busiest_hero(advice));
+        widgets::side_panel(ui, foot, |ui| {
+            ui.horizontal_wrapped(|ui| banner::scores(ui, &view.game, 2));
+            dice::latest(ui, &view.game);
+            ui.scope(|ui| choices::commentary(ui, view, if is_game { usize::MAX } else { 3 }));
+            if !is_game && camera.is_none() {
+                widgets::warning(ui, "No corner cards have been found in this video so far.");
+            } else if !is_game || focus.is_some() {
+                advice_panel::show(ui, advice, model.settings.units, shown, &mut self.selected);
+            }
+        });
+        let overlay = match is_game && focus.is_none() {
+            true => stage::overlay_of(view),
+            false => Overlay::of_advice(advice, &view.terrain, shown),
+        };
+        let last_s = if is_game { (self.timeline.lock().duration_s() - LAST_PICTURE_S).max(0.0) } else { f64::MAX };
+        let picture = self.reel.as_mut().and_then(|reel| reel.picture_at(self.clock.time_s.min(last_s)));
+        let backdrop =
+            picture.map(|(texture, size)| Backdrop { texture, size, camera: camera.as_ref(), trouble: None });
+        let react = |pointer: &Pointer, _: &mut Overlay| {
+            if let Some(click) = pointer.clicked {
+                self.selected = click.piece.filter(|&piece| Some(piece) != self.selected);
+            }
+        };
+        widgets::stage(ui, |ui| stage::show(ui, &mut self.table, backdrop, overlay, react));
+        self.moment = Some(moment);
+    }
+
+    /// Shows the timeline and its buttons, and returns the moment that they have reached.
+    fn transport(&mut self, ui: &mut Ui, commands: &mut Commands) -> (usize, Moment) {
+        let growing_to = self.examiner.as_ref().and_then(Examiner::growing_to_s);
+        let timeline = self.timeline.lock();
+        self.clock.tick(ui.input(|input| input.time), &timeline, growing_to.is_some());
+        if self.reel.is_none() {
+            self.clock.skip_lull(&timeline);
+        }
+        Panel::bottom("timeline").frame(theme::bar()).show(ui, |ui| {
+            self.clock.track(ui, &timeline, growing_to);
+            ui.horizontal(|ui| {
+                commands.extend(ui.button("Home").clicked().then_some(Command::Go(Place::Home)));
+                ui.separator();
+                self.clock.buttons(ui, &timeline);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.table.controls(ui));
+            });
+        });
+        if self.clock.playing || growing_to.is_some() {
+            ui.request_repaint_after(if self.reel.is_some() && self.clock.playing { TICK_WITH_FOOTAGE } else { TICK });
+        }
+        let revision = timeline.revision_at(self.clock.time_s);
+        self.moment
+            .take()
+            .filter(|(kept, _)| *kept == revision)
+            .unwrap_or_else(|| (revision, timeline.at(self.clock.time_s)))
+    }
+}
