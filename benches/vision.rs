@@ -97,7 +97,9 @@ fn watch(video: &Path, plays: u32, enlarged: i32) -> Result<Watched> {
                 revised = (eye.sight().revision, latest_s);
             }
             if plays == 1 {
-                watched.sights.push((revised.0 > 0 && latest_s - revised.1 > AT_REST_S).then(|| eye.sight().clone()));
+                watched
+                    .sights
+                    .push((revised.0 > 0 && latest_s - revised.1 > AT_REST_S).then(|| eye.sight().before_play()));
             }
         }
         watched.resident_mb.extend(memory::resident_mb());

@@ -230,6 +230,15 @@ pub fn typed_source(text: &str) -> Source {
     Source::from(typed_path(text).into_os_string())
 }
 
+/// A list known by `label`, which is not shown. Returns the index that was picked.
+pub fn drop_down(ui: &mut Ui, label: &str, names: &[&str], now: usize, width: f32) -> Option<usize> {
+    let mut picked = now;
+    let list = ComboBox::from_id_salt(label).width(width).height(420.0).truncate();
+    let response = list.show_index(ui, &mut picked, names.len(), |index| names.get(index).copied().unwrap_or_default());
+    known_as(response, label);
+    (picked != now).then_some(picked)
+}
+
 #[cfg(test)]
 mod tests {
     use std::net::TcpListener;
@@ -268,13 +277,4 @@ mod tests {
         rig.open_guide();
         assert_masked(&mut rig, "Or a phone: the address that its camera app shows");
     }
-}
-
-/// A list known by `label`, which is not shown. Returns the index that was picked.
-pub fn drop_down(ui: &mut Ui, label: &str, names: &[&str], now: usize, width: f32) -> Option<usize> {
-    let mut picked = now;
-    let list = ComboBox::from_id_salt(label).width(width).height(420.0).truncate();
-    let response = list.show_index(ui, &mut picked, names.len(), |index| names.get(index).copied().unwrap_or_default());
-    known_as(response, label);
-    (picked != now).then_some(picked)
 }

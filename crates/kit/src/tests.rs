@@ -219,7 +219,7 @@ fn at_the_advised_height_and_scale_vision_finds_every_piece_on_the_largest_table
         let mut eye = Eye::new(EyeSettings { print_scale, ..EyeSettings::default() }).unwrap();
         eye.look(&Frame { time_s: 0.0, still: true, picture: scene.picture().unwrap().into() }).unwrap();
         for piece in scene.table().pieces.iter().filter(|piece| piece.seen) {
-            let mut found = eye.sight().table.pieces.iter();
+            let mut found = eye.sight().before_play().table.pieces.into_iter();
             assert!(
                 found.any(|found| found.kind == piece.kind && found.at.flat_distance_to(piece.at) < 3.0),
                 "{piece:?}"

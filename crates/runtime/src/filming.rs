@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use tablesight_core::geometry::{Polygon, Spot};
+use tablesight_core::geometry::{Polygon, Spot, VisionFromGame};
 use tablesight_core::table::{Piece, PieceKind, Table};
 use tablesight_core::tags::Printed;
 use tablesight_games::{Awaiting, Input, Simulation, Step, Task, registry};
@@ -176,7 +176,7 @@ impl Director {
         };
         let (mut rehearsal, mut referee) = (Film::new(before), self.referee.clone());
         let table = rehearsal.play(gesture).map(|_| exact_table(&rehearsal)).unwrap_or_default();
-        referee.observe(&table, None);
+        referee.observe(&table.in_frame(&VisionFromGame::identity()), None);
         let first = referee.take_entries().into_iter().find(Entry::is_beat);
         let is_the_step = matches!(first, Some(Entry::Step(taken)) if taken.facts.iter().eq(step.events.iter().map(|event| &event.fact)));
         is_plain && is_the_step && table.piece(id).is_some_and(|piece| piece.seen)
@@ -218,7 +218,7 @@ impl Director {
     }
 
     fn look(&mut self) {
-        self.referee.observe(&exact_table(&self.film), None);
+        self.referee.observe(&exact_table(&self.film).in_frame(&VisionFromGame::identity()), None);
         self.write_entries();
     }
 

@@ -66,7 +66,7 @@ pub struct Calibration {
 
 impl Calibration {
     /// Says so if there are too few. Cards 0 and 1 define the table frame, and a third gives the table's plane.
-    pub fn missing_cards(sightings: &[Sighting]) -> Option<Notice> {
+    pub fn missing_cards(sightings: &[Sighting]) -> Option<Notice<VisionFrame>> {
         let is_found = |card: &u8| sightings.iter().any(|sighting| sighting.corner_card() == Some(*card));
         let found: Vec<u8> = (0..CORNER_CARDS).filter(is_found).collect();
         (!matches!(found[..], [0, 1, _, ..])).then_some(Notice::TooFewCornerCards { found })
@@ -78,7 +78,7 @@ impl Calibration {
         sightings: &[Sighting],
         mirrored: bool,
         settings: &EyeSettings,
-    ) -> Result<Result<Self, Notice>> {
+    ) -> Result<Result<Self, Notice<VisionFrame>>> {
         if let Some(cause) = Self::missing_cards(sightings) {
             return Ok(Err(cause));
         }

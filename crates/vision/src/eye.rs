@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use tablesight_core::geometry::VisionFrame;
 use tablesight_core::observation::{CornerCard, Notice, Sight};
 use tablesight_frame::{Cadence, Frame};
 
@@ -60,7 +61,7 @@ impl Eye {
         })
     }
 
-    pub fn sight(&self) -> &Sight {
+    pub fn sight(&self) -> &Sight<VisionFrame> {
         &self.summary.sight
     }
 
@@ -123,7 +124,7 @@ impl Eye {
         self.seeking = None;
     }
 
-    fn summarise(&mut self, frame: &Frame, mut before: Sight) -> bool {
+    fn summarise(&mut self, frame: &Frame, mut before: Sight<VisionFrame>) -> bool {
         if let Some(follower) = &self.follower {
             self.summary.update(follower, &follower.look(frame, &self.settings));
             // With no pieces out yet, a moved card is someone still laying the table.
@@ -197,7 +198,7 @@ impl Eye {
         Ok(())
     }
 
-    fn report_no_table(&mut self, cause: Notice, sightings: &[Sighting], brightness: f32) {
+    fn report_no_table(&mut self, cause: Notice<VisionFrame>, sightings: &[Sighting], brightness: f32) {
         const TOO_DARK: f32 = 25.0;
         let sight = &mut self.summary.sight;
         sight.corner_cards = [0, 1, 2, 3].map(|card| {

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
+use tablesight_core::geometry::VisionFrame;
 use tablesight_core::observation::Notice;
 use tablesight_core::tags::scale::{Digit, KitScale, SCALE_TAG_MM};
 use tablesight_frame::Picture;
@@ -19,7 +20,7 @@ pub enum Marking {
     /// `None` for cards with no scale tags.
     Read(Option<KitScale>),
     /// They have some, but nothing can be measured by them.
-    Unclear(Notice),
+    Unclear(Notice<VisionFrame>),
 }
 
 pub fn read_marking(picture: &Picture, sightings: &[Sighting]) -> Result<Marking> {

@@ -1,6 +1,6 @@
 //! How good the view is, and what people could do about it.
 
-use tablesight_core::geometry::{GameFromVision, VisionSpot};
+use tablesight_core::geometry::{VisionFrame, VisionSpot};
 use tablesight_core::observation::{Notice, Quality};
 use tablesight_core::table::PieceKind;
 use tablesight_core::tags::{Printed, TAG_CELLS};
@@ -40,17 +40,16 @@ pub fn quality(things: &[Thing], corners: &[VisionSpot], look: &Look) -> Option<
 }
 
 /// Faults of the layout: things that are there twice, and corner cards never found.
-pub fn layout_notices(things: &[Thing]) -> Vec<Notice> {
+pub fn layout_notices(things: &[Thing]) -> Vec<Notice<VisionFrame>> {
     let seen: Vec<&Thing> =
         things.iter().filter(|thing| thing.state == State::Seen && is_unique(thing.printed())).collect();
     let twice = seen.iter().enumerate().filter_map(|(index, first)| {
         let second = seen[index + 1..].iter().find(|other| other.printed() == first.printed())?;
         match (first.printed(), first.kind()) {
             (Printed::CornerCard(card), _) => Some(Notice::CornerCardTwice { card }),
-            (_, Some(PieceKind::Figure(figure))) => Some(Notice::FigureTwice {
-                figure,
-                places: [first, second].map(|thing| thing.placement.foot.in_frame(&GameFromVision::identity())),
-            }),
+            (_, Some(PieceKind::Figure(figure))) => {
+                Some(Notice::FigureTwice { figure, places: [first, second].map(|thing| thing.placement.foot) })
+            }
             _ => None,
         }
     });
@@ -59,7 +58,7 @@ pub fn layout_notices(things: &[Thing]) -> Vec<Notice> {
 }
 
 /// Faults of the picture.
-pub fn picture_notices(things: &[Thing], quality: Option<Quality>, look: &Look) -> Vec<Notice> {
+pub fn picture_notices(things: &[Thing], quality: Option<Quality>, look: &Look) -> Vec<Notice<VisionFrame>> {
     let readings = || {
         let seen = things.iter().filter(|thing| thing.state == State::Seen);
         seen.flat_map(|thing| thing.sighting.readings.iter().map(|reading| (thing.sighting.tag(reading), reading)))
@@ -81,16 +80,8 @@ pub fn picture_notices(things: &[Thing], quality: Option<Quality>, look: &Look) 
         notices.push(Notice::Blurred);
     }
     let glared = things.iter().filter(|thing| is_in_glare(thing, look));
-    notices.extend(
-        glared
-            .filter_map(|thing| {
-                Some(Notice::Glare {
-                    on: thing.kind()?,
-                    at: thing.placement.foot.in_frame(&GameFromVision::identity()),
-                })
-            })
-            .take(1),
-    );
+    notices
+        .extend(glared.filter_map(|thing| Some(Notice::Glare { on: thing.kind()?, at: thing.placement.foot })).take(1));
     notices
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tablesight_core::geometry::{GameFromVision, VisionSpot};
+use tablesight_core::geometry::{VisionFrame, VisionSpot};
 use tablesight_core::observation::{CornerCard, Notice, Sight};
 use tablesight_core::table::{Piece, PieceKind};
 use tablesight_core::tags::Printed;
@@ -22,14 +22,14 @@ const QUALITY_PAUSE_S: f64 = 2.0;
 
 #[derive(Default)]
 pub struct Summary {
-    pub sight: Sight,
+    pub sight: Sight<VisionFrame>,
     /// The pieces at the latest revision.
-    revised: Option<Vec<Piece>>,
+    revised: Option<Vec<Piece<VisionFrame>>>,
     cards: [Option<VisionSpot>; 4],
     /// The corner card that moved last, and when.
     card_moved: Option<(u8, f64)>,
     card_just_moved: bool,
-    picture_notices: Vec<Notice>,
+    picture_notices: Vec<Notice<VisionFrame>>,
     quality_due_s: f64,
 }
 
@@ -38,13 +38,12 @@ impl Summary {
         let things = &follower.tracker.things;
         self.follow_cards(things, look);
         let sight = &mut self.sight;
-        sight.camera = Some(follower.calibration.camera().in_frame(&GameFromVision::identity()));
+        sight.camera = Some(follower.calibration.camera().clone());
         sight.layout = Some(follower.calibration.layout.clone());
         sight.kit_scale = follower.calibration.kit_scale;
         sight.toppers = toppers(things);
-        sight.table.corners = corners(self.cards).iter().map(|at| at.in_frame(&GameFromVision::identity())).collect();
-        sight.table.pieces =
-            follower.tracker.pieces().iter().map(|piece| piece.in_frame(&GameFromVision::identity())).collect();
+        sight.table.corners = corners(self.cards);
+        sight.table.pieces = follower.tracker.pieces();
         if self.revised.as_ref().is_none_or(|revised| !same_table(revised, &sight.table.pieces)) {
             self.revised = Some(sight.table.pieces.clone());
             sight.revision += 1;
@@ -114,8 +113,8 @@ fn toppers(things: &[Thing]) -> BTreeMap<u8, Printed> {
     toppers
 }
 
-fn same_table(before: &[Piece], now: &[Piece]) -> bool {
-    let same = |(a, b): (&Piece, &Piece)| {
+fn same_table(before: &[Piece<VisionFrame>], now: &[Piece<VisionFrame>]) -> bool {
+    let same = |(a, b): (&Piece<_>, &Piece<_>)| {
         (a.id, a.kind, a.seen) == (b.id, b.kind, b.seen) && a.at.distance_to(b.at) < LEAST_MOVE_MM
     };
     before.len() == now.len() && before.iter().zip(now).all(same)

@@ -140,7 +140,7 @@ impl GameScreen {
         // With the camera gone its last picture would mislead, so the game goes on over a plan of the table.
         let backdrop = model.backdrop().filter(|backdrop| backdrop.trouble.is_none() && view.camera.is_some());
         let backdrop = backdrop.map(|backdrop| Backdrop { camera: view.camera.as_ref(), ..backdrop });
-        if view.camera == model.sight.camera && !view.frozen {
+        if !view.frozen {
             overlay.marks.extend(notice_marks(&model.sight.notices));
         }
         overlay.marks.extend(play.trails.iter().map(|trail| Mark::new(Shape::Arrow(trail.into()), Tone::Danger, "")));

@@ -1,23 +1,24 @@
 //! What vision reports: the table, the camera, and how good the view is.
 
 mod card_layout;
+mod notice;
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 pub use card_layout::CardLayout;
+pub use notice::Notice;
 
-use crate::geometry::{Camera, Pixel, Spot};
-use crate::table::{PieceKind, Table};
+use crate::geometry::{Camera, GameFrame, GameFromVision, Pixel, VisionFrame};
+use crate::table::Table;
 use crate::tags::Printed;
 use crate::tags::scale::KitScale;
 
-/// The eye's present belief.
+/// What vision believes of the table now, in the frame `F`.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sight {
+pub struct Sight<F = GameFrame> {
     /// `None`, with an empty `table`, until enough corner cards have been seen.
-    pub camera: Option<Camera>,
-    pub table: Table,
+    pub camera: Option<Camera<F>>,
+    pub table: Table<F>,
     /// Goes up each time the table comes to rest changed: a piece came, went, moved, turned over or was hidden.
     pub revision: u64,
     pub corner_cards: [CornerCard; 4],
@@ -31,7 +32,29 @@ pub struct Sight {
     pub table_in_view: bool,
     pub quality: Option<Quality>,
     /// Whatever is wrong just now, most pressing first.
-    pub notices: Vec<Notice>,
+    pub notices: Vec<Notice<F>>,
+}
+
+impl Sight<VisionFrame> {
+    /// In the frame of a game that has yet to begin, which is the same as vision's.
+    pub fn before_play(&self) -> Sight {
+        self.in_frame(&GameFromVision::identity())
+    }
+
+    pub fn in_frame(&self, transform: &GameFromVision) -> Sight {
+        Sight {
+            camera: self.camera.as_ref().map(|camera| camera.in_frame(transform)),
+            table: self.table.in_frame(transform),
+            revision: self.revision,
+            corner_cards: self.corner_cards,
+            layout: self.layout.clone(),
+            kit_scale: self.kit_scale,
+            toppers: self.toppers.clone(),
+            table_in_view: self.table_in_view,
+            quality: self.quality,
+            notices: self.notices.iter().map(|notice| notice.in_frame(transform)).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,99 +72,4 @@ pub struct Quality {
     pub pixels_per_cell: f64,
     /// The error to expect of a range between two figures on the table, 19 times in 20.
     pub range_error_mm: f64,
-}
-
-/// Something for people to put right. Each displays as its cause and the next step.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Notice {
-    /// Nothing can be measured yet.
-    TooFewCornerCards {
-        found: Vec<u8>,
-    },
-    CornerCardsNotFlat,
-    /// Half of the kit's scale can be read.
-    ScaleTagsCovered,
-    /// The corner cards give different scales.
-    MixedKits,
-    /// The camera has moved or is covered. The table stays as it was last seen.
-    TableLost,
-    CornerCardOutOfView {
-        card: u8,
-    },
-    CornerCardMoved {
-        card: u8,
-    },
-    CornerCardTwice {
-        card: u8,
-    },
-    FigureTwice {
-        figure: u8,
-        places: [Spot; 2],
-    },
-    TagsTooSmall {
-        lower_by_mm: f64,
-    },
-    Blurred,
-    TooDark,
-    Glare {
-        on: PieceKind,
-        at: Spot,
-    },
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::TooFewCornerCards { found } => {
-                let numbers: Vec<String> = found.iter().map(u8::to_string).collect();
-                match numbers.as_slice() {
-                    [] => write!(out, "No corner cards are in view.")?,
-                    [one] => write!(out, "Only corner card {one} is in view.")?,
-                    _ => write!(out, "Only corner cards {} are in view.", numbers.join(" and "))?,
-                }
-                write!(out, " Lay all four flat at the table's corners, where the camera can see them.")
-            }
-            Self::CornerCardsNotFlat => {
-                write!(
-                    out,
-                    "The corner cards do not fit one flat table. Lay all four flat, well apart, at its corners."
-                )
-            }
-            Self::ScaleTagsCovered => {
-                write!(out, "The kit's size cannot be read. Uncover the two small tags in the middle of a corner card.")
-            }
-            Self::MixedKits => {
-                write!(out, "The corner cards come from kits of different sizes. Use four that were printed together.")
-            }
-            Self::TableLost => {
-                write!(out, "The camera has lost the table. Point it at the corner cards and uncover them.")
-            }
-            Self::CornerCardOutOfView { card } => {
-                write!(out, "Corner card {card} is out of view. Uncover it, or move it or the camera.")
-            }
-            Self::CornerCardMoved { card } => {
-                write!(out, "Corner card {card} was moved. Measuring carries on as before; tape it down where it is.")
-            }
-            Self::CornerCardTwice { card } => write!(out, "Corner card {card} is on the table twice. Take one away."),
-            Self::FigureTwice { figure, .. } => {
-                write!(
-                    out,
-                    "Figure {figure}'s card is on the table twice. Take one away, or swap it for another number."
-                )
-            }
-            Self::TagsTooSmall { lower_by_mm } => {
-                let cm = (lower_by_mm / 50.0).ceil() * 5.0;
-                write!(out, "The tags look too small. Lower the camera by about {cm:.0} cm, or print a larger kit.")
-            }
-            Self::Blurred => write!(out, "The picture is blurred. Focus the camera on the table, or wipe its lens."),
-            Self::TooDark => write!(out, "The table is too dark. Switch on another light."),
-            Self::Glare { on, .. } => {
-                match on {
-                    PieceKind::Figure(figure) => write!(out, "Light is glaring on figure {figure}.")?,
-                    _ => write!(out, "Light is glaring on a token.")?,
-                }
-                write!(out, " Move the lamp to one side, or shade it.")
-            }
-        }
-    }
 }

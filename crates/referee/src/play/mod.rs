@@ -15,7 +15,7 @@ mod scanning;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tablesight_core::geometry::Camera;
+use tablesight_core::geometry::{Camera, GameFromVision, VisionFrame};
 use tablesight_core::table::{IdSource, Piece, PieceId, Table};
 use tablesight_games::{Amendment, Awaiting, Event, Generator, Needed, Plan, Problem, Refusal, Rules, Running, Task};
 
@@ -164,7 +164,7 @@ impl Referee {
     }
 
     /// Takes in the table at rest, as vision gives it. Practice ignores it.
-    pub fn observe(&mut self, table: &Table, camera: Option<&Camera>) {
+    pub fn observe(&mut self, table: &Table<VisionFrame>, camera: Option<&Camera<VisionFrame>>) {
         if self.start.practice {
             return;
         }
@@ -176,8 +176,8 @@ impl Referee {
         let expected = self.game().pieces();
         self.no_camera = false;
         self.alignment.update(table, &self.start.corners, &expected, self.restoring);
-        self.camera = camera.map(|camera| self.alignment.camera(camera));
-        let mut pieces = self.alignment.pieces(table);
+        self.camera = camera.map(|camera| camera.in_frame(&self.game_from_vision()));
+        let mut pieces = table.in_frame(&self.game_from_vision()).pieces;
         if let Some(scan) = &mut self.scan {
             scan.hide_faces(&mut pieces, &self.sightings);
         }
@@ -203,6 +203,10 @@ impl Referee {
         if !changed.is_empty() {
             self.greens = ghosts.into_iter().filter_map(|ghost| self.turned_green(ghost)).collect();
         }
+    }
+
+    pub fn game_from_vision(&self) -> GameFromVision {
+        self.alignment.game_from_vision
     }
 
     /// What the computer must think about, if it is thinking. `game` tells this game's plans from another's.

@@ -6,6 +6,7 @@ mod survey;
 
 use serde::Serialize;
 
+use tablesight_core::geometry::{GameFromVision, VisionFrame};
 use tablesight_core::observation::Sight;
 use tablesight_games::{Plan, Problem, Rules};
 
@@ -25,6 +26,9 @@ use crate::view::View;
 #[derive(Clone)]
 pub struct Session {
     config: MeasuringConfig,
+    /// The latest observation that was news.
+    seen: Sight<VisionFrame>,
+    /// The same, in the frame of the game. With no game, the two frames are one.
     observation: Sight,
     /// Frames have stopped, so the observation is out of date.
     is_camera_lost: bool,
@@ -86,6 +90,7 @@ impl Session {
     pub fn new(config: MeasuringConfig) -> Self {
         Self {
             config,
+            seen: Sight::default(),
             observation: Sight::default(),
             is_camera_lost: false,
             stage: Stage::Measuring,
@@ -108,7 +113,7 @@ impl Session {
         ClientId(self.clients.len() - 1)
     }
 
-    /// The latest one that was news.
+    /// The latest one that was news, in the game's frame.
     pub fn observation(&self) -> &Sight {
         &self.observation
     }
@@ -155,11 +160,11 @@ impl Session {
     }
 
     /// `None` if it differs from the last by too little to matter, and so is dropped.
-    pub fn observe(&mut self, observation: &Sight) -> Option<Vec<Effect>> {
-        if !novelty::is_news(observation, &self.observation) {
+    pub fn observe(&mut self, observation: &Sight<VisionFrame>) -> Option<Vec<Effect>> {
+        if !novelty::is_news(observation, &self.seen) {
             return None;
         }
-        self.observation.clone_from(observation);
+        self.seen.clone_from(observation);
         Some(self.show_table())
     }
 
@@ -199,7 +204,9 @@ impl Session {
 
     /// Goes back to measuring, and closes the log of any game.
     pub fn leave(&mut self) -> Vec<Effect> {
-        match std::mem::replace(&mut self.stage, Stage::Measuring) {
+        let left = std::mem::replace(&mut self.stage, Stage::Measuring);
+        self.align_observation();
+        match left {
             Stage::Playing(play) => vec![Effect::Log(Record::Closed(Summary::of(play.referee.game())).into())],
             _ => Vec::new(),
         }
@@ -253,19 +260,26 @@ impl Session {
     }
 
     fn show_table(&mut self) -> Vec<Effect> {
-        let Stage::Playing(play) = &mut self.stage else { return Vec::new() };
         let mut effects = Vec::new();
-        if self.is_camera_lost {
-            play.referee.lose_camera();
-        } else {
-            let earlier = play.referee.camera().cloned();
-            play.referee.observe(&self.observation.table, self.observation.camera.as_ref());
-            if let Some(camera) = play.referee.camera().filter(|camera| earlier.as_ref() != Some(camera)) {
-                effects.push(Effect::Log(Record::Camera(camera.clone()).into()));
+        match &mut self.stage {
+            Stage::Playing(play) if self.is_camera_lost => play.referee.lose_camera(),
+            Stage::Playing(play) => {
+                let earlier = play.referee.camera().cloned();
+                play.referee.observe(&self.seen.table, self.seen.camera.as_ref());
+                if let Some(camera) = play.referee.camera().filter(|camera| earlier.as_ref() != Some(camera)) {
+                    effects.push(Effect::Log(Record::Camera(camera.clone()).into()));
+                }
             }
+            Stage::Measuring | Stage::Laying { .. } => {}
         }
+        self.align_observation();
         effects.extend(self.catch_up());
         effects
+    }
+
+    fn align_observation(&mut self) {
+        let transform = self.referee().map_or_else(GameFromVision::identity, Referee::game_from_vision);
+        self.observation = self.seen.in_frame(&transform);
     }
 
     /// Brings the views up to date with the game, and gives what it has left to be done.

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use tablesight_core::geometry::Pixel;
+use tablesight_core::geometry::{Pixel, VisionFrame};
 use tablesight_core::observation::Sight;
 use tablesight_core::table::Piece;
 
@@ -10,13 +10,14 @@ use tablesight_core::table::Piece;
 const WORTH_TAKING_MM: f64 = 0.5;
 const WORTH_TAKING_PX: f64 = 1.0;
 
-pub(super) fn is_news(now: &Sight, before: &Sight) -> bool {
+pub(super) fn is_news(now: &Sight<VisionFrame>, before: &Sight<VisionFrame>) -> bool {
     !(tell_the_same(now, before) && measure_the_same(now, before))
 }
 
-fn tell_the_same(a: &Sight, b: &Sight) -> bool {
-    let notices = |sight: &Sight| -> Vec<String> { sight.notices.iter().map(ToString::to_string).collect() };
-    let cards = |sight: &Sight| sight.corner_cards.each_ref().map(discriminant);
+fn tell_the_same(a: &Sight<VisionFrame>, b: &Sight<VisionFrame>) -> bool {
+    let notices =
+        |sight: &Sight<VisionFrame>| -> Vec<String> { sight.notices.iter().map(ToString::to_string).collect() };
+    let cards = |sight: &Sight<VisionFrame>| sight.corner_cards.each_ref().map(discriminant);
     a.revision == b.revision
         && a.layout == b.layout
         && a.table_in_view == b.table_in_view
@@ -27,14 +28,16 @@ fn tell_the_same(a: &Sight, b: &Sight) -> bool {
         && notices(a) == notices(b)
 }
 
-fn measure_the_same(a: &Sight, b: &Sight) -> bool {
+fn measure_the_same(a: &Sight<VisionFrame>, b: &Sight<VisionFrame>) -> bool {
     let near = |a: f64, b: f64| (a - b).abs() < WORTH_TAKING_MM;
-    let same_piece = |(a, b): (&Piece, &Piece)| near(a.at.distance_to(b.at), 0.0) && near(a.error_mm, b.error_mm);
+    let same_piece = |(a, b): (&Piece<VisionFrame>, &Piece<VisionFrame>)| {
+        near(a.at.distance_to(b.at), 0.0) && near(a.error_mm, b.error_mm)
+    };
     a.table.pieces.iter().zip(&b.table.pieces).all(same_piece)
         && a.quality.zip(b.quality).is_none_or(|(a, b)| near(a.range_error_mm, b.range_error_mm))
         && corner_pixels(a).zip(corner_pixels(b)).all(|(a, b)| a.distance_to(b) < WORTH_TAKING_PX)
 }
 
-fn corner_pixels(sight: &Sight) -> impl Iterator<Item = Pixel> {
+fn corner_pixels(sight: &Sight<VisionFrame>) -> impl Iterator<Item = Pixel> {
     sight.table.corners.iter().filter_map(|&corner| sight.camera.as_ref()?.pixel_of(corner))
 }

@@ -114,7 +114,7 @@ fn a_table_is_measured_then_checked_as_it_is_laid_and_then_played_on() {
     let (mut session, client) = new_session(&start, rules);
     let mut table = laid_table();
     let jango = table.pieces.remove(2);
-    session.observe(&Sight { table: table.clone(), revision: 1, ..Sight::default() });
+    session.observe(&observation_of(&table, 1));
     let SessionView::Measuring(survey) = session.view(client) else { panic!("it is not measuring") };
     assert_eq!(survey.advice.piece(LUKE).unwrap().name, "Luke");
 
@@ -124,7 +124,7 @@ fn a_table_is_measured_then_checked_as_it_is_laid_and_then_played_on() {
     };
     assert!(misses_jango(&session));
     table.pieces.insert(2, jango);
-    session.observe(&Sight { table: table.clone(), revision: 2, ..Sight::default() });
+    session.observe(&observation_of(&table, 2));
     assert!(!misses_jango(&session));
 
     session.begin(session.start_as_laid().unwrap(), rules).unwrap();

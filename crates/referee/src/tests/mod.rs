@@ -10,7 +10,7 @@ mod hands;
 mod practice;
 mod resuming;
 
-use tablesight_core::geometry::{Camera, Spot};
+use tablesight_core::geometry::{Camera, Spot, VisionFrame, VisionFromGame};
 use tablesight_core::observation::Sight;
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
 use tablesight_games::{Awaiting, Generator, Purpose, Rules, Running, Setup, registry};
@@ -166,7 +166,8 @@ impl Evening {
 
     fn observe(&mut self, table: Table) {
         let revision = self.session.observation().revision + 1;
-        let observation = Sight { table, revision, camera: self.camera.clone(), ..Sight::default() };
+        let camera = self.camera.as_ref().map(|camera| camera.in_frame(&VisionFromGame::identity()));
+        let observation = Sight { camera, ..observation_of(&table, revision) };
         let effects = self.session.observe(&observation).unwrap();
         self.carry_out(effects);
     }
@@ -264,4 +265,8 @@ fn labels<'a>(buttons: impl IntoIterator<Item = &'a Button>) -> Vec<&'a str> {
 /// The places that ghosts still ask for.
 fn wanted(view: &View) -> Vec<PieceId> {
     view.ghosts.iter().filter(|ghost| !ghost.done).map(|ghost| ghost.piece.id).collect()
+}
+
+fn observation_of(table: &Table, revision: u64) -> Sight<VisionFrame> {
+    Sight { table: table.in_frame(&VisionFromGame::identity()), revision, ..Sight::default() }
 }

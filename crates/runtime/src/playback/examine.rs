@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use tablesight_core::geometry::VisionFrame;
 use tablesight_core::observation::Sight;
 use tablesight_frame::Frame;
 use tablesight_vision::LOOKS_PER_SECOND;
@@ -30,7 +31,7 @@ pub fn looks(mut footage: Footage) -> impl Iterator<Item = Result<Frame>> + Send
 pub fn examine(
     frames: impl Iterator<Item = Result<Frame>> + Send + 'static,
     config: TableConfig,
-    mut seen: impl FnMut(f64, Option<&Sight>),
+    mut seen: impl FnMut(f64, Option<&Sight<VisionFrame>>),
 ) -> Result<()> {
     let mut runner = Runner::new(config)?;
     runner.open_footage(frames);

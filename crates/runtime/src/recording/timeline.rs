@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value;
 
-use tablesight_core::geometry::{Camera, Spot, Units};
+use tablesight_core::geometry::{Camera, Spot, Units, VisionFrame};
 use tablesight_core::observation::Sight;
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
 use tablesight_games::{Advice, Awaiting, Marker, Note, Outcome, Problem, Setup};
@@ -167,8 +167,9 @@ impl Timeline {
     }
 
     /// Adds one look at a plain video.
-    pub fn observe(&mut self, time_s: f64, observation: Option<&Sight>) {
+    pub fn observe(&mut self, time_s: f64, observation: Option<&Sight<VisionFrame>>) {
         if let Some(observation) = observation {
+            let observation = observation.before_play();
             self.see(&observation.table, observation.camera.as_ref());
         }
         self.extend_to(time_s);

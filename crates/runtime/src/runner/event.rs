@@ -1,6 +1,7 @@
 //! What a runner tells its client, once the session has taken it in.
 
 use tablesight_camera::Timing;
+use tablesight_core::geometry::VisionFrame;
 use tablesight_core::observation::Sight;
 use tablesight_frame::Frame;
 use tablesight_referee::Optics;
@@ -14,7 +15,7 @@ pub enum Event {
     /// A frame, with what was seen in it if that is news. After a change of settings the latest frame comes again.
     Frame {
         frame: Frame,
-        observation: Option<Box<Sight>>,
+        observation: Option<Box<Sight<VisionFrame>>>,
     },
     /// Something to tell people once, in sentences.
     Warning(String),

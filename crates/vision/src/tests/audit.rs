@@ -22,7 +22,7 @@ impl Audit {
         let mut sights = Vec::new();
         for frame in film.frames(fps) {
             if eye.look(&frame.unwrap()).unwrap() {
-                sights.push(eye.sight().clone());
+                sights.push(eye.sight().before_play());
             }
         }
         Self { film, sights, fps }

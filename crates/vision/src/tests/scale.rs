@@ -71,7 +71,7 @@ fn a_video_of_an_enlarged_kit_measures_true() {
     for look in 0..6 {
         eye.look(&Frame { time_s: f64::from(look) / 10.0, still: false, ..still.clone() }).unwrap();
     }
-    assert!(eye.sight().table_in_view && worst_range_error(eye.sight(), &scene) < 1.0);
+    assert!(eye.sight().table_in_view && worst_range_error(&eye.sight().before_play(), &scene) < 1.0);
 }
 
 #[test]

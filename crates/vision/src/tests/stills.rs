@@ -17,7 +17,7 @@ pub fn photograph(scene: &Scene) -> Frame {
 pub fn see_with(scene: &Scene, settings: EyeSettings) -> Sight {
     let mut eye = Eye::new(settings).unwrap();
     eye.look(&photograph(scene)).unwrap();
-    eye.sight().clone()
+    eye.sight().before_play()
 }
 
 pub fn see(scene: &Scene) -> Sight {
@@ -182,12 +182,12 @@ fn a_series_of_photographs_keeps_its_ids_and_the_token_under_a_figure() {
     let mut scene = Layout::SMALL.scene(7);
     let mut eye = Eye::new(EyeSettings::default()).unwrap();
     eye.look(&photograph(&scene)).unwrap();
-    let before = eye.sight().table.clone();
+    let before = eye.sight().before_play().table;
     let token = before.pieces.iter().find(|piece| piece.kind == PieceKind::Token(Face::A)).unwrap();
     scene.thing_mut(PieceId::of_figure(51)).unwrap().at = token.at.at_height(2.0);
     scene.things.retain(|thing| thing.id != PieceId::of_figure(52));
     eye.look(&Frame { time_s: 1.0, ..photograph(&without(scene, &[0, 2])) }).unwrap();
-    let after = &eye.sight().table;
+    let after = &eye.sight().before_play().table;
     assert!(after.figure(52).is_none() && !after.piece(token.id).unwrap().seen);
     assert!(after.figure(51).unwrap().at.flat_distance_to(token.at) < 2.0);
     for piece in before.pieces.iter().filter(|piece| piece.kind == PieceKind::Token(Face::Down)) {

@@ -235,7 +235,7 @@ fn an_arm_that_stays_over_two_tokens_after_moving_one_loses_neither() {
             for look in times.by_ref().take(looks) {
                 eye.look(&Frame { time_s: f64::from(look) / 10.0, still: false, picture: picture.clone() }).unwrap();
             }
-            tables.push(eye.sight().table.clone());
+            tables.push(eye.sight().before_play().table);
         }
         let id = |table: &Table, at| {
             table.pieces.iter().find(|piece| piece.seen && piece.at.flat_distance_to(at) < 3.0).map(|piece| piece.id)
@@ -323,7 +323,7 @@ fn cards_laid_anew_at_nearly_their_old_distance_are_measured_afresh() {
         for frame in film.frames(5.0).map(Result::unwrap) {
             eye.look(&Frame { time_s: start_s + frame.time_s, ..frame }).unwrap();
         }
-        let found = &eye.sight().table.corners;
+        let found = &eye.sight().before_play().table.corners;
         assert!(found[2].distance_to(corners[2]) < 1.0, "{found:?}");
     }
 }

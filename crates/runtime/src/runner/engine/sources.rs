@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use tablesight_camera::{Arrival, Frames, Locks, Options, Source, Timing};
+use tablesight_core::geometry::VisionFrame;
 use tablesight_core::observation::{CardLayout, Sight};
 use tablesight_frame::Frame;
 
@@ -120,15 +121,16 @@ impl Runner {
     }
 
     /// Says whether the observation was news.
-    fn take_frame(&mut self, frame: &Frame, observation: Option<&Sight>) -> bool {
+    fn take_frame(&mut self, frame: &Frame, observation: Option<&Sight<VisionFrame>>) -> bool {
         self.frame_s = frame.time_s;
-        let shows = if !observation.unwrap_or(self.session.observation()).table_in_view {
-            Shows::Room
-        } else if self.view().is_some_and(|view| view.frozen) {
-            Shows::Secret
-        } else {
-            Shows::Table
-        };
+        let shows =
+            if !observation.map_or(self.session.observation().table_in_view, |observation| observation.table_in_view) {
+                Shows::Room
+            } else if self.view().is_some_and(|view| view.frozen) {
+                Shows::Secret
+            } else {
+                Shows::Table
+            };
         if let Some(recorder) = &mut self.recorder {
             recorder.frame(frame, shows);
         }
@@ -136,7 +138,7 @@ impl Runner {
         observation.is_some_and(|observation| self.observe(observation))
     }
 
-    fn observe(&mut self, observation: &Sight) -> bool {
+    fn observe(&mut self, observation: &Sight<VisionFrame>) -> bool {
         let is_laid_anew = observation.layout != self.session.observation().layout;
         let Some(effects) = self.session.observe(observation) else { return false };
         self.carry_out(effects);
