@@ -16,12 +16,12 @@ use peak_alloc::PeakAlloc;
 
 use tablesight_camera::read_picture;
 use tablesight_frame::{Frame, Picture};
-use tablesight_games::{Generator, Purpose, Simulation, Strength, heroscape, registry};
-use tablesight_kit::{Kit, Label, Part};
+use tablesight_games::{Purpose, SeededRng, Simulation, Strength, heroscape, registry};
+use tablesight_kit::{FigureLabel, Kit, Part};
 use tablesight_referee::{Entry, Line, Record};
 use tablesight_runtime::filming::Filmed;
 use tablesight_runtime::recording::{Recording, Timeline};
-use tablesight_vision::{Eye, EyeSettings};
+use tablesight_vision::{Pipeline, PipelineSettings};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -49,7 +49,7 @@ fn main() -> Result<()> {
     compare("Printing cards", "9 figures", |times| Ok(cards(9 * times as u8)), Kit::pdf)?;
     compare("Measuring a photograph", "2 megapixels", photograph, |pixels| {
         let frame = Frame { time_s: 0.0, still: true, picture: Arc::new(Picture::from_bgr(pixels.clone())) };
-        Eye::new(EyeSettings::default())?.look(&frame)
+        Pipeline::new(PipelineSettings::default())?.look(&frame)
     })
 }
 
@@ -77,8 +77,8 @@ fn compare<I, O>(
 
 /// Half of the figures are heroes and half are enemies. The table grows to hold everything.
 fn position(figures: usize, tokens: usize, boxes: usize) -> String {
-    let (mut generator, side) = (Generator::seeded(1), 180.0 * ((figures + tokens + boxes) as f64).sqrt());
-    let mut place = || [(); 2].map(|()| generator.between(0.0, side).round());
+    let (mut rng, side) = (SeededRng::seeded(1), 180.0 * ((figures + tokens + boxes) as f64).sqrt());
+    let mut place = || [(); 2].map(|()| rng.between(0.0, side).round());
     let mut text = String::from("rules = \"galactic-heroes\"\n[[player]]\n");
     for figure in 1..=figures {
         let heading = if figure % 2 == 0 { "enemy" } else { "player.hero" };
@@ -101,7 +101,7 @@ fn board(times: usize) -> String {
 
 fn first_hint(text: &str) -> Result<Option<()>> {
     let setup = registry::read(text, &[], Purpose::Play)?;
-    let mut steps = Simulation::new(&setup, &[Strength::Best; 2], Generator::seeded(1))?;
+    let mut steps = Simulation::new(&setup, &[Strength::Best; 2], SeededRng::seeded(1))?;
     Ok(steps.find_map(|step| step.plan?.moves.map(drop)))
 }
 
@@ -112,7 +112,7 @@ fn sheet(cards: usize) -> String {
 
 fn simulation(game: u64) -> Result<Simulation> {
     let setup = registry::built_in("galactic-heroes", &[], None)?;
-    Ok(Simulation::new(&setup, &[Strength::Fair; 2], Generator::stream(1, game))?)
+    Ok(Simulation::new(&setup, &[Strength::Fair; 2], SeededRng::stream(1, game))?)
 }
 
 /// One game, undone to its start and played again.
@@ -125,7 +125,7 @@ fn log(times: usize) -> Result<Vec<u8>> {
 }
 
 fn cards(figures: u8) -> Kit {
-    let figures = (1..=figures).map(|figure| (figure, Label::usual(figure))).collect();
+    let figures = (1..=figures).map(|figure| (figure, FigureLabel::usual(figure))).collect();
     Kit { figures, parts: [Part::Figures].into(), ..Kit::default() }
 }
 

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use tablesight_frame::Frame;
-use tablesight_games::{Generator, Strength, registry};
-use tablesight_referee::{Command, Start};
+use tablesight_games::{SeededRng, Strength, registry};
+use tablesight_referee::{Command, GameStart};
 use tablesight_runtime::recording::{Recorder, Recording, Shows, Timeline};
 use tablesight_runtime::runner::{Runner, TableConfig};
-use tablesight_sim::{Film, Layout};
+use tablesight_sim::{Film, RandomTable};
 
 const HOUR_S: u32 = 3600;
 const SEEKS: usize = 200;
@@ -17,19 +17,19 @@ const SEEKS: usize = 200;
 fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("hour.rec");
-    let mut generator = Generator::seeded(1);
-    let start = Start::practice(&registry::built_in("galactic-heroes", &[], Some(6))?, 1)?;
+    let mut rng = SeededRng::seeded(1);
+    let start = GameStart::practice(&registry::built_in("galactic-heroes", &[], Some(6))?, 1)?;
     let mut runner = Runner::new(TableConfig::default())?;
     runner.begin(start.clone(), None)?;
     // Vision has no part in this, so the pictures go straight to a recorder, with a copy of the runner's log.
     let mut recorder = Recorder::begin(start, Some(&path));
-    let frame = Film::new(Layout::FULL.scene(1)).frame_at(0.0)?;
+    let frame = Film::new(RandomTable::FULL.scene(1)).frame_at(0.0)?;
     recorder.keep_footage(true);
     // A press each second is several times the pace of real play. Random players keep the game from ending early.
     for second in 0..HOUR_S {
         recorder.frame(&Frame { time_s: f64::from(second), ..frame.clone() }, Shows::Table);
         let game = runner.session().referee().context("the game has gone")?.game();
-        let planned = game.plan(Strength::Random, &mut generator).map(|plan| Command::Act(plan.action));
+        let planned = game.plan(Strength::Random, &mut rng).map(|plan| Command::Act(plan.action));
         let first = runner.view().and_then(|view| Some(view.buttons.first()?.command.clone()));
         runner.press(None, planned.or(first).unwrap_or(Command::Undo));
         for line in &runner.recording().context("the game has gone")?.lines[recorder.recording().lines.len()..] {
@@ -47,7 +47,7 @@ fn main() -> Result<()> {
     let opening = began.elapsed();
     let (mut logs, mut wholes) = (Vec::new(), Vec::new());
     for _ in 0..SEEKS {
-        let (time_s, began) = (generator.between(0.0, timeline.duration_s()), Instant::now());
+        let (time_s, began) = (rng.between(0.0, timeline.duration_s()), Instant::now());
         std::hint::black_box(timeline.at(time_s));
         logs.push(began.elapsed());
         if let Some(frame) = footage.frame_at(time_s)? {

@@ -15,13 +15,13 @@ use serde_json::Value;
 
 use tablesight_camera::{CameraChoice, Frames, LiveFeed, Source};
 use tablesight_frame::{Frame, Picture};
-use tablesight_games::{Generator, Purpose, Setup, Simulation, Strength, registry};
-use tablesight_referee::{Entry, Line, Summary, gap_mm};
+use tablesight_games::{Purpose, SeededRng, Setup, Simulation, Strength, registry};
+use tablesight_referee::{Entry, GameSummary, Line, gap_mm};
 use tablesight_runtime::filming::{FRAMES_PER_SECOND, Filmed};
 use tablesight_runtime::playback::Rerun;
 use tablesight_runtime::recording::Recording;
-use tablesight_runtime::runner::{Event, Runner, TableConfig};
-use tablesight_sim::{Film, Gesture, Look};
+use tablesight_runtime::runner::{Runner, RunnerEvent, TableConfig};
+use tablesight_sim::{CameraEffects, Film, HandAction};
 
 /// People think before each step. Real ones take longer still.
 const THINKING_S: f64 = 7.0;
@@ -46,7 +46,8 @@ fn main() -> Result<()> {
         let (filmed, folder) = (film(seed, &mut knocks)?, tempfile::tempdir()?);
         webcam.sends_jpegs = seed.is_multiple_of(GAMES_BETWEEN_FOOTAGE);
         let (truth, saved) = webcam.referee(filmed, &folder.path().join("game.rec"))?;
-        let outcome = |recording: &Recording| recording.history().map(|history| Summary::of(history.game()).outcome);
+        let outcome =
+            |recording: &Recording| recording.history().map(|history| GameSummary::of(history.game()).outcome);
         let rerun = Rerun::of_play(&truth, &saved.lines, outcome(&saved)?, Default::default())?;
         println!(
             "{:5.0} s, seed {seed}: {} of {} steps, within {:.1} mm; {} MB",
@@ -103,14 +104,14 @@ fn setup(seed: u64) -> Result<Setup> {
 fn film(seed: u64, knocks: &mut u32) -> Result<Filmed> {
     let (setup, mut steps) = (setup(seed)?, 0);
     let players = vec![Strength::Best; setup.start()?.view().seats.len()];
-    Filmed::with_mishaps(Simulation::new(&setup, &players, Generator::seeded(seed))?, Look::WEBCAM, |film| {
+    Filmed::with_mishaps(Simulation::new(&setup, &players, SeededRng::seeded(seed))?, CameraEffects::WEBCAM, |film| {
         film.wait(THINKING_S);
         steps += 1;
         if steps % STEPS_BETWEEN_KNOCKS == 0 {
             // To and fro, so that the table stays in view.
             let way = if knocks.is_multiple_of(2) { 1.0 } else { -1.0 };
             let (shift_mm, turn) = ([9.0, -6.0, 3.0].map(|mm| mm * way), [0.006, -0.008, 0.01].map(|by| by * way));
-            film.play(Gesture::Bump { shift_mm, turn })?;
+            film.play(HandAction::Bump { shift_mm, turn })?;
             film.wait(1.0);
             *knocks += 1;
         }
@@ -185,22 +186,22 @@ impl Webcam {
     fn unplug(&mut self) -> Result<()> {
         self.feed.trouble("The camera was unplugged.".into());
         self.unplugs += 1;
-        self.wait_for(|event| matches!(event, Event::Trouble(_)))
+        self.wait_for(|event| matches!(event, RunnerEvent::Trouble(_)))
     }
 
     /// Waits for vision, so that no frame is dropped.
     fn show(&mut self, frame: Frame) -> Result<()> {
         self.filmed_s += 1.0 / self.per_second();
         self.feed.frame(Frame { time_s: self.film_began_s + frame.time_s, ..self.as_sent(frame)? });
-        self.wait_for(|event| matches!(event, Event::Frame { .. }))
+        self.wait_for(|event| matches!(event, RunnerEvent::Frame { .. }))
     }
 
-    fn wait_for(&mut self, is_awaited: fn(&Event) -> bool) -> Result<()> {
+    fn wait_for(&mut self, is_awaited: fn(&RunnerEvent) -> bool) -> Result<()> {
         loop {
             match self.runner.next_event() {
                 event if is_awaited(&event) => return Ok(()),
-                Event::Warning(sentence) | Event::Trouble(sentence) => bail!(sentence),
-                Event::Failed(error) => return Err(error),
+                RunnerEvent::Warning(sentence) | RunnerEvent::Trouble(sentence) => bail!(sentence),
+                RunnerEvent::Failed(error) => return Err(error),
                 _ => {}
             }
         }

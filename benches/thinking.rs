@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use cpu_time::ThreadTime;
 
-use tablesight_games::{Generator, Simulation, Strength, registry};
+use tablesight_games::{SeededRng, Simulation, Strength, registry};
 
 const GAMES: u64 = 10;
 
@@ -18,13 +18,13 @@ fn main() -> Result<()> {
         let players = vec![Strength::Best; setup.start()?.view().seats.len()];
         let (mut hints, mut at_random) = (Vec::new(), Duration::ZERO);
         for game in 0..GAMES {
-            let mut simulation = Simulation::new(&setup, &players, Generator::stream(1, game))?;
+            let mut simulation = Simulation::new(&setup, &players, SeededRng::stream(1, game))?;
             while simulation.next().is_some() {
                 let start = ThreadTime::now();
                 if black_box(simulation.game().hint()).is_some() {
                     hints.push(start.elapsed());
                     let start = ThreadTime::now();
-                    black_box(simulation.game().plan(Strength::Random, &mut Generator::seeded(game)));
+                    black_box(simulation.game().plan(Strength::Random, &mut SeededRng::seeded(game)));
                     at_random += start.elapsed();
                 }
             }

@@ -16,11 +16,11 @@ use opencv::imgproc;
 
 use tablesight_camera::VideoReader;
 use tablesight_core::geometry::Pixel;
-use tablesight_core::observation::Sight;
+use tablesight_core::observation::Observation;
 use tablesight_core::table::{Face, PieceId, PieceKind};
 use tablesight_core::tags::Printed;
 use tablesight_frame::{Frame, Picture};
-use tablesight_vision::{Detection, Detector, Eye, EyeSettings};
+use tablesight_vision::{Detection, Detector, Pipeline, PipelineSettings};
 
 /// Recall is counted once the eye's table has stood unchanged this long, so that a carried piece counts for nobody.
 const AT_REST_S: f64 = 0.5;
@@ -46,7 +46,7 @@ fn main() -> Result<()> {
     let large = watch(&video, 1, 2)?.times.iter().sum::<Duration>();
     println!("eye at four times the pixels: {:.1}x the time", large.div_duration_f64(total));
 
-    let stocks = [stock(&video, 1.0, &ours.sights)?, stock(&video, 2.0, &ours.sights)?];
+    let stocks = [stock(&video, 1.0, &ours.observations)?, stock(&video, 2.0, &ours.observations)?];
     for (decimation, stock) in (1..).zip(&stocks) {
         let (ratio, share) =
             (stock.time.div_duration_f64(total), |found: usize| 100.0 * found as f64 / stock.present as f64);
@@ -78,28 +78,28 @@ struct Watched {
     /// The eye's processor time for each frame.
     times: Vec<Duration>,
     /// For each frame of a single play, the sight if the table had been at rest for a while.
-    sights: Vec<Option<Sight>>,
+    observations: Vec<Option<Observation>>,
     resident_mb: Vec<u64>,
 }
 
 fn watch(video: &Path, plays: u32, enlarged: i32) -> Result<Watched> {
-    let (mut eye, mut watched) = (Eye::new(EyeSettings::default())?, Watched::default());
+    let (mut pipeline, mut watched) = (Pipeline::new(PipelineSettings::default())?, Watched::default());
     let (mut revised, mut latest_s) = ((0, 0.0), 0.0);
     for _ in 0..plays {
         let (mut reader, start_s) = (VideoReader::open(video)?, latest_s);
         while let Some(frame) = reader.read()? {
             let frame = Frame { time_s: start_s + frame.time_s, picture: enlarge(&frame.picture, enlarged)?, ..frame };
             let start = ThreadTime::now();
-            eye.look(&frame)?;
+            pipeline.look(&frame)?;
             watched.times.push(start.elapsed());
             latest_s = frame.time_s;
-            if eye.sight().revision != revised.0 {
-                revised = (eye.sight().revision, latest_s);
+            if pipeline.observation().revision != revised.0 {
+                revised = (pipeline.observation().revision, latest_s);
             }
             if plays == 1 {
-                watched
-                    .sights
-                    .push((revised.0 > 0 && latest_s - revised.1 > AT_REST_S).then(|| eye.sight().before_play()));
+                watched.observations.push(
+                    (revised.0 > 0 && latest_s - revised.1 > AT_REST_S).then(|| pipeline.observation().before_play()),
+                );
             }
         }
         watched.resident_mb.extend(memory::resident_mb());
@@ -125,32 +125,33 @@ struct Stock {
     found_by_eye: usize,
 }
 
-fn stock(video: &Path, decimation: f32, sights: &[Option<Sight>]) -> Result<Stock> {
+fn stock(video: &Path, decimation: f32, observations: &[Option<Observation>]) -> Result<Stock> {
     let (mut reader, mut detector, mut stock) =
         (VideoReader::open(video)?, Detector::new(decimation)?, Stock::default());
-    for sight in sights {
+    for observation in observations {
         let frame = reader.read()?.context("the video ended sooner the second time")?;
         let (grey, start) = (frame.picture.grey()?, ThreadTime::now());
         let tags = detector.detect(grey)?;
         stock.time += start.elapsed();
-        let Some(sight) = sight else { continue };
+        let Some(observation) = observation else { continue };
         let of_kit = tags.iter().filter_map(|tag| Some((tag, Printed::with_tag(tag.id)?.kind()?)));
-        let matched: Vec<Option<PieceId>> = of_kit.map(|(tag, kind)| piece_for(tag, kind, sight)).collect();
+        let matched: Vec<Option<PieceId>> = of_kit.map(|(tag, kind)| piece_for(tag, kind, observation)).collect();
         let (known, unknown) =
             (matched.iter().flatten().collect::<BTreeSet<_>>(), matched.iter().filter(|id| id.is_none()).count());
-        let by_eye = sight.table.pieces.iter().filter(|piece| piece.seen || known.contains(&piece.id)).count();
-        stock.present += by_eye + unknown;
+        let by_pipeline =
+            observation.table.pieces.iter().filter(|piece| piece.seen || known.contains(&piece.id)).count();
+        stock.present += by_pipeline + unknown;
         stock.found += known.len() + unknown;
-        stock.found_by_eye += by_eye;
+        stock.found_by_eye += by_pipeline;
     }
     Ok(stock)
 }
 
 /// The eye's piece that a tag belongs to.
-fn piece_for(tag: &Detection, kind: PieceKind, sight: &Sight) -> Option<PieceId> {
+fn piece_for(tag: &Detection, kind: PieceKind, observation: &Observation) -> Option<PieceId> {
     let near = |pixel: Pixel| pixel.distance_to(tag.quad.centre()) < tag.quad.size();
-    let mut alike = sight.table.pieces.iter().filter(|piece| piece.kind == kind);
-    let camera = sight.camera.as_ref()?;
+    let mut alike = observation.table.pieces.iter().filter(|piece| piece.kind == kind);
+    let camera = observation.camera.as_ref()?;
     alike
         .find(|piece| kind != PieceKind::Token(Face::Down) || camera.pixel_of(piece.at).is_some_and(near))
         .map(|piece| piece.id)

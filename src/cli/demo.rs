@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use tablesight_camera::Options;
+use tablesight_camera::SourceOptions;
 use tablesight_frame::Frame;
 use tablesight_games::registry;
-use tablesight_output::{Kind, write_picture};
+use tablesight_output::{FileKind, write_picture};
 use tablesight_overlay::Overlay;
 use tablesight_referee::{History, View};
 use tablesight_runtime::export::Annotator;
 use tablesight_runtime::playback;
-use tablesight_runtime::runner::{Event, Runner, TableConfig};
+use tablesight_runtime::runner::{Runner, RunnerEvent, TableConfig};
 use tablesight_vision::LOOKS_PER_SECOND;
 
 use super::play::launch;
@@ -38,21 +38,21 @@ pub fn run(args: Args) -> Result<()> {
         printer.print(&format!("The demo plays here in words, as {}.\n", error.downcast::<NoWindow>()?))?;
     }
     let picture = args.overlay.as_deref().unwrap_or(USUAL_PICTURE.as_ref());
-    args.force.outputs([]).claim(picture, &Kind::PICTURE)?;
+    args.force.outputs([]).claim(picture, &FileKind::PICTURE)?;
     narrate(picture, printer)
 }
 
 fn narrate(picture: &Path, mut printer: Printer) -> Result<()> {
     let mut runner = Runner::new(TableConfig::default())?;
-    runner.open(demo::FILM, Options { per_second: Some(LOOKS_PER_SECOND), ..Options::default() });
+    runner.open(demo::FILM, SourceOptions { per_second: Some(LOOKS_PER_SECOND), ..SourceOptions::default() });
     runner.begin_scripted(&demo::recording()?, None)?;
     let mut narrator = Narrator::default();
     let mut busiest: Option<(Frame, View)> = None;
     loop {
         let frame = match runner.next_event() {
-            Event::Frame { frame, .. } => frame,
-            Event::Failed(error) => return Err(error),
-            Event::Ended => break,
+            RunnerEvent::Frame { frame, .. } => frame,
+            RunnerEvent::Failed(error) => return Err(error),
+            RunnerEvent::Ended => break,
             _ => continue,
         };
         let (Some(view), Some(referee)) = (runner.view(), runner.session().referee()) else { break };

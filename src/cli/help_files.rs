@@ -8,7 +8,7 @@ use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use tablesight_output::{Kind, write_whole};
+use tablesight_output::{FileKind, write_whole};
 
 use super::writing::Force;
 
@@ -41,7 +41,7 @@ pub fn man(args: ManArgs, command: Command) -> Result<()> {
     let pages = pages_of(&command);
     let mut outputs = args.force.outputs([]);
     for page in &pages {
-        outputs.claim(&folder.join(page.get_filename()), &Kind::MAN_PAGE)?;
+        outputs.claim(&folder.join(page.get_filename()), &FileKind::MAN_PAGE)?;
     }
     for page in &pages {
         let mut roff = Vec::new();

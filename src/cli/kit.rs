@@ -11,9 +11,9 @@ use clap::value_parser;
 use tablesight_core::tags::scale::KitScale;
 use tablesight_core::text::counted;
 use tablesight_games::{Purpose, registry};
-use tablesight_kit::fit::{Fit, LARGEST_SCALE, LEAST_PIXELS_PER_CELL, Resolution, SMALLEST_SCALE, TableSize};
-use tablesight_kit::{Kit, Label, Paper, Part};
-use tablesight_output::{Kind, write_whole};
+use tablesight_kit::fit::{CameraFit, LARGEST_SCALE, LEAST_PIXELS_PER_CELL, Resolution, SMALLEST_SCALE, TableSize};
+use tablesight_kit::{FigureLabel, Kit, Paper, Part};
+use tablesight_output::{FileKind, write_whole};
 use tablesight_runtime::game_files;
 use tablesight_runtime::game_kit::kit_for;
 
@@ -94,7 +94,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let inputs = args.game.as_deref().map(game_files::files_of).unwrap_or_default();
-    args.force.outputs(inputs).claim(&args.output, &Kind::KIT)?;
+    args.force.outputs(inputs).claim(&args.output, &FileKind::KIT)?;
     let mut kit = contents(&args)?;
     let mut advice = Vec::new();
     if let Some(table) = args.table {
@@ -135,10 +135,10 @@ fn contents(args: &Args) -> Result<Kit> {
         }
     }
     for figure in added.into_iter().flatten() {
-        kit.figures.entry(figure).or_insert_with(|| Label::usual(figure));
+        kit.figures.entry(figure).or_insert_with(|| FigureLabel::usual(figure));
     }
     for (figure, name) in &args.name {
-        kit.figures.entry(*figure).or_insert_with(|| Label::usual(*figure)).name.clone_from(name);
+        kit.figures.entry(*figure).or_insert_with(|| FigureLabel::usual(*figure)).name.clone_from(name);
     }
     let extras =
         [(args.toppers, Part::Toppers), (args.small_toppers, Part::SmallToppers), (args.chessboard, Part::Chessboard)];
@@ -155,7 +155,7 @@ fn contents(args: &Args) -> Result<Kit> {
 
 /// Sizes the kit for a table unless a scale was `chosen`, and says how to hang the camera.
 fn fit_to(kit: &mut Kit, table: TableSize, camera: Resolution, chosen: Option<f64>) -> Result<Vec<String>> {
-    let (fit, tag_mm) = (Fit::of(camera, table), kit.smallest_tag_mm());
+    let (fit, tag_mm) = (CameraFit::of(camera, table), kit.smallest_tag_mm());
     let pixels = format!("{}x{}", camera.width, camera.height);
     let too_large = |scale: f64| {
         let TableSize { length_mm, width_mm } = camera.largest_table(scale, tag_mm);

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use tablesight_camera::lenses::{self, Calibration, Chessboard, LensFile, Offered, Views};
-use tablesight_camera::{Arrival, Frames, Options, Source};
+use tablesight_camera::lenses::{self, Chessboard, FrameOutcome, LensCalibration, LensFile, Views};
+use tablesight_camera::{Frames, Source, SourceEvent, SourceOptions};
 use tablesight_core::geometry::{Lens, LensModel};
-use tablesight_output::{Kind, write_whole};
+use tablesight_output::{FileKind, write_whole};
 use tablesight_runtime::settings::Store;
 
 use super::table_flags::{save_settings, saved_preferences};
@@ -94,10 +94,13 @@ async fn calibrate(args: &CalibrateArgs) -> Result<String> {
     );
     // Better learnt now than after minutes of holding up a board.
     let inputs = if let Source::Path(path) = source { Some(path.clone()) } else { None };
-    args.force.outputs(inputs).claim(output, &Kind::LENS)?;
+    args.force.outputs(inputs).claim(output, &FileKind::LENS)?;
 
-    let options =
-        Options { per_second: Some(LOOKS_PER_SECOND), locks: saved_preferences().locks(), ..Options::default() };
+    let options = SourceOptions {
+        per_second: Some(LOOKS_PER_SECOND),
+        locks: saved_preferences().locks(),
+        ..SourceOptions::default()
+    };
     let mut frames = tablesight_camera::open(source, options).await?;
     let views = collect(&mut frames, args.chessboard).await?;
     let camera = frames.camera();
@@ -112,7 +115,7 @@ async fn calibrate(args: &CalibrateArgs) -> Result<String> {
     if !args.json {
         return Ok(report);
     }
-    let Calibration { lens, views, error_px, held_out_error_px, .. } = calibration;
+    let LensCalibration { lens, views, error_px, held_out_error_px, .. } = calibration;
     let mut result = as_json(&LensFile { name: String::new(), lens, error_px: Some(error_px) });
     result["views"] = json!(views.count());
     result["coverage"] = json!(views.coverage());
@@ -143,12 +146,13 @@ async fn collect(frames: &mut Frames, board: Chessboard) -> Result<Views> {
         };
         match arrival {
             None => break,
-            Some(Arrival::Recovered) => {}
-            Some(Arrival::Trouble(sentence)) => say(&sentence),
-            Some(Arrival::Frame(frame)) => {
+            Some(SourceEvent::Recovered) => {}
+            Some(SourceEvent::Trouble(sentence)) => say(&sentence),
+            Some(SourceEvent::Frame(frame)) => {
                 let offered = views.offer(&frame)?;
                 let status = status(&views, offered, frames.is_live());
-                if (frame.still && offered != Offered::Kept) || (bar.is_hidden() && offered == Offered::Kept) {
+                if (frame.still && offered != FrameOutcome::Kept) || (bar.is_hidden() && offered == FrameOutcome::Kept)
+                {
                     let picture = if frame.still { format!("Picture {}: ", frame.time_s + 1.0) } else { String::new() };
                     say(&(picture + &status));
                 }
@@ -161,19 +165,19 @@ async fn collect(frames: &mut Frames, board: Chessboard) -> Result<Views> {
     Ok(views)
 }
 
-fn status(views: &Views, offered: Offered, live: bool) -> String {
+fn status(views: &Views, offered: FrameOutcome, live: bool) -> String {
     let remark = match (offered, views.emptiest_region()) {
-        (Offered::NoBoard, _) => " The whole board cannot be seen.".into(),
-        (Offered::OtherSize, _) => " Left out, as it is not the size of the first.".into(),
+        (FrameOutcome::NoBoard, _) => " The whole board cannot be seen.".into(),
+        (FrameOutcome::OtherSize, _) => " Left out, as it is not the size of the first.".into(),
         (_, Some(region)) if live => format!(" Move it to the {region} of the picture."),
-        (Offered::Repeat, _) => " Seen there already.".into(),
-        (Offered::Kept, _) => String::new(),
+        (FrameOutcome::Repeat, _) => " Seen there already.".into(),
+        (FrameOutcome::Kept, _) => String::new(),
     };
     format!("Views: {}, covering {:.0}% of the picture.{remark}", views.count(), 100.0 * views.coverage())
 }
 
-fn judge(calibration: &Calibration) -> String {
-    let Calibration { lens, views, error_px, held_out_error_px, focal_std_dev, .. } = calibration;
+fn judge(calibration: &LensCalibration) -> String {
+    let LensCalibration { lens, views, error_px, held_out_error_px, focal_std_dev, .. } = calibration;
     let held_out = held_out_error_px.map_or(String::new(), |error| format!(" ({error:.2} px on views held back)"));
     let mut text = format!(
         "Evidence      {} views, covering {:.0}% of the picture\nError         {error_px:.2} px{held_out}; focal length \
@@ -227,9 +231,9 @@ fn list() -> Result<String> {
 async fn adopt(file: &Path, camera: &Source) -> Result<String> {
     ensure!(camera.is_live(), "{camera} is not a camera. For a file, give --lens to `tablesight measure`");
     let file = lenses::load(file)?;
-    let mut frames = tablesight_camera::open(camera, Options::default()).await?;
+    let mut frames = tablesight_camera::open(camera, SourceOptions::default()).await?;
     match (frames.next().await.transpose()?, frames.camera()) {
-        (Some(Arrival::Frame(frame)), Some(name)) => save(&name, file.fit(frame.picture.size())?),
+        (Some(SourceEvent::Frame(frame)), Some(name)) => save(&name, file.fit(frame.picture.size())?),
         _ => bail!("{camera} gave no picture. Try again"),
     }
 }

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use tablesight_camera::{Options, Source};
+use tablesight_camera::{Source, SourceOptions};
 use tablesight_core::geometry::Units;
 use tablesight_core::observation::Notice;
 use tablesight_frame::Frame;
 use tablesight_games::Setup;
-use tablesight_output::{Kind, is_picture_name};
+use tablesight_output::{FileKind, is_picture_name};
 use tablesight_referee::Survey;
 use tablesight_runtime::export::OverlayFile;
-use tablesight_runtime::runner::{Event, Runner, TableConfig};
-use tablesight_runtime::settings::EyeConfig;
+use tablesight_runtime::runner::{Runner, RunnerEvent, TableConfig};
+use tablesight_runtime::settings::VisionConfig;
 use tablesight_runtime::{game_files, report};
 use tablesight_vision::LOOKS_PER_SECOND;
 
@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<()> {
     let setup = args.ranges.with_stick(args.game.setup()?, &settings);
     let config = args.picture.eye_config(&setup, &settings)?;
     if let Some(overlay) = &args.overlay {
-        args.force.outputs(inputs(&args, &source)).claim(overlay, &Kind::PICTURE_OR_VIDEO)?;
+        args.force.outputs(inputs(&args, &source)).claim(overlay, &FileKind::PICTURE_OR_VIDEO)?;
     }
     measure(&args, &source, config, setup)
 }
@@ -77,12 +77,12 @@ fn inputs(args: &Args, source: &Source) -> Vec<PathBuf> {
     inputs
 }
 
-fn measure(args: &Args, source: &Source, config: EyeConfig, game: Setup) -> Result<()> {
+fn measure(args: &Args, source: &Source, config: VisionConfig, game: Setup) -> Result<()> {
     let every_frame = args.overlay.as_deref().is_some_and(|path| !is_picture_name(path));
-    let options = Options {
+    let options = SourceOptions {
         per_second: (!every_frame).then_some(LOOKS_PER_SECOND),
         locks: config.settings.locks(),
-        ..Options::default()
+        ..SourceOptions::default()
     };
     let mut runner = Runner::new(TableConfig::new(game.clone(), config.clone()))?;
     runner.open(source.clone(), options);
@@ -114,7 +114,7 @@ struct Reporter<'a> {
     args: &'a Args,
     runner: Runner,
     game: Setup,
-    config: EyeConfig,
+    config: VisionConfig,
     units: Units,
     live: bool,
     confirms_scenery: bool,
@@ -132,14 +132,14 @@ impl Reporter<'_> {
     fn follow(&mut self) -> Result<()> {
         loop {
             match self.runner.next_event() {
-                Event::Opened(timing) => {
+                RunnerEvent::Opened(timing) => {
                     let frame_rate = timing.frame_rate.unwrap_or(15.0).clamp(1.0, 60.0);
                     self.overlay = self.args.overlay.as_deref().map(|path| OverlayFile::new(path, frame_rate));
                     if self.live {
                         self.runner.stop_at_signal();
                     }
                 }
-                Event::Frame { frame, observation } => {
+                RunnerEvent::Frame { frame, observation } => {
                     let out_of_patience = self.live && frame.time_s > PATIENCE_S;
                     self.take(frame, observation.is_some())?;
                     // A file's overlay is finished even if nobody reads the reports.
@@ -148,10 +148,10 @@ impl Reporter<'_> {
                         return Ok(());
                     }
                 }
-                Event::Warning(sentence) | Event::Trouble(sentence) => eprintln!("{sentence}"),
-                Event::Recovered if self.live => eprintln!("The camera is back."),
-                Event::Failed(error) => return Err(error),
-                Event::Ended | Event::Stopped => return Ok(()),
+                RunnerEvent::Warning(sentence) | RunnerEvent::Trouble(sentence) => eprintln!("{sentence}"),
+                RunnerEvent::Recovered if self.live => eprintln!("The camera is back."),
+                RunnerEvent::Failed(error) => return Err(error),
+                RunnerEvent::Ended | RunnerEvent::Stopped => return Ok(()),
                 _ => {}
             }
         }

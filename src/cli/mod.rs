@@ -49,11 +49,11 @@ The exit status is 1 after an error, and 2 after a mistake in the command.";
 #[command(version, after_long_help = WORDS)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Open the window, as happens with no command. --game starts that game
     Play(play::Args),
     /// Watch a short filmed game go through the real detector
@@ -104,26 +104,26 @@ fn run(cli: Cli) -> Result<()> {
     tablesight_output::signals::watch()?;
     match cli.command {
         None => play::run(play::Args::default()),
-        Some(Command::Play(args)) => play::run(args),
-        Some(Command::Demo(args)) => demo::run(args),
-        Some(Command::Kit(args)) => kit::run(args),
-        Some(Command::Cameras(args)) => cameras::run(args),
-        Some(Command::Lens(args)) => lens::run(args),
-        Some(Command::Capture(args)) => cameras::capture(args),
-        Some(Command::Measure(args)) => measure::run(args),
-        Some(Command::Referee(args)) => referee::run(args),
-        Some(Command::Detect(args)) => detect::run(args),
-        Some(Command::Advise(args)) => advise::run(args),
-        Some(Command::Odds(args)) => odds::run(args),
-        Some(Command::Convert(args)) => convert::run(args),
-        Some(Command::Replay(args)) => replay::run(args),
-        Some(Command::Simulate(args)) => simulate::run(args),
-        Some(Command::Completions(args)) => help_files::completions(args, Cli::command()),
-        Some(Command::Man(args)) => help_files::man(args, Cli::command()),
+        Some(CliCommand::Play(args)) => play::run(args),
+        Some(CliCommand::Demo(args)) => demo::run(args),
+        Some(CliCommand::Kit(args)) => kit::run(args),
+        Some(CliCommand::Cameras(args)) => cameras::run(args),
+        Some(CliCommand::Lens(args)) => lens::run(args),
+        Some(CliCommand::Capture(args)) => cameras::capture(args),
+        Some(CliCommand::Measure(args)) => measure::run(args),
+        Some(CliCommand::Referee(args)) => referee::run(args),
+        Some(CliCommand::Detect(args)) => detect::run(args),
+        Some(CliCommand::Advise(args)) => advise::run(args),
+        Some(CliCommand::Odds(args)) => odds::run(args),
+        Some(CliCommand::Convert(args)) => convert::run(args),
+        Some(CliCommand::Replay(args)) => replay::run(args),
+        Some(CliCommand::Simulate(args)) => simulate::run(args),
+        Some(CliCommand::Completions(args)) => help_files::completions(args, Cli::command()),
+        Some(CliCommand::Man(args)) => help_files::man(args, Cli::command()),
     }
 }
 
-/// Runs a command's sources and eye until its work is done.
+/// Runs a command's sources until its work is done.
 fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?.block_on(work)
 }

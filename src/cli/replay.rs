@@ -8,10 +8,10 @@ use serde_json::json;
 
 use tablesight_core::geometry::Units;
 use tablesight_core::text::on_one_line;
-use tablesight_output::Kind;
+use tablesight_output::FileKind;
 use tablesight_runtime::game_files;
 use tablesight_runtime::playback::{self, Rerun};
-use tablesight_runtime::recording::{Footage, Happening, Recording, Timeline, What};
+use tablesight_runtime::recording::{Footage, Recording, Timeline, TimelineEvent, TimelineEventKind};
 use tablesight_runtime::runner::TableConfig;
 use tablesight_runtime::settings::Settings;
 
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<()> {
         "a recording keeps its own stick, bar and lens. Leave out --stick, --bar and --lens"
     );
     if let Some(overlay) = &args.overlay {
-        args.force.outputs(inputs(&args, recording.as_ref())).claim(overlay, &Kind::VIDEO)?;
+        args.force.outputs(inputs(&args, recording.as_ref())).claim(overlay, &FileKind::VIDEO)?;
     }
     if !(args.json || args.narrate || args.rerun || args.overlay.is_some()) {
         // A file that cannot be played is refused here, and not in a window.
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let timeline = match recording {
         Some(recording) => Timeline::of(recording)?,
-        None => examine(&args, &settings)?,
+        None => analyse(&args, &settings)?,
     };
     if let Some(overlay) = &args.overlay {
         let bar = progress::bar("Exporting", Some(timeline.duration_s()));
@@ -95,12 +95,12 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut out = std::io::stdout().lock();
     if args.json {
-        for happening in timeline.happenings() {
-            writeln!(out, "{}", serde_json::to_string(happening)?)?;
+        for event in timeline.events() {
+            writeln!(out, "{}", serde_json::to_string(event)?)?;
         }
     } else if args.narrate || args.overlay.is_none() {
-        for happening in story(&timeline) {
-            writeln!(out, "{}  {}", playback::clock(happening.time_s), on_one_line(&happening.note.text))?;
+        for event in story(&timeline) {
+            writeln!(out, "{}  {}", playback::clock(event.time_s), on_one_line(&event.note.text))?;
         }
     }
     Ok(())
@@ -118,10 +118,10 @@ fn inputs(args: &Args, recording: Option<&Recording>) -> Vec<PathBuf> {
 }
 
 /// The events worth telling. A game announces its own winner, so the closing event is told only if it adds something.
-fn story(timeline: &Timeline) -> Vec<&Happening> {
-    let mut story: Vec<_> = timeline.happenings().iter().filter(|happening| !happening.note.quiet).collect();
+fn story(timeline: &Timeline) -> Vec<&TimelineEvent> {
+    let mut story: Vec<_> = timeline.events().iter().filter(|event| !event.note.quiet).collect();
     if let [earlier @ .., end] = &story[..]
-        && matches!(end.what, What::End { .. })
+        && matches!(end.kind, TimelineEventKind::End { .. })
         && earlier.iter().any(|told| told.note.text == end.note.text)
     {
         story.pop();
@@ -129,13 +129,13 @@ fn story(timeline: &Timeline) -> Vec<&Happening> {
     story
 }
 
-fn examine(args: &Args, settings: &Settings) -> Result<Timeline> {
+fn analyse(args: &Args, settings: &Settings) -> Result<Timeline> {
     let video = Footage::of_video(&args.file)?;
     let setup = args.ranges.with_stick(args.game.setup()?, settings);
     let config = TableConfig::new(setup.clone(), args.picture.eye_config(&setup, settings)?);
     let mut timeline = Timeline::of_video(setup).with_units(args.ranges.units(settings));
     let bar = progress::bar("Examining", video.span_s().1);
-    playback::examine(playback::looks(video), config, |time_s, observation| {
+    playback::analyse(playback::looks(video), config, |time_s, observation| {
         timeline.observe(time_s, observation);
         progress::advance(&bar, time_s);
     })?;

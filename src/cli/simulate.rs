@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
-use tablesight_games::{Generator, Outcome, Purpose, Simulation, Strength};
-use tablesight_output::{Draft, Kind};
+use tablesight_games::{Outcome, Purpose, SeededRng, Simulation, Strength};
+use tablesight_output::{Draft, FileKind};
 use tablesight_runtime::filming::Filmed;
 use tablesight_runtime::game_files;
 use tablesight_runtime::recording::Recording;
@@ -16,7 +16,8 @@ use super::progress;
 use super::writing::Force;
 
 /// A seed brings a simulated game back, unless people have played on from it.
-const SIMULATED_GAME: Kind = Kind::of_any_name("a simulated game", |path| Recording::check_room_at(path).is_ok());
+const SIMULATED_GAME: FileKind =
+    FileKind::of_any_name("a simulated game", |path| Recording::check_room_at(path).is_ok());
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +34,7 @@ pub struct Args {
     seed: u64,
     /// One player for each seat, separated by commas [default: best in every seat]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
-    players: Vec<Player>,
+    players: Vec<SimulatedPlayer>,
     /// Tell the story of each game as it is played
     #[arg(long, conflicts_with = "json")]
     narrate: bool,
@@ -51,7 +52,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Player {
+enum SimulatedPlayer {
     Random,
     Fair,
     Best,
@@ -73,18 +74,18 @@ pub fn run(args: Args) -> Result<()> {
         outputs.claim(record, &SIMULATED_GAME)?;
     }
     if let Some(video) = &args.video {
-        outputs.claim(video, &Kind::VIDEO)?;
+        outputs.claim(video, &FileKind::VIDEO)?;
     }
     let seats = (!args.players.is_empty()).then_some(args.players.len());
     let setup = game_files::open_for_seats(&args.game, &args.with, Purpose::Play, seats)?;
     let seats = setup.start()?.view().seats;
-    let players = if args.players.is_empty() { vec![Player::Best; seats.len()] } else { args.players };
+    let players = if args.players.is_empty() { vec![SimulatedPlayer::Best; seats.len()] } else { args.players };
     let strengths: Vec<_> = players.into_iter().map(Strength::from).collect();
 
     let mut out = std::io::stdout().lock();
     let mut tally = Tally { games: args.games, finished: 0, wins: vec![0; seats.len()], ties: 0 };
     for game in 0..args.games {
-        let mut simulation = Simulation::new(&setup, &strengths, Generator::stream(args.seed, game))?;
+        let mut simulation = Simulation::new(&setup, &strengths, SeededRng::stream(args.seed, game))?;
         if game == 0 {
             keep(&simulation, args.record.as_deref(), args.video.as_deref())?;
         }
@@ -131,12 +132,12 @@ fn path_from(record: &Path, video: &Path) -> String {
     record.parent().and_then(|folder| video.strip_prefix(folder).ok()).unwrap_or(&video).display().to_string()
 }
 
-impl From<Player> for Strength {
-    fn from(player: Player) -> Self {
+impl From<SimulatedPlayer> for Strength {
+    fn from(player: SimulatedPlayer) -> Self {
         match player {
-            Player::Random => Self::Random,
-            Player::Fair => Self::Fair,
-            Player::Best => Self::Best,
+            SimulatedPlayer::Random => Self::Random,
+            SimulatedPlayer::Fair => Self::Fair,
+            SimulatedPlayer::Best => Self::Best,
         }
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use tablesight_camera::lenses;
 use tablesight_core::geometry::{Length, Units};
 use tablesight_games::Setup;
-use tablesight_runtime::settings::{EyeConfig, PRINT_SCALES, Settings, Store};
+use tablesight_runtime::settings::{PRINT_SCALES, Settings, Store, VisionConfig};
 
 #[derive(clap::Args)]
 pub struct RangeFlags {
@@ -52,14 +52,14 @@ impl PictureFlags {
         self.lens.is_some() || self.bar.is_some()
     }
 
-    pub fn eye_config(&self, game: &Setup, settings: &Settings) -> Result<EyeConfig> {
+    pub fn eye_config(&self, game: &Setup, settings: &Settings) -> Result<VisionConfig> {
         let bar_scale = self.bar.map(|bar| bar.mm() / 100.0);
         if let Some((bar, scale)) = self.bar.zip(bar_scale) {
             let fix = "Measure it again: it is about 100 mm";
             ensure!(PRINT_SCALES.contains(&scale), "the kit's bar cannot be {bar} long. {fix}");
         }
         let lens = self.lens.as_deref().map(lenses::load).transpose()?;
-        Ok(EyeConfig { settings: settings.clone(), scenery: game.terrain.scenery.clone(), lens, bar_scale })
+        Ok(VisionConfig { settings: settings.clone(), scenery: game.terrain.scenery.clone(), lens, bar_scale })
     }
 }
 

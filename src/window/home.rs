@@ -8,7 +8,7 @@ use super::command::{Command, Commands, GameCommand, Place};
 use super::game::saved::SavedGames;
 use super::model::Model;
 use super::theme::{self, FAINT};
-use super::widgets::{self, Field};
+use super::widgets::{self, TextField};
 
 const COLUMN_WIDTH: f32 = 560.0;
 const SAVED_WIDTH: f32 = 480.0;
@@ -17,7 +17,7 @@ const SAVED_WIDTH: f32 = 480.0;
 pub struct Home {
     /// Gives way to the table as soon as there is a picture.
     pub awaits_picture: bool,
-    file: Field,
+    file: TextField,
     saved: SavedGames,
 }
 

@@ -4,20 +4,20 @@ use egui::{Color32, ColorImage, TextureHandle, TextureId, TextureOptions};
 
 use tablesight_frame::Frame;
 
-use super::picture::{Changes, image_of};
+use super::picture::{ChangeFilter, image_of};
 
 pub const MOST_FRAMES_PER_SECOND: f64 = 20.0;
 
 /// It lives on the runner's thread, so that the window never converts a frame.
 pub struct LivePicture {
     texture: TextureHandle,
-    changes: Changes,
+    changes: ChangeFilter,
 }
 
 impl LivePicture {
     pub fn new(context: &egui::Context) -> Self {
         let texture = context.load_texture("camera", blank(), TextureOptions::LINEAR);
-        Self { texture, changes: Changes::new(MOST_FRAMES_PER_SECOND) }
+        Self { texture, changes: ChangeFilter::new(MOST_FRAMES_PER_SECOND) }
     }
 
     pub fn texture(&self) -> TextureId {
@@ -27,7 +27,7 @@ impl LivePicture {
     /// Call when another source has been opened.
     pub fn clear(&mut self) {
         self.texture.set(blank(), TextureOptions::LINEAR);
-        self.changes = Changes::new(MOST_FRAMES_PER_SECOND);
+        self.changes = ChangeFilter::new(MOST_FRAMES_PER_SECOND);
     }
 
     /// Says whether the frame was worth showing. Set `has_news` when something is known to have happened in it.

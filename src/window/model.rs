@@ -7,17 +7,17 @@ use egui::TextureId;
 use tablesight_camera::{CameraInfo, Source};
 use tablesight_core::geometry::Length;
 use tablesight_core::geometry::board::PlacedBoard;
-use tablesight_core::observation::{CardLayout, Sight};
+use tablesight_core::observation::{CardLayout, Observation};
 use tablesight_core::table::Terrain;
 use tablesight_core::tags::scale::KitScale;
 use tablesight_core::text::sentence;
 use tablesight_games::{Advice, Setup, USUAL_STICK};
 use tablesight_overlay::Overlay;
 use tablesight_referee::{LaidTable, SessionView, Survey};
-use tablesight_runtime::recording::Listed;
+use tablesight_runtime::recording::SavedGame;
 use tablesight_runtime::runner::{Snapshot, SourceStatus, TableConfig, UnsavedGame};
-use tablesight_runtime::settings::{CameraSettings, EyeConfig, Settings};
-use tablesight_runtime::user_content::Shelves;
+use tablesight_runtime::settings::{CameraSettings, Settings, VisionConfig};
+use tablesight_runtime::user_content::UserContent;
 
 use super::message::Message;
 use super::play::Play;
@@ -31,7 +31,7 @@ pub struct Model {
     pub feed: Option<SourceStatus>,
     /// Holds the latest picture from the feed.
     picture: TextureId,
-    pub sight: Sight,
+    pub observation: Observation,
     /// What the game says of the table in sight.
     pub advice: Advice,
     /// The scenery and play area in force: drawn, from the game file or from the corner cards.
@@ -52,8 +52,8 @@ pub struct Model {
     pub play: Option<Play>,
     pub unsaved: Vec<UnsavedGame>,
     /// The saved games, while the start screen shows them.
-    pub saved: Option<Vec<Listed>>,
-    pub shelves: Shelves,
+    pub saved: Option<Vec<SavedGame>>,
+    pub user_content: UserContent,
     /// Decides the next game's dice and layout.
     pub seed: u64,
 }
@@ -78,7 +78,7 @@ impl Model {
             game,
             feed: None,
             picture,
-            sight: Sight::default(),
+            observation: Observation::default(),
             advice: Advice::default(),
             terrain: Terrain::default(),
             drawn: Terrain::default(),
@@ -91,7 +91,7 @@ impl Model {
             play: None,
             unsaved: Vec::new(),
             saved: None,
-            shelves: Shelves::default(),
+            user_content: UserContent::default(),
             seed,
         }
     }
@@ -110,7 +110,7 @@ impl Model {
 
     pub fn backdrop(&self) -> Option<Backdrop<'_>> {
         let feed = self.feed.as_ref()?;
-        let camera = self.sight.camera.as_ref();
+        let camera = self.observation.camera.as_ref();
         Some(Backdrop { texture: self.picture, size: feed.size?, camera, trouble: feed.trouble.as_deref() })
     }
 
@@ -130,7 +130,7 @@ impl Model {
 
     /// How the corner cards lie under the running camera.
     pub fn live_layout(&self) -> Option<&CardLayout> {
-        self.sight.layout.as_ref().filter(|_| !self.shows_file())
+        self.observation.layout.as_ref().filter(|_| !self.shows_file())
     }
 
     /// What the runner should go by while it shows `source`.
@@ -141,8 +141,8 @@ impl Model {
             if drawn_on_file.scenery.is_empty() { &self.game.terrain } else { &drawn_on_file }.scenery.clone();
         let vision = match source {
             // The demo was filmed with its own kit, whatever size the family printed theirs.
-            Some(Source::Embedded { .. }) => EyeConfig::default(),
-            _ => EyeConfig { settings: self.settings.clone(), scenery, ..EyeConfig::default() },
+            Some(Source::Embedded { .. }) => VisionConfig::default(),
+            _ => VisionConfig { settings: self.settings.clone(), scenery, ..VisionConfig::default() },
         };
         let game = Setup { stick: Some(self.stick()), ..self.game.clone() };
         TableConfig { drawn_on_file, ..TableConfig::new(game, vision) }
@@ -158,7 +158,7 @@ impl Model {
     }
 
     pub fn follow(&mut self, Snapshot { view, observation, source, saving }: Snapshot) {
-        self.sight = observation;
+        self.observation = observation;
         self.feed = source.map(|source| SourceStatus { trouble: source.trouble.as_deref().map(sentence), ..source });
         self.unsaved = saving.unsaved;
         self.laid = None;

@@ -18,14 +18,14 @@ const STILL_AFTER_S: f64 = 1.0;
 const LONGEST_SIDE: f64 = 2048.0;
 
 /// Compares frames with the one on the screen.
-pub struct Changes {
+pub struct ChangeFilter {
     shown: Option<(Mat, (u32, u32))>,
     changed_s: f64,
     moving: Cadence,
     still: Cadence,
 }
 
-impl Changes {
+impl ChangeFilter {
     pub fn new(most_per_second: f64) -> Self {
         let (moving, still) = (Cadence::per_second(most_per_second), Cadence::per_second(CHECKS_PER_SECOND_WHEN_STILL));
         Self { shown: None, changed_s: 0.0, moving, still }

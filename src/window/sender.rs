@@ -13,13 +13,13 @@ use super::message::Message;
 
 /// How work off the window's thread sends commands. Each one wakes the window, which otherwise sleeps.
 #[derive(Clone)]
-pub struct Postbox {
+pub struct CommandSender {
     pub context: Context,
     runtime: Handle,
     sender: mpsc::Sender<Command>,
 }
 
-impl Postbox {
+impl CommandSender {
     pub fn new(context: Context, runtime: Handle) -> (Self, mpsc::Receiver<Command>) {
         let (sender, receiver) = mpsc::channel();
         (Self { context, runtime, sender }, receiver)
@@ -38,7 +38,7 @@ impl Postbox {
 
     /// Does `work` in the background, then posts its command or shows its error.
     pub fn spawn(&self, work: impl Future<Output = anyhow::Result<Option<Command>>> + Send + 'static) {
-        let postbox = self.clone();
+        let sender = self.clone();
         let task = self.runtime.spawn(work);
         self.runtime.spawn(async move {
             let outcome = match task.await.map_err(JoinError::try_into_panic) {
@@ -47,7 +47,7 @@ impl Postbox {
                 Err(Err(_aborted)) => return,
             };
             if let Some(command) = outcome.unwrap_or_else(|error| Some(Command::Say(Some(Message::of_error(&error))))) {
-                postbox.post(command);
+                sender.post(command);
             }
         });
     }

@@ -147,12 +147,12 @@ pub fn message(ui: &mut Ui, message: &Message) -> bool {
 
 /// A line to type in, with its button, and the reason when what was typed will not do. It never shows a password.
 #[derive(Default)]
-pub struct Field {
+pub struct TextField {
     pub text: String,
     error: Option<String>,
 }
 
-impl Field {
+impl TextField {
     const LONGEST: usize = 4096;
 
     /// The value, when Enter or the button is pressed on text that parses.

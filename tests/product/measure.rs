@@ -5,7 +5,7 @@ use serde_json::Value;
 use tablesight_camera::{VideoReader, read_picture};
 use tablesight_core::table::PieceId;
 use tablesight_output::{VideoWriter, write_picture};
-use tablesight_sim::{Film, Gesture, Layout, Thing};
+use tablesight_sim::{Film, HandAction, Prop, RandomTable};
 
 use crate::support::{Home, in_repository};
 
@@ -76,9 +76,9 @@ fn the_ray_traced_game_is_followed_through_hands_a_bump_and_a_change_of_light() 
 
 #[test]
 fn an_overlay_is_written_as_a_picture_or_as_a_video_of_the_same_length() {
-    let (home, mut film) = (Home::new(), Film::new(Layout::SMALL.scene(1)));
+    let (home, mut film) = (Home::new(), Film::new(RandomTable::SMALL.scene(1)));
     film.wait(0.6);
-    film.play(Gesture::Take(PieceId::of_figure(52))).unwrap();
+    film.play(HandAction::Take(PieceId::of_figure(52))).unwrap();
     film.wait(0.6);
     let [video, drawn_video, drawn_picture] =
         ["in.avi", "out.avi", "out.png"].map(|name| home.path(name).display().to_string());
@@ -103,16 +103,16 @@ fn an_overlay_is_written_as_a_picture_or_as_a_video_of_the_same_length() {
 
 #[test]
 fn too_few_corner_cards_and_a_doubled_card_are_explained() {
-    let (home, mut scene) = (Home::new(), Layout::SMALL.scene(4));
+    let (home, mut scene) = (Home::new(), RandomTable::SMALL.scene(4));
     let picture = home.path("table.png").display().to_string();
-    let other = scene.thing_mut(PieceId::of_figure(2)).unwrap();
-    other.form = Thing::figure(1, other.at).form;
+    let other = scene.prop_mut(PieceId::of_figure(2)).unwrap();
+    other.form = Prop::figure(1, other.at).form;
     write_picture(picture.as_ref(), scene.picture().unwrap().colour().unwrap()).unwrap();
     let doubled = home.run(["measure", &picture, "--json"]);
     assert!(doubled.stderr.starts_with("Figure 1's card is on the table twice. Take one away"), "{doubled:?}");
     assert_eq!(doubled.json()[0]["notices"][0], doubled.stderr.trim());
 
-    scene.things.retain(|thing| thing.id != Thing::corner_id(1) && thing.id != Thing::corner_id(2));
+    scene.props.retain(|thing| thing.id != Prop::corner_id(1) && thing.id != Prop::corner_id(2));
     write_picture(picture.as_ref(), scene.picture().unwrap().colour().unwrap()).unwrap();
     home.run(["measure", &picture]).fails_saying(&["table.png", "Only corner cards 0 and 3", "Lay all four"]);
 }
@@ -120,7 +120,7 @@ fn too_few_corner_cards_and_a_doubled_card_are_explained() {
 #[test]
 fn detect_gives_each_tags_centre_in_a_mirrored_picture_too() {
     for mirrored in [false, true] {
-        let (home, scene) = (Home::new(), Layout { mirrored, ..Layout::SMALL }.scene(2));
+        let (home, scene) = (Home::new(), RandomTable { mirrored, ..RandomTable::SMALL }.scene(2));
         let picture = home.path("tags.png").display().to_string();
         write_picture(picture.as_ref(), scene.picture().unwrap().colour().unwrap()).unwrap();
         let found = &home.run(["detect", &picture, "--json"]).json()[0];

@@ -6,7 +6,7 @@ use std::path::Path;
 use opencv::core::{CV_8UC3, Mat, MatTraitConst, Scalar, Vec3b};
 
 use tablesight_camera::{VideoReader, read_picture};
-use tablesight_output::{Kind, Outputs, VideoWriter, write_picture, write_whole};
+use tablesight_output::{FileKind, Outputs, VideoWriter, write_picture, write_whole};
 
 use crate::support::{Home, in_repository};
 
@@ -31,7 +31,7 @@ fn film(path: &Path, frames: usize) {
     writer.finish().unwrap();
 }
 
-fn may_replace(path: &Path, kind: &Kind) -> bool {
+fn may_replace(path: &Path, kind: &FileKind) -> bool {
     Outputs::new([], false).claim(path, kind).is_ok()
 }
 
@@ -47,7 +47,7 @@ fn every_format_opens_whole_and_is_known_as_ours() {
         write_picture(&path, &orange(65, 49)).unwrap();
         let picture = read_picture(&path).unwrap();
         assert!(picture.size() == (65, 49) && is_orange(picture.colour().unwrap()), "{ending}");
-        assert!(may_replace(&path, &Kind::PICTURE), "{ending}");
+        assert!(may_replace(&path, &FileKind::PICTURE), "{ending}");
     }
     for ending in VIDEOS {
         let path = home.path(&format!("a.{ending}"));
@@ -56,7 +56,7 @@ fn every_format_opens_whole_and_is_known_as_ours() {
         let frames: Vec<_> = std::iter::from_fn(|| reader.read().unwrap()).collect();
         assert_eq!((frames.len(), frames[0].picture.size()), (31, (64, 48)), "{ending}");
         assert!((frames[30].time_s - 1.0).abs() < 0.01 && is_orange(frames[30].picture.colour().unwrap()), "{ending}");
-        assert!(may_replace(&path, &Kind::VIDEO), "{ending}");
+        assert!(may_replace(&path, &FileKind::VIDEO), "{ending}");
     }
     // A Matroska segment's length is in the seven bytes after its name, and reaches to the end of the file.
     for name in ["a.mkv", "a.webm"] {
@@ -77,7 +77,7 @@ fn a_file_that_only_carries_our_mark_is_not_ours() {
         let mut edited = ours.clone();
         edited[ours.len() / 2] ^= 1;
         for bytes in [edited, [&theirs[..], &ours].concat(), [&ours[..], &theirs].concat(), b"tablesight".into()] {
-            assert!(!may_replace(&home.write(name, bytes), &Kind::PICTURE_OR_VIDEO), "{name}");
+            assert!(!may_replace(&home.write(name, bytes), &FileKind::PICTURE_OR_VIDEO), "{name}");
         }
     }
 }
@@ -86,18 +86,20 @@ fn a_file_that_only_carries_our_mark_is_not_ours() {
 fn the_first_release_s_documents_are_ours_until_someone_adds_to_them() {
     let home = Home::new();
     let old = |name: &str| read(&format!("fixtures/outputs-0.1.0/{name}"));
-    for (name, kind) in [("kit.pdf", Kind::KIT), ("lens.yml", Kind::LENS), ("tablesight-man.1", Kind::MAN_PAGE)] {
+    for (name, kind) in
+        [("kit.pdf", FileKind::KIT), ("lens.yml", FileKind::LENS), ("tablesight-man.1", FileKind::MAN_PAGE)]
+    {
         assert!(may_replace(&home.write(name, old(name)), &kind), "{name}");
         assert!(!may_replace(&home.write(name, "%PDF-1.4\n% tablesight kit\n%%EOF\n"), &kind), "{name}");
     }
-    assert!(!may_replace(&home.write("lens.yml", [old("lens.yml"), b"# mine\n".into()].concat()), &Kind::LENS));
-    assert!(!may_replace(&home.write("lens.yml", read("fixtures/scenes/wide.lens.yml")), &Kind::LENS));
+    assert!(!may_replace(&home.write("lens.yml", [old("lens.yml"), b"# mine\n".into()].concat()), &FileKind::LENS));
+    assert!(!may_replace(&home.write("lens.yml", read("fixtures/scenes/wide.lens.yml")), &FileKind::LENS));
 
     let mut saved_again = lopdf::Document::load_mem(&old("kit.pdf")).unwrap();
     let info = saved_again.trailer.get(b"Info").unwrap().as_reference().unwrap();
     saved_again.get_dictionary_mut(info).unwrap().set("Producer", lopdf::text_string("An editor"));
     saved_again.save(home.path("kit.pdf")).unwrap();
-    assert!(!may_replace(&home.path("kit.pdf"), &Kind::KIT));
+    assert!(!may_replace(&home.path("kit.pdf"), &FileKind::KIT));
 }
 
 #[test]
@@ -207,7 +209,7 @@ fn links_devices_and_permissions_are_kept() {
 
     write_picture(&home.path("kept.png"), &orange(64, 48)).unwrap();
     fs::set_permissions(home.path("kept.png"), PermissionsExt::from_mode(0o444)).unwrap();
-    assert!(!may_replace(&home.path("kept.png"), &Kind::PICTURE));
+    assert!(!may_replace(&home.path("kept.png"), &FileKind::PICTURE));
 
     let game = in_repository("fixtures/games/small.toml");
     let printed = home.run(["simulate", &game, "--record", "/dev/stdout"]);

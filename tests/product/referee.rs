@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use tablesight_games::{Awaiting, Gesture, Input, Running};
+use tablesight_games::{AnyGame, Awaiting, Gesture, Input};
 use tablesight_referee::{Command, Entry, History, Record};
 use tablesight_runtime::recording::Recording;
 
@@ -24,7 +24,7 @@ fn referee(home: &Home, source: &[String], flags: &[&str], presses: &str) -> Ran
 }
 
 /// What someone would type for a choice in a log: the labels of its buttons.
-fn typed(command: &Command, game: &Running, time_s: f64) -> Vec<Value> {
+fn typed(command: &Command, game: &AnyGame, time_s: f64) -> Vec<Value> {
     let press = |label: &str| json!({"button": label, "time_s": time_s});
     match (command, game.awaiting()) {
         (Command::Dice(faces), _) => faces.concat().iter().map(|face| press(&face.to_string())).collect(),

@@ -9,7 +9,7 @@ use tablesight_core::geometry::Spot;
 use tablesight_core::table::PieceId;
 use tablesight_core::tags::Printed;
 use tablesight_output::{VideoWriter, write_picture};
-use tablesight_sim::{Form, Scene, Thing};
+use tablesight_sim::{Prop, PropKind, Scene};
 
 use crate::support::{Home, in_repository};
 
@@ -49,8 +49,10 @@ fn measure_and_replay_place_a_figure_alike_and_replay_uses_the_saved_units_and_t
     let mut scene = Scene { print_scale: 0.9, ..bare_table(700.0) };
     let mut video = VideoWriter::create(&home.path("clip.avi"), 5.0, (1280, 720)).unwrap();
     for stand in [Spot::on_table(400.0, 200.0), Spot::on_table(150.0, 130.0)] {
-        scene.things.retain(|thing| thing.kind().is_none());
-        scene.things.push(Thing { mast_mm: 110.0, ..Thing::new(PieceId(1), Form::Printed(Printed::Topper(1)), stand) });
+        scene.props.retain(|thing| thing.kind().is_none());
+        scene
+            .props
+            .push(Prop { mast_mm: 110.0, ..Prop::new(PieceId(1), PropKind::Printed(Printed::Topper(1)), stand) });
         let picture = scene.picture().unwrap();
         (0..10).for_each(|_| video.write(picture.colour().unwrap()).unwrap());
     }
@@ -93,7 +95,7 @@ fn the_saved_camera_needs_no_source_and_a_play_area_holds_only_on_the_layout_for
     let shown = home.path("shown.jpg");
     let show_table = |length: f64| {
         let mut scene = bare_table(length);
-        scene.things.push(Thing::figure(1, Spot::on_table(500.0, 200.0)));
+        scene.props.push(Prop::figure(1, Spot::on_table(500.0, 200.0)));
         write_picture(&home.path("shown.jpg"), scene.picture().unwrap().colour().unwrap()).unwrap();
     };
     std::thread::spawn(move || {

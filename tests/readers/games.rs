@@ -4,7 +4,7 @@ use tablesight_core::geometry::Units;
 use tablesight_core::geometry::board::Board;
 use tablesight_core::text::decode;
 use tablesight_games::cards::{self, Card};
-use tablesight_games::{Generator, Purpose, Setup, Simulation, Strength, Workshop, registry};
+use tablesight_games::{EditorSupport, Purpose, SeededRng, Setup, Simulation, Strength, registry};
 use tablesight_runtime::game_kit::kit_for;
 use tablesight_runtime::report;
 
@@ -37,8 +37,8 @@ const BOARDS: [&str; 3] = [
     include_str!("../../models/dash/board.toml"),
 ];
 
-fn workshops() -> impl Iterator<Item = &'static dyn Workshop> {
-    registry::GAMES.iter().filter_map(|rules| rules.workshop())
+fn workshops() -> impl Iterator<Item = &'static dyn EditorSupport> {
+    registry::GAMES.iter().filter_map(|rules| rules.editor_support())
 }
 
 /// Asks for advice and a kit, and plays a few turns.
@@ -50,7 +50,7 @@ fn play(setup: &Setup) {
     kit_for(setup).unwrap();
     let seats = setup.start().unwrap().view().seats.len();
     let players = Vec::from_iter([Strength::Random, Strength::Fair].into_iter().cycle().take(seats));
-    let mut simulation = Simulation::new(setup, &players, Generator::seeded(1)).unwrap();
+    let mut simulation = Simulation::new(setup, &players, SeededRng::seeded(1)).unwrap();
     simulation.by_ref().take(20).for_each(drop);
     simulation.game().view();
     simulation.game().advice();
@@ -93,7 +93,7 @@ fn damaged_cards_are_played_with_or_refused() {
         "version = 1\n[[card]]\nname = \"Ada\"\nattack_dice = 3\ndefense_dice = 2\ncount = 2\nweapon = \"melee\"\n",
         "[[card]]\nname = \"Ada\"\nSpeed = 1.125\n[[card]]\nname = \"Bo\"\nSpeed = 7\n",
     ];
-    let deal = |shop: &dyn Workshop, cards: &Vec<Card>| {
+    let deal = |shop: &dyn EditorSupport, cards: &Vec<Card>| {
         assert_eq!(shop.form().read_toml(&cards::to_toml(cards)).as_ref(), Ok(cards));
         cards.iter().for_each(|card| drop(shop.summary(card)));
         let own =
@@ -103,7 +103,7 @@ fn damaged_cards_are_played_with_or_refused() {
     };
     fuzz(60, &samples, |bytes| {
         let read =
-            |shop: &dyn Workshop| shop.form().read_csv(bytes).or_else(|_| shop.form().read_toml(&decode(bytes)?));
+            |shop: &dyn EditorSupport| shop.form().read_csv(bytes).or_else(|_| shop.form().read_toml(&decode(bytes)?));
         workshops().filter_map(|shop| read(shop).ok().inspect(|cards| deal(shop, cards))).count() > 0
     });
 }

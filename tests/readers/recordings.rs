@@ -5,8 +5,8 @@ use std::path::Path;
 use opencv::core::{CV_8UC3, Mat, Scalar, Vector};
 use tempfile::TempDir;
 
-use tablesight_games::{Generator, Simulation, Strength, registry};
-use tablesight_referee::{MeasuringConfig, Session, Summary};
+use tablesight_games::{SeededRng, Simulation, Strength, registry};
+use tablesight_referee::{GameSummary, MeasuringConfig, Session};
 use tablesight_runtime::recording::{Recording, Timeline};
 
 use crate::mutation::fuzz;
@@ -16,7 +16,7 @@ const SEAL: &str = ",\"crc\":";
 /// The opening of a simulated game, without its checksums.
 fn opening(game: &str) -> String {
     let setup = registry::built_in(game, &[], None).unwrap();
-    let simulation = Simulation::new(&setup, &[Strength::Fair; 2], Generator::seeded(1)).unwrap();
+    let simulation = Simulation::new(&setup, &[Strength::Fair; 2], SeededRng::seeded(1)).unwrap();
     let bytes = tablesight_runtime::filming::Filmed::of(simulation).unwrap().recording.to_bytes();
     unsealed(str::from_utf8(&bytes).unwrap())
 }
@@ -78,7 +78,7 @@ fn a_recording_of_each_format_opens_whole_to_its_winner() {
         let recording = Recording::parse(sample.as_bytes(), Path::new("game.rec")).unwrap();
         assert_eq!(recording.warning(), None);
         assert_eq!(recording.lines.len() + 1, rows(sample.as_bytes()).count());
-        assert!(Summary::of(recording.history().unwrap().game()).outcome.is_some());
+        assert!(GameSummary::of(recording.history().unwrap().game()).outcome.is_some());
     }
 }
 

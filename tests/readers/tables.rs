@@ -10,9 +10,9 @@ use tablesight_camera::lenses::{self, Chessboard};
 use tablesight_core::geometry::{Length, Pixel};
 use tablesight_core::text::mend_toml;
 use tablesight_frame::{Frame, Picture};
-use tablesight_kit::fit::{Fit, Resolution, TableSize};
-use tablesight_runtime::settings::{EyeConfig, Settings, Store};
-use tablesight_vision::Eye;
+use tablesight_kit::fit::{CameraFit, Resolution, TableSize};
+use tablesight_runtime::settings::{Settings, Store, VisionConfig};
+use tablesight_vision::Pipeline;
 
 use crate::mutation::fuzz;
 
@@ -32,7 +32,7 @@ fn a_damaged_size_is_used_or_refused() {
     fuzz(2000, &["150x90cm", "6 x 4 ft", "1920x1080", "720p", "9x6"], |bytes| {
         let text = String::from_utf8_lossy(bytes);
         let (table, camera) = (text.parse::<TableSize>().ok(), text.parse::<Resolution>().ok());
-        let fit = Fit::of(camera.unwrap_or(Resolution::FULL_HD), table.unwrap_or("100x60cm".parse().unwrap()));
+        let fit = CameraFit::of(camera.unwrap_or(Resolution::FULL_HD), table.unwrap_or("100x60cm".parse().unwrap()));
         assert!(fit.height_mm.is_finite() && fit.print_scale(22.0).is_none_or(f64::is_finite));
         table.is_some() || camera.is_some() || text.parse::<Chessboard>().is_ok()
     });
@@ -88,9 +88,9 @@ fn a_damaged_saved_table_is_used_or_kept() {
         let kept = std::fs::read_dir(folder.path()).unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
         assert_eq!(Vec::from_iter(kept), [bytes]);
         if notice.is_none() {
-            let config = EyeConfig { settings: settings.clone(), ..EyeConfig::default() };
-            let (eye, _) = config.eye_settings(Some("HD Pro Webcam C920"), (320, 180), None).unwrap();
-            Eye::new(eye).unwrap().look(&frame).unwrap();
+            let config = VisionConfig { settings: settings.clone(), ..VisionConfig::default() };
+            let (vision, _) = config.pipeline_settings(Some("HD Pro Webcam C920"), (320, 180), None).unwrap();
+            Pipeline::new(vision).unwrap().look(&frame).unwrap();
             store.save(&settings, &Settings { speech: !settings.speech, ..settings.clone() }).unwrap();
             assert_eq!(store.load().1, None);
         }

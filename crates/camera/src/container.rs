@@ -7,11 +7,11 @@ use ffmpeg_next::format::context::{Input, StreamIo};
 use ffmpeg_next::format::stream::{Disposition, Stream};
 use ffmpeg_next::{Dictionary, ffi, media};
 
-use crate::refusals::{MOST_PIXELS, Refusal, within_limits};
+use crate::refusals::{FileFault, MOST_PIXELS, within_limits};
 use crate::silence_libraries;
 
 /// libav gets the bytes, no name and no way to open anything else, so a playlist leads nowhere.
-pub fn open(bytes: StreamIo) -> Result<Input, Refusal> {
+pub fn open(bytes: StreamIo) -> Result<Input, FileFault> {
     // SAFETY: no callback is set.
     unsafe { open_with(bytes, c"", Dictionary::new(), |_| {}) }
 }
@@ -27,20 +27,20 @@ pub unsafe fn open_with(
     name: &CStr,
     mut options: Dictionary,
     set_callbacks: impl FnOnce(&mut ffi::AVFormatContext),
-) -> Result<Input, Refusal> {
+) -> Result<Input, FileFault> {
     silence_libraries();
     options.set("protocol_whitelist", "none");
     // SAFETY: libav frees the context if it fails, and otherwise `Input` owns it, together with the bytes that it
     // reads. The options are taken back, to be freed.
     let mut input = unsafe {
         let mut context = ffi::avformat_alloc_context();
-        let fields = context.as_mut().ok_or(Refusal::NoVideo)?;
+        let fields = context.as_mut().ok_or(FileFault::NoVideo)?;
         fields.pb = bytes.as_mut_ptr();
         set_callbacks(fields);
         let mut options = options.disown();
         let status = ffi::avformat_open_input(&mut context, name.as_ptr(), null(), &mut options);
         Dictionary::own(options);
-        (status >= 0).then(|| Input::wrap_with_custom_io(context, bytes)).ok_or(Refusal::NoVideo)?
+        (status >= 0).then(|| Input::wrap_with_custom_io(context, bytes)).ok_or(FileFault::NoVideo)?
     };
     if let Some((width, height)) = main_track(&input).as_ref().map(claimed_size) {
         within_limits(width, height)?;
@@ -55,7 +55,7 @@ pub unsafe fn open_with(
         }
         status
     };
-    if status >= 0 { Ok(input) } else { Err(Refusal::NoVideo) }
+    if status >= 0 { Ok(input) } else { Err(FileFault::NoVideo) }
 }
 
 /// Stops a codec from making room for a huge frame, since a header may lie and the size may change.

@@ -13,7 +13,7 @@ use crate::damage::PacketCheck;
 use crate::orientation::Orientation;
 use crate::planes::Planes;
 use crate::quiet::take_libav_error;
-use crate::refusals::{Refusal, within_limits};
+use crate::refusals::{FileFault, within_limits};
 use crate::silence_libraries;
 
 /// Each decoding thread holds frames of its own, so large frames get fewer threads.
@@ -49,28 +49,29 @@ pub struct Decoder {
 
 impl Decoder {
     /// Gives each picture as soon as it can.
-    pub fn live(input: Input) -> Result<Self, Refusal> {
+    pub fn live(input: Input) -> Result<Self, FileFault> {
         Self::new(input, 1)
     }
 
     /// Works ahead on several frames at once.
-    pub fn of_file(input: Input) -> Result<Self, Refusal> {
+    pub fn of_file(input: Input) -> Result<Self, FileFault> {
         Self::new(input, std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS))
     }
 
-    fn new(input: Input, most_threads: usize) -> Result<Self, Refusal> {
+    fn new(input: Input, most_threads: usize) -> Result<Self, FileFault> {
         silence_libraries();
-        let track = main_track(&input).ok_or(Refusal::NoVideo)?;
+        let track = main_track(&input).ok_or(FileFault::NoVideo)?;
         let (width, height) = claimed_size(&track);
         within_limits(width, height)?;
         let id = track.parameters().id();
-        let mut context = codec::Context::from_parameters(track.parameters()).map_err(|_| Refusal::NoVideo)?.decoder();
+        let mut context =
+            codec::Context::from_parameters(track.parameters()).map_err(|_| FileFault::NoVideo)?.decoder();
         let count = (PIXELS_IN_FLIGHT.checked_div(width * height).unwrap_or(1) as usize).clamp(1, most_threads);
         context.set_threading(threading::Config { count, ..threading::Config::kind(threading::Type::Frame) });
         context.set_packet_time_base(track.time_base());
         let codec = match context.open_as_with(id, codec_limits()).and_then(decoder::Opened::video) {
-            Err(Error::DecoderNotFound) if id != codec::Id::None => return Err(Refusal::NoDecoder(id.name())),
-            opened => opened.map_err(|_| Refusal::NoVideo)?,
+            Err(Error::DecoderNotFound) if id != codec::Id::None => return Err(FileFault::NoDecoder(id.name())),
+            opened => opened.map_err(|_| FileFault::NoVideo)?,
         };
         let matrix = track.side_data().find(|data| data.kind() == packet::side_data::Type::DisplayMatrix);
         let orientation = matrix.and_then(|matrix| Orientation::from_display_matrix(matrix.data())).unwrap_or_default();
@@ -88,7 +89,7 @@ impl Decoder {
     }
 
     /// `None` once the input ends or cannot be read. Broken packets are skipped.
-    pub fn next_picture(&mut self) -> Result<Option<Decoded>, Refusal> {
+    pub fn next_picture(&mut self) -> Result<Option<Decoded>, FileFault> {
         let mut frame = frame::Video::empty();
         loop {
             match self.codec.receive_frame(&mut frame) {
@@ -142,7 +143,7 @@ impl Decoder {
         }
     }
 
-    fn decoded(&mut self, mut frame: frame::Video) -> Result<Decoded, Refusal> {
+    fn decoded(&mut self, mut frame: frame::Video) -> Result<Decoded, FileFault> {
         if let Some(matrix) = frame.side_data(frame::side_data::Type::DisplayMatrix) {
             self.orientation = Orientation::from_display_matrix(matrix.data()).unwrap_or_default();
         }

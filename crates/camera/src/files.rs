@@ -10,7 +10,7 @@ use tablesight_frame::{Cadence, Frame, Picture};
 use tablesight_output::read_start;
 
 use crate::pictures::{is_picture, is_picture_name, read_picture};
-use crate::{Arrival, Frames, Options, Timing, VideoReader, jpeg};
+use crate::{Frames, SourceEvent, SourceOptions, Timing, VideoReader, jpeg};
 
 /// Enough of a file to hold three frames of a bare MJPEG video.
 const FILM_SNIFF_BYTES: u64 = 16 << 20;
@@ -18,13 +18,13 @@ const MOST_FOLDER_ENTRIES: usize = 100_000;
 /// A damaged stretch of a video is over after this many good frames in a row.
 const FRAMES_TO_RECOVER: u32 = 50;
 
-pub async fn open(path: PathBuf, options: Options) -> Result<Frames> {
+pub async fn open(path: PathBuf, options: SourceOptions) -> Result<Frames> {
     spawn_blocking(move || {
         if path.is_dir() {
             open_folder(&path, &options)
         } else if holds_one_picture(&path) {
             let frame = still(read_picture(&path)?, 0);
-            Ok(Frames::arriving(std::iter::once(Ok(Arrival::Frame(frame))), Timing::default(), false))
+            Ok(Frames::arriving(std::iter::once(Ok(SourceEvent::Frame(frame))), Timing::default(), false))
         } else {
             Ok(play(VideoReader::open(&path)?, &options))
         }
@@ -32,7 +32,7 @@ pub async fn open(path: PathBuf, options: Options) -> Result<Frames> {
     .await?
 }
 
-pub async fn open_embedded(name: &'static str, bytes: &'static [u8], options: Options) -> Result<Frames> {
+pub async fn open_embedded(name: &'static str, bytes: &'static [u8], options: SourceOptions) -> Result<Frames> {
     spawn_blocking(move || Ok(play(VideoReader::embedded(name, bytes)?, &options))).await?
 }
 
@@ -51,7 +51,7 @@ fn still(picture: Picture, index: usize) -> Frame {
     Frame { time_s: index as f64, still: true, picture: Arc::new(picture) }
 }
 
-fn open_folder(folder: &Path, options: &Options) -> Result<Frames> {
+fn open_folder(folder: &Path, options: &SourceOptions) -> Result<Frames> {
     let name = folder.display();
     let entries = folder.read_dir().with_context(|| format!("cannot open the folder {name}"))?;
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).take(MOST_FOLDER_ENTRIES + 1).collect();
@@ -72,10 +72,10 @@ fn open_folder(folder: &Path, options: &Options) -> Result<Frames> {
         let read = read_picture(&path);
         let recovered = std::mem::replace(&mut troubled, read.is_err()) && read.is_ok();
         let arrival = match read {
-            Ok(picture) => Arrival::Frame(still(picture, index)),
-            Err(error) => Arrival::Trouble(format!("Skipped a picture: {error:#}.")),
+            Ok(picture) => SourceEvent::Frame(still(picture, index)),
+            Err(error) => SourceEvent::Trouble(format!("Skipped a picture: {error:#}.")),
         };
-        if recovered { vec![Ok(Arrival::Recovered), Ok(arrival)] } else { vec![Ok(arrival)] }
+        if recovered { vec![Ok(SourceEvent::Recovered), Ok(arrival)] } else { vec![Ok(arrival)] }
     });
     Ok(Frames::arriving(arrivals, timing, options.real_time))
 }
@@ -92,7 +92,7 @@ fn counting_order(path: &Path) -> Vec<(usize, Vec<u8>)> {
     .collect()
 }
 
-fn play(reader: VideoReader, options: &Options) -> Frames {
+fn play(reader: VideoReader, options: &SourceOptions) -> Frames {
     let timing = reader.timing();
     let cadence = options.per_second.map(Cadence::per_second);
     let video = Playing { reader, cadence, frames_since_damage: None, ended: false };
@@ -108,25 +108,25 @@ struct Playing {
 }
 
 impl Playing {
-    fn step(&mut self) -> Result<Option<Arrival>> {
+    fn step(&mut self) -> Result<Option<SourceEvent>> {
         while !self.ended {
             if let Some(sentence) = self.reader.take_damage()
                 && self.frames_since_damage.replace(0).is_none()
             {
-                return Ok(Some(Arrival::Trouble(sentence)));
+                return Ok(Some(SourceEvent::Trouble(sentence)));
             }
             if self.frames_since_damage.take_if(|frames| *frames >= FRAMES_TO_RECOVER).is_some() {
-                return Ok(Some(Arrival::Recovered));
+                return Ok(Some(SourceEvent::Recovered));
             }
             let Some(frame) = self.reader.read()? else {
                 self.ended = true;
-                return Ok(self.reader.shortfall().map(Arrival::Trouble));
+                return Ok(self.reader.shortfall().map(SourceEvent::Trouble));
             };
             if let Some(frames) = &mut self.frames_since_damage {
                 *frames += 1;
             }
             if self.cadence.as_mut().is_none_or(|cadence| cadence.takes(frame.time_s)) || self.reader.is_at_end() {
-                return Ok(Some(Arrival::Frame(frame)));
+                return Ok(Some(SourceEvent::Frame(frame)));
             }
         }
         Ok(None)
@@ -134,7 +134,7 @@ impl Playing {
 }
 
 impl Iterator for Playing {
-    type Item = Result<Arrival>;
+    type Item = Result<SourceEvent>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.step().transpose()

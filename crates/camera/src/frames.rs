@@ -18,7 +18,7 @@ const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
 /// A gap in a file's timestamps is not sat through beyond this.
 const LONGEST_GAP_S: f64 = 5.0;
 
-pub enum Arrival {
+pub enum SourceEvent {
     Frame(Frame),
     /// Frames have stopped or one was skipped: the cause and the next step, in sentences. The source keeps trying.
     Trouble(String),
@@ -41,7 +41,7 @@ pub struct Frames {
 }
 
 enum Queued {
-    Arrived(Result<Arrival>),
+    Arrived(Result<SourceEvent>),
     /// A frame waits in [`Live::newest`].
     Newest,
     /// Follows a very large picture. Once it is taken, the reader is ready for another.
@@ -62,7 +62,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Frames {
     /// Plays `arrivals`, dropping none. Each step may block. Needs a tokio runtime.
     pub fn arriving(
-        arrivals: impl Iterator<Item = Result<Arrival>> + Send + 'static,
+        arrivals: impl Iterator<Item = Result<SourceEvent>> + Send + 'static,
         timing: Timing,
         real_time: bool,
     ) -> Self {
@@ -103,14 +103,14 @@ impl Frames {
     }
 
     /// The next arrival; `None` at a file's end or after an error. Safe to cancel.
-    pub async fn next(&mut self) -> Option<Result<Arrival>> {
+    pub async fn next(&mut self) -> Option<Result<SourceEvent>> {
         loop {
             match self.queue.recv().await? {
                 Queued::Arrived(arrival) => return Some(arrival),
                 Queued::Spacer => {}
                 Queued::Newest => {
                     if let Some(frame) = self.live.as_ref().and_then(|live| locked(&live.newest).take()) {
-                        return Some(Ok(Arrival::Frame(frame)));
+                        return Some(Ok(SourceEvent::Frame(frame)));
                     }
                 }
             }
@@ -139,7 +139,7 @@ impl Frames {
 }
 
 async fn play(
-    mut arrivals: impl Iterator<Item = Result<Arrival>> + Send + 'static,
+    mut arrivals: impl Iterator<Item = Result<SourceEvent>> + Send + 'static,
     sender: mpsc::Sender<Queued>,
     real_time: bool,
 ) {
@@ -155,7 +155,7 @@ async fn play(
             }
         };
         let Some(arrival) = arrival else { return };
-        if real_time && let Ok(Arrival::Frame(frame)) = &arrival {
+        if real_time && let Ok(SourceEvent::Frame(frame)) = &arrival {
             let now = Instant::now();
             let gap = |since_s: f64| Duration::from_secs_f64((frame.time_s - since_s).clamp(0.0, LONGEST_GAP_S));
             let due = last.map(|(time_s, at)| at + gap(time_s)).filter(|&due| now < due + LONGEST_CATCH_UP);
@@ -163,7 +163,7 @@ async fn play(
             tokio::time::sleep_until(due.unwrap_or(now)).await;
         }
         let failed = arrival.is_err();
-        let is_large = matches!(&arrival, Ok(Arrival::Frame(frame)) if is_too_large_to_read_ahead(frame));
+        let is_large = matches!(&arrival, Ok(SourceEvent::Frame(frame)) if is_too_large_to_read_ahead(frame));
         if sender.send(Queued::Arrived(arrival)).await.is_err() || failed {
             return;
         }
@@ -192,7 +192,7 @@ pub struct LiveFeed {
 impl LiveFeed {
     /// Offers a frame, which ends any trouble.
     pub fn frame(&mut self, frame: Frame) {
-        if self.trouble.is_some() && self.sender.try_send(Queued::Arrived(Ok(Arrival::Recovered))).is_ok() {
+        if self.trouble.is_some() && self.sender.try_send(Queued::Arrived(Ok(SourceEvent::Recovered))).is_ok() {
             self.trouble = None;
         }
         let mut newest = locked(&self.live.newest);
@@ -223,7 +223,7 @@ impl LiveFeed {
         if let Some(opening) = self.opening.take() {
             let _ = opening.send(Err(sentence));
         } else if self.trouble.as_ref() != Some(&sentence)
-            && self.sender.try_send(Queued::Arrived(Ok(Arrival::Trouble(sentence.clone())))).is_ok()
+            && self.sender.try_send(Queued::Arrived(Ok(SourceEvent::Trouble(sentence.clone())))).is_ok()
         {
             self.trouble = Some(sentence);
         }

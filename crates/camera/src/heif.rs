@@ -10,7 +10,7 @@ use libheif_sys as heif;
 use opencv::core::{Mat, MatTraitConst, Rect};
 use opencv::imgproc;
 
-use crate::refusals::{Refusal, check_size};
+use crate::refusals::{FileFault, check_size};
 
 /// Room for the padding of a coded picture.
 const SPARE_PIXELS: i32 = 1024;
@@ -50,7 +50,7 @@ pub fn decode(mut file: Vec<u8>, longest_side: i32, name: &dyn Display) -> Resul
         let height = heif::heif_image_get_height(*image, channel);
         let mut stride = 0;
         let plane = heif::heif_image_get_plane_readonly(*image, channel, &mut stride);
-        ensure!(!plane.is_null() && height > 0 && stride > 0, Refusal::Damaged.of(name));
+        ensure!(!plane.is_null() && height > 0 && stride > 0, FileFault::Damaged.of(name));
         (std::slice::from_raw_parts(plane, height as usize * stride as usize), width, height, stride)
     };
     check_size(width.unsigned_abs().into(), height.unsigned_abs().into(), name)?;
@@ -94,7 +94,7 @@ fn check(outcome: heif::heif_error, name: &dyn Display) -> Result<()> {
         (heif::heif_error_code_heif_error_Memory_allocation_error, _) => {
             bail!("{name} is damaged, or too large to decode. Copy it again, or use a smaller size")
         }
-        _ => Err(Refusal::Damaged.of(name)),
+        _ => Err(FileFault::Damaged.of(name)),
     }
 }
 

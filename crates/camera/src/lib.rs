@@ -30,8 +30,8 @@ use anyhow::Result;
 pub use address::Address;
 pub use argument::{CameraChoice, Source};
 pub use disk::read_whole;
-pub use frames::{Arrival, Frames, LiveFeed, Timing};
-pub use options::{Locks, Options};
+pub use frames::{Frames, LiveFeed, SourceEvent, Timing};
+pub use options::{Locks, SourceOptions};
 pub use pictures::{is_picture_name, read_picture};
 pub use quiet::silence_libraries;
 pub use refusals::check_size;
@@ -39,7 +39,7 @@ pub use video_reader::VideoReader;
 pub use webcam::{CameraInfo, Encoding, Format, describe_cameras, list_cameras, serve_camera};
 
 /// Starts a source on the current tokio runtime. It fails if the source gives no first frame.
-pub async fn open(source: &Source, options: Options) -> Result<Frames> {
+pub async fn open(source: &Source, options: SourceOptions) -> Result<Frames> {
     silence_libraries();
     match source {
         Source::Path(path) => files::open(path.clone(), options).await,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// How to play a source. The default gives every frame of a file once, as fast as it is taken.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct SourceOptions {
     /// Thins a video to the frames that a `Cadence` of this rate takes, and its last.
     pub per_second: Option<f64>,
     /// Gives a file's frames no faster than they were filmed.

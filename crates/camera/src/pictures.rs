@@ -16,7 +16,7 @@ use crate::heif::{self, is_heif};
 use crate::jpeg;
 use crate::orientation::Orientation;
 use crate::quiet::with_stderr_off;
-use crate::refusals::{Refusal, check_size};
+use crate::refusals::{FileFault, check_size};
 
 const LARGEST_FILE_MB: u64 = 256;
 const EXTENSIONS: [&str; 13] =
@@ -27,11 +27,11 @@ pub fn read_picture(path: &Path) -> Result<Picture> {
     let name = path.display();
     let bytes = read_whole(path, LARGEST_FILE_MB)?;
     match imagesize::image_type(&bytes) {
-        Ok(ImageType::Jpeg) => _ = jpeg::measure(&bytes).map_err(|_| Refusal::Damaged.of(&name))?,
+        Ok(ImageType::Jpeg) => _ = jpeg::measure(&bytes).map_err(|_| FileFault::Damaged.of(&name))?,
         _ if is_picture(&bytes) => {}
         _ => bail!("{name} is not a picture that can be read. Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or BMP"),
     }
-    let size = imagesize::blob_size(&bytes).map_err(|_| Refusal::Damaged.of(&name))?;
+    let size = imagesize::blob_size(&bytes).map_err(|_| FileFault::Damaged.of(&name))?;
     check_size(size.width as u64, size.height as u64, &name)?;
     if is_heif(&bytes) {
         let longest_side = size.width.max(size.height) as i32;
@@ -41,7 +41,7 @@ pub fn read_picture(path: &Path) -> Result<Picture> {
     let is_webp = matches!(imagesize::image_type(&bytes), Ok(ImageType::Webp));
     let flags = imgcodecs::IMREAD_COLOR | if is_webp { imgcodecs::IMREAD_IGNORE_ORIENTATION } else { 0 };
     let colour = with_stderr_off(|| imgcodecs::imdecode(&Mat::from_slice(&bytes)?, flags));
-    let colour = colour.ok().filter(|colour| !colour.empty()).ok_or_else(|| Refusal::Damaged.of(&name))?;
+    let colour = colour.ok().filter(|colour| !colour.empty()).ok_or_else(|| FileFault::Damaged.of(&name))?;
     Ok(Picture::from_bgr(match is_webp.then(|| exif_orientation(&bytes)).flatten() {
         Some(orientation) => orientation.set_upright(colour)?,
         None => colour,

@@ -10,7 +10,7 @@ const LONGEST_SIDE: u64 = 20_000;
 
 /// Each message follows the name of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum FileFault {
     #[error(
         "is not a picture or video that can be read. If it was cut short, copy it again; otherwise save it as JPEG, \
          PNG or MP4"
@@ -28,15 +28,15 @@ pub enum Refusal {
     TooLarge { width: u64, height: u64 },
 }
 
-impl Refusal {
+impl FileFault {
     pub fn of(self, name: &dyn Display) -> anyhow::Error {
         anyhow!("{name} {self}")
     }
 }
 
-pub fn within_limits(width: u64, height: u64) -> Result<(), Refusal> {
+pub fn within_limits(width: u64, height: u64) -> Result<(), FileFault> {
     if width.max(height) > LONGEST_SIDE || width * height > MOST_PIXELS {
-        return Err(Refusal::TooLarge { width, height });
+        return Err(FileFault::TooLarge { width, height });
     }
     Ok(())
 }

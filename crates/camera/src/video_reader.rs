@@ -11,7 +11,7 @@ use tablesight_frame::Frame;
 
 use crate::decoder::{Decoded, Decoder};
 use crate::disk::open_file;
-use crate::refusals::Refusal;
+use crate::refusals::FileFault;
 use crate::{Timing, container};
 
 const ASSUMED_FRAME_RATE: f64 = 25.0;
@@ -66,7 +66,7 @@ impl VideoReader {
             Location::Memory(bytes) => StreamIo::from_read_seek(Cursor::new(*bytes))?,
         };
         let mut decoder = container::open(bytes).and_then(Decoder::of_file).map_err(|refusal| refusal.of(&name))?;
-        let first = decoder.next_picture().and_then(|first| first.ok_or(Refusal::NoVideo));
+        let first = decoder.next_picture().and_then(|first| first.ok_or(FileFault::NoVideo));
         let first = first.map_err(|refusal| refusal.of(&name))?;
 
         let origin_s = first.stamp_s.unwrap_or(0.0);

@@ -33,7 +33,7 @@ pub enum Awaiting<A = Value> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Offer<A = Value> {
     /// Always legal. For a move with a choice of places it is one example, and
-    /// [`Running::read_move`](super::Running::read_move) gives the action for the place chosen.
+    /// [`AnyGame::read_move`](super::AnyGame::read_move) gives the action for the place chosen.
     pub action: A,
     /// A few words: "Shoot Enemy 51".
     pub label: String,

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use tablesight_core::table::{Piece, PieceId};
 
-use crate::rng::Generator;
+use crate::rng::SeededRng;
 use crate::rules::GameRules;
 use crate::view::Mark;
 
@@ -20,7 +20,7 @@ pub trait Bot<G: GameRules>: Debug + Sync {
         game: &G,
         strength: Strength,
         piece: Option<PieceId>,
-        generator: &mut Generator,
+        rng: &mut SeededRng,
     ) -> Option<Plan<G::Action>>;
 }
 

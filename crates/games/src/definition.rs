@@ -5,16 +5,16 @@ use tablesight_core::table::{Piece, PieceKind};
 
 use crate::Problem;
 use crate::advice::Advice;
+use crate::any_game::AnyGame;
 use crate::bot::Bot;
-use crate::editor::Workshop;
+use crate::editor::EditorSupport;
 use crate::game_setup::GameSetup;
 use crate::game_text::GameText;
 use crate::menu::{Choices, Menu};
 use crate::odds::{Odds, OddsQuery};
 use crate::presentation::Presentation;
-use crate::rng::Generator;
+use crate::rng::SeededRng;
 use crate::rules::GameRules;
-use crate::running::Running;
 use crate::setup::{Check, Layout, Needed, Purpose, Setup};
 use crate::tabletop::Tabletop;
 use crate::view::{PieceView, Role};
@@ -23,7 +23,7 @@ use crate::view::{PieceView, Role};
 pub struct Definition<G: GameRules> {
     pub bot: &'static dyn Bot<G>,
     /// `None` for a game with neither boards nor cards.
-    pub workshop: Option<&'static dyn Workshop>,
+    pub editor_support: Option<&'static dyn EditorSupport>,
 }
 
 /// Any game's [`Definition`].
@@ -38,16 +38,16 @@ pub trait Rules: Sync {
     /// The pieces to print and find.
     fn needs(&self, setup: &Setup) -> Result<Vec<Needed>, Problem>;
     /// Scatters a fresh table for practice or simulation. A position that the setup already has is kept.
-    fn lay_out(&self, setup: &Setup, generator: &mut Generator) -> Result<Layout, Problem>;
+    fn lay_out(&self, setup: &Setup, rng: &mut SeededRng) -> Result<Layout, Problem>;
     /// The guide to laying the table, with what is already right ticked.
     fn inspect(&self, setup: &Setup) -> Result<Vec<Check>, Problem>;
     /// What the game says of a table with no game running.
     fn advise(&self, setup: &Setup) -> Result<Advice, Problem>;
     /// The game's board, where its corners were clicked.
     fn board(&self, setup: &Setup) -> Option<PlacedBoard>;
-    fn start(&self, setup: &Setup) -> Result<Running, Problem>;
+    fn start(&self, setup: &Setup) -> Result<AnyGame, Problem>;
     /// `None` for a game with neither boards nor cards.
-    fn workshop(&self) -> Option<&'static dyn Workshop>;
+    fn editor_support(&self) -> Option<&'static dyn EditorSupport>;
 }
 
 impl<G: GameSetup + Tabletop + Presentation> Rules for Definition<G> {
@@ -81,8 +81,8 @@ impl<G: GameSetup + Tabletop + Presentation> Rules for Definition<G> {
         Ok(G::needs(&setup.read_config()?))
     }
 
-    fn lay_out(&self, setup: &Setup, generator: &mut Generator) -> Result<Layout, Problem> {
-        Ok(G::lay_out(&setup.read_config()?, setup, generator))
+    fn lay_out(&self, setup: &Setup, rng: &mut SeededRng) -> Result<Layout, Problem> {
+        Ok(G::lay_out(&setup.read_config()?, setup, rng))
     }
 
     fn inspect(&self, setup: &Setup) -> Result<Vec<Check>, Problem> {
@@ -101,16 +101,16 @@ impl<G: GameSetup + Tabletop + Presentation> Rules for Definition<G> {
     }
 
     fn board(&self, setup: &Setup) -> Option<PlacedBoard> {
-        let board = self.workshop?.board(setup).ok()?;
+        let board = self.editor_support?.board(setup).ok()?;
         Some(board.placed(&setup.board_corners))
     }
 
-    fn start(&self, setup: &Setup) -> Result<Running, Problem> {
-        Ok(Running::new(G::start(setup.read_config()?, setup), self.bot))
+    fn start(&self, setup: &Setup) -> Result<AnyGame, Problem> {
+        Ok(AnyGame::new(G::start(setup.read_config()?, setup), self.bot))
     }
 
-    fn workshop(&self) -> Option<&'static dyn Workshop> {
-        self.workshop
+    fn editor_support(&self) -> Option<&'static dyn EditorSupport> {
+        self.editor_support
     }
 }
 

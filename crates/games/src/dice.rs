@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::icon::Icon;
 use crate::input::Input;
 use crate::request::{Dice, RollRequest};
-use crate::rng::Generator;
+use crate::rng::SeededRng;
 use crate::seat::Seat;
 
 /// A roll that a game asks for.
@@ -89,8 +89,8 @@ impl Roll {
     }
 
     /// Rolls on screen.
-    pub fn thrown<A>(&self, generator: &mut Generator) -> Input<A> {
-        self.request().thrown(generator)
+    pub fn thrown<A>(&self, rng: &mut SeededRng) -> Input<A> {
+        self.request().thrown(rng)
     }
 
     /// A value on a real card can only be given by hand, and a card from the game's own deck can only be drawn on

@@ -9,10 +9,10 @@ use crate::setup::Setup;
 use crate::view::Mark;
 
 /// A game that has boards and cards.
-pub type EditableGame = &'static dyn Workshop;
+pub type EditableGame = &'static dyn EditorSupport;
 
-/// A game's boards and cards, from [`Rules::workshop`](super::Rules::workshop).
-pub trait Workshop: Sync {
+/// A game's boards and cards, from [`Rules::editor_support`](super::Rules::editor_support).
+pub trait EditorSupport: Sync {
     /// The game's name in the registry.
     fn rules(&self) -> &'static str;
 

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use crate::Problem;
 use crate::game_text::GameText;
 use crate::menu::{Choices, Menu};
-use crate::rng::Generator;
+use crate::rng::SeededRng;
 use crate::rules::GameRules;
 use crate::setup::{Check, Layout, Needed, Purpose, Setup};
 
@@ -28,7 +28,7 @@ pub trait GameSetup: GameRules {
     /// The pieces to print and find.
     fn needs(config: &Self::Config) -> Vec<Needed>;
     /// Lays a fresh table, keeping the setup's terrain and any pieces that it has.
-    fn lay_out(config: &Self::Config, setup: &Setup, generator: &mut Generator) -> Layout;
+    fn lay_out(config: &Self::Config, setup: &Setup, rng: &mut SeededRng) -> Layout;
     /// Checks the laid table. Players may start in spite of it.
     fn inspect(config: &Self::Config, setup: &Setup) -> Vec<Check>;
     /// Takes any table: a piece that is missing is off the table until it is placed.

@@ -9,14 +9,15 @@
 //!    new-game screen ([`Rules::menu`], [`Rules::compose`]).
 //! 2. [`Setup::on`] puts it on the table that the camera sees, or [`Setup::lay_out`] scatters a fresh one.
 //!    [`Setup::inspect`] says what is still wrong with the table.
-//! 3. [`Setup::start`] gives a [`Running`] game. It says what it is [`Awaiting`]; each [`Input`] yields [`Event`]s.
-//! 4. The setup and the events' facts are the whole game: [`Running::apply`] replays them. Undo is an earlier clone.
+//! 3. [`Setup::start`] gives a [`AnyGame`] game. It says what it is [`Awaiting`]; each [`Input`] yields [`Event`]s.
+//! 4. The setup and the events' facts are the whole game: [`AnyGame::apply`] replays them. Undo is an earlier clone.
 //!
 //! [`Setup::advise`] speaks of a table on which no game is running.
 //!
 //! This crate serves the `tablesight` program, and is not a public API.
 
 mod advice;
+mod any_game;
 mod awaiting;
 mod board_marks;
 mod bot;
@@ -40,7 +41,6 @@ pub mod registry;
 mod request;
 mod rng;
 mod rules;
-mod running;
 mod seat;
 mod setup;
 mod simulation;
@@ -54,12 +54,13 @@ mod tests;
 mod view;
 
 pub use advice::{ActionAdvice, Advice, EnemyPlan, HeroAdvice, Range, Reach};
+pub use any_game::{AnyGame, Event};
 pub use awaiting::{Answer, Awaiting, Chore, Gesture, Offer, Reveal};
 pub use board_marks::board_marks;
 pub use bot::{Bot, Plan, Strength};
 pub use definition::{Definition, Rules};
 pub use dice::{Die, Roll, RollKind, Throw, Verdict};
-pub use editor::{EditableGame, Workshop};
+pub use editor::{EditableGame, EditorSupport};
 pub use game_setup::GameSetup;
 pub use game_text::{GameText, Problem, likely_fix};
 pub use icon::Icon;
@@ -69,12 +70,11 @@ pub use odds::{Odds, OddsQuery, Reroller, percent};
 pub use presentation::{Marker, Note, Presentation, Threat};
 pub use refusal::{Refusal, require};
 pub use request::{Dice, Outcome, Request, RollRequest, Task, WrongInput};
-pub use rng::Generator;
+pub use rng::SeededRng;
 pub use rules::{FactWriter, GameRules};
-pub use running::{Event, Running};
 pub use seat::Seat;
 pub use setup::{Check, Layout, Needed, Purpose, Secrets, Setup, USUAL_STICK};
-pub use simulation::{Simulation, Step};
+pub use simulation::{SimulatedStep, Simulation};
 pub use stored_name::StoredName;
-pub use tabletop::{Amendment, Correction, Reading, Tabletop};
+pub use tabletop::{Amendment, Correction, MoveMeaning, Tabletop};
 pub use view::{Badge, DiceView, Feature, GameView, Mark, PieceView, Region, Role, SeatView, Shape, Tone};

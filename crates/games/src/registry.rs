@@ -9,7 +9,7 @@ use tablesight_core::text::mend_toml;
 pub use crate::game_text::tidy;
 
 use crate::{
-    Advice, Check, GameText, Generator, Layout, Needed, Problem, Purpose, Rules, Running, Setup, dash, galactic_heroes,
+    Advice, AnyGame, Check, GameText, Layout, Needed, Problem, Purpose, Rules, SeededRng, Setup, dash, galactic_heroes,
     heroscape, likely_fix, miniatures,
 };
 
@@ -76,8 +76,8 @@ impl Setup {
         find(&self.rules)?.needs(self)
     }
 
-    pub fn lay_out(&self, generator: &mut Generator) -> Result<Layout, Problem> {
-        find(&self.rules)?.lay_out(self, generator)
+    pub fn lay_out(&self, rng: &mut SeededRng) -> Result<Layout, Problem> {
+        find(&self.rules)?.lay_out(self, rng)
     }
 
     pub fn inspect(&self) -> Result<Vec<Check>, Problem> {
@@ -92,7 +92,7 @@ impl Setup {
         find(&self.rules).ok()?.board(self)
     }
 
-    pub fn start(&self) -> Result<Running, Problem> {
+    pub fn start(&self) -> Result<AnyGame, Problem> {
         find(&self.rules)?.start(self)
     }
 }

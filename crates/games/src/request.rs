@@ -6,7 +6,7 @@ use tablesight_core::table::{Face, Piece, PieceId};
 
 use crate::input::Input;
 use crate::refusal::require;
-use crate::rng::Generator;
+use crate::rng::SeededRng;
 use crate::seat::Seat;
 
 /// The one thing that the rules need next. [`Awaiting`](super::Awaiting) is the same thing as the players see it.
@@ -96,8 +96,8 @@ impl Request {
 }
 
 impl RollRequest {
-    pub fn thrown<A>(&self, generator: &mut Generator) -> Input<A> {
-        let faces = |dice: &Dice| (0..dice.count).map(|_| generator.die(dice.sides)).collect();
+    pub fn thrown<A>(&self, rng: &mut SeededRng) -> Input<A> {
+        let faces = |dice: &Dice| (0..dice.count).map(|_| rng.die(dice.sides)).collect();
         Input::Rolled(self.dice.iter().map(faces).collect())
     }
 

@@ -6,18 +6,18 @@ use rand_chacha::ChaCha8Rng;
 /// Random numbers whose sequence for a seed is the same in every version: it uses only ChaCha's raw output, since
 /// rand's ranges and shuffles are free to change.
 #[derive(Clone, Debug)]
-pub struct Generator(ChaCha8Rng);
+pub struct SeededRng(ChaCha8Rng);
 
-impl Generator {
+impl SeededRng {
     pub fn seeded(seed: u64) -> Self {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }
 
     /// One of many unrelated sequences from one seed, such as one for each game of a match.
     pub fn stream(seed: u64, stream: u64) -> Self {
-        let mut generator = Self::seeded(seed);
-        generator.0.set_stream(stream);
-        generator
+        let mut rng = Self::seeded(seed);
+        rng.0.set_stream(stream);
+        rng
     }
 
     /// From 0 up to but not including `count`.
@@ -50,10 +50,10 @@ mod tests {
 
     #[test]
     fn every_face_of_a_die_comes_up_equally_often() {
-        let mut generator = Generator::seeded(1);
+        let mut rng = SeededRng::seeded(1);
         let mut counts = [0; 6];
         for _ in 0..60_000 {
-            counts[usize::from(generator.die(6)) - 1] += 1;
+            counts[usize::from(rng.die(6)) - 1] += 1;
         }
         assert!(counts.iter().all(|count| (9_600..10_400).contains(count)), "{counts:?}");
     }

@@ -1,7 +1,7 @@
 //! Whole games played by the computer on a virtual table, one observable step at a time.
 
 use crate::{
-    Awaiting, Event, Generator, Input, Layout, Outcome, Plan, Problem, Request, Rules, Running, Setup, Strength,
+    AnyGame, Awaiting, Event, Input, Layout, Outcome, Plan, Problem, Request, Rules, SeededRng, Setup, Strength,
     registry,
 };
 
@@ -12,15 +12,15 @@ const MOST_STEPS: usize = 200_000;
 #[derive(Clone, Debug)]
 pub struct Simulation {
     layout: Layout,
-    game: Running,
+    game: AnyGame,
     players: Vec<Strength>,
-    generator: Generator,
+    rng: SeededRng,
     steps: usize,
 }
 
 /// One input and what came of it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct SimulatedStep {
     pub awaited: Awaiting,
     pub request: Request,
     /// Where the input is a player's choice.
@@ -31,25 +31,20 @@ pub struct Step {
 
 impl Simulation {
     /// Lays a fresh table and seats one player at each seat. The generator decides everything.
-    pub fn new(setup: &Setup, players: &[Strength], generator: Generator) -> Result<Self, Problem> {
-        Self::of(registry::find(&setup.rules)?, setup, players, generator)
+    pub fn new(setup: &Setup, players: &[Strength], rng: SeededRng) -> Result<Self, Problem> {
+        Self::of(registry::find(&setup.rules)?, setup, players, rng)
     }
 
     /// As [`new`](Self::new), for a game that need not be in the registry.
-    pub fn of(
-        rules: &dyn Rules,
-        setup: &Setup,
-        players: &[Strength],
-        mut generator: Generator,
-    ) -> Result<Self, Problem> {
-        let layout = rules.lay_out(setup, &mut generator)?;
+    pub fn of(rules: &dyn Rules, setup: &Setup, players: &[Strength], mut rng: SeededRng) -> Result<Self, Problem> {
+        let layout = rules.lay_out(setup, &mut rng)?;
         let game = rules.start(&layout.setup)?;
         let seats = game.view().seats.len();
         let given = players.len();
         if seats != given {
             return Err(Problem::new(format!("this game has {seats} seats, so give it {seats} players, not {given}")));
         }
-        Ok(Self { layout, game, players: players.to_vec(), generator, steps: 0 })
+        Ok(Self { layout, game, players: players.to_vec(), rng, steps: 0 })
     }
 
     /// The table as it was laid, and what its tokens hide.
@@ -58,7 +53,7 @@ impl Simulation {
     }
 
     /// The game after the steps so far.
-    pub fn game(&self) -> &Running {
+    pub fn game(&self) -> &AnyGame {
         &self.game
     }
 
@@ -72,9 +67,9 @@ impl Simulation {
 }
 
 impl Iterator for Simulation {
-    type Item = Step;
+    type Item = SimulatedStep;
 
-    fn next(&mut self) -> Option<Step> {
+    fn next(&mut self) -> Option<SimulatedStep> {
         if self.steps == MOST_STEPS {
             return None;
         }
@@ -84,10 +79,10 @@ impl Iterator for Simulation {
         let mut plan = None;
         let input = match &request {
             Request::Decision(seat) => {
-                let chosen = self.game.plan(*self.players.get(*seat)?, &mut self.generator)?;
+                let chosen = self.game.plan(*self.players.get(*seat)?, &mut self.rng)?;
                 Input::Act(plan.insert(chosen).action.clone())
             }
-            Request::Roll(roll) => roll.thrown(&mut self.generator),
+            Request::Roll(roll) => roll.thrown(&mut self.rng),
             Request::Reveal(tokens) => {
                 let piece = *tokens.first()?;
                 self.layout.secrets.get(&piece).map_or(Input::NotRevealed, |&face| Input::Revealed { piece, face })
@@ -96,6 +91,6 @@ impl Iterator for Simulation {
             Request::Over(_) => return None,
         };
         let events = self.game.play(&input).ok()?;
-        Some(Step { awaited, request, plan, input, events })
+        Some(SimulatedStep { awaited, request, plan, input, events })
     }
 }

@@ -16,7 +16,7 @@ pub trait Tabletop: GameRules {
     /// One that is not `seen` may be out of the camera's sight, as a rider in a vehicle is.
     fn pieces(&self) -> Vec<Piece>;
     /// What it means that a piece now stands as given. The game's own tolerances for nudges and over-runs apply.
-    fn read_move(&self, piece: &Piece) -> Reading<Self::Action, Self::Reason>;
+    fn read_move(&self, piece: &Piece) -> MoveMeaning<Self::Action, Self::Reason>;
     /// Whether a piece stands in the same cell as `wanted`, for a game whose cells hold pieces far apart.
     fn same_cell(&self, _piece: &Piece, _wanted: &Piece) -> Option<bool> {
         None
@@ -28,7 +28,7 @@ pub trait Tabletop: GameRules {
 
 /// What it means that a piece now stands somewhere else, or has arrived.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Reading<A = Value, Reason = Refusal> {
+pub enum MoveMeaning<A = Value, Reason = Refusal> {
     /// Not a move: a nudge, a rider carried along, a spare. Tell the game with
     /// [`Amendment::Place`] if the piece is one of its `pieces`.
     Nudge,

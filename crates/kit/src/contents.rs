@@ -27,13 +27,13 @@ pub enum Part {
 
 /// What a figure's card and topper say.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Label {
+pub struct FigureLabel {
     /// An empty name leaves a space to write one in.
     pub name: String,
     pub team: Team,
 }
 
-impl Label {
+impl FigureLabel {
     /// For a figure that no game names.
     pub fn usual(figure: u8) -> Self {
         let team = Team::of_figure(figure);
@@ -79,7 +79,7 @@ pub struct Kit {
     pub scale: f64,
     pub parts: BTreeSet<Part>,
     /// By number, 1 to 99.
-    pub figures: BTreeMap<u8, Label>,
+    pub figures: BTreeMap<u8, FigureLabel>,
     /// Figures that get a topper even when [`Part::Toppers`] is left out, such as vehicles.
     pub roofed: BTreeSet<u8>,
     /// Tokens by their faces, loot, exits and the table's centre, one entry for each to be printed.
@@ -97,7 +97,7 @@ impl Default for Kit {
             paper: Paper::A4,
             scale: 1.0,
             parts: [Part::Guide, Part::Corners, Part::Figures, Part::Tokens, Part::Markers].into(),
-            figures: (1..=12).chain(50..=56).map(|figure| (figure, Label::usual(figure))).collect(),
+            figures: (1..=12).chain(50..=56).map(|figure| (figure, FigureLabel::usual(figure))).collect(),
             roofed: BTreeSet::new(),
             chips: tokens.into_iter().flat_map(|(face, count)| repeat_n(PieceKind::Token(face), count)).collect(),
             round_tokens: false,

@@ -89,13 +89,13 @@ fn long_and_short(a: f64, b: f64) -> (f64, f64) {
 
 /// An ordinary webcam looking straight down on a whole table, long side along long side.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fit {
+pub struct CameraFit {
     /// From the table top to the lens.
     pub height_mm: f64,
     pixels_per_mm: f64,
 }
 
-impl Fit {
+impl CameraFit {
     pub fn of(camera: Resolution, table: TableSize) -> Self {
         let (across, down) = long_and_short(camera.width.into(), camera.height.into());
         let (length, width) = long_and_short(table.length_mm, table.width_mm);
@@ -136,7 +136,7 @@ mod tests {
         for (camera, table, scale) in [("1080p", "120x80cm", 1.0), ("720p", "80x120cm", 1.1), ("1080p", "6x4ft", 1.1)] {
             let camera: Resolution = camera.parse().unwrap();
             let table: TableSize = table.parse().unwrap();
-            let fit = Fit::of(camera, table);
+            let fit = CameraFit::of(camera, table);
             assert_eq!(fit.print_scale(USUAL_TAG_MM), Some(scale));
             let lens = Lens::ordinary(camera.width, camera.height);
             let mounted = Camera::looking(lens, Spot::new(0.0, 0.0, fit.height_mm), Spot::default(), 0.0);
@@ -150,7 +150,7 @@ mod tests {
     #[test]
     fn the_largest_table_needs_exactly_its_scale() {
         let camera = Resolution::FULL_HD;
-        let scale_for = |scale| Fit::of(camera, camera.largest_table(scale, 16.0)).print_scale(16.0);
+        let scale_for = |scale| CameraFit::of(camera, camera.largest_table(scale, 16.0)).print_scale(16.0);
         assert_eq!([1.0, 1.6, 1.61].map(scale_for), [Some(1.0), Some(1.6), None]);
     }
 }

@@ -9,11 +9,11 @@ use tablesight_core::table::{Face, PieceKind};
 use tablesight_core::tags::scale::{KitScale, SCALE_TAG_MM};
 use tablesight_core::tags::{Printed, TOKEN_BACK, Tag};
 use tablesight_frame::{Frame, Picture};
-use tablesight_sim::Layout;
-use tablesight_vision::{Detector, Eye, EyeSettings};
+use tablesight_sim::RandomTable;
+use tablesight_vision::{Detector, Pipeline, PipelineSettings};
 
-use crate::fit::{Fit, Resolution, USUAL_TAG_MM};
-use crate::{Kit, Label, Paper, Part};
+use crate::fit::{CameraFit, Resolution, USUAL_TAG_MM};
+use crate::{FigureLabel, Kit, Paper, Part};
 
 const PIXELS_PER_MM: f64 = 5.0;
 
@@ -132,8 +132,11 @@ fn extras_are_true_to_size_at_any_scale() {
         let mut kit = Kit { paper: Paper::Letter, scale, round_tokens, ..Kit::default() };
         kit.parts.extend([Part::Toppers, Part::SmallToppers]);
         kit.parts.remove(&Part::Guide);
-        kit.figures =
-            [(99, Label { name: "Ẫ very long name (with) \\ odd letters, ".repeat(9), ..Label::usual(50) })].into();
+        kit.figures = [(
+            99,
+            FigureLabel { name: "Ẫ very long name (with) \\ odd letters, ".repeat(9), ..FigureLabel::usual(50) },
+        )]
+        .into();
         kit.chips.truncate(1);
         kit.add_loot(1);
         kit.add_exits();
@@ -158,12 +161,21 @@ fn printed_corner_cards_tell_vision_their_scale() {
         core::vconcat(&page.iter().map(|page| page.grey.clone()).collect::<core::Vector<Mat>>(), &mut laid).unwrap();
         let centre = |id| centre_of(&detect(&laid).into_iter().find(|tag| tag.0 == id).unwrap().1);
         let mut colour = Mat::default();
-        let mut eye = Eye::new(EyeSettings::default()).unwrap();
+        let mut pipeline = Pipeline::new(PipelineSettings::default()).unwrap();
         opencv::imgproc::cvt_color_def(&laid, &mut colour, opencv::imgproc::COLOR_GRAY2BGR).unwrap();
-        eye.look(&Frame { time_s: 0.0, still: true, picture: Picture::from_bgr(colour).into() }).unwrap();
-        assert_eq!(eye.sight().kit_scale.map(KitScale::factor), Some(printed), "{:?}", eye.sight().notices);
+        pipeline.look(&Frame { time_s: 0.0, still: true, picture: Picture::from_bgr(colour).into() }).unwrap();
+        assert_eq!(
+            pipeline.observation().kit_scale.map(KitScale::factor),
+            Some(printed),
+            "{:?}",
+            pipeline.observation().notices
+        );
         let true_mm = centre(0).distance_to(centre(2)) / PIXELS_PER_MM;
-        assert!((eye.sight().table.corners[1].x - true_mm).abs() < 0.3, "{:?}", eye.sight().table.corners);
+        assert!(
+            (pipeline.observation().table.corners[1].x - true_mm).abs() < 0.3,
+            "{:?}",
+            pipeline.observation().table.corners
+        );
     }
 }
 
@@ -197,7 +209,7 @@ fn the_chessboard_has_nine_by_six_inner_corners_22_mm_apart() {
 #[test]
 fn a_name_that_no_font_has_is_left_blank_with_a_notice() {
     let named = |name: &str| {
-        let figures = [(3, Label { name: name.into(), ..Label::usual(3) })].into();
+        let figures = [(3, FigureLabel { name: name.into(), ..FigureLabel::usual(3) })].into();
         Kit { parts: [Part::Figures].into(), figures, ..Kit::default() }.pdf().unwrap().notices
     };
     assert_eq!(named("Zoë\nЛюк λ لوك 🚀"), [""; 0]);
@@ -211,20 +223,20 @@ fn at_the_advised_height_and_scale_vision_finds_every_piece_on_the_largest_table
     for (seed, print_scale) in [(1, 1.0), (2, 1.15)] {
         let table = camera.largest_table(print_scale, USUAL_TAG_MM);
         let size_mm = (table.length_mm - 200.0, table.width_mm - 140.0);
-        let mut scene = Layout { size_mm, boxes: 0, ..Layout::FULL }.scene(seed);
+        let mut scene = RandomTable { size_mm, boxes: 0, ..RandomTable::FULL }.scene(seed);
         let middle = scene.surface.low.lerp(scene.surface.high, 0.5);
         let lens = Lens::ordinary(camera.width, camera.height);
-        scene.camera = Camera::looking(lens, middle.at_height(Fit::of(camera, table).height_mm), middle, 0.0);
+        scene.camera = Camera::looking(lens, middle.at_height(CameraFit::of(camera, table).height_mm), middle, 0.0);
         scene.print_scale = print_scale;
-        let mut eye = Eye::new(EyeSettings { print_scale, ..EyeSettings::default() }).unwrap();
-        eye.look(&Frame { time_s: 0.0, still: true, picture: scene.picture().unwrap().into() }).unwrap();
+        let mut pipeline = Pipeline::new(PipelineSettings { print_scale, ..PipelineSettings::default() }).unwrap();
+        pipeline.look(&Frame { time_s: 0.0, still: true, picture: scene.picture().unwrap().into() }).unwrap();
         for piece in scene.table().pieces.iter().filter(|piece| piece.seen) {
-            let mut found = eye.sight().before_play().table.pieces.into_iter();
+            let mut found = pipeline.observation().before_play().table.pieces.into_iter();
             assert!(
                 found.any(|found| found.kind == piece.kind && found.at.flat_distance_to(piece.at) < 3.0),
                 "{piece:?}"
             );
         }
-        assert_eq!(eye.sight().table.pieces.len(), 30);
+        assert_eq!(pipeline.observation().table.pieces.len(), 30);
     }
 }

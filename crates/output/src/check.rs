@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use crate::draft::{Draft, resolve};
-use crate::{Kind, is_picture_name};
+use crate::{FileKind, is_picture_name};
 
 /// The files that one run of a command reads and writes.
 pub struct Outputs {
@@ -22,7 +22,7 @@ impl Outputs {
     }
 
     /// Fails if a file of this kind cannot be written there, or if writing it would lose anything.
-    pub fn claim(&mut self, path: &Path, kind: &Kind) -> Result<()> {
+    pub fn claim(&mut self, path: &Path, kind: &FileKind) -> Result<()> {
         let name = path.display();
         for input in &self.inputs {
             if is_same_file(path, input) {

@@ -10,7 +10,7 @@ use crate::{is_picture_name, picture, read_start, signature, video};
 /// Above the largest kit, and far above any lens file.
 const LARGEST_DOCUMENT_BYTES: u64 = 32 << 20;
 
-pub struct Kind {
+pub struct FileKind {
     /// For messages: "a kit".
     pub name: &'static str,
     /// Fails if nothing of this kind can be written under such a name.
@@ -19,7 +19,7 @@ pub struct Kind {
     pub is_ours: fn(&Path) -> bool,
 }
 
-impl Kind {
+impl FileKind {
     pub const PICTURE: Self = Self { name: "a picture", check_name: picture::check_name, is_ours: is_export };
     pub const VIDEO: Self = Self { name: "a video", check_name: video::check_name, is_ours: is_export };
     pub const PICTURE_OR_VIDEO: Self =

@@ -18,7 +18,7 @@ mod video;
 
 pub use check::Outputs;
 pub use draft::{Draft, create_private_folder, write_private, write_whole};
-pub use kind::Kind;
+pub use kind::FileKind;
 pub use names::{extension, name_for_original};
 pub use picture::{is_picture_name, write_picture};
 pub use read::read_start;

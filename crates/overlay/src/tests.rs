@@ -3,7 +3,7 @@ use egui::{Context, FontId, Pos2, RawInput, Rect, pos2};
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, PieceKind};
 use tablesight_games::{Badge, Icon, PieceView, Role};
-use tablesight_sim::{Layout, Scene};
+use tablesight_sim::{RandomTable, Scene};
 
 use crate::{Overlay, Projection, Viewpoint, pieces, style};
 
@@ -37,7 +37,7 @@ fn in_a_pass(mut body: impl FnMut(&mut egui::Ui)) {
 fn on_a_full_table_every_figure_is_named_and_no_label_hides_anything() {
     in_a_pass(|ui| {
         for seed in 0..12 {
-            let scene = Layout::FULL.scene(seed);
+            let scene = RandomTable::FULL.scene(seed);
             let overlay = named(&scene);
             let projection = fitted(Viewpoint::Camera(scene.camera.clone()), &scene);
             let labels = overlay.paint(ui.painter(), &projection, &[]);
@@ -55,7 +55,7 @@ fn on_a_full_table_every_figure_is_named_and_no_label_hides_anything() {
 
 #[test]
 fn every_viewpoint_leads_back_to_the_place_and_the_piece() {
-    let scene = Layout::FULL.scene(3);
+    let scene = RandomTable::FULL.scene(3);
     let overlay = named(&scene);
     for viewpoint in [Viewpoint::Camera(scene.camera.clone()), Viewpoint::straightened(&scene.camera), Viewpoint::PLAN]
     {
@@ -70,7 +70,7 @@ fn every_viewpoint_leads_back_to_the_place_and_the_piece() {
 
 #[test]
 fn straightening_keeps_the_same_side_of_the_table_at_the_top() {
-    let mut scene = Layout::SMALL.scene(1);
+    let mut scene = RandomTable::SMALL.scene(1);
     for quarter in 0..4 {
         scene.aim_camera(scene.camera.lens.clone(), 0.2, 0.0, f64::from(quarter) * std::f64::consts::FRAC_PI_2 + 0.1);
         let along = |viewpoint: Viewpoint| {

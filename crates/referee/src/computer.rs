@@ -1,6 +1,6 @@
 //! The computer's part in a decision. Its thinking is done elsewhere, so that play never waits for it.
 
-use tablesight_games::{Generator, Plan, Running, Strength};
+use tablesight_games::{AnyGame, Plan, SeededRng, Strength};
 
 /// Who makes the decision that is awaited, and how far they have got.
 #[derive(Clone, Debug)]
@@ -40,13 +40,13 @@ pub struct PlanId {
 #[derive(Clone, Debug)]
 pub struct PlanRequest {
     pub id: PlanId,
-    pub(super) game: Running,
-    pub(super) generator: Generator,
+    pub(super) game: AnyGame,
+    pub(super) rng: SeededRng,
 }
 
 impl PlanRequest {
     /// Gives the same plan on any thread and any machine. It may take a while.
     pub fn plan(mut self) -> Result<Plan, String> {
-        self.game.plan(self.id.strength, &mut self.generator).ok_or_else(|| "it found nothing to do".into())
+        self.game.plan(self.id.strength, &mut self.rng).ok_or_else(|| "it found nothing to do".into())
     }
 }

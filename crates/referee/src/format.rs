@@ -5,9 +5,9 @@ use serde_json::{Map, Value};
 
 use tablesight_core::geometry::{Camera, Lens};
 use tablesight_core::table::Scenery;
-use tablesight_games::{Awaiting, Outcome, Running};
+use tablesight_games::{AnyGame, Awaiting, Outcome};
 
-use crate::log::{Entry, Start};
+use crate::log::{Entry, GameStart};
 
 pub const VERSION: u64 = 2;
 const FORMAT: &str = "tablesight-recording";
@@ -30,15 +30,15 @@ pub struct Header {
     /// A video on the recording's clock, by its path from the recording's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub video: Option<String>,
-    pub start: Start,
+    pub start: GameStart,
 }
 
 impl Header {
-    pub fn played(start: Start, begun: Option<u64>) -> Self {
+    pub fn played(start: GameStart, begun: Option<u64>) -> Self {
         Self { begun, simulated: false, ..Self::simulated(start) }
     }
 
-    pub fn simulated(start: Start) -> Self {
+    pub fn simulated(start: GameStart) -> Self {
         let (format, program) = (FORMAT.into(), env!("CARGO_PKG_VERSION").into());
         Self { format, version: VERSION, program, begun: None, simulated: true, video: None, start }
     }
@@ -79,7 +79,7 @@ pub enum Record {
     Camera(Camera),
     Optics(Optics),
     /// The program was closed in good order.
-    Closed(Summary),
+    Closed(GameSummary),
     /// Play went on here, which vouches that whatever lies between it and this many lines was only a torn write.
     Resumed {
         after: usize,
@@ -111,7 +111,7 @@ pub struct Optics {
 /// Where a game stands, for listing it without replaying it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Summary {
+pub struct GameSummary {
     pub title: String,
     /// Each seat's name and score.
     pub seats: Vec<(String, i32)>,
@@ -120,8 +120,8 @@ pub struct Summary {
     pub outcome: Option<Outcome>,
 }
 
-impl Summary {
-    pub fn of(game: &Running) -> Self {
+impl GameSummary {
+    pub fn of(game: &AnyGame) -> Self {
         let view = game.view();
         let seats = view.seats.into_iter().map(|seat| (seat.name, seat.score)).collect();
         let outcome = if let Awaiting::Over(outcome) = game.awaiting() { Some(outcome) } else { None };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tablesight_games::{Event, Note, Problem, Running};
+use tablesight_games::{AnyGame, Event, Note, Problem};
 
 use crate::log::{Cause, Entry, Step};
 
@@ -17,13 +17,13 @@ struct Node {
     parent: Position,
     step: Step,
     notes: Vec<Note>,
-    keyframe: Option<Running>,
+    keyframe: Option<AnyGame>,
 }
 
 #[derive(Clone)]
 pub struct History {
-    first: Running,
-    game: Running,
+    first: AnyGame,
+    game: AnyGame,
     nodes: Vec<Arc<Node>>,
     /// The nodes of the steps that stand.
     line: Vec<usize>,
@@ -33,11 +33,11 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(game: Running) -> Self {
+    pub fn new(game: AnyGame) -> Self {
         Self { first: game.clone(), game, nodes: Vec::new(), line: Vec::new(), undone: Vec::new(), beats: 0 }
     }
 
-    pub fn game(&self) -> &Running {
+    pub fn game(&self) -> &AnyGame {
         &self.game
     }
 
@@ -75,7 +75,7 @@ impl History {
         Ok(Vec::new())
     }
 
-    pub fn game_at(&self, position: Position) -> Running {
+    pub fn game_at(&self, position: Position) -> AnyGame {
         let since_keyframe: Vec<_> = self.back_from(position).take_while(|node| node.keyframe.is_none()).collect();
         let keyframe = self.back_from(position).find_map(|node| node.keyframe.as_ref());
         let mut game = keyframe.unwrap_or(&self.first).clone();
@@ -100,7 +100,7 @@ impl History {
     }
 
     /// Adds the step that led to `game`.
-    pub(super) fn push(&mut self, cause: Cause, game: Running, events: Vec<Event>) -> Step {
+    pub(super) fn push(&mut self, cause: Cause, game: AnyGame, events: Vec<Event>) -> Step {
         let (facts, notes) = events.into_iter().map(|event| (event.fact, event.note)).unzip();
         let step = Step { cause, facts };
         // Putting a piece back is a nudge, and must not cost the redo.

@@ -8,28 +8,28 @@
 mod alignment;
 mod command;
 mod computer;
-mod explain;
 pub mod format;
 mod history;
+mod interpret;
 mod log;
 mod play;
 mod scan;
 mod script;
+mod seen_pieces;
 mod selection;
 mod session;
-mod sightings;
+mod simultaneous;
 #[cfg(test)]
 mod tests;
-mod together;
 mod tolerance;
 mod view;
 
 pub use command::Command;
 pub use computer::{PlanId, PlanRequest};
-pub use format::{Header, Line, Optics, Record, Summary};
+pub use format::{GameSummary, Header, Line, Optics, Record};
 pub use history::{History, Position};
-pub use log::{Cause, Entry, Start, Step, gap_mm};
+pub use log::{Cause, Entry, GameStart, Step, gap_mm};
 pub use play::Referee;
 pub use script::{Cue, Script};
 pub use session::{ClientId, Effect, LaidTable, MeasuringConfig, Press, Pressed, Reply, Session, SessionView, Survey};
-pub use view::{Button, Ghost, Question, Tray, View};
+pub use view::{Button, Ghost, PendingRoll, Question, View};

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Piece, PieceId, Table, Terrain};
-use tablesight_games::{Generator, Layout, Problem, Seat, Secrets, Setup, Strength};
+use tablesight_games::{Layout, Problem, Seat, Secrets, SeededRng, Setup, Strength};
 
 use crate::command::Command;
 
@@ -15,7 +15,7 @@ use crate::command::Command;
 const MEASURING_KEYS: [&str; 4] = ["error_mm", "card_heading", "seen_from", "seen"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Start {
+pub struct GameStart {
     pub setup: Setup,
     /// Where the corner cards lay.
     #[serde(default)]
@@ -36,7 +36,7 @@ pub struct Start {
     pub secrets: Option<Secrets>,
 }
 
-impl Start {
+impl GameStart {
     /// A game on the table that the camera sees, with the terrain that the user drew.
     pub fn on_table(setup: &Setup, table: &Table, drawn: &Terrain, seed: u64) -> Self {
         Self { corners: table.corners.clone(), ..Self::of(setup.on(table, drawn), seed) }
@@ -44,7 +44,7 @@ impl Start {
 
     /// A game on a freshly laid virtual table.
     pub fn practice(setup: &Setup, seed: u64) -> Result<Self, Problem> {
-        let Layout { setup, secrets } = setup.lay_out(&mut Generator::stream(seed, u64::MAX))?;
+        let Layout { setup, secrets } = setup.lay_out(&mut SeededRng::stream(seed, u64::MAX))?;
         Ok(Self { practice: true, secrets: Some(secrets), ..Self::of(setup, seed) })
     }
 

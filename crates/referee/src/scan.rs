@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tablesight_core::table::{Face, Piece, PieceId};
 use tablesight_games::Reveal;
 
-use crate::sightings::{Sightings, face_shown, is_face_down};
+use crate::seen_pieces::{SeenPieces, face_shown, is_face_down};
 use crate::tolerance::NEAR_ENOUGH_MM;
 
 #[derive(Clone)]
@@ -37,7 +37,7 @@ impl Scan {
     }
 
     /// Leaves out of a table every face that was not showing already.
-    pub fn hide_faces(&mut self, pieces: &mut Vec<Piece>, known: &Sightings) {
+    pub fn hide_faces(&mut self, pieces: &mut Vec<Piece>, known: &SeenPieces) {
         let is_secret = |piece: &mut Piece| {
             let was_showing =
                 |was: &Piece| was.kind == piece.kind && was.at.flat_distance_to(piece.at) <= NEAR_ENOUGH_MM;
@@ -48,10 +48,10 @@ impl Scan {
         self.glimpsed = secrets.iter().find_map(face_shown).or(self.glimpsed);
     }
 
-    pub fn watch(&mut self, sightings: &Sightings, changed: &[PieceId]) {
+    pub fn watch(&mut self, seen_pieces: &SeenPieces, changed: &[PieceId]) {
         // A token that is only hidden may be under a hand that has yet to lift it.
         self.lifted.extend(self.reveal.pieces.iter().filter(|id| changed.contains(id)));
-        let is_back = |id: &PieceId| sightings.get(*id).is_some_and(|token| token.seen && is_face_down(token));
+        let is_back = |id: &PieceId| seen_pieces.get(*id).is_some_and(|token| token.seen && is_face_down(token));
         let looked = !self.lifted.is_empty() || self.glimpsed.is_some();
         self.is_back_showing = looked && !self.is_face_showing && self.lifted.iter().all(is_back);
     }

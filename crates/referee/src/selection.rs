@@ -4,7 +4,7 @@ use tablesight_core::geometry::Spot;
 use tablesight_core::table::PieceId;
 use tablesight_games::{Plan, Roll};
 
-use crate::view::Tray;
+use crate::view::PendingRoll;
 
 #[derive(Clone, Default)]
 pub(super) struct Selection {
@@ -23,10 +23,10 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    pub fn tray(&self, roll: Roll) -> Tray {
+    pub fn pending_roll(&self, roll: Roll) -> PendingRoll {
         let mut faces = self.dice.iter().copied();
         let entered: Vec<Vec<_>> = roll.throws.iter().map(|throw| faces.by_ref().take(throw.count).collect()).collect();
         let next = roll.throws.iter().zip(&entered).position(|(throw, entered)| entered.len() < throw.count);
-        Tray { roll, entered, next }
+        PendingRoll { roll, entered, next }
     }
 }

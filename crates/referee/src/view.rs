@@ -7,13 +7,13 @@ use serde::Serialize;
 use tablesight_core::geometry::{Camera, Spot};
 use tablesight_core::table::{Face, Piece, PieceId, Terrain};
 use tablesight_games::{
-    Awaiting, GameView, Gesture, Icon, Mark, Needed, Note, Offer, Outcome, PieceView, Region, Roll, Running, Seat,
+    AnyGame, Awaiting, GameView, Gesture, Icon, Mark, Needed, Note, Offer, Outcome, PieceView, Region, Roll, Seat,
     Shape, Strength, Task, Tone,
 };
 
 use crate::command::Command;
 use crate::history::{History, Position};
-use crate::log::Start;
+use crate::log::GameStart;
 use crate::tolerance::NEAR_ENOUGH_MM;
 
 /// How much wider than its piece a ring on a board is drawn.
@@ -38,7 +38,7 @@ pub struct View {
     /// To draw over the game's marks: where a piece may go, the computer's plan, the hint and threats.
     pub marks: Vec<Mark>,
     /// The roll that is awaited.
-    pub tray: Option<Tray>,
+    pub pending_roll: Option<PendingRoll>,
     /// The hint and threats that were asked for, in sentences.
     pub advice: Vec<String>,
     /// For a "put it right" menu: about the selected piece or, with none, the game.
@@ -116,7 +116,7 @@ pub struct Ghost {
 
 /// Dice waiting to be rolled.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Tray {
+pub struct PendingRoll {
     pub roll: Roll,
     /// The real dice tapped so far, by throw.
     pub entered: Vec<Vec<u16>>,
@@ -148,7 +148,7 @@ impl Ghost {
     }
 
     /// The ghost of the chore that a game awaits.
-    pub(super) fn of_chore(game: &Running) -> Option<Self> {
+    pub(super) fn of_chore(game: &AnyGame) -> Option<Self> {
         let Awaiting::Chore(chore) = game.awaiting() else { return None };
         let ghost = Self::put(chore.pieces().first()?.clone(), chore.text.clone());
         Some(match chore.task {
@@ -192,7 +192,7 @@ impl View {
     }
 
     /// A position as a spectator sees it, with nothing to press.
-    pub fn of_position(start: &Start, history: &History, position: Position) -> Self {
+    pub fn of_position(start: &GameStart, history: &History, position: Position) -> Self {
         let rebuilt = (position != history.position()).then(|| history.game_at(position));
         let running = rebuilt.as_ref().unwrap_or(history.game());
         let game = running.view();

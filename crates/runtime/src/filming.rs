@@ -11,10 +11,10 @@ use anyhow::{Context, Result, ensure};
 use tablesight_core::geometry::{Polygon, Spot, VisionFromGame};
 use tablesight_core::table::{Piece, PieceKind, Table};
 use tablesight_core::tags::Printed;
-use tablesight_games::{Awaiting, Input, Simulation, Step, Task, registry};
+use tablesight_games::{Awaiting, Input, SimulatedStep, Simulation, Task, registry};
 use tablesight_output::VideoWriter;
-use tablesight_referee::{Command, Entry, Header, Line, Record, Referee, Start, Summary};
-use tablesight_sim::{Film, Form, Gesture, Look, Scene, Thing};
+use tablesight_referee::{Command, Entry, GameStart, GameSummary, Header, Line, Record, Referee};
+use tablesight_sim::{CameraEffects, Film, HandAction, Prop, PropKind, Scene};
 
 use crate::recording::Recording;
 
@@ -44,17 +44,17 @@ pub struct Filmed {
 impl Filmed {
     pub fn of(simulation: Simulation) -> Result<Self> {
         // Sensor noise would make a video many times the size.
-        Self::through(simulation, Look { noise: 0.0, ..Look::WEBCAM })
+        Self::through(simulation, CameraEffects { noise: 0.0, ..CameraEffects::WEBCAM })
     }
 
-    pub fn through(simulation: Simulation, look: Look) -> Result<Self> {
+    pub fn through(simulation: Simulation, look: CameraEffects) -> Result<Self> {
         Self::with_mishaps(simulation, look, |_| Ok(()))
     }
 
     /// `mishap` may add to the film before each step: a knock to the camera, say.
     pub fn with_mishaps(
         mut simulation: Simulation,
-        look: Look,
+        look: CameraEffects,
         mut mishap: impl FnMut(&mut Film) -> Result<()>,
     ) -> Result<Self> {
         let mut director = Director::new(&simulation, look)?;
@@ -69,7 +69,7 @@ impl Filmed {
             }
         }
         director.tidy()?;
-        let summary = Summary::of(director.referee.game());
+        let summary = GameSummary::of(director.referee.game());
         ensure!(summary.outcome == simulation.outcome(), "the filmed game did not end as the simulated one did");
         director.film.wait(CLOSING_S);
         director.write(Record::Closed(summary));
@@ -89,7 +89,7 @@ impl Filmed {
 }
 
 struct Director {
-    start: Start,
+    start: GameStart,
     /// Figures on a board carry toppers.
     has_board: bool,
     film: Film,
@@ -98,7 +98,7 @@ struct Director {
 }
 
 impl Director {
-    fn new(simulation: &Simulation, look: Look) -> Result<Self> {
+    fn new(simulation: &Simulation, look: CameraEffects) -> Result<Self> {
         let layout = simulation.layout();
         let rules = registry::find(&layout.setup.rules)?;
         let has_board = rules.menu(&[]).has_board;
@@ -112,12 +112,13 @@ impl Director {
                 .pieces
                 .iter()
                 .chain(pieces.iter().filter(|piece| layout.setup.table().piece(piece.id).is_none()));
-            scene.things.extend(laid.map(|piece| thing_of(piece, has_board, &pieces)));
+            scene.props.extend(laid.map(|piece| thing_of(piece, has_board, &pieces)));
             scene
         };
         let is_sharp = |picture: &&(u32, u32)| scene(**picture).least_pixels_per_cell() >= PIXELS_PER_CELL;
         let scene = scene(*PICTURES.iter().find(is_sharp).unwrap_or(&PICTURES[PICTURES.len() - 1]));
-        let start = Start { corners, secrets: Some(layout.secrets.clone()), ..Start::of(layout.setup.clone(), 0) };
+        let start =
+            GameStart { corners, secrets: Some(layout.secrets.clone()), ..GameStart::of(layout.setup.clone(), 0) };
         let lines = vec![Line { time_s: 0.0, record: Record::Camera(scene.camera.clone()) }];
         let mut director =
             Self { referee: Referee::new(start.clone(), rules)?, start, has_board, film: Film::new(scene), lines };
@@ -126,7 +127,7 @@ impl Director {
         Ok(director)
     }
 
-    fn enact(&mut self, step: &Step) -> Result<()> {
+    fn enact(&mut self, step: &SimulatedStep) -> Result<()> {
         let command = match &step.input {
             Input::Act(action) => Command::Act(action.clone()),
             Input::Rolled(faces) => Command::Dice(faces.clone()),
@@ -143,7 +144,7 @@ impl Director {
             (Input::Done(piece), Awaiting::Chore(chore), _) if matches!(chore.task, Task::Put { .. }) => {
                 self.putting(piece)
             }
-            (.., Command::Answer { piece, face }) => Some(Gesture::Flip(*piece, *face)),
+            (.., Command::Answer { piece, face }) => Some(HandAction::Flip(*piece, *face)),
             _ => None,
         };
         if !gesture.is_some_and(|gesture| self.speaks_for_itself(gesture, step)) {
@@ -155,23 +156,23 @@ impl Director {
     }
 
     /// `None` if it is there already, or the game is played untagged.
-    fn putting(&self, piece: &Piece) -> Option<Gesture> {
+    fn putting(&self, piece: &Piece) -> Option<HandAction> {
         let others = self.referee.game().pieces();
-        match self.film.scene().thing(piece.id) {
-            Some(thing) => (thing.at != piece.at).then_some(Gesture::Move(piece.id, piece.at)),
-            None => (!others.is_empty()).then(|| Gesture::Bring(thing_of(piece, self.has_board, &others))),
+        match self.film.scene().prop(piece.id) {
+            Some(thing) => (thing.at != piece.at).then_some(HandAction::Move(piece.id, piece.at)),
+            None => (!others.is_empty()).then(|| HandAction::Bring(thing_of(piece, self.has_board, &others))),
         }
     }
 
     /// Whether a camera would see the gesture plainly, and the referee take it for this very step.
-    fn speaks_for_itself(&self, gesture: Gesture, step: &Step) -> bool {
+    fn speaks_for_itself(&self, gesture: HandAction, step: &SimulatedStep) -> bool {
         let before = self.film.scene();
         let (id, is_plain) = match gesture {
-            Gesture::Move(id, to) => (
+            HandAction::Move(id, to) => (
                 id,
-                self.has_board || before.thing(id).is_some_and(|thing| thing.at.flat_distance_to(to) >= PLAIN_MOVE_MM),
+                self.has_board || before.prop(id).is_some_and(|thing| thing.at.flat_distance_to(to) >= PLAIN_MOVE_MM),
             ),
-            Gesture::Bring(Thing { id, .. }) | Gesture::Flip(id, _) => (id, true),
+            HandAction::Bring(Prop { id, .. }) | HandAction::Flip(id, _) => (id, true),
             _ => return false,
         };
         let (mut rehearsal, mut referee) = (Film::new(before), self.referee.clone());
@@ -185,24 +186,24 @@ impl Director {
     /// Takes away what has left the game, and moves what the game has moved by itself.
     fn tidy(&mut self) -> Result<()> {
         let (wanted, scene) = (self.referee.game().pieces(), self.film.scene());
-        let is_pinned = |chip: &Thing| {
-            let stands_near = |other: &Thing| other.body.is_some() && other.at.flat_distance_to(chip.at) < PINNED_MM;
+        let is_pinned = |chip: &Prop| {
+            let stands_near = |other: &Prop| other.body.is_some() && other.at.flat_distance_to(chip.at) < PINNED_MM;
             let was_picked_up = self
                 .lines
                 .iter()
                 .rev()
                 .take(2)
                 .any(|line| matches!(line.record, Record::Play(Entry::Choice(Command::Act(_)))));
-            chip.body.is_none() && scene.things.iter().any(stands_near) && !was_picked_up
+            chip.body.is_none() && scene.props.iter().any(stands_near) && !was_picked_up
         };
         let is_over =
-            |thing: &&Thing| thing.kind().is_some() && !wanted.iter().any(|piece| piece.id == thing.id && piece.seen);
+            |thing: &&Prop| thing.kind().is_some() && !wanted.iter().any(|piece| piece.id == thing.id && piece.seen);
         let mut gestures: Vec<_> = scene
-            .things
+            .props
             .iter()
             .filter(is_over)
             .filter(|thing| !is_pinned(thing))
-            .map(|thing| Gesture::Take(thing.id))
+            .map(|thing| HandAction::Take(thing.id))
             .collect();
         if !matches!(self.referee.game().awaiting(), Awaiting::Chore(_)) {
             gestures.extend(wanted.iter().filter(|piece| piece.seen).filter_map(|piece| self.putting(piece)));
@@ -210,7 +211,7 @@ impl Director {
         gestures.into_iter().try_for_each(|gesture| self.play(gesture))
     }
 
-    fn play(&mut self, gesture: Gesture) -> Result<()> {
+    fn play(&mut self, gesture: HandAction) -> Result<()> {
         self.film.play(gesture)?;
         self.look();
         self.film.wait(SETTLING_S);
@@ -239,13 +240,13 @@ fn exact_table(film: &Film) -> Table {
 }
 
 /// A base card is laid across the line to the nearest figure, so that neither hides the other's tags.
-fn thing_of(piece: &Piece, has_board: bool, others: &[Piece]) -> Thing {
+fn thing_of(piece: &Piece, has_board: bool, others: &[Piece]) -> Prop {
     if let (PieceKind::Figure(figure), true) = (piece.kind, has_board) {
-        return Thing::new(piece.id, Form::Printed(Printed::SmallTopper(figure)), piece.at);
+        return Prop::new(piece.id, PropKind::Printed(Printed::SmallTopper(figure)), piece.at);
     }
     let figures = others.iter().filter(|other| other.figure().is_some() && other.id != piece.id);
     let nearest = figures.min_by_key(|other| other.at.flat_distance_to(piece.at) as u32);
-    Thing::of_piece(piece).turned(nearest.map_or(0.0, |other| piece.at.heading_to(other.at) + FRAC_PI_2))
+    Prop::of_piece(piece).turned(nearest.map_or(0.0, |other| piece.at.heading_to(other.at) + FRAC_PI_2))
 }
 
 /// A board fills its play area, so its cards lie outside.

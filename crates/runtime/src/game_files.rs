@@ -113,10 +113,10 @@ fn named_files(text: &str, game_file: &Path) -> Vec<NamedFile> {
     let head: Head = from_toml(text).unwrap_or_default();
     let rules = head.iter().find(|(key, _)| bare(key.get_ref()) == "rules");
     let rules = rules.and_then(|(_, name)| name.get_ref().as_str()).and_then(registry::find_built_in);
-    let Some(workshop) = rules.and_then(|(rules, _)| rules.workshop()) else { return Vec::new() };
+    let Some(editor_support) = rules.and_then(|(rules, _)| rules.editor_support()) else { return Vec::new() };
     let named = head.iter().filter_map(|(key, value)| {
         let cards = match bare(key.get_ref()).as_str() {
-            "cards" => Some(workshop.form()),
+            "cards" => Some(editor_support.form()),
             "board" => None,
             _ => return None,
         };

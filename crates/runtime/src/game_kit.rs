@@ -7,7 +7,7 @@ use anyhow::Result;
 use tablesight_core::colours::{self, Team};
 use tablesight_core::table::PieceKind;
 use tablesight_games::{Role, Setup, Shape, Tone, registry};
-use tablesight_kit::{BoardArt, Kit, Label, Part, SpaceArt, WayArt};
+use tablesight_kit::{BoardArt, FigureLabel, Kit, Part, SpaceArt, WayArt};
 
 /// The game's figures with their names and seats' colours, a topper for each vehicle, and its tokens and markers.
 /// On a board, small toppers take the place of base cards.
@@ -27,7 +27,7 @@ pub fn kit_for(setup: &Setup) -> Result<Kit> {
         };
         // The card shows the number already.
         let name = needed.name.strip_suffix(&format!(" {figure}")).unwrap_or(&needed.name).to_owned();
-        kit.figures.insert(figure, Label { name, team });
+        kit.figures.insert(figure, FigureLabel { name, team });
         kit.roofed.extend((needed.role == Role::Vehicle).then_some(figure));
     }
     if setup.board().is_some() {
@@ -40,9 +40,9 @@ pub fn kit_for(setup: &Setup) -> Result<Kit> {
 
 fn board_art(setup: &Setup) -> Option<BoardArt> {
     let rules = registry::find(&setup.rules).ok()?;
-    let workshop = rules.workshop()?;
-    let (marks, board) = (workshop.artwork(setup)?, workshop.board(setup).ok()?);
-    let usual = rules.compose(&rules.menu(&[]).suggest(2, &[])).and_then(|usual| workshop.board(&usual));
+    let editor_support = rules.editor_support()?;
+    let (marks, board) = (editor_support.artwork(setup)?, editor_support.board(setup).ok()?);
+    let usual = rules.compose(&rules.menu(&[]).suggest(2, &[])).and_then(|usual| editor_support.board(&usual));
     let (is_ours, size_mm) = (usual.is_ok_and(|usual| usual == board), board.size_mm());
     let mut art = BoardArt { name: board.name, is_ours, size_mm, ways: Vec::new(), spaces: Vec::new() };
     for mark in marks {

@@ -20,48 +20,48 @@ use crate::settings::Settings;
 const LONGEST_FILE_NAME: usize = 40;
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Shelves {
+pub struct UserContent {
     folder: Option<PathBuf>,
-    by_game: BTreeMap<&'static str, Shelf>,
+    by_game: BTreeMap<&'static str, GameContent>,
 }
 
 #[derive(Clone, Default, PartialEq)]
-struct Shelf {
+struct GameContent {
     boards: BTreeMap<PathBuf, Board>,
     cards: Vec<Card>,
     /// A sentence about each file that cannot be read.
     faults: Vec<String>,
 }
 
-impl Shelves {
+impl UserContent {
     /// Also gives a sentence about each file that cannot be read, which is left as it is.
     pub fn load(folder: Option<&Path>) -> (Self, Vec<String>) {
-        let mut shelves = Self { folder: folder.map(Into::into), ..Self::default() };
-        for game in registry::GAMES.iter().filter_map(|rules| rules.workshop()) {
-            let mut shelf = Shelf::default();
+        let mut user_content = Self { folder: folder.map(Into::into), ..Self::default() };
+        for game in registry::GAMES.iter().filter_map(|rules| rules.editor_support()) {
+            let mut content = GameContent::default();
             let mut errors = Vec::new();
-            let files = shelves.board_files(game).map_err(|error| errors.push(error)).unwrap_or_default();
+            let files = user_content.board_files(game).map_err(|error| errors.push(error)).unwrap_or_default();
             for path in files {
                 match read_board(&path) {
-                    Ok(board) => shelf.add_board(path, board),
+                    Ok(board) => content.add_board(path, board),
                     Err(error) => errors.push(error),
                 }
             }
-            shelf.cards = shelves.stored_cards(game).map_err(|error| errors.push(error)).unwrap_or_default();
-            shelf.faults = errors.iter().map(|error| sentence(&format!("{error:#}"))).collect();
-            shelves.by_game.insert(game.rules(), shelf);
+            content.cards = user_content.stored_cards(game).map_err(|error| errors.push(error)).unwrap_or_default();
+            content.faults = errors.iter().map(|error| sentence(&format!("{error:#}"))).collect();
+            user_content.by_game.insert(game.rules(), content);
         }
-        let faults = shelves.by_game.values().flat_map(|shelf| shelf.faults.clone()).collect();
-        (shelves, faults)
+        let faults = user_content.by_game.values().flat_map(|content| content.faults.clone()).collect();
+        (user_content, faults)
     }
 
     /// Why some of a game's boards or cards are missing.
     pub fn faults(&self, game: EditableGame) -> &[String] {
-        self.by_game.get(game.rules()).map_or(&[], |shelf| &shelf.faults)
+        self.by_game.get(game.rules()).map_or(&[], |content| &content.faults)
     }
 
     pub fn boards(&self, game: EditableGame) -> Vec<&Board> {
-        self.by_game.get(game.rules()).into_iter().flat_map(|shelf| shelf.boards.values()).collect()
+        self.by_game.get(game.rules()).into_iter().flat_map(|content| content.boards.values()).collect()
     }
 
     pub fn chosen(&self, game: EditableGame, settings: &Settings) -> Option<&Board> {
@@ -69,17 +69,17 @@ impl Shelves {
     }
 
     pub fn cards(&self, game: EditableGame) -> &[Card] {
-        self.by_game.get(game.rules()).map_or(&[], |shelf| &shelf.cards)
+        self.by_game.get(game.rules()).map_or(&[], |content| &content.cards)
     }
 
     /// A game's menu, with whatever the family's cards add to it.
     pub fn menu(&self, rules: &'static dyn Rules, options: &[String]) -> Menu {
-        rules.workshop().map_or_else(|| rules.menu(options), |game| game.menu(options, self.cards(game)))
+        rules.editor_support().map_or_else(|| rules.menu(options), |game| game.menu(options, self.cards(game)))
     }
 
     /// A game from that menu, on the board that was chosen for it.
     pub fn compose(&self, rules: &'static dyn Rules, choices: &Choices, settings: &Settings) -> Result<Setup, Problem> {
-        let Some(game) = rules.workshop() else { return rules.compose(choices) };
+        let Some(game) = rules.editor_support() else { return rules.compose(choices) };
         let setup = game.compose(choices, self.cards(game))?;
         match self.chosen(game, settings) {
             Some(board) => game.with_board(&setup, board.clone()),
@@ -126,9 +126,9 @@ impl Shelves {
         ensure!(cards.len() <= MOST_CARDS, "a game can have at most {MOST_CARDS} cards. Take some away first");
         let stored =
             self.stored_cards(game).context("the saved cards must be mended or moved before more are added")?;
-        let (path, shelf) = (self.card_file(game)?, self.by_game.entry(game.rules()).or_default());
-        if stored != shelf.cards {
-            shelf.cards = stored;
+        let (path, content) = (self.card_file(game)?, self.by_game.entry(game.rules()).or_default());
+        if stored != content.cards {
+            content.cards = stored;
             anyhow::bail!(
                 "{} was changed by another program, and has been read again. Now try once more",
                 path.display()
@@ -139,7 +139,7 @@ impl Shelves {
         } else {
             rewrite(&path, |file| game.form().rewrite(file, &stored, &cards))?;
         }
-        shelf.cards = cards;
+        content.cards = cards;
         Ok(())
     }
 
@@ -174,7 +174,7 @@ impl Shelves {
     }
 }
 
-impl Shelf {
+impl GameContent {
     /// Boards are chosen by name, so a namesake, such as a copied file, also takes its file's name.
     fn add_board(&mut self, path: PathBuf, mut board: Board) {
         if self.boards.values().any(|other| other.name == board.name) {

@@ -1,4 +1,4 @@
-//! A script of gestures on a scene, which yields frames and knows the truth behind each.
+//! A script of actions on a scene, which yields frames and knows the truth behind each.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use tablesight_core::table::{PieceKind, Table};
 use tablesight_frame::Frame;
 
 use crate::animation::Animation;
-use crate::{Gesture, Moments, Renderer, Scene, Thing};
+use crate::{HandAction, Moments, Prop, Renderer, Scene};
 
 /// Script it with [`Self::wait`], [`Self::play`] and [`Self::meanwhile`], then take [`Self::frames`]. Both can go on in
 /// turns for as long as needed; nothing is drawn until a frame is asked for.
@@ -51,44 +51,44 @@ impl Film {
         self.end_s += seconds.max(0.0);
     }
 
-    /// Adds a gesture at the end. It fails if it names a thing that is not on the table.
-    pub fn play(&mut self, gesture: Gesture) -> Result<Moments> {
-        self.play_at(self.end_s, gesture)
+    /// Adds an action at the end. It fails if it names a prop that is not on the table.
+    pub fn play(&mut self, action: HandAction) -> Result<Moments> {
+        self.play_at(self.end_s, action)
     }
 
-    /// Adds a gesture by another arm, starting `delay_s` after the previous gesture started.
-    pub fn meanwhile(&mut self, delay_s: f64, gesture: Gesture) -> Result<Moments> {
+    /// Adds an action by another arm, starting `delay_s` after the previous action started.
+    pub fn meanwhile(&mut self, delay_s: f64, action: HandAction) -> Result<Moments> {
         let previous_s = self.script.last().map_or(self.end_s, |moments| moments.start_s);
-        self.play_at(previous_s + delay_s, gesture)
+        self.play_at(previous_s + delay_s, action)
     }
 
-    fn play_at(&mut self, start_s: f64, gesture: Gesture) -> Result<Moments> {
-        let moments = self.animation.act_out(start_s.max(self.filmed_s.unwrap_or(0.0)), gesture)?;
+    fn play_at(&mut self, start_s: f64, action: HandAction) -> Result<Moments> {
+        let moments = self.animation.act_out(start_s.max(self.filmed_s.unwrap_or(0.0)), action)?;
         self.end_s = self.end_s.max(moments.end_s);
         self.script.push(moments);
         Ok(moments)
     }
 
-    /// Adds the gestures that make the pieces match `table`, one after another. Ids say which piece is which.
+    /// Adds the actions that make the pieces match `table`, one after another. Ids say which piece is which.
     pub fn follow(&mut self, table: &Table) -> Result<Vec<Moments>> {
         let now = self.scene();
-        let gone = now.things.iter().filter(|thing| thing.kind().is_some() && table.piece(thing.id).is_none());
-        let mut gestures: Vec<_> = gone.map(|thing| Gesture::Take(thing.id)).collect();
+        let gone = now.props.iter().filter(|prop| prop.kind().is_some() && table.piece(prop.id).is_none());
+        let mut actions: Vec<_> = gone.map(|prop| HandAction::Take(prop.id)).collect();
         for piece in &table.pieces {
-            let Some(thing) = now.thing(piece.id) else {
-                gestures.push(Gesture::Bring(Thing::of_piece(piece)));
+            let Some(prop) = now.prop(piece.id) else {
+                actions.push(HandAction::Bring(Prop::of_piece(piece)));
                 continue;
             };
-            if thing.at.distance_to(piece.at) > 1.5 {
-                gestures.push(Gesture::Move(piece.id, piece.at));
+            if prop.at.distance_to(piece.at) > 1.5 {
+                actions.push(HandAction::Move(piece.id, piece.at));
             }
             if let PieceKind::Token(face) = piece.kind
-                && thing.kind() != Some(piece.kind)
+                && prop.kind() != Some(piece.kind)
             {
-                gestures.push(Gesture::Flip(piece.id, face));
+                actions.push(HandAction::Flip(piece.id, face));
             }
         }
-        gestures.into_iter().map(|gesture| self.play(gesture)).collect()
+        actions.into_iter().map(|action| self.play(action)).collect()
     }
 
     /// The scene at the end of the script.
@@ -100,7 +100,7 @@ impl Film {
         self.animation.scene_at(time_s)
     }
 
-    /// The times between gestures, each with its true table. The table frame stays the first one if a corner card moves.
+    /// The times between actions, each with its true table. The table frame stays the first one if a corner card moves.
     pub fn rests(&self) -> Vec<Rest> {
         let mut busy: Vec<_> = self.script.iter().map(|moments| (moments.start_s, moments.end_s)).collect();
         busy.sort_by(|a, b| a.0.total_cmp(&b.0));

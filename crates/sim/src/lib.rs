@@ -1,6 +1,6 @@
 //! A table that exists only as data, drawn through a camera model for the real detector to read.
 //!
-//! A [`Layout`] deals a seeded [`Scene`], a [`Renderer`] photographs one, and a [`Film`] acts out [`Gesture`]s on one
+//! A [`RandomTable`] deals a seeded [`Scene`], a [`Renderer`] photographs one, and a [`Film`] acts out [`HandAction`]s on one
 //! and knows the truth at every moment.
 //!
 //! This crate serves the `tablesight` program, and is not a public API.
@@ -8,20 +8,20 @@
 mod animation;
 mod backdrop;
 mod film;
-mod gesture;
-mod layout;
+mod hand_action;
+mod keyframes;
 mod models;
+mod random_table;
 mod render;
 mod scene;
 mod sprite;
 #[cfg(test)]
 mod tests;
-mod track;
 mod truth;
 
 pub use film::{Film, Rest};
-pub use gesture::{Gesture, Moments};
-pub use layout::Layout;
+pub use hand_action::{HandAction, Moments};
+pub use random_table::RandomTable;
 pub use render::Renderer;
-pub use scene::{Arm, Body, Cloth, Form, Glare, Look, Scene, Surface, Thing};
+pub use scene::{Arm, Body, CameraEffects, Cloth, Glare, Prop, PropKind, Scene, Surface};
 pub use truth::TrueTag;

@@ -8,7 +8,7 @@ use tablesight_core::table::{Face, PieceKind};
 use tablesight_core::tags::scale::{Digit, SCALE_TAG_MM};
 use tablesight_core::tags::{Printed, TAG_CELLS, Tag};
 
-use crate::{Arm, Body, Form, Scene, Thing};
+use crate::{Arm, Body, Prop, PropKind, Scene};
 
 const PAPER: Rgb = [232, 231, 226];
 pub const INK: Rgb = [26, 26, 28];
@@ -16,7 +16,7 @@ pub const INK: Rgb = [26, 26, 28];
 const SHADOW_SLANT: (f64, f64) = (0.22, 0.3);
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub enum Solid {
     Face {
         corners: Vec<Spot>,
         colour: Rgb,
@@ -42,8 +42,8 @@ pub enum Shape {
 }
 
 /// Every shape in the scene, in the order in which to paint them.
-pub fn shapes_of(scene: &Scene) -> Vec<Shape> {
-    let mut model = Model { scene, solids: Vec::new(), patches: Vec::new() };
+pub fn shapes_of(scene: &Scene) -> Vec<Solid> {
+    let mut model = ToyModel { scene, solids: Vec::new(), patches: Vec::new() };
     for scenery in &scene.scenery {
         model.block(&scenery.outline.corners(), 0.0, scenery.height_mm, [134, 142, 156]);
         for (from, to) in scenery.outline.sides() {
@@ -53,16 +53,16 @@ pub fn shapes_of(scene: &Scene) -> Vec<Shape> {
     }
     // A chip goes under a card that was put down at the same height.
     let level =
-        |thing: &Thing| thing.at.z - if matches!(thing.form, Form::Printed(Printed::Chip(..))) { 3.0 } else { 0.0 };
-    let mut things: Vec<_> = scene.things.iter().collect();
-    things.sort_by(|a, b| level(a).total_cmp(&level(b)));
-    for thing in things {
-        model.thing(thing);
+        |prop: &Prop| prop.at.z - if matches!(prop.form, PropKind::Printed(Printed::Chip(..))) { 3.0 } else { 0.0 };
+    let mut props: Vec<_> = scene.props.iter().collect();
+    props.sort_by(|a, b| level(a).total_cmp(&level(b)));
+    for prop in props {
+        model.prop(prop);
     }
     for arm in &scene.arms {
         model.arm(arm);
     }
-    model.patches.extend(scene.glare.iter().map(|glare| Shape::Patch {
+    model.patches.extend(scene.glare.iter().map(|glare| Solid::Patch {
         ends: [glare.at; 2],
         radius: glare.radius_mm,
         colour: WHITE,
@@ -73,8 +73,8 @@ pub fn shapes_of(scene: &Scene) -> Vec<Shape> {
     model.solids
 }
 
-impl Thing {
-    /// A place in the thing's own frame: right and up across its paper, and out of it.
+impl Prop {
+    /// A place in the prop's own frame: right and up across its paper, and out of it.
     fn local(&self, right: f64, up: f64, out: f64) -> Spot {
         let (sin, cos) = self.tilt.sin_cos();
         // Tipping over, it rests on the paper's edge.
@@ -100,19 +100,19 @@ impl Thing {
     }
 }
 
-struct Model<'a> {
+struct ToyModel<'a> {
     scene: &'a Scene,
-    solids: Vec<Shape>,
-    patches: Vec<Shape>,
+    solids: Vec<Solid>,
+    patches: Vec<Solid>,
 }
 
-impl Model<'_> {
+impl ToyModel<'_> {
     fn face(&mut self, corners: impl Into<Vec<Spot>>, colour: Rgb) {
-        self.solids.push(Shape::Face { corners: corners.into(), colour });
+        self.solids.push(Solid::Face { corners: corners.into(), colour });
     }
 
     fn rod(&mut self, from: Spot, to: Spot, radius: f64, colour: Rgb) {
-        self.solids.push(Shape::Rod { ends: [from, to], radius, colour });
+        self.solids.push(Solid::Rod { ends: [from, to], radius, colour });
     }
 
     /// The shadow of a rod on the level `ground`. It spares whatever is higher than `below`.
@@ -121,7 +121,7 @@ impl Model<'_> {
             let drop = end.z - ground;
             Spot::new(end.x + drop * SHADOW_SLANT.0, end.y + drop * SHADOW_SLANT.1, ground)
         };
-        self.patches.push(Shape::Patch { ends: ends.map(cast), radius, colour: BLACK, strength: 0.3, below });
+        self.patches.push(Solid::Patch { ends: ends.map(cast), radius, colour: BLACK, strength: 0.3, below });
     }
 
     fn block(&mut self, outline: &[Spot], bottom: f64, top: f64, colour: Rgb) {
@@ -133,59 +133,59 @@ impl Model<'_> {
         self.face(outline.iter().map(|corner| corner.at_height(top)).collect::<Vec<_>>(), colour);
     }
 
-    fn thing(&mut self, thing: &Thing) {
-        let at = thing.at;
-        let ground = thing.at.z;
-        match thing.form {
-            Form::Printed(printed) => self.paper(thing, printed),
-            Form::Book => {
-                let outline = Polygon::rectangle(at, thing.heading, 200.0, 130.0).corners();
+    fn prop(&mut self, prop: &Prop) {
+        let at = prop.at;
+        let ground = prop.at.z;
+        match prop.form {
+            PropKind::Printed(printed) => self.paper(prop, printed),
+            PropKind::Book => {
+                let outline = Polygon::rectangle(at, prop.heading, 200.0, 130.0).corners();
                 self.block(&outline, ground, ground + 15.0, [52, 74, 128]);
             }
-            Form::Mug => {
+            PropKind::Mug => {
                 let ring = |radius, z| (0..20).map(move |n| at.step(f64::from(n) * TAU / 20.0, radius).at_height(z));
                 let top = ground + 90.0;
                 let glaze = [190, 62, 58];
                 self.block(&ring(40.0, ground).collect::<Vec<_>>(), ground, top, glaze);
                 self.face(ring(34.0, top).collect::<Vec<_>>(), [70, 44, 28]);
-                self.rod(thing.local(42.0, 0.0, 70.0), thing.local(62.0, 0.0, 55.0), 7.0, glaze);
+                self.rod(prop.local(42.0, 0.0, 70.0), prop.local(62.0, 0.0, 55.0), 7.0, glaze);
                 self.shadow([at, at.at_height(top)], 40.0, ground, ground + 5.0);
             }
         }
-        if let Some(body) = thing.body {
-            self.body(thing, body);
+        if let Some(body) = prop.body {
+            self.body(prop, body);
         }
     }
 
-    fn paper(&mut self, thing: &Thing, printed: Printed) {
+    fn paper(&mut self, prop: &Prop, printed: Printed) {
         let scale = self.scene.print_scale;
         let (length, width) = printed.paper_mm();
-        self.face(thing.rectangle(0.0, length, width, scale), PAPER);
-        if !thing.faces(self.scene.camera.position()) {
+        self.face(prop.rectangle(0.0, length, width, scale), PAPER);
+        if !prop.faces(self.scene.camera.position()) {
             return;
         }
         if let Printed::Chip(kind, _) = printed
             && kind != PieceKind::Token(Face::Down)
         {
-            self.face(thing.rectangle(0.0, length, width, scale), colours::of_piece(kind));
-            self.face(thing.rectangle(0.0, 28.0, 28.0, scale), PAPER);
+            self.face(prop.rectangle(0.0, length, width, scale), colours::of_piece(kind));
+            self.face(prop.rectangle(0.0, 28.0, 28.0, scale), PAPER);
         }
         for tag in printed.tags() {
-            self.solids.push(Shape::Tag { id: tag.id, corners: thing.tag_corners(tag, scale, 0.0) });
+            self.solids.push(Solid::Tag { id: tag.id, corners: prop.tag_corners(tag, scale, 0.0) });
         }
         if let (Printed::CornerCard(_), Some(kit_scale)) = (printed, self.scene.kit_scale) {
             for digit in Digit::BOTH {
                 let (right, up) = digit.place_mm();
-                let moved = Thing { at: thing.local(0.0, up * scale, 0.0), ..*thing };
+                let moved = Prop { at: prop.local(0.0, up * scale, 0.0), ..*prop };
                 let corners = moved.rectangle(right, SCALE_TAG_MM, SCALE_TAG_MM, scale);
-                self.solids.push(Shape::Tag { id: kit_scale.tag(digit), corners });
+                self.solids.push(Solid::Tag { id: kit_scale.tag(digit), corners });
             }
         }
     }
 
-    fn body(&mut self, thing: &Thing, Body { height_mm, colour }: Body) {
+    fn body(&mut self, prop: &Prop, Body { height_mm, colour }: Body) {
         let unit = height_mm / 55.0;
-        let at = |right: f64, up: f64, out: f64| thing.local(right * unit, up * unit, out * unit);
+        let at = |right: f64, up: f64, out: f64| prop.local(right * unit, up * unit, out * unit);
         let dark = colour.map(|channel| channel / 2);
         let foot = (0..16).map(|n| (f64::from(n) * TAU / 16.0).sin_cos());
         self.face(foot.map(|(sin, cos)| at(12.0 * cos, 12.0 * sin, 2.0)).collect::<Vec<_>>(), dark);
@@ -195,7 +195,7 @@ impl Model<'_> {
         }
         self.rod(at(0.0, 0.0, 25.0), at(0.0, 0.0, 36.0), 8.0 * unit, colour);
         self.rod(at(0.0, 0.0, 48.0), at(0.0, 0.0, 49.0), 6.0 * unit, [226, 180, 146]);
-        self.shadow([at(0.0, 0.0, 8.0), at(0.0, 0.0, 50.0)], 9.0 * unit, thing.at.z, thing.at.z + 4.0);
+        self.shadow([at(0.0, 0.0, 8.0), at(0.0, 0.0, 50.0)], 9.0 * unit, prop.at.z, prop.at.z + 4.0);
     }
 
     fn arm(&mut self, &Arm { hand, heading, skin, sleeve }: &Arm) {

@@ -12,9 +12,9 @@ use rand_chacha::ChaCha8Rng;
 use tablesight_frame::Picture;
 
 use crate::backdrop::backdrop;
-use crate::models::{Shape, shapes_of};
+use crate::models::{Solid, shapes_of};
 use crate::sprite::Sprite;
-use crate::{Look, Scene};
+use crate::{CameraEffects, Scene};
 
 const TILE: i32 = 32;
 /// How far blur carries a change.
@@ -28,7 +28,7 @@ const NOISE_SLACK: i32 = 96;
 #[derive(Default)]
 pub struct Renderer {
     last: Option<Scene>,
-    shapes: Vec<(Shape, Option<Sprite>)>,
+    shapes: Vec<(Solid, Option<Sprite>)>,
     backdrop: Mat,
     sharp: Mat,
     /// Blurred and exposed, but without noise.
@@ -141,7 +141,7 @@ impl Renderer {
         Ok(())
     }
 
-    fn develop(&mut self, look: &Look, dirty: &Tiles) -> Result<()> {
+    fn develop(&mut self, look: &CameraEffects, dirty: &Tiles) -> Result<()> {
         let level =
             |value: u8| (255.0 * (f64::from(value) / 255.0).powf(1.0 / look.gamma) * look.exposure).round() as u8;
         let curve: Vec<u8> = (0..=255).map(level).collect();
@@ -209,7 +209,7 @@ struct Noise {
 }
 
 impl Noise {
-    fn new(look: &Look, picture: Size) -> Result<Self> {
+    fn new(look: &CameraEffects, picture: Size) -> Result<Self> {
         let mut rng = ChaCha8Rng::seed_from_u64(look.seed);
         let mut signed = Mat::zeros(picture.height + NOISE_SLACK, picture.width + NOISE_SLACK, CV_16S)?.to_mat()?;
         RNG::new(rng.random())?.fill_def(&mut signed, core::RNG_NORMAL, &0.0, &look.noise)?;

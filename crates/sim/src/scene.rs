@@ -9,25 +9,25 @@ use tablesight_core::tags::{Printed, SMALL_TOPPER_HEIGHT_MM, TOPPER_HEIGHT_MM};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     pub camera: Camera,
-    pub look: Look,
+    pub look: CameraEffects,
     pub surface: Surface,
     /// How much larger than its stated size the kit was printed.
     pub print_scale: f64,
     /// What the corner cards' scale tags say, if they have any.
     pub kit_scale: Option<KitScale>,
-    pub things: Vec<Thing>,
+    pub props: Vec<Prop>,
     pub scenery: Vec<Scenery>,
     pub arms: Vec<Arm>,
     pub glare: Vec<Glare>,
 }
 
 impl Scene {
-    pub fn thing(&self, id: PieceId) -> Option<&Thing> {
-        self.things.iter().find(|thing| thing.id == id)
+    pub fn prop(&self, id: PieceId) -> Option<&Prop> {
+        self.props.iter().find(|prop| prop.id == id)
     }
 
-    pub fn thing_mut(&mut self, id: PieceId) -> Option<&mut Thing> {
-        self.things.iter_mut().find(|thing| thing.id == id)
+    pub fn prop_mut(&mut self, id: PieceId) -> Option<&mut Prop> {
+        self.props.iter_mut().find(|prop| prop.id == id)
     }
 
     /// The first place along `heading` from which a hand no longer shows in the picture.
@@ -40,7 +40,7 @@ impl Scene {
 
 /// What the lens and sensor do to the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct CameraEffects {
     /// The standard deviation of the blur, up to 3.
     pub blur_px: f64,
     /// The standard deviation of the noise, in grey levels.
@@ -53,7 +53,7 @@ pub struct Look {
     pub seed: u64,
 }
 
-impl Look {
+impl CameraEffects {
     /// No blur and no noise.
     pub const PERFECT: Self = Self { blur_px: 0.0, noise: 0.0, exposure: 1.0, gamma: 1.0, seed: 0 };
     pub const WEBCAM: Self = Self { blur_px: 0.6, noise: 2.0, ..Self::PERFECT };
@@ -78,9 +78,9 @@ pub enum Cloth {
 
 /// Anything that a hand can pick up.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Thing {
+pub struct Prop {
     pub id: PieceId,
-    pub form: Form,
+    pub form: PropKind,
     /// The centre of the paper, or of a figure's foot.
     pub at: Spot,
     /// The direction of the tags' right-hand side, in radians.
@@ -94,7 +94,7 @@ pub struct Thing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum PropKind {
     Printed(Printed),
     Mug,
     /// Large enough to cover a corner card.
@@ -107,25 +107,25 @@ pub struct Body {
     pub colour: Rgb,
 }
 
-impl Thing {
-    /// The id of corner card `card` among the things, which no piece has.
+impl Prop {
+    /// The id of corner card `card` among the props, which no piece has.
     pub const fn corner_id(card: u8) -> PieceId {
         PieceId(u32::MAX - card as u32)
     }
 
-    pub fn new(id: PieceId, form: Form, at: Spot) -> Self {
+    pub fn new(id: PieceId, form: PropKind, at: Spot) -> Self {
         let toy = |figure, height_mm| Some(Body { height_mm, colour: colours::of_piece(PieceKind::Figure(figure)) });
         let (body, mast_mm) = match form {
-            Form::Printed(Printed::BaseCard(figure)) => (toy(figure, 55.0), 0.0),
-            Form::Printed(Printed::Topper(figure)) => (toy(figure, 50.0), TOPPER_HEIGHT_MM),
-            Form::Printed(Printed::SmallTopper(figure)) => (toy(figure, 36.0), SMALL_TOPPER_HEIGHT_MM),
+            PropKind::Printed(Printed::BaseCard(figure)) => (toy(figure, 55.0), 0.0),
+            PropKind::Printed(Printed::Topper(figure)) => (toy(figure, 50.0), TOPPER_HEIGHT_MM),
+            PropKind::Printed(Printed::SmallTopper(figure)) => (toy(figure, 36.0), SMALL_TOPPER_HEIGHT_MM),
             _ => (None, 0.0),
         };
         Self { id, form, at, heading: 0.0, tilt: 0.0, body, mast_mm }
     }
 
     pub fn corner_card(card: u8, at: Spot) -> Self {
-        Self::new(Self::corner_id(card), Form::Printed(Printed::CornerCard(card)), at)
+        Self::new(Self::corner_id(card), PropKind::Printed(Printed::CornerCard(card)), at)
     }
 
     /// A figure on its base card.
@@ -139,7 +139,7 @@ impl Thing {
             PieceKind::Figure(figure) => Some(Printed::BaseCard(figure)),
             chip => Printed::chips(chip).nth(id.0 as usize % Printed::chips(chip).count().max(1)),
         };
-        Self::new(id, printed.map_or(Form::Book, Form::Printed), at)
+        Self::new(id, printed.map_or(PropKind::Book, PropKind::Printed), at)
     }
 
     pub fn turned(self, heading: f64) -> Self {
@@ -148,8 +148,8 @@ impl Thing {
 
     pub fn printed(&self) -> Option<Printed> {
         match self.form {
-            Form::Printed(printed) => Some(printed),
-            Form::Mug | Form::Book => None,
+            PropKind::Printed(printed) => Some(printed),
+            PropKind::Mug | PropKind::Book => None,
         }
     }
 

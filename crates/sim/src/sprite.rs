@@ -9,7 +9,7 @@ use tablesight_core::geometry::{Camera, Pixel, Spot};
 use tablesight_core::tags::TAG_CELLS;
 use tablesight_core::tags::pattern::black_cells;
 
-use crate::models::{INK, Shape};
+use crate::models::{INK, Solid};
 
 /// Straight edges are cut into pieces this long, so that the lens can bend them.
 const EDGE_STEP_MM: f64 = 30.0;
@@ -18,10 +18,10 @@ pub struct Sprite {
     pub columns: Range<i32>,
     pub rows: Range<i32>,
     pub colour: Rgb,
-    form: Form,
+    form: SpriteShape,
 }
 
-enum Form {
+enum SpriteShape {
     /// The share of each pixel that is covered, and the height as a plane over the picture.
     Mask {
         cover: Vec<f32>,
@@ -40,7 +40,7 @@ enum Form {
 }
 
 /// What a sprite does to one pixel.
-pub struct Sample {
+pub struct Coverage {
     pub cover: f32,
     /// It shows only over things lower than this.
     pub height: f32,
@@ -72,9 +72,9 @@ impl Axis {
 
 impl Sprite {
     /// `None` for a shape that is out of view.
-    pub fn of(shape: &Shape, camera: &Camera) -> Option<Self> {
+    pub fn of(shape: &Solid, camera: &Camera) -> Option<Self> {
         match *shape {
-            Shape::Face { ref corners, colour } => {
+            Solid::Face { ref corners, colour } => {
                 let mut outline = Vec::new();
                 for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
                     let steps = (from.distance_to(*to) / EDGE_STEP_MM).ceil().clamp(1.0, 200.0);
@@ -83,7 +83,7 @@ impl Sprite {
                 }
                 Self::filled(&[outline], corners, colour, camera)
             }
-            Shape::Tag { id, corners } => {
+            Solid::Tag { id, corners } => {
                 let [bottom_left, bottom_right, top_right, top_left] = corners;
                 let share = |cells: usize| cells as f64 / TAG_CELLS as f64;
                 let node = |index: usize| {
@@ -99,13 +99,11 @@ impl Sprite {
                 };
                 Self::filled(&black_cells(id).map(cell).collect::<Vec<_>>(), &corners, INK, camera)
             }
-            Shape::Rod { ends, radius, colour } => Self::rounded(ends, radius, colour, camera, |axis| Form::Rod {
-                axis,
-                heights: ends.map(|end| end.z as f32),
-                radius_mm: radius as f32,
+            Solid::Rod { ends, radius, colour } => Self::rounded(ends, radius, colour, camera, |axis| {
+                SpriteShape::Rod { axis, heights: ends.map(|end| end.z as f32), radius_mm: radius as f32 }
             }),
-            Shape::Patch { ends, radius, colour, strength, below } => {
-                let form = |axis| Form::Patch { axis, strength: strength as f32, below: below as f32 };
+            Solid::Patch { ends, radius, colour, strength, below } => {
+                let form = |axis| SpriteShape::Patch { axis, strength: strength as f32, below: below as f32 };
                 Self::rounded(ends, radius * 1.4, colour, camera, form)
             }
         }
@@ -116,7 +114,7 @@ impl Sprite {
         radius: f64,
         colour: Rgb,
         camera: &Camera,
-        form: impl Fn(Axis) -> Form,
+        form: impl Fn(Axis) -> SpriteShape,
     ) -> Option<Self> {
         // An arm can end further out than the lens model holds, so it is shortened until it fits.
         let far = (0..10).rev().map(|n| ends[0].lerp(ends[1], f64::from(n + 1) / 10.0));
@@ -157,12 +155,12 @@ impl Sprite {
                 *cell = sum.abs().min(1.0);
             }
         }
-        Some(Self { columns, rows, colour, form: Form::Mask { cover, height: height_plane(corners, camera)? } })
+        Some(Self { columns, rows, colour, form: SpriteShape::Mask { cover, height: height_plane(corners, camera)? } })
     }
 
     /// Whether it can hide what is under it, as a shadow cannot.
     pub fn is_solid(&self) -> bool {
-        !matches!(self.form, Form::Patch { .. })
+        !matches!(self.form, SpriteShape::Patch { .. })
     }
 
     /// Whether it may touch a square `reach` pixels either side of a point.
@@ -171,8 +169,8 @@ impl Sprite {
         overlaps(&self.columns, x)
             && overlaps(&self.rows, y)
             && match &self.form {
-                Form::Mask { .. } => true,
-                Form::Rod { axis, .. } | Form::Patch { axis, .. } => {
+                SpriteShape::Mask { .. } => true,
+                SpriteShape::Rod { axis, .. } | SpriteShape::Patch { axis, .. } => {
                     axis.nearest(x as f32, y as f32).1 < axis.radii[0].max(axis.radii[1]) + 1.0 + 1.42 * reach as f32
                 }
             }
@@ -180,25 +178,25 @@ impl Sprite {
 
     /// For a pixel within `columns` and `rows`.
     #[inline(always)]
-    pub fn sample(&self, column: i32, row: i32) -> Sample {
+    pub fn sample(&self, column: i32, row: i32) -> Coverage {
         let x = column as f32;
         let y = row as f32;
         match &self.form {
-            Form::Mask { cover, height } => {
+            SpriteShape::Mask { cover, height } => {
                 let index =
                     (row - self.rows.start) * (self.columns.end - self.columns.start) + column - self.columns.start;
-                Sample { cover: cover[index as usize], height: height[0] * x + height[1] * y + height[2], light: 1.0 }
+                Coverage { cover: cover[index as usize], height: height[0] * x + height[1] * y + height[2], light: 1.0 }
             }
-            Form::Rod { axis, heights, radius_mm } => {
+            SpriteShape::Rod { axis, heights, radius_mm } => {
                 let (along, distance, radius) = axis.nearest(x, y);
                 let bulge = (1.0 - distance * distance / (radius * radius)).max(0.0);
                 let height = heights[0] + along * (heights[1] - heights[0]) + radius_mm * bulge;
-                Sample { cover: (radius - distance + 0.5).clamp(0.0, 1.0), height, light: 0.68 + 0.32 * bulge }
+                Coverage { cover: (radius - distance + 0.5).clamp(0.0, 1.0), height, light: 0.68 + 0.32 * bulge }
             }
-            Form::Patch { axis, strength, below } => {
+            SpriteShape::Patch { axis, strength, below } => {
                 let (_, distance, radius) = axis.nearest(x, y);
                 let depth = (1.7 * (1.0 - distance / radius)).clamp(0.0, 1.0);
-                Sample { cover: strength * depth * depth * (3.0 - 2.0 * depth), height: *below, light: 1.0 }
+                Coverage { cover: strength * depth * depth * (3.0 - 2.0 * depth), height: *below, light: 1.0 }
             }
         }
     }

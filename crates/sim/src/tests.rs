@@ -18,7 +18,7 @@ fn largest_difference(a: &Picture, b: &Picture) -> f64 {
 
 #[test]
 fn the_detector_finds_tags_upright_where_the_truth_says() {
-    let scene = Layout { picture: (1920, 1080), ..Layout::SMALL }.scene(3);
+    let scene = RandomTable { picture: (1920, 1080), ..RandomTable::SMALL }.scene(3);
     let found = Detector::new(1.0).unwrap().detect(scene.picture().unwrap().grey().unwrap()).unwrap();
     let found: Vec<_> = found.into_iter().map(|tag| (tag.id, tag.quad.0)).collect();
     assert!(scene.visible_tags().len() >= 8 + 9);
@@ -32,10 +32,11 @@ fn the_detector_finds_tags_upright_where_the_truth_says() {
 fn ink_lands_within_a_fiftieth_of_a_pixel() {
     for (seed, mirrored) in [(1, false), (2, true)] {
         let mut scene =
-            Layout { heroes: 0, enemies: 0, tokens_down: 0, tokens_up: 0, mirrored, ..Layout::SMALL }.scene(seed);
-        scene.look = Look::PERFECT;
-        let token = Thing::piece(TOKEN, PieceKind::Token(Face::Down), Spot::new(200.3, 150.7, 40.0)).turned(0.7);
-        scene.things.push(token);
+            RandomTable { heroes: 0, enemies: 0, tokens_down: 0, tokens_up: 0, mirrored, ..RandomTable::SMALL }
+                .scene(seed);
+        scene.look = CameraEffects::PERFECT;
+        let token = Prop::piece(TOKEN, PieceKind::Token(Face::Down), Spot::new(200.3, 150.7, 40.0)).turned(0.7);
+        scene.props.push(token);
         let pixel = |right, up| scene.camera.pixel_of(token.at.offset(token.heading, right, up)).unwrap();
         // Nearer cells look larger, so each counts by its area in the picture.
         let cell = |(column, row): (usize, usize)| {
@@ -70,7 +71,7 @@ fn ink_lands_within_a_fiftieth_of_a_pixel() {
 
 #[test]
 fn layouts_show_every_piece_large_enough_in_the_table_frame() {
-    for (layout, pieces, seeds) in [(Layout::SMALL, 9, 0..20), (Layout::FULL, 30, 0..6)] {
+    for (layout, pieces, seeds) in [(RandomTable::SMALL, 9, 0..20), (RandomTable::FULL, 30, 0..6)] {
         for seed in seeds {
             let scene = layout.scene(seed);
             let table = scene.table();
@@ -84,19 +85,19 @@ fn layouts_show_every_piece_large_enough_in_the_table_frame() {
 
 #[test]
 fn a_table_survives_the_trip_through_a_scene() {
-    let table = Layout::SMALL.scene(5).table();
+    let table = RandomTable::SMALL.scene(5).table();
     assert_eq!(Scene::of_table(&table, &Terrain::default(), (1280, 720)).table(), table);
 }
 
 #[test]
 fn repainting_what_changed_gives_the_same_picture_as_painting_it_all() {
-    let mut scene = Layout::SMALL.scene(4);
+    let mut scene = RandomTable::SMALL.scene(4);
     scene.look.noise = 0.0;
     let mut film = Film::new(scene);
-    film.play(Gesture::Move(HERO, Spot::on_table(300.0, 200.0))).unwrap();
-    film.meanwhile(0.3, Gesture::Flip(TOKEN, Face::B)).unwrap();
-    film.play(Gesture::Light { exposure: 0.6, seconds: 0.0 }).unwrap();
-    film.play(Gesture::Bump { shift_mm: [10.0, 0.0, 0.0], turn: [0.01, 0.0, 0.02] }).unwrap();
+    film.play(HandAction::Move(HERO, Spot::on_table(300.0, 200.0))).unwrap();
+    film.meanwhile(0.3, HandAction::Flip(TOKEN, Face::B)).unwrap();
+    film.play(HandAction::Light { exposure: 0.6, seconds: 0.0 }).unwrap();
+    film.play(HandAction::Bump { shift_mm: [10.0, 0.0, 0.0], turn: [0.01, 0.0, 0.02] }).unwrap();
     film.wait(0.5);
     while let Some(frame) = film.next_frame(4.0) {
         let frame = frame.unwrap();
@@ -106,7 +107,7 @@ fn repainting_what_changed_gives_the_same_picture_as_painting_it_all() {
 
 #[test]
 fn noise_changes_every_frame_and_repeats_with_the_seed() {
-    let scene = Layout::SMALL.scene(6);
+    let scene = RandomTable::SMALL.scene(6);
     let mut renderer = Renderer::default();
     let first = renderer.picture(&scene).unwrap();
     let second = renderer.picture(&scene).unwrap();
@@ -116,22 +117,22 @@ fn noise_changes_every_frame_and_repeats_with_the_seed() {
 
 #[test]
 fn rests_tell_the_truth_after_each_gesture() {
-    let mut film = Film::new(Layout::SMALL.scene(7));
-    let token_at = film.scene().thing(TOKEN).unwrap().at.at_height(0.0);
+    let mut film = Film::new(RandomTable::SMALL.scene(7));
+    let token_at = film.scene().prop(TOKEN).unwrap().at.at_height(0.0);
     let other = PieceId(TOKEN.0 + 1);
     let script = [
-        Gesture::Flip(TOKEN, Face::X),
-        Gesture::Move(HERO, token_at),
-        Gesture::LayDown(HERO),
-        Gesture::Take(HERO),
-        Gesture::Lean(film.scene().thing(other).unwrap().at),
-        Gesture::Leave,
-        Gesture::Cover(2),
-        Gesture::Uncover(2),
-        Gesture::MugAtEdge(1.5),
+        HandAction::Flip(TOKEN, Face::X),
+        HandAction::Move(HERO, token_at),
+        HandAction::LayDown(HERO),
+        HandAction::Take(HERO),
+        HandAction::Lean(film.scene().prop(other).unwrap().at),
+        HandAction::Leave,
+        HandAction::Cover(2),
+        HandAction::Uncover(2),
+        HandAction::MugAtEdge(1.5),
     ];
-    for gesture in script {
-        film.play(gesture).unwrap();
+    for action in script {
+        film.play(action).unwrap();
         film.wait(1.0);
     }
     let rests = film.rests();
@@ -143,23 +144,24 @@ fn rests_tell_the_truth_after_each_gesture() {
     assert_eq!((seen(4, other), seen(5, other)), (Some(false), Some(true)));
     let card_shows = |rest: usize| film.scene_at(rests[rest].to_s).visible_tags().iter().any(|tag| tag.id == 4);
     assert_eq!((card_shows(6), card_shows(7)), (false, true));
-    assert!(film.play(Gesture::Take(HERO)).unwrap_err().to_string().contains("not on the virtual table"));
+    assert!(film.play(HandAction::Take(HERO)).unwrap_err().to_string().contains("not on the virtual table"));
 }
 
 #[test]
 fn a_piece_held_in_the_air_still_shows_its_tag() {
-    let mut film = Film::new(Layout::SMALL.scene(8));
-    let moments = film.play(Gesture::Hover { piece: TOKEN, to: Spot::on_table(340.0, 190.0), seconds: 4.0 }).unwrap();
+    let mut film = Film::new(RandomTable::SMALL.scene(8));
+    let moments =
+        film.play(HandAction::Hover { piece: TOKEN, to: Spot::on_table(340.0, 190.0), seconds: 4.0 }).unwrap();
     let held = film.scene_at(moments.touched_s + 2.0).table().piece(TOKEN).unwrap().clone();
     assert!(held.seen && held.at.z > 50.0, "{held:?}");
 }
 
 #[test]
 fn a_film_follows_a_table_and_can_be_added_to_while_it_runs() {
-    let mut film = Film::new(Layout::SMALL.scene(9));
+    let mut film = Film::new(RandomTable::SMALL.scene(9));
     film.wait(1.0);
     assert_eq!(film.frames(5.0).count(), 6);
-    let wanted = Layout { heroes: 3, enemies: 1, tokens_down: 2, ..Layout::SMALL }.scene(10).table();
+    let wanted = RandomTable { heroes: 3, enemies: 1, tokens_down: 2, ..RandomTable::SMALL }.scene(10).table();
     film.follow(&wanted).unwrap();
     assert_eq!(film.next_frame(5.0).unwrap().unwrap().time_s, 1.2);
     let places =

@@ -4,16 +4,16 @@ use tablesight_core::geometry::{Pixel, Spot};
 use tablesight_core::table::{Piece, PieceId, Table};
 use tablesight_core::tags::{CORNER_CARDS, Printed};
 
-use crate::models::{Shape, shapes_of};
+use crate::models::{Solid, shapes_of};
 use crate::render::SAME_LEVEL_MM;
 use crate::sprite::Sprite;
-use crate::{Scene, Thing};
+use crate::{Prop, Scene};
 
 /// A tag that is in full view, white rim and all.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TrueTag {
     pub id: u16,
-    pub thing: PieceId,
+    pub prop: PieceId,
     pub centre: Pixel,
     /// The tag's own bottom left, bottom right, top right and top left.
     pub corners: [Pixel; 4],
@@ -23,39 +23,39 @@ impl Scene {
     /// The true table. A piece is `seen` if it is upright with a tag in full view; a partly hidden tag may still be read.
     pub fn table(&self) -> Table {
         let visible = self.visible_tags();
-        let piece = |thing: &Thing| {
+        let piece = |prop: &Prop| {
             Some(Piece {
                 seen_from: None,
-                card_heading: matches!(thing.printed()?, Printed::BaseCard(_)).then_some(thing.heading),
-                seen: thing.tilt == 0.0 && visible.iter().any(|tag| tag.thing == thing.id),
-                ..Piece::placed(thing.id, thing.kind()?, thing.at)
+                card_heading: matches!(prop.printed()?, Printed::BaseCard(_)).then_some(prop.heading),
+                seen: prop.tilt == 0.0 && visible.iter().any(|tag| tag.prop == prop.id),
+                ..Piece::placed(prop.id, prop.kind()?, prop.at)
             })
         };
-        let mut pieces: Vec<_> = self.things.iter().filter_map(piece).collect();
+        let mut pieces: Vec<_> = self.props.iter().filter_map(piece).collect();
         pieces.sort_by_key(|piece| piece.id);
-        let corners = (0..CORNER_CARDS).filter_map(|card| Some(self.thing(Thing::corner_id(card))?.at)).collect();
+        let corners = (0..CORNER_CARDS).filter_map(|card| Some(self.prop(Prop::corner_id(card))?.at)).collect();
         Table { time_s: 0.0, pieces, corners }
     }
 
     pub fn visible_tags(&self) -> Vec<TrueTag> {
         let shapes = shapes_of(self);
-        let sprite = |shape: &Shape| Sprite::of(shape, &self.camera).filter(Sprite::is_solid);
+        let sprite = |shape: &Solid| Sprite::of(shape, &self.camera).filter(Sprite::is_solid);
         let sprites: Vec<_> = shapes.iter().map(sprite).collect();
         let mut visible = Vec::new();
-        for thing in &self.things {
-            for tag in thing.printed().map(Printed::tags).unwrap_or_default() {
-                let corners = thing.tag_corners(tag, self.print_scale, 0.0);
-                let Some(order) = shapes.iter().position(|shape| *shape == Shape::Tag { id: tag.id, corners }) else {
+        for prop in &self.props {
+            for tag in prop.printed().map(Printed::tags).unwrap_or_default() {
+                let corners = prop.tag_corners(tag, self.print_scale, 0.0);
+                let Some(order) = shapes.iter().position(|shape| *shape == Solid::Tag { id: tag.id, corners }) else {
                     continue;
                 };
-                let [a, b, c, d] = thing.tag_corners(tag, self.print_scale, 1.0);
+                let [a, b, c, d] = prop.tag_corners(tag, self.print_scale, 1.0);
                 let probe = |n: u8| {
                     a.lerp(b, f64::from(n % 7) / 6.0).lerp(d.lerp(c, f64::from(n % 7) / 6.0), f64::from(n / 7) / 6.0)
                 };
                 let pixel = |spot| self.camera.pixel_of(spot).unwrap_or_default();
                 if (0..49).map(probe).all(|spot| self.shows(spot, order, &sprites)) {
                     let centre = pixel(a.lerp(c, 0.5));
-                    visible.push(TrueTag { id: tag.id, thing: thing.id, centre, corners: corners.map(pixel) });
+                    visible.push(TrueTag { id: tag.id, prop: prop.id, centre, corners: corners.map(pixel) });
                 }
             }
         }

@@ -10,7 +10,7 @@ use tablesight_core::geometry::{Camera, Pixel, VisionFrame, VisionSpot};
 use crate::calibration::Calibration;
 use crate::likeness::is_unique;
 use crate::refine::refine;
-use crate::settings::EyeSettings;
+use crate::settings::PipelineSettings;
 use crate::sighting::{Pose, Sighting};
 use crate::thing::{Look, State, Thing, UNMOVED_PX};
 
@@ -44,7 +44,7 @@ pub fn follow_camera(
     calibration: &Calibration,
     things: &[Thing],
     sightings: &[Sighting],
-    settings: &EyeSettings,
+    settings: &PipelineSettings,
 ) -> Option<Calibration> {
     /// Pairs are tried among this many, corner cards first.
     const MOST_SEEDS: usize = 8;

@@ -13,7 +13,7 @@ use crate::first_guess::camera_over;
 use crate::fit::{self, Doubt, Fit, Item, Prior, Rig, Shared, SharedMatrix};
 use crate::kit_scale::{Marking, read_marking};
 use crate::quad::Quad;
-use crate::settings::EyeSettings;
+use crate::settings::PipelineSettings;
 use crate::sighting::{Pose, Sighting};
 
 /// A thing counts as raised when its apparent size says so by this many standard errors, and by this much at least.
@@ -77,7 +77,7 @@ impl Calibration {
         picture: &Picture,
         sightings: &[Sighting],
         mirrored: bool,
-        settings: &EyeSettings,
+        settings: &PipelineSettings,
     ) -> Result<Result<Self, Notice<VisionFrame>>> {
         if let Some(cause) = Self::missing_cards(sightings) {
             return Ok(Err(cause));
@@ -95,7 +95,7 @@ impl Calibration {
         size: (u32, u32),
         mirrored: bool,
         kit_scale: Option<KitScale>,
-        settings: &EyeSettings,
+        settings: &PipelineSettings,
     ) -> Option<Self> {
         let best_of = |card: u8| {
             sightings
@@ -134,7 +134,7 @@ impl Calibration {
         &self,
         camera: Camera<VisionFrame>,
         landmarks: Vec<(Sighting, Pose)>,
-        settings: &EyeSettings,
+        settings: &PipelineSettings,
     ) -> Option<Self> {
         const LANDMARK_MM: f64 = 0.2;
         let datum = landmarks.into_iter().map(|(sighting, mut pose)| {
@@ -155,7 +155,7 @@ impl Calibration {
     }
 
     /// Fits from a rough start, closing in on the readings' own noise so that no early misfit is taken for an outlier.
-    fn settled(mut self, sightings: &[Sighting], settings: &EyeSettings) -> Option<Self> {
+    fn settled(mut self, sightings: &[Sighting], settings: &PipelineSettings) -> Option<Self> {
         let mut fit = self.fit(Vec::new());
         for noise_factor in [300.0, 20.0, 4.0] {
             fit.noise_factor = noise_factor;
@@ -182,7 +182,7 @@ impl Calibration {
     }
 
     /// Refits to everything now in view. Pieces tell of the lens between the cards, and toppers of its focal length.
-    pub fn improve(&mut self, sightings: &[Sighting], settings: &EyeSettings) {
+    pub fn improve(&mut self, sightings: &[Sighting], settings: &PipelineSettings) {
         for seen in sightings {
             let unmoved = |item: &&mut Item| {
                 item.sighting.printed == seen.printed
@@ -216,7 +216,7 @@ impl Calibration {
         Some(())
     }
 
-    pub fn place(&self, sighting: &Sighting, settings: &EyeSettings) -> Option<Placement> {
+    pub fn place(&self, sighting: &Sighting, settings: &PipelineSettings) -> Option<Placement> {
         let Resting { item, mast_mm, unexplained_mm, unsupported } = self.rest(sighting, settings)?;
         let (item, doubt) = self.fit_alone(item)?;
         let covariance = doubt.own[0] + doubt.follows[0] * self.doubt * doubt.follows[0].transpose();
@@ -235,7 +235,7 @@ impl Calibration {
     }
 
     /// Decides what a thing rests on, and how tall its mast is.
-    fn rest(&self, sighting: &Sighting, settings: &EyeSettings) -> Option<Resting> {
+    fn rest(&self, sighting: &Sighting, settings: &PipelineSettings) -> Option<Resting> {
         sighting.readings.iter().find(|reading| self.squareness(&reading.quad) > Some(LEAST_SQUARENESS))?;
         let at_height = |z: f64| Some(Item::level(sighting.clone(), Pose::guess(sighting, self.camera(), z)?));
         let masts_mm = settings.masts_mm(sighting.printed, self.rig.print_scale);

@@ -13,7 +13,7 @@ use crate::hands::Hands;
 use crate::patch::{grown, whole};
 use crate::refine::Reading;
 use crate::search::{Pass, Searcher};
-use crate::settings::EyeSettings;
+use crate::settings::PipelineSettings;
 use crate::sighting::Sighting;
 use crate::sweep::Sweep;
 use crate::thing::{Look, State};
@@ -67,7 +67,7 @@ impl Follower {
         changes: Changes,
         sightings: Vec<Sighting>,
         frame: &Frame,
-        settings: &EyeSettings,
+        settings: &PipelineSettings,
     ) -> Self {
         let mut follower = Self {
             calibration,
@@ -84,7 +84,7 @@ impl Follower {
         follower
     }
 
-    pub fn look<'a>(&'a self, frame: &'a Frame, settings: &'a EyeSettings) -> Look<'a> {
+    pub fn look<'a>(&'a self, frame: &'a Frame, settings: &'a PipelineSettings) -> Look<'a> {
         *look!(self, frame, settings)
     }
 
@@ -93,7 +93,7 @@ impl Follower {
         frame: &Frame,
         colours: Vec<Colour>,
         searcher: &mut Searcher,
-        settings: &EyeSettings,
+        settings: &PipelineSettings,
     ) -> Result<()> {
         let regions = self.changes.update(&colours, frame.time_s)?;
         let shaking = self.changes.moving_share() > SHAKING_SHARE;
@@ -124,7 +124,13 @@ impl Follower {
         Ok(())
     }
 
-    fn judge(&mut self, region: &Region, frame: &Frame, searcher: &mut Searcher, settings: &EyeSettings) -> Result<()> {
+    fn judge(
+        &mut self,
+        region: &Region,
+        frame: &Frame,
+        searcher: &mut Searcher,
+        settings: &PipelineSettings,
+    ) -> Result<()> {
         let grid = self.changes.grid;
         let touches =
             |rect: Rect| grid.cells_in(rect & region.rect).any(|cell| region.cells.binary_search(&cell).is_ok());
@@ -142,7 +148,7 @@ impl Follower {
     }
 
     /// Checks each thing that a hand has passed over. A token turned on the spot barely changes the coarse picture.
-    fn check_touched(&mut self, frame: &Frame, searcher: &mut Searcher, settings: &EyeSettings) -> Result<()> {
+    fn check_touched(&mut self, frame: &Frame, searcher: &mut Searcher, settings: &PipelineSettings) -> Result<()> {
         for index in 0..self.tracker.things.len() {
             let (thing, look) = (&mut self.tracker.things[index], look!(self, frame, settings));
             let rect = thing.rect(look);
@@ -163,7 +169,7 @@ impl Follower {
         index: usize,
         frame: &Frame,
         searcher: &mut Searcher,
-        settings: &EyeSettings,
+        settings: &PipelineSettings,
     ) -> Result<()> {
         let (reach, look) = (self.tag_reach(), look!(self, frame, settings));
         let (thing, hands) = (&mut self.tracker.things[index], look.changes.hands_in_picture());
@@ -179,7 +185,7 @@ impl Follower {
     }
 
     /// The work that can wait, a little at each look.
-    fn keep_up(&mut self, frame: &Frame, searcher: &mut Searcher, settings: &EyeSettings) -> Result<()> {
+    fn keep_up(&mut self, frame: &Frame, searcher: &mut Searcher, settings: &PipelineSettings) -> Result<()> {
         if frame.time_s >= self.refit_due_s {
             self.refit(frame, settings);
             return Ok(());
@@ -201,7 +207,7 @@ impl Follower {
     }
 
     /// Refits the calibration to the averaged sightings, and places everything again.
-    pub fn refit(&mut self, frame: &Frame, settings: &EyeSettings) {
+    pub fn refit(&mut self, frame: &Frame, settings: &PipelineSettings) {
         self.refit_due_s = frame.time_s + REFIT_PAUSE_S;
         let read = self.tracker.things.iter().filter(|thing| !thing.sighting.readings.is_empty());
         self.calibration.improve(&read.map(|thing| thing.sighting.clone()).collect::<Vec<Sighting>>(), settings);
@@ -215,7 +221,7 @@ impl Follower {
         frame: &Frame,
         colours: Vec<Colour>,
         searcher: &mut Searcher,
-        settings: &EyeSettings,
+        settings: &PipelineSettings,
     ) -> Result<()> {
         let (since_s, tries) = self.lost.get_or_insert((frame.time_s, 0));
         let lost_s = frame.time_s - *since_s;
@@ -246,7 +252,7 @@ impl Follower {
         sightings: Vec<Sighting>,
         frame: &Frame,
         colours: Vec<Colour>,
-        settings: &EyeSettings,
+        settings: &PipelineSettings,
     ) -> Result<()> {
         self.changes.restart(colours);
         self.sweep.hurry(|_| true);

@@ -6,7 +6,6 @@ mod bump;
 mod calibration;
 mod change;
 mod detector;
-mod eye;
 mod first_guess;
 mod fit;
 mod follower;
@@ -15,6 +14,7 @@ mod hands;
 mod kit_scale;
 mod likeness;
 mod patch;
+mod pipeline;
 mod quad;
 mod quality;
 mod refine;
@@ -30,11 +30,11 @@ mod tracker;
 mod vacancy;
 
 pub use detector::{Detection, Detector};
-pub use eye::{Eye, LOOKS_PER_SECOND};
+pub use pipeline::{LOOKS_PER_SECOND, Pipeline};
 pub use search::detect_tags;
-pub use settings::EyeSettings;
+pub use settings::PipelineSettings;
 
-pub use tablesight_core::observation::{CardLayout, CornerCard, Notice, Quality, Sight};
+pub use tablesight_core::observation::{CardLayout, CornerCard, Notice, Observation, Quality};
 
 /// The middle of the values that are numbers.
 fn median(values: impl Iterator<Item = f64>) -> Option<f64> {

@@ -187,12 +187,12 @@ mod tests {
     use super::*;
     use crate::quad::Quad;
     use tablesight_core::tags::pattern::black_cells;
-    use tablesight_sim::Layout;
+    use tablesight_sim::RandomTable;
 
     #[test]
     fn a_search_that_ignores_grain_still_finds_tags_in_shadow_and_leaves_the_next_one_keen() {
         const KNOWN_CONTRAST: f64 = 170.0;
-        let scene = Layout::SMALL.scene(2);
+        let scene = RandomTable::SMALL.scene(2);
         let (lit, mut searcher) = (scene.picture().unwrap(), Searcher::new().unwrap());
         let shaded =
             |share| Picture::from_bgr(made(|out| lit.colour().unwrap().convert_to(out, -1, share, 0.0)).unwrap());

@@ -8,7 +8,7 @@ use tablesight_core::tags::scale::KitScale;
 use tablesight_core::tags::{Printed, SMALL_TOPPER_HEIGHT_MM, TOPPER_HEIGHT_MM};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct EyeSettings {
+pub struct PipelineSettings {
     /// For a kit with scale tags: how much the printer enlarged it.
     pub printer_factor: f64,
     /// For a kit without: the measured length of its 100 mm bar, over 100 mm.
@@ -25,7 +25,7 @@ pub struct EyeSettings {
     pub scenery: Vec<Scenery>,
 }
 
-impl Default for EyeSettings {
+impl Default for PipelineSettings {
     fn default() -> Self {
         Self {
             printer_factor: 1.0,
@@ -39,7 +39,7 @@ impl Default for EyeSettings {
     }
 }
 
-impl EyeSettings {
+impl PipelineSettings {
     /// How much larger than their stated sizes the tags of a kit are on paper.
     pub(super) fn print_scale_of(&self, kit: Option<KitScale>) -> f64 {
         self.bar_scale.unwrap_or(kit.map_or(self.print_scale, |kit| kit.factor() * self.printer_factor))

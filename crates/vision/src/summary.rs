@@ -1,9 +1,9 @@
-//! Boils the follower's state down to a [`Sight`], and decides when the table counts as changed.
+//! Boils the follower's state down to a [`Observation`], and decides when the table counts as changed.
 
 use std::collections::BTreeMap;
 
 use tablesight_core::geometry::{VisionFrame, VisionSpot};
-use tablesight_core::observation::{CornerCard, Notice, Sight};
+use tablesight_core::observation::{CornerCard, Notice, Observation};
 use tablesight_core::table::{Piece, PieceKind};
 use tablesight_core::tags::Printed;
 
@@ -22,7 +22,7 @@ const QUALITY_PAUSE_S: f64 = 2.0;
 
 #[derive(Default)]
 pub struct Summary {
-    pub sight: Sight<VisionFrame>,
+    pub observation: Observation<VisionFrame>,
     /// The pieces at the latest revision.
     revised: Option<Vec<Piece<VisionFrame>>>,
     cards: [Option<VisionSpot>; 4],
@@ -37,28 +37,28 @@ impl Summary {
     pub fn update(&mut self, follower: &Follower, look: &Look) {
         let things = &follower.tracker.things;
         self.follow_cards(things, look);
-        let sight = &mut self.sight;
-        sight.camera = Some(follower.calibration.camera().clone());
-        sight.layout = Some(follower.calibration.layout.clone());
-        sight.kit_scale = follower.calibration.kit_scale;
-        sight.toppers = toppers(things);
-        sight.table.corners = corners(self.cards);
-        sight.table.pieces = follower.tracker.pieces();
-        if self.revised.as_ref().is_none_or(|revised| !same_table(revised, &sight.table.pieces)) {
-            self.revised = Some(sight.table.pieces.clone());
-            sight.revision += 1;
+        let observation = &mut self.observation;
+        observation.camera = Some(follower.calibration.camera().clone());
+        observation.layout = Some(follower.calibration.layout.clone());
+        observation.kit_scale = follower.calibration.kit_scale;
+        observation.toppers = toppers(things);
+        observation.table.corners = corners(self.cards);
+        observation.table.pieces = follower.tracker.pieces();
+        if self.revised.as_ref().is_none_or(|revised| !same_table(revised, &observation.table.pieces)) {
+            self.revised = Some(observation.table.pieces.clone());
+            observation.revision += 1;
         }
         if look.time_s >= self.quality_due_s {
             self.quality_due_s = look.time_s + QUALITY_PAUSE_S;
-            sight.quality = quality(things, &corners(self.cards), look);
-            self.picture_notices = picture_notices(things, sight.quality, look);
+            observation.quality = quality(things, &corners(self.cards), look);
+            self.picture_notices = picture_notices(things, observation.quality, look);
         }
         let lost =
             follower.lost.filter(|(since_s, _)| look.time_s - since_s > LOST_NOTICE_S).map(|_| Notice::TableLost);
         let moved = self.card_moved.filter(|(_, when_s)| look.time_s - when_s < CARD_NOTICE_S);
-        sight.notices = lost.into_iter().chain(layout_notices(things)).collect();
-        sight.notices.extend(moved.map(|(card, _)| Notice::CornerCardMoved { card }));
-        sight.notices.extend_from_slice(&self.picture_notices);
+        observation.notices = lost.into_iter().chain(layout_notices(things)).collect();
+        observation.notices.extend(moved.map(|(card, _)| Notice::CornerCardMoved { card }));
+        observation.notices.extend_from_slice(&self.picture_notices);
     }
 
     fn follow_cards(&mut self, things: &[Thing], look: &Look) {
@@ -71,7 +71,7 @@ impl Summary {
                 (self.card_moved, self.card_just_moved) = (Some((card, look.time_s)), true);
             }
             let pixel = look.calibration.camera().pixel_of(at).filter(|_| thing.state == State::Seen);
-            self.sight.corner_cards[index] = pixel.map_or(CornerCard::Hidden, CornerCard::Seen);
+            self.observation.corner_cards[index] = pixel.map_or(CornerCard::Hidden, CornerCard::Seen);
         }
     }
 

@@ -16,7 +16,7 @@ use crate::hands::Hands;
 use crate::patch::rect_around;
 use crate::quad::Quad;
 use crate::refine::{is_there, refine};
-use crate::settings::EyeSettings;
+use crate::settings::PipelineSettings;
 use crate::sighting::Sighting;
 
 /// Tags that shift by less than this have not moved, and their readings are averaged.
@@ -30,7 +30,7 @@ pub struct Look<'a> {
     pub time_s: f64,
     pub picture: &'a Picture,
     pub calibration: &'a Calibration,
-    pub settings: &'a EyeSettings,
+    pub settings: &'a PipelineSettings,
     pub changes: &'a Changes,
 }
 

@@ -8,13 +8,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use tablesight_camera::{Options, Source};
+use tablesight_camera::{Source, SourceOptions};
 use tablesight_core::geometry::Length;
 use tablesight_core::text::on_one_line;
 use tablesight_games::{Purpose, Setup};
-use tablesight_referee::{Command, Reply, Start};
+use tablesight_referee::{Command, GameStart, Reply};
 use tablesight_runtime::game_files;
-use tablesight_runtime::runner::{Event, Runner, TableConfig};
+use tablesight_runtime::runner::{Runner, RunnerEvent, TableConfig};
 use tablesight_runtime::settings::Settings;
 use tablesight_vision::LOOKS_PER_SECOND;
 
@@ -36,8 +36,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     with: Vec<String>,
     /// Who rolls
-    #[arg(long, value_enum, default_value_t = Dice::Screen)]
-    dice: Dice,
+    #[arg(long, value_enum, default_value_t = DiceSource::Screen)]
+    dice: DiceSource,
     /// Decides the screen's dice [default: a new one each time]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -58,7 +58,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Dice {
+enum DiceSource {
     /// The program, as soon as a roll is due
     Screen,
     /// The players, who are asked what their dice show
@@ -75,10 +75,13 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut runner = Runner::new(TableConfig::new(game.clone(), args.picture.eye_config(&game, &settings)?))?;
     let presses = Presses::from_standard_input(runner.remote());
-    let options = Options { per_second: Some(LOOKS_PER_SECOND), locks: settings.locks(), ..Options::default() };
+    let options =
+        SourceOptions { per_second: Some(LOOKS_PER_SECOND), locks: settings.locks(), ..SourceOptions::default() };
     runner.open(args.source.clone(), options);
-    let start =
-        Start { real_dice: args.dice == Dice::Typed, ..Start::of(game, args.seed.unwrap_or_else(rand::random)) };
+    let start = GameStart {
+        real_dice: args.dice == DiceSource::Typed,
+        ..GameStart::of(game, args.seed.unwrap_or_else(rand::random))
+    };
     runner.lay_out(start.clone())?;
 
     let mut table = Headless { args: &args, settings, start, runner, presses, output: None, told: Vec::new() };
@@ -90,7 +93,7 @@ pub fn run(args: Args) -> Result<()> {
 struct Headless<'a> {
     args: &'a Args,
     settings: Settings,
-    start: Start,
+    start: GameStart,
     runner: Runner,
     presses: Presses,
     /// `None` while the table is being laid.
@@ -105,12 +108,12 @@ impl Headless<'_> {
         loop {
             let mut is_news = false;
             match self.runner.next_event() {
-                Event::Opened(_) if is_live => self.runner.stop_at_signal(),
-                Event::Frame { observation, .. } => is_news = observation.is_some(),
-                Event::Warning(sentence) | Event::Trouble(sentence) => eprintln!("{sentence}"),
-                Event::Recovered if is_live => eprintln!("The camera is back."),
-                Event::Failed(error) => return Err(error),
-                Event::Ended | Event::Stopped => break,
+                RunnerEvent::Opened(_) if is_live => self.runner.stop_at_signal(),
+                RunnerEvent::Frame { observation, .. } => is_news = observation.is_some(),
+                RunnerEvent::Warning(sentence) | RunnerEvent::Trouble(sentence) => eprintln!("{sentence}"),
+                RunnerEvent::Recovered if is_live => eprintln!("The camera is back."),
+                RunnerEvent::Failed(error) => return Err(error),
+                RunnerEvent::Ended | RunnerEvent::Stopped => break,
                 _ => {}
             }
             if self.output.is_none() {

@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use tablesight_core::text::on_one_line;
-use tablesight_referee::{Record, Start, View};
+use tablesight_referee::{GameStart, Record, View};
 use tablesight_runtime::playback::clock;
-use tablesight_runtime::recording::{GameEvents, Happening, Recording};
+use tablesight_runtime::recording::{GameEvents, Recording, TimelineEvent};
 
 use super::buttons::NamedButton;
 use crate::cli::writing::Printer;
@@ -43,7 +43,7 @@ enum PromptKind {
 }
 
 impl Output {
-    pub fn new(start: &Start, json: bool, lists_buttons: bool) -> Result<Self> {
+    pub fn new(start: &GameStart, json: bool, lists_buttons: bool) -> Result<Self> {
         Ok(Self {
             json,
             lists_buttons,
@@ -66,8 +66,8 @@ impl Output {
         self.told = recording.lines.len();
         for line in untold {
             let Record::Play(entry) = &line.record else { continue };
-            for happening in self.events.follow(line.time_s, entry)? {
-                self.tell(&happening)?;
+            for event in self.events.follow(line.time_s, entry)? {
+                self.tell(&event)?;
             }
         }
         Ok(())
@@ -105,12 +105,12 @@ impl Output {
         Ok(())
     }
 
-    fn tell(&mut self, happening: &Happening) -> Result<()> {
+    fn tell(&mut self, event: &TimelineEvent) -> Result<()> {
         if self.json {
-            self.printer.print(&format!("{}\n", serde_json::to_string(happening)?))?;
-        } else if !happening.note.quiet {
-            self.last_note.clone_from(&happening.note.text);
-            self.printer.print(&format!("{}  {}\n", clock(happening.time_s), on_one_line(&happening.note.text)))?;
+            self.printer.print(&format!("{}\n", serde_json::to_string(event)?))?;
+        } else if !event.note.quiet {
+            self.last_note.clone_from(&event.note.text);
+            self.printer.print(&format!("{}  {}\n", clock(event.time_s), on_one_line(&event.note.text)))?;
         }
         Ok(())
     }

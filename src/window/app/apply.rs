@@ -15,7 +15,7 @@ use tablesight_output::write_whole;
 use tablesight_runtime::game_files;
 use tablesight_runtime::game_kit::kit_for;
 use tablesight_runtime::recording::Recording;
-use tablesight_runtime::settings::{Correction, PRINT_SCALES, Settings};
+use tablesight_runtime::settings::{PRINT_SCALES, ScaleCorrection, Settings};
 
 use super::remember::NO_CAMERA;
 use super::{App, Screen};
@@ -49,7 +49,7 @@ impl App {
             Command::Look(source) => self.look(source)?,
             Command::ChooseCamera(source) => self.choose_camera(source)?,
             Command::SwitchCamera(source) => self.switch_camera(source)?,
-            Command::OpenFile(path) if matches!(self.screen, Screen::Bench { .. }) => self.import(&path)?,
+            Command::OpenFile(path) if matches!(self.screen, Screen::Editor { .. }) => self.import(&path)?,
             Command::OpenFile(path) => self.open_file(path)?,
             Command::Browse => self.browse(),
             Command::Pause(paused) => self.ask(move |runner| runner.pause(paused))?,
@@ -60,10 +60,10 @@ impl App {
             }
             Command::ListCameras => {
                 self.model.cameras = None;
-                let postbox = self.postbox.clone();
-                self.postbox.spawn(async move {
+                let sender = self.sender.clone();
+                self.sender.spawn(async move {
                     let listed = tablesight_camera::list_cameras().await;
-                    postbox.post(Command::CamerasListed(listed.as_ref().cloned().unwrap_or_default()));
+                    sender.post(Command::CamerasListed(listed.as_ref().cloned().unwrap_or_default()));
                     listed.map(|_| None)
                 });
             }
@@ -79,18 +79,20 @@ impl App {
             }
             Command::CalibrateAnew => self.ask(|runner| runner.calibrate_anew())?,
             Command::SetStick(stick) => self.set_stick(stick, None)?,
-            Command::ClickStick(stick) => self.set_stick(stick, Some(Correction::of(self.model.sight.kit_scale)))?,
+            Command::ClickStick(stick) => {
+                self.set_stick(stick, Some(ScaleCorrection::of(self.model.observation.kit_scale)))?
+            }
             Command::SetTerrain(terrain) if self.model.shows_file() => {
                 self.model.on_file.terrain = terrain;
                 self.follow_settings()?;
             }
             Command::SetTerrain(terrain) => {
-                let sight = self.model.sight.clone();
-                self.change_settings(|settings| settings.draw(terrain, &sight))?;
+                let observation = self.model.observation.clone();
+                self.change_settings(|settings| settings.draw(terrain, &observation))?;
             }
             Command::ConfirmScenery => {
-                let sight = self.model.sight.clone();
-                self.change_settings(|settings| settings.confirm_scenery(&sight))?;
+                let observation = self.model.observation.clone();
+                self.change_settings(|settings| settings.confirm_scenery(&observation))?;
             }
             Command::SetToppers(toppers, topper) => self.change_settings(|settings| {
                 for printed in toppers {
@@ -119,7 +121,7 @@ impl App {
                 self.model.kit = Some(kit);
                 self.change_settings(Settings::expect_new_print)?;
             }
-            Command::ShowFile(path) => self.postbox.spawn(show_file(path)),
+            Command::ShowFile(path) => self.sender.spawn(show_file(path)),
             Command::FinishGuide => {
                 self.look(
                     self.model.feed.as_ref().map_or_else(|| self.model.saved_camera(), |feed| feed.source.clone()),
@@ -171,7 +173,7 @@ impl App {
         /// With no desktop portal the dialog comes back at once, as if cancelled.
         const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
         let (asked, dialog) = (Instant::now(), rfd::AsyncFileDialog::new().pick_file());
-        self.postbox.spawn(async move {
+        self.sender.spawn(async move {
             let file = dialog.await;
             ensure!(
                 file.is_some() || asked.elapsed() > QUICKEST_CANCEL,
@@ -183,14 +185,14 @@ impl App {
 
     fn save_kit(&mut self, kit: Kit) {
         self.model.kit = None;
-        let (folder, postbox) = (self.documents.clone(), self.postbox.clone());
+        let (folder, sender) = (self.documents.clone(), self.sender.clone());
         let scale = KitScale::of_factor(kit.scale);
-        self.postbox.spawn(async move {
+        self.sender.spawn(async move {
             let pdf = tokio::task::spawn_blocking(move || kit.pdf()).await??;
             let path = unused_name(&folder);
             write_whole(&path, &pdf.bytes)?;
             if !pdf.notices.is_empty() {
-                postbox.post(Command::Say(Some(Message::Problem(pdf.notices.join(" ")))));
+                sender.post(Command::Say(Some(Message::Problem(pdf.notices.join(" ")))));
             }
             Ok(Some(Command::KitSaved(SavedKit { path, pages: pdf.pages, scale })))
         });

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use egui::ViewportCommand;
 
-use tablesight_referee::Start;
+use tablesight_referee::GameStart;
 use tablesight_runtime::runner::Runner;
 
 use super::{App, Screen};
 use crate::demo;
 use crate::window::command::{GameCommand, Place};
 use crate::window::game::unsaved::Closing;
-use crate::window::game::{Laying, NewGame};
+use crate::window::game::{NewGame, TableSetupScreen};
 use crate::window::message::Message;
 use crate::window::replay::Replay;
 
@@ -23,7 +23,7 @@ impl App {
                 let mut screen = self.last_choice.take().unwrap_or_else(|| NewGame::new(&self.model, practice).into());
                 screen.practice = practice;
                 // Going back a step is still the same game.
-                screen.keep_footage &= matches!(self.screen, Screen::Laying(_) | Screen::Guide(_));
+                screen.keep_footage &= matches!(self.screen, Screen::TableSetup(_) | Screen::Guide(_));
                 self.screen = Screen::NewGame(screen);
             }
             GameCommand::Remember(rules, choices) => {
@@ -34,7 +34,7 @@ impl App {
                 // A game file's stick holds until another is measured.
                 self.model.game.stick = start.setup.stick;
                 self.follow_settings()?;
-                self.move_on_to(Screen::Laying(Box::new(Laying::new(*start))));
+                self.move_on_to(Screen::TableSetup(Box::new(TableSetupScreen::new(*start))));
             }
             GameCommand::PlaceBoard => self.lay_out()?,
             GameCommand::BeginAsLaid => {
@@ -58,7 +58,7 @@ impl App {
             GameCommand::Watch(path) => {
                 self.leave_game()?;
                 ensure!(!self.model.is_unsaved(&path), "that game can be watched once it has been saved");
-                let replay = Replay::open(&path, &self.model, &self.postbox)?;
+                let replay = Replay::open(&path, &self.model, &self.sender)?;
                 self.model.message = replay.warning().map(Message::Problem);
                 self.ask(Runner::close_source)?;
                 self.screen = Screen::Replay(Box::new(replay));
@@ -92,7 +92,7 @@ impl App {
             GameCommand::KeepWindowOpen => self.closing = Closing::No,
             GameCommand::CloseWindowAnyway => {
                 self.closing = Closing::Anyway;
-                self.postbox.context.send_viewport_cmd(ViewportCommand::Close);
+                self.sender.context.send_viewport_cmd(ViewportCommand::Close);
             }
         }
         Ok(())
@@ -115,12 +115,12 @@ impl App {
     }
 
     fn lay_out(&mut self) -> Result<()> {
-        let Screen::Laying(laying) = &self.screen else { return Ok(()) };
-        let start = laying.start();
+        let Screen::TableSetup(table_setup) = &self.screen else { return Ok(()) };
+        let start = table_setup.start();
         self.ask(move |runner| runner.lay_out(start))?
     }
 
-    fn begin_unlaid(&mut self, start: Start) -> Result<()> {
+    fn begin_unlaid(&mut self, start: GameStart) -> Result<()> {
         if start.practice {
             self.ask(Runner::close_source)?;
         } else {
@@ -175,8 +175,8 @@ impl App {
     pub(super) fn follow_screen(&mut self) -> Result<()> {
         match &self.screen {
             Screen::Game(_) if self.model.play.is_none() => self.go(Place::Home),
-            Screen::Laying(_) if self.model.laid.is_none() => self.lay_out()?,
-            Screen::Game(_) | Screen::Laying(_) => {}
+            Screen::TableSetup(_) if self.model.laid.is_none() => self.lay_out()?,
+            Screen::Game(_) | Screen::TableSetup(_) => {}
             _ => self.leave_game()?,
         }
         match &self.screen {
@@ -197,7 +197,7 @@ impl App {
 
     /// Keeps the window open while closing it would lose a game.
     pub(super) fn guard_unsaved_games(&mut self) {
-        let context = self.postbox.context.clone();
+        let context = self.sender.context.clone();
         let is_closing = context.input(|input| input.viewport().close_requested());
         if is_closing && self.closing != Closing::Anyway && matches!(self.ask(|runner| runner.save()), Ok(Err(_))) {
             context.send_viewport_cmd(ViewportCommand::CancelClose);

@@ -12,15 +12,15 @@ use std::sync::mpsc;
 use egui::{Context, Key, Panel, Ui, ViewportCommand};
 
 use tablesight_core::text::sentence;
-use tablesight_runtime::recording::{Library, Listed};
+use tablesight_runtime::recording::{Library, SavedGame};
 use tablesight_runtime::runner::{Background, Runner};
 use tablesight_runtime::settings::Store;
 use tablesight_runtime::speech::Speaker;
-use tablesight_runtime::user_content::Shelves;
+use tablesight_runtime::user_content::UserContent;
 
-use super::boards::Bench;
+use super::boards::EditorScreen;
 use super::command::{Command, Commands, GameCommand, Place};
-use super::game::{GameScreen, Laying, NewGame, unsaved};
+use super::game::{GameScreen, NewGame, TableSetupScreen, unsaved};
 use super::guide::Guide;
 use super::home::Home;
 use super::launch::{Launch, Opening};
@@ -28,7 +28,7 @@ use super::live_picture::LivePicture;
 use super::message::Message;
 use super::model::Model;
 use super::replay::Replay;
-use super::sender::Postbox;
+use super::sender::CommandSender;
 use super::table::TableScreen;
 use super::{theme, widgets};
 
@@ -44,7 +44,7 @@ pub struct App {
     closing: unsaved::Closing,
     /// That of the game's view when it was last drawn, in which any press was made.
     pub(super) drawn_revision: Option<u64>,
-    postbox: Postbox,
+    sender: CommandSender,
     pub(super) posted: mpsc::Receiver<Command>,
     runner: Background,
 }
@@ -54,12 +54,12 @@ pub enum Screen {
     Table(Box<TableScreen>),
     Guide(Box<Guide>),
     NewGame(Box<NewGame>),
-    Laying(Box<Laying>),
+    TableSetup(Box<TableSetupScreen>),
     Game(Box<GameScreen>),
     Replay(Box<Replay>),
     /// Open on top of another screen, which comes back when it is closed.
-    Bench {
-        bench: Box<Bench>,
+    Editor {
+        editor_screen: Box<EditorScreen>,
         behind: Box<Screen>,
     },
 }
@@ -68,7 +68,7 @@ impl App {
     pub fn new(context: &Context, runner: Runner, launch: Launch) -> Self {
         theme::install(context);
         let (settings, notice) = launch.store.as_ref().map(Store::load).unwrap_or_default();
-        let (postbox, posted) = Postbox::new(context.clone(), runner.tasks().clone());
+        let (sender, posted) = CommandSender::new(context.clone(), runner.tasks().clone());
         let Launch { opening, game, store, documents, library, seed } = launch;
         let picture = LivePicture::new(context);
         let mut app = Self {
@@ -81,12 +81,12 @@ impl App {
             last_choice: None,
             closing: unsaved::Closing::No,
             drawn_revision: None,
-            runner: Self::start_runner(runner, picture, &postbox),
-            postbox,
+            runner: Self::start_runner(runner, picture, &sender),
+            sender,
             posted,
         };
         let faults;
-        (app.model.shelves, faults) = Shelves::load(app.store.as_ref().map(Store::folder));
+        (app.model.user_content, faults) = UserContent::load(app.store.as_ref().map(Store::folder));
         let closed = app.library.make_private().and(app.store.iter().try_for_each(Store::make_private));
         let exposed = closed.err().map(|error| sentence(&error.to_string()));
         let notice = notice.into_iter().chain(faults).chain(exposed).reduce(|first, next| format!("{first} {next}"));
@@ -101,7 +101,7 @@ impl App {
             Opening::Usual => {
                 self.list_games();
                 let unlisted = self.model.message.take();
-                if self.model.saved.iter().flatten().next().is_some_and(Listed::is_unfinished) {
+                if self.model.saved.iter().flatten().next().is_some_and(SavedGame::is_unfinished) {
                     self.open_camera(self.model.saved_camera(), true)?;
                 } else {
                     self.apply(Command::Look(self.model.saved_camera()));
@@ -145,9 +145,9 @@ impl App {
             Screen::Table(table) => table.show(ui, &self.model, &mut commands),
             Screen::Guide(guide) => guide.show(ui, &self.model, &mut commands),
             Screen::NewGame(new_game) => new_game.show(ui, &self.model, &mut commands),
-            Screen::Laying(laying) => laying.show(ui, &self.model, &mut commands),
+            Screen::TableSetup(table_setup) => table_setup.show(ui, &self.model, &mut commands),
             Screen::Game(game) => game.show(ui, &self.model, &mut commands),
-            Screen::Bench { bench, .. } => bench.show(ui, &self.model, &mut commands),
+            Screen::Editor { editor_screen, .. } => editor_screen.show(ui, &self.model, &mut commands),
             Screen::Replay(replay) => replay.show(ui, &self.model, &mut commands),
         }
         let dropped = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 
-use tablesight_camera::{Options, Source};
+use tablesight_camera::{Source, SourceOptions};
 use tablesight_core::geometry::Length;
-use tablesight_runtime::settings::{CameraSettings, ClickedStick, Correction, Settings};
+use tablesight_runtime::settings::{CameraSettings, ClickedStick, ScaleCorrection, Settings};
 
 use super::{App, Screen};
 use crate::window::command::Command;
@@ -34,7 +34,7 @@ impl App {
     }
 
     /// `follows` is given for a stick that was measured on the picture.
-    pub(super) fn set_stick(&mut self, length: Length, follows: Option<Correction>) -> Result<()> {
+    pub(super) fn set_stick(&mut self, length: Length, follows: Option<ScaleCorrection>) -> Result<()> {
         if self.model.shows_file() {
             self.model.on_file.stick = Some(length);
             return self.follow_settings();
@@ -59,8 +59,8 @@ impl App {
             return self.switch_camera(source);
         }
         self.model.message = Some(Message::News(format!("Trying {source}…")));
-        self.postbox.spawn(async move {
-            tablesight_camera::open(&source, Options::default()).await?;
+        self.sender.spawn(async move {
+            tablesight_camera::open(&source, SourceOptions::default()).await?;
             Ok(Some(Command::SwitchCamera(source)))
         });
         Ok(())

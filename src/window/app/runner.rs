@@ -2,32 +2,32 @@
 
 use anyhow::{Context, Result};
 
-use tablesight_camera::{Options, Source};
+use tablesight_camera::{Source, SourceOptions};
 use tablesight_core::text::sentence;
-use tablesight_runtime::runner::{Background, Event, Runner};
+use tablesight_runtime::runner::{Background, Runner, RunnerEvent};
 
 use super::{App, Screen};
 use crate::window::command::{Command, GameCommand, Place};
 use crate::window::live_picture::{LivePicture, MOST_FRAMES_PER_SECOND};
 use crate::window::message::Message;
 use crate::window::model::Unsaved;
-use crate::window::sender::Postbox;
+use crate::window::sender::CommandSender;
 
 impl App {
     /// Moves the runner to its own thread, from which it wakes the window.
-    pub(super) fn start_runner(runner: Runner, mut picture: LivePicture, postbox: &Postbox) -> Background {
-        let waker = postbox.clone();
-        let postbox = postbox.clone();
+    pub(super) fn start_runner(runner: Runner, mut picture: LivePicture, sender: &CommandSender) -> Background {
+        let waker = sender.clone();
+        let sender = sender.clone();
         let on_event = move |runner: &Runner, event| match event {
-            Event::Opened(_) => picture.clear(),
-            Event::Frame { frame, observation } => {
+            RunnerEvent::Opened(_) => picture.clear(),
+            RunnerEvent::Frame { frame, observation } => {
                 let is_secret = runner.view().is_some_and(|view| view.frozen);
                 if !is_secret && picture.show(&frame, observation.is_some()) {
-                    postbox.wake();
+                    sender.wake();
                 }
             }
-            Event::Warning(words) => postbox.post(Command::Say(Some(Message::Problem(sentence(&words))))),
-            Event::Saved => postbox.post(GameCommand::SavedAtLast.into()),
+            RunnerEvent::Warning(words) => sender.post(Command::Say(Some(Message::Problem(sentence(&words))))),
+            RunnerEvent::Saved => sender.post(GameCommand::SavedAtLast.into()),
             _ => {}
         };
         Background::start(runner, on_event, move || waker.wake())
@@ -80,7 +80,7 @@ impl App {
         }
         self.model.message = None;
         let config = self.model.table_config(Some(&source));
-        let options = Options {
+        let options = SourceOptions {
             per_second: Some(MOST_FRAMES_PER_SECOND),
             real_time: true,
             patient: true,

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use tablesight_core::geometry::board::{Barrier, Board};
 use tablesight_games::{EditableGame, registry};
-use tablesight_runtime::user_content::Shelves;
+use tablesight_runtime::user_content::UserContent;
 
 use crate::window::command::{Command, GameCommand};
 use crate::window::tests::rig::Rig;
@@ -17,7 +17,7 @@ const LANE: &str = "# For the hall\nName = 'Lane'\ngrid = 'Squares'\nterrain = '
                     walls = ['a1:a2 EAST'] # the cupboard\n";
 
 fn game(rules: &str) -> EditableGame {
-    registry::find(rules).unwrap().workshop().unwrap()
+    registry::find(rules).unwrap().editor_support().unwrap()
 }
 
 fn put(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
@@ -41,7 +41,7 @@ fn drop_on(rig: &mut Rig, path: PathBuf) {
 }
 
 fn names(rig: &Rig, rules: &str) -> Vec<String> {
-    rig.model().shelves.cards(game(rules)).iter().map(|card| card.name()).collect()
+    rig.model().user_content.cards(game(rules)).iter().map(|card| card.name()).collect()
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn removing_and_replacing_cards_can_be_undone() {
     put(folder.path(), "cards/dash.toml", "[[card]]\nname = 'Ada'\nSpeed = 1\n[[card]]\nname = 'Bo'\nSpeed = 2\n");
     let sheet = put(folder.path(), "more.csv", "Name,Speed\nAda,9\nCy,3\nCy,4\n");
     let mut rig = choosing("dash", folder);
-    let at_first = rig.model().shelves.cards(game("dash")).to_vec();
+    let at_first = rig.model().user_content.cards(game("dash")).to_vec();
     rig.press("Add cards");
     drop_on(&mut rig, sheet);
     rig.assert_says("replaced the Ada that you had");
@@ -70,7 +70,7 @@ fn removing_and_replacing_cards_can_be_undone() {
     for _ in 0..3 {
         rig.press("Undo");
     }
-    assert_eq!(Shelves::load(Some(rig.folder.path())).0.cards(game("dash")), at_first);
+    assert_eq!(UserContent::load(Some(rig.folder.path())).0.cards(game("dash")), at_first);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn one_tick_says_for_the_whole_pack_whether_lower_wins() {
     rig.press("Lower wins 1");
     rig.press("Lower wins 2");
     rig.press("Save the card");
-    let saved = Shelves::load(Some(rig.folder.path())).0;
+    let saved = UserContent::load(Some(rig.folder.path())).0;
     assert_eq!(game("dash").summary(&saved.cards(game("dash"))[0]).unwrap(), "Weight 1, Age (lower wins) 2");
 }
 
@@ -93,11 +93,11 @@ fn saving_cards_changes_only_those_that_changed_and_keeps_a_forgiven_file() {
     let folder = TempDir::new().unwrap();
     let typed = b"# Ours\n[[card]]\nName = \x93Zo\xeb\x94\nHP = 10 # hurt\nfaction = 'rebel'\n";
     let path = put(folder.path(), "cards/heroscape.toml", typed);
-    let (mut shelves, faults) = Shelves::load(Some(folder.path()));
+    let (mut user_content, faults) = UserContent::load(Some(folder.path()));
     assert_eq!((faults, fs::read(&path).unwrap()), (Vec::new(), typed.into()));
     for hit_points in ["20", "30"] {
         let card = game("heroscape").form().card([("name", "Zoë"), ("hp", hit_points)]).unwrap();
-        shelves.save_cards(game("heroscape"), vec![card]).unwrap();
+        user_content.save_cards(game("heroscape"), vec![card]).unwrap();
     }
     let tidy = "# Ours\n[[card]]\nName = \"Zoë\"\nHP = 30 # hurt\nfaction = 'rebel'\n";
     assert_eq!(fs::read_to_string(&path).unwrap(), tidy);
@@ -109,18 +109,18 @@ fn saving_cards_changes_only_those_that_changed_and_keeps_a_forgiven_file() {
 fn saving_a_board_changes_only_what_was_painted() {
     let folder = TempDir::new().unwrap();
     let path = put(folder.path(), "boards/miniatures/lane.toml", LANE);
-    let mut shelves = Shelves::load(Some(folder.path())).0;
-    let mut board = shelves.boards(game("miniatures"))[0].clone();
-    shelves.save_board(game("miniatures"), &board).unwrap();
+    let mut user_content = UserContent::load(Some(folder.path())).0;
+    let mut board = user_content.boards(game("miniatures"))[0].clone();
+    user_content.save_board(game("miniatures"), &board).unwrap();
     assert_eq!(fs::read_to_string(&path).unwrap(), LANE);
     board.set_barrier(1, 2, Some(Barrier::Door));
-    shelves.save_board(game("miniatures"), &board).unwrap();
+    user_content.save_board(game("miniatures"), &board).unwrap();
     let saved = fs::read_to_string(&path).unwrap();
     assert!(saved.starts_with(&LANE[..LANE.find("walls").unwrap()]) && saved.contains("# the cupboard"), "{saved}");
     assert_eq!(Board::from_toml(&saved), Ok(board.clone()));
 
     fs::write(&path, LANE).unwrap();
-    assert!(shelves.save_board(game("miniatures"), &board).unwrap_err().to_string().contains("another program"));
+    assert!(user_content.save_board(game("miniatures"), &board).unwrap_err().to_string().contains("another program"));
     assert_eq!(fs::read_to_string(&path).unwrap(), LANE);
 }
 
@@ -152,7 +152,7 @@ fn starting_from_nothing_spares_the_saved_board() {
     for button in ["Edit the board", "Start from nothing", "Save the board"] {
         rig.press(button);
     }
-    assert_eq!(rig.model().shelves.boards(game("miniatures")).len(), 2);
+    assert_eq!(rig.model().user_content.boards(game("miniatures")).len(), 2);
     assert_eq!(fs::read_to_string(path).unwrap(), LANE);
 }
 
@@ -167,8 +167,8 @@ fn no_board_on_the_shelf_is_hidden() {
     rig.app().apply(Command::Say(None));
     rig.settle();
     rig.assert_says("there is no setting \"wals\" here. Did you mean \"walls\"?");
-    let shelves = &rig.model().shelves;
-    let names: Vec<_> = shelves.boards(game("miniatures")).iter().map(|board| board.name.clone()).collect();
+    let user_content = &rig.model().user_content;
+    let names: Vec<_> = user_content.boards(game("miniatures")).iter().map(|board| board.name.clone()).collect();
     assert_eq!(names, ["Lane", "Lane (other)"]);
-    assert!(shelves.faults(game("dash"))[0].contains("read the boards"));
+    assert!(user_content.faults(game("dash"))[0].contains("read the boards"));
 }

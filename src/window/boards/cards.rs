@@ -3,7 +3,7 @@
 use egui::{Button, Frame, Label, RichText, ScrollArea, TextEdit, Ui, WidgetInfo};
 
 use tablesight_core::text::{counted, sentence};
-use tablesight_games::cards::{self, Card, Category, Kind};
+use tablesight_games::cards::{self, Card, Category, FieldKind};
 use tablesight_games::{EditableGame, Problem, Tone};
 use tablesight_overlay::style;
 
@@ -11,7 +11,7 @@ use super::report::{Report, replacing};
 use crate::window::command::{BoardCommand, Command, Commands};
 use crate::window::message::Message;
 use crate::window::model::Model;
-use crate::window::widgets::{self, Field, drop_down};
+use crate::window::widgets::{self, TextField, drop_down};
 
 const ROW_HEIGHT: f32 = 40.0;
 const FIELD_WIDTH: f32 = 150.0;
@@ -26,7 +26,7 @@ pub struct CardScreen {
     /// The saved card that the form was filled from, which saving replaces.
     changing: Option<Card>,
     fault: Option<String>,
-    file: Field,
+    file: TextField,
     /// On the file that was read last.
     pub report: Option<Report>,
     /// The collection before each change, the latest last.
@@ -66,11 +66,11 @@ impl CardScreen {
             extras: Vec::new(),
             changing: None,
             fault: None,
-            file: Field::default(),
+            file: TextField::default(),
             report: None,
             earlier: Vec::new(),
         };
-        screen.fill(&model.shelves.cards(game).last().cloned().unwrap_or_default());
+        screen.fill(&model.user_content.cards(game).last().cloned().unwrap_or_default());
         screen.clear();
         screen
     }
@@ -93,7 +93,7 @@ impl CardScreen {
     /// Ready for the next card of the same pack: its headings, choices and words other than the name stay.
     fn clear(&mut self) {
         for (index, (field, text)) in self.game.form().fields.iter().zip(&mut self.typed).enumerate() {
-            if index == 0 || matches!(field.kind, Kind::Whole(_) | Kind::Flag) {
+            if index == 0 || matches!(field.kind, FieldKind::Whole(_) | FieldKind::Flag) {
                 text.clear();
             }
         }
@@ -114,7 +114,7 @@ impl CardScreen {
                 commands.push(BoardCommand::UndoCards(self.game).into());
             }
         });
-        let lower = cards::won_by_lower(model.shelves.cards(self.game));
+        let lower = cards::won_by_lower(model.user_content.cards(self.game));
         let (fault, mut added) = (self.fault.clone(), false);
         let label = if self.changing.is_some() { "Save the card" } else { "Add the card" };
         let foot = |ui: &mut Ui| {
@@ -132,17 +132,17 @@ impl CardScreen {
         ui.heading("A card");
         for (field, text) in self.game.form().fields.iter().zip(&mut self.typed) {
             let input = |ui: &mut Ui| match field.kind {
-                Kind::Text | Kind::Whole(_) => {
+                FieldKind::Text | FieldKind::Whole(_) => {
                     text_field(ui, text, field.title, if field.required { "" } else { "optional" })
                 }
-                Kind::Choice(choices) => {
+                FieldKind::Choice(choices) => {
                     let words: Vec<&str> = [""].into_iter().chain(choices.iter().map(|words| words[0])).collect();
                     let now = words.iter().position(|word| word == text).unwrap_or_default();
                     drop_down(ui, field.title, &words, now, FIELD_WIDTH)
                         .into_iter()
                         .for_each(|picked| *text = words[picked].into());
                 }
-                Kind::Flag => {
+                FieldKind::Flag => {
                     let mut on = text == "yes";
                     let tick = ui.checkbox(&mut on, "");
                     tick.widget_info(|| WidgetInfo::selected(egui::Role::CheckBox, true, on, field.title));
@@ -180,7 +180,7 @@ impl CardScreen {
             headings.iter().zip(&self.extras).map(|(heading, extra)| (heading.as_str(), extra.number.as_str()));
         let card = form.card(fields.chain(extras))?;
         self.game.summary(&card)?;
-        let mut all = model.shelves.cards(self.game).to_vec();
+        let mut all = model.user_content.cards(self.game).to_vec();
         let mut replaced = Vec::new();
         match all.iter().position(|saved| Some(saved) == self.changing.as_ref()) {
             Some(place) => all[place] = card,
@@ -198,7 +198,7 @@ impl CardScreen {
     }
 
     fn collection(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        let own = model.shelves.cards(self.game);
+        let own = model.user_content.cards(self.game);
         let title = if own.is_empty() {
             "Add your own cards".into()
         } else {
@@ -209,7 +209,7 @@ impl CardScreen {
         let label = "From a spreadsheet: drop its Excel, LibreOffice or CSV file here, or type its path";
         commands.extend(self.file.show_with(ui, label, "~/cards.xlsx", "Import", open));
         commands.extend(ui.button("Browse…").clicked().then_some(Command::Browse));
-        for fault in model.shelves.faults(self.game) {
+        for fault in model.user_content.faults(self.game) {
             widgets::warning(ui, fault);
         }
         self.report.take_if(|report| report.show(ui));

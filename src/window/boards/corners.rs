@@ -37,7 +37,7 @@ impl Corners {
         if self.clicked.is_empty()
             && !self.is_afresh
             && !model.shows_file()
-            && let Some(corners) = model.settings.corners_of(board, &model.sight)
+            && let Some(corners) = model.settings.corners_of(board, &model.observation)
         {
             self.clicked = corners;
         }
@@ -45,7 +45,7 @@ impl Corners {
 
     pub fn remember(&self, board: &Board, model: &Model, commands: &mut Commands) {
         if !self.known().is_empty() && !model.shows_file() {
-            let place = BoardPlace::of(&self.clicked, &model.sight);
+            let place = BoardPlace::of(&self.clicked, &model.observation);
             commands.push(BoardCommand::Remember(board_key(board), place).into());
         }
     }

@@ -13,7 +13,7 @@ use super::{Corners, shape};
 use crate::window::command::{BoardCommand, Command, Commands};
 use crate::window::model::Model;
 use crate::window::table_view::{Pointer, TableView};
-use crate::window::widgets::{self, Field};
+use crate::window::widgets::{self, TextField};
 
 const LONGEST_NAME: usize = 40;
 const MOST_UNDOS: usize = 200;
@@ -38,7 +38,7 @@ pub struct Editor {
     corners: Corners,
     view: TableView,
     drawn: Option<Drawn>,
-    file: Field,
+    file: TextField,
     is_leaving: bool,
 }
 
@@ -51,7 +51,7 @@ struct Drawn {
 
 impl Editor {
     pub fn new(game: EditableGame, setup: Setup, board: Board, on_camera: bool, model: &Model) -> Self {
-        let is_own = model.shelves.boards(game).contains(&&board);
+        let is_own = model.user_content.boards(game).contains(&&board);
         Self {
             game,
             name: if is_own { board.name.clone() } else { unused_name(game, model) },
@@ -67,14 +67,14 @@ impl Editor {
             on_camera,
             view: TableView::default(),
             drawn: None,
-            file: Field::default(),
+            file: TextField::default(),
             is_leaving: false,
         }
     }
 
     /// Takes a board from a file, as a step that can be undone. Saving it replaces no other, unless so named.
     pub fn replace(&mut self, board: Board, model: &Model) {
-        let is_saved = model.shelves.boards(self.game).iter().any(|saved| saved.name == board.name.trim());
+        let is_saved = model.user_content.boards(self.game).iter().any(|saved| saved.name == board.name.trim());
         let is_free = !board.name.trim().is_empty() && !is_saved;
         self.name = if is_free { board.name.clone() } else { unused_name(self.game, model) };
         self.change(board);
@@ -90,11 +90,11 @@ impl Editor {
     }
 
     fn is_taken(&self, name: &str, model: &Model) -> bool {
-        model.shelves.boards(self.game).iter().any(|saved| saved.name == name.trim() && **saved != self.original)
+        model.user_content.boards(self.game).iter().any(|saved| saved.name == name.trim() && **saved != self.original)
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        let sees_table = self.on_camera && model.sight.camera.is_some();
+        let sees_table = self.on_camera && model.observation.camera.is_some();
         if sees_table {
             self.corners.recall(&self.original, model);
         }
@@ -155,13 +155,13 @@ impl Editor {
             let mut blank = Board::new(&self.board.name, self.board.grid(), self.board.cell_mm);
             blank.level_mm = self.board.level_mm;
             self.change(shape::fitted(&blank, self.corners.known()).unwrap_or(blank));
-            if model.shelves.boards(self.game).iter().any(|saved| saved.name == self.name.trim()) {
+            if model.user_content.boards(self.game).iter().any(|saved| saved.name == self.name.trim()) {
                 self.name = unused_name(self.game, model);
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             self.view.controls(ui);
-            if model.sight.camera.is_some() && widgets::toggle(ui, self.on_camera, "Camera").clicked() {
+            if model.observation.camera.is_some() && widgets::toggle(ui, self.on_camera, "Camera").clicked() {
                 (self.on_camera, self.view) = (!self.on_camera, TableView::default());
             }
         });
@@ -263,5 +263,5 @@ impl Editor {
 
 fn unused_name(game: EditableGame, model: &Model) -> String {
     let mut names = (1..).map(|copy| if copy == 1 { "Our board".into() } else { format!("Our board {copy}") });
-    names.find(|name| model.shelves.boards(game).iter().all(|board| board.name != *name)).unwrap_or_default()
+    names.find(|name| model.user_content.boards(game).iter().all(|board| board.name != *name)).unwrap_or_default()
 }

@@ -9,12 +9,12 @@ use tablesight_core::geometry::{Length, Spot};
 use tablesight_core::table::PieceId;
 use tablesight_games::{Mark, PieceView, Shape, Tone};
 use tablesight_overlay::Overlay;
-use tablesight_runtime::settings::{Correction, Topper};
+use tablesight_runtime::settings::{ScaleCorrection, Topper};
 
 use crate::window::command::{Command, Commands};
 use crate::window::model::Model;
 use crate::window::table_view::Pointer;
-use crate::window::widgets::{self, Field};
+use crate::window::widgets::{self, TextField};
 
 const TALLEST_MM: f64 = 400.0;
 
@@ -22,13 +22,13 @@ const TALLEST_MM: f64 = 400.0;
 pub struct Heights {
     figure: Option<u8>,
     for_all: bool,
-    typed: Field,
+    typed: TextField,
     fault: Option<&'static str>,
 }
 
 /// The open cell furthest from under the camera, where a wrong height shows most.
 pub(super) fn marked_spot(placed: &PlacedBoard, model: &Model) -> Option<Spot> {
-    let (eye, cells) = (model.sight.camera.as_ref()?.position(), placed.board.cells());
+    let (eye, cells) = (model.observation.camera.as_ref()?.position(), placed.board.cells());
     let open = (0..cells.len()).filter(|cell| cells[*cell].ground == Ground::Open);
     open.map(|cell| placed.centre(cell)).max_by_key(|centre| (centre.flat_distance_to(eye) / 20.0) as u32)
 }
@@ -51,7 +51,7 @@ impl Heights {
         };
         let name = pieces.iter().find(|view| view.piece.figure() == Some(figure)).map(|view| view.name.clone());
         let name = name.unwrap_or(format!("Figure {figure}"));
-        let Some(worn) = model.sight.toppers.get(&figure) else {
+        let Some(worn) = model.observation.toppers.get(&figure) else {
             ui.label(widgets::words(&format!("{name} has no topper that I can see. Click a figure that has one.")));
             return;
         };
@@ -62,7 +62,7 @@ impl Heights {
         widgets::card(ui, |ui| ui.label(widgets::words(&format!("{name}: the topper is {height}."))));
         ui.checkbox(&mut self.for_all, "The same for every figure");
         let mut set = |topper: Option<Topper>| {
-            let others = model.sight.toppers.values().filter(|other| discriminant(*other) == discriminant(worn));
+            let others = model.observation.toppers.values().filter(|other| discriminant(*other) == discriminant(worn));
             let toppers = if self.for_all { others.copied().collect() } else { vec![*worn] };
             commands.push(Command::SetToppers(toppers, topper));
         };
@@ -80,7 +80,7 @@ impl Heights {
             let learnt = learn(figure, placed, model);
             self.fault = learnt.err();
             if let Ok(height_mm) = learnt {
-                set(Some(Topper { height_mm, follows: Some(Correction::of(model.sight.kit_scale)) }));
+                set(Some(Topper { height_mm, follows: Some(ScaleCorrection::of(model.observation.kit_scale)) }));
             }
         }
         self.fault.iter().for_each(|fault| widgets::warning(ui, fault));
@@ -90,7 +90,7 @@ impl Heights {
     }
 
     pub fn react(&mut self, pointer: &Pointer, overlay: &mut Overlay, placed: &PlacedBoard, model: &Model) {
-        if let Some(figure) = pointer.clicked.and_then(|click| model.sight.table.piece(click.piece?)?.figure()) {
+        if let Some(figure) = pointer.clicked.and_then(|click| model.observation.table.piece(click.piece?)?.figure()) {
             (self.figure, self.fault) = (Some(figure), None);
         }
         overlay.focus = self.figure.map(PieceId::of_figure);
@@ -103,9 +103,13 @@ impl Heights {
 
 fn learn(figure: u8, placed: &PlacedBoard, model: &Model) -> Result<f64, &'static str> {
     const UNSEEN: &str = "I cannot see that figure's topper. Uncover it and try again.";
-    let (camera, marked) = model.sight.camera.as_ref().zip(marked_spot(placed, model)).ok_or(UNSEEN)?;
-    let seen =
-        model.sight.table.figure(figure).filter(|piece| piece.seen && piece.card_heading.is_none()).ok_or(UNSEEN)?;
+    let (camera, marked) = model.observation.camera.as_ref().zip(marked_spot(placed, model)).ok_or(UNSEEN)?;
+    let seen = model
+        .observation
+        .table
+        .figure(figure)
+        .filter(|piece| piece.seen && piece.card_heading.is_none())
+        .ok_or(UNSEEN)?;
     let assumed_mm = camera.position().z - seen.seen_from.ok_or(UNSEEN)?.z;
     topper_height_mm(camera.position(), marked, seen.at, assumed_mm).map(f64::round)
 }

@@ -1,6 +1,6 @@
 //! The family's own boards and cards: placing a board on the table, painting one, and adding cards.
 //!
-//! Each game says through its [`Workshop`] what can be painted and what a card holds, so nothing here names one.
+//! Each game says through its [`EditorSupport`] what can be painted and what a card holds, so nothing here names one.
 
 #[cfg(test)]
 mod card_tests;
@@ -28,21 +28,21 @@ use super::model::Model;
 use super::widgets::{self, drop_down};
 
 /// The editor or the card screen, open on top of another screen.
-pub struct Bench {
+pub struct EditorScreen {
     pub game: EditableGame,
-    pub tool: Tool,
+    pub tool: EditorTool,
 }
 
-pub enum Tool {
+pub enum EditorTool {
     Editor(Box<Editor>),
     Cards(Box<CardScreen>),
 }
 
-impl Bench {
+impl EditorScreen {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
         match &mut self.tool {
-            Tool::Editor(editor) => editor.show(ui, model, commands),
-            Tool::Cards(cards) => cards.show(ui, model, commands),
+            EditorTool::Editor(editor) => editor.show(ui, model, commands),
+            EditorTool::Cards(cards) => cards.show(ui, model, commands),
         }
     }
 }
@@ -56,10 +56,10 @@ pub fn chooser(
     commands: &mut Commands,
     usual: impl FnOnce() -> Option<Setup>,
 ) {
-    let own = model.shelves.boards(game);
+    let own = model.user_content.boards(game);
     let names: Vec<&str> =
         ["The ready-made board"].into_iter().chain(own.iter().map(|board| board.name.as_str())).collect();
-    let chosen = model.shelves.chosen(game, &model.settings);
+    let chosen = model.user_content.chosen(game, &model.settings);
     let now = own.iter().position(|board| Some(*board) == chosen).map_or(0, |index| index + 1);
     ui.horizontal(|ui| {
         ui.heading("Board");
@@ -71,7 +71,7 @@ pub fn chooser(
         }
         commands.extend(ui.button("Add cards").clicked().then(|| BoardCommand::ShowCards(game).into()));
     });
-    for fault in model.shelves.faults(game) {
+    for fault in model.user_content.faults(game) {
         widgets::warning(ui, fault);
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::{ScrollArea, Ui};
 
 use tablesight_core::text::{counted, listed, sentence};
-use tablesight_games::cards::{Card, Import, Note, some_of};
+use tablesight_games::cards::{Card, Import, ImportNote, some_of};
 
 use crate::window::widgets;
 
@@ -15,7 +15,7 @@ const GREATEST_HEIGHT: f32 = 250.0;
 pub struct Report {
     taken: String,
     columns: Option<String>,
-    notes: Vec<Note>,
+    notes: Vec<ImportNote>,
 }
 
 impl Report {
@@ -28,7 +28,7 @@ impl Report {
         let columns = (!import.columns.is_empty()).then(|| format!("Took the columns {}.", listed(&import.columns)));
         let mut notes = import.chief_notes();
         if !replaced.is_empty() {
-            notes.insert(0, Note { text: replacing(replaced), is_doubtful: true });
+            notes.insert(0, ImportNote { text: replacing(replaced), is_doubtful: true });
         }
         Self { taken, columns, notes }
     }
@@ -41,7 +41,7 @@ impl Report {
             for line in [&self.taken].into_iter().chain(&self.columns) {
                 widgets::tick(ui, true, line);
             }
-            for Note { text, is_doubtful } in &self.notes {
+            for ImportNote { text, is_doubtful } in &self.notes {
                 if *is_doubtful { widgets::warning(ui, &sentence(text)) } else { widgets::hint(ui, sentence(text)) }
             }
         };

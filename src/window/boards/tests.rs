@@ -14,7 +14,7 @@ use tablesight_core::table::PieceId;
 use tablesight_core::tags::Printed;
 use tablesight_games::{Purpose, Setup, registry};
 use tablesight_runtime::game_files::{self, read_board};
-use tablesight_sim::{Form, Scene, Thing};
+use tablesight_sim::{Prop, PropKind, Scene};
 
 use crate::window::command::GameCommand;
 use crate::window::tests::rig::Rig;
@@ -34,9 +34,9 @@ fn race_table() -> Scene {
     let mut scene = Scene::bare(&[at(0.0, 0.0), at(715.0, 0.0), at(715.0, 380.0), at(0.0, 380.0)], (1280, 720));
     let places = [(1, 95.0, 180.0), (2, 135.0, 180.0), (3, 400.0, 120.0), (4, 440.0, 120.0)];
     let token = |(figure, x, y)| {
-        Thing::new(PieceId::of_figure(figure), Form::Printed(Printed::SmallTopper(figure)), on_board(x, y))
+        Prop::new(PieceId::of_figure(figure), PropKind::Printed(Printed::SmallTopper(figure)), on_board(x, y))
     };
-    scene.things.extend(places.map(token));
+    scene.props.extend(places.map(token));
     scene
 }
 
@@ -58,7 +58,7 @@ impl Rig {
 
     fn laying_the_race(scene: &Scene, folder: Arc<TempDir>) -> Self {
         let mut rig = Self::filming(scene, folder);
-        rig.wait("the table", |rig| rig.model().sight.revision > 0);
+        rig.wait("the table", |rig| rig.model().observation.revision > 0);
         rig.app().apply(GameCommand::New { practice: false }.into());
         rig.settle();
         rig.enter("Drop it here, or type its path", SMALL_RACE);
@@ -68,7 +68,7 @@ impl Rig {
 
     /// The camera looks straight down, so two tokens give the scale.
     fn click_the_corners(&mut self) {
-        let seen = |figure| self.model().sight.table.figure(figure).unwrap().at;
+        let seen = |figure| self.model().observation.table.figure(figure).unwrap().at;
         let (at, from) = (seen(1), self.place_of("Red 1"));
         let scale = from.distance(self.place_of("Blue 4")) / at.flat_distance_to(seen(4)) as f32;
         for (x, y) in [(0.0, 0.0), (SIZE.0, 0.0), SIZE, (0.0, SIZE.1)] {
@@ -115,7 +115,7 @@ fn corners_are_clicked_once_and_outlast_a_bump_but_not_new_corner_cards() {
     rig.press("Start");
     assert_eq!(rig.game_begun().board_corners, corners);
 
-    scene.thing_mut(Thing::corner_id(2)).unwrap().at.y -= 40.0;
+    scene.prop_mut(Prop::corner_id(2)).unwrap().at.y -= 40.0;
     Rig::laying_the_race(&scene, rig.folder.clone()).assert_says("Click the board's bottom left corner");
 }
 
@@ -132,10 +132,11 @@ fn a_toppers_height_is_learnt_on_the_marked_spot_or_typed() {
     let corners = rig.saved().board_places.into_values().next().unwrap().corners;
     let board = game_files::read(SMALL_RACE.as_ref(), &[], Purpose::Play).unwrap().board().unwrap().board;
     let marked = super::heights::marked_spot(&board.placed(&corners), rig.model()).unwrap();
-    let tall = scene.thing_mut(PieceId(1)).unwrap();
+    let tall = scene.prop_mut(PieceId(1)).unwrap();
     (tall.at, tall.mast_mm) = (marked, 70.0);
-    let off_by =
-        move |rig: &Rig| rig.model().sight.table.figure(1).map_or(f64::MAX, |seen| seen.at.flat_distance_to(marked));
+    let off_by = move |rig: &Rig| {
+        rig.model().observation.table.figure(1).map_or(f64::MAX, |seen| seen.at.flat_distance_to(marked))
+    };
     rig.film(&scene);
     rig.wait("the figure to reach the spot", |rig| off_by(rig) < 30.0);
     rig.press("Learn the height");
@@ -265,14 +266,14 @@ fn cards_are_typed_imported_changed_and_dealt() {
 
 #[test]
 fn an_example_can_be_copied_as_the_start_of_a_card() {
-    for game in registry::GAMES.iter().filter_map(|rules| rules.workshop()) {
+    for game in registry::GAMES.iter().filter_map(|rules| rules.editor_support()) {
         let (mut rig, example) =
             (Rig::choosing_a_game(game.rules(), Arc::new(TempDir::new().unwrap())), &game.examples()[0]);
         rig.press("Add cards");
         rig.harness.get_all_by_label(&format!("Copy {}", example.name())).next().unwrap().click_accesskit();
         rig.settle();
         rig.press("Add the card");
-        assert_eq!(game.summary(&rig.model().shelves.cards(game)[0]), game.summary(example));
+        assert_eq!(game.summary(&rig.model().user_content.cards(game)[0]), game.summary(example));
     }
 }
 

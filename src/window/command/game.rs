@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tablesight_games::Choices;
-use tablesight_referee::Start;
+use tablesight_referee::GameStart;
 
 pub enum GameCommand {
     New {
@@ -12,13 +12,13 @@ pub enum GameCommand {
     /// Keeps the names and squads chosen for these rules until next time.
     Remember(&'static str, Choices),
     /// Opens the guide to laying the table for a game that has no pieces yet.
-    Lay(Box<Start>),
+    Lay(Box<GameStart>),
     /// The board's corners have been clicked, or are to be clicked again.
     PlaceBoard,
     /// Begins that game, with the table as it is.
     BeginAsLaid,
     /// Begins a game that needs no laying.
-    Begin(Box<Start>),
+    Begin(Box<GameStart>),
     Resume(PathBuf),
     /// Moves a saved game to the trash.
     Delete(PathBuf),

@@ -66,8 +66,8 @@ impl ChoiceList {
             return commands
                 .extend(widgets::big_button(ui, "✖", "Cancel").clicked().then(|| Command::Select(None).into()));
         }
-        let tray = view.tray.as_ref();
-        let die = tray.and_then(|tray| Some(&tray.roll.throws.get(tray.next?)?.die));
+        let pending_roll = view.pending_roll.as_ref();
+        let die = pending_roll.and_then(|pending_roll| Some(&pending_roll.roll.throws.get(pending_roll.next?)?.die));
         let is_face = |button: &Button| matches!((&button.command, die), (Command::Die(_), Some(Die::Numbered(_))));
         let mut buttons: Vec<_> = view.buttons.iter().zip(keys().map(Some).chain(std::iter::repeat(None))).collect();
         let faces: Vec<_> = buttons.extract_if(.., |(button, _)| is_face(button)).collect();

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Stroke, StrokeKind, Ui
 use tablesight_core::colours::Team;
 use tablesight_games::{DiceView, Die, GameView, Icon, Seat};
 use tablesight_overlay::style;
-use tablesight_referee::Tray;
+use tablesight_referee::PendingRoll;
 
 use super::lettering;
 use crate::window::theme::{ACCENT, BUTTON, DARK, LIGHT};
@@ -29,12 +29,19 @@ pub fn latest(ui: &mut Ui, game: &GameView) {
 }
 
 /// The dice to roll now, with the real ones that have been entered so far.
-pub fn awaited(ui: &mut Ui, tray: &Tray) {
+pub fn awaited(ui: &mut Ui, pending_roll: &PendingRoll) {
     widgets::card(ui, |ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(5.0);
-        for (index, (throw, entered)) in tray.roll.throws.iter().zip(&tray.entered).enumerate() {
+        for (index, (throw, entered)) in pending_roll.roll.throws.iter().zip(&pending_roll.entered).enumerate() {
             let faces = (0..throw.count).map(|die| entered.get(die).copied());
-            hand(ui, &throw.label, throw.seat, &throw.die, faces, (tray.next == Some(index)).then_some(entered.len()));
+            hand(
+                ui,
+                &throw.label,
+                throw.seat,
+                &throw.die,
+                faces,
+                (pending_roll.next == Some(index)).then_some(entered.len()),
+            );
         }
     });
 }

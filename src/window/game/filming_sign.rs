@@ -22,7 +22,7 @@ impl FilmingSign {
     /// `None` for a game that is not filmed.
     pub fn of(model: &Model, play: &Play) -> Option<Self> {
         let has_frames = model.feed.as_ref().is_some_and(|feed| feed.trouble.is_none());
-        let sign = if has_frames && model.sight.table_in_view { Self::Filming } else { Self::Paused };
+        let sign = if has_frames && model.observation.table_in_view { Self::Filming } else { Self::Paused };
         play.keeps_footage().then_some(sign)
     }
 

@@ -4,11 +4,10 @@
 
 pub mod banner;
 pub mod choices;
+mod corrections;
 pub mod dice;
 mod filming_sign;
-mod laying;
 mod lettering;
-mod mend;
 mod new_game;
 pub mod options;
 mod roster;
@@ -16,9 +15,10 @@ pub mod saved;
 mod screen;
 pub mod stage;
 mod symbols;
+mod table_setup;
 pub mod unsaved;
 mod winner;
 
-pub use laying::Laying;
 pub use new_game::NewGame;
 pub use screen::GameScreen;
+pub use table_setup::TableSetupScreen;

@@ -9,7 +9,7 @@ use crate::window::command::{Commands, GameCommand};
 use crate::window::model::Model;
 use crate::window::play::Play;
 use crate::window::table_view::TableView;
-use crate::window::widgets::{self, Field, drop_down};
+use crate::window::widgets::{self, TextField, drop_down};
 
 const PLAYERS: [(Option<Strength>, &str); 4] = [
     (None, "A person"),
@@ -19,11 +19,11 @@ const PLAYERS: [(Option<Strength>, &str); 4] = [
 ];
 
 #[derive(Default)]
-pub struct Options {
-    stick: Field,
+pub struct OptionsPanel {
+    stick: TextField,
 }
 
-impl Options {
+impl OptionsPanel {
     pub fn panel(&mut self, ui: &mut Ui, model: &Model, play: &Play, table: &mut TableView, commands: &mut Commands) {
         let view = &play.view;
         ui.heading("Options");

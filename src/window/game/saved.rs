@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use egui::{RichText, Ui};
 
 use tablesight_core::text::sentence;
-use tablesight_runtime::recording::Listed;
+use tablesight_runtime::recording::SavedGame;
 
 use crate::window::command::{Commands, GameCommand};
 use crate::window::theme::{ACCENT, DARK};
@@ -19,12 +19,12 @@ const PAGE: usize = 10;
 pub struct SavedGames {
     /// The games about which "are you sure?" is being asked. Closing one question as another opens would move the
     /// new one's answers under the pointer.
-    doomed: BTreeSet<PathBuf>,
+    confirm_delete: BTreeSet<PathBuf>,
     more: usize,
 }
 
 impl SavedGames {
-    pub fn show(&mut self, ui: &mut Ui, games: &[Listed], commands: &mut Commands) {
+    pub fn show(&mut self, ui: &mut Ui, games: &[SavedGame], commands: &mut Commands) {
         for (title, unfinished) in [("Unfinished games", true), ("Past games", false)] {
             let mut games = games.iter().filter(|game| game.is_unfinished() == unfinished).peekable();
             if games.peek().is_some() {
@@ -39,7 +39,7 @@ impl SavedGames {
         }
     }
 
-    fn game(&mut self, ui: &mut Ui, game: &Listed, commands: &mut Commands) {
+    fn game(&mut self, ui: &mut Ui, game: &SavedGame, commands: &mut Commands) {
         ui.spacing_mut().item_spacing.y = 5.0;
         let mut notes = vec![game.age()];
         match &game.summary {
@@ -60,26 +60,26 @@ impl SavedGames {
         widgets::hint(ui, notes.join(" · "));
         ui.horizontal(|ui| self.buttons(ui, game, commands));
         // The answers have a row of their own, where the second half of a double click cannot reach them.
-        if self.doomed.contains(&game.path) {
+        if self.confirm_delete.contains(&game.path) {
             self.confirm_delete(ui, game, commands);
         }
     }
 
-    fn confirm_delete(&mut self, ui: &mut Ui, game: &Listed, commands: &mut Commands) {
+    fn confirm_delete(&mut self, ui: &mut Ui, game: &SavedGame, commands: &mut Commands) {
         let what = if game.has_footage { "this game and its footage" } else { "this game" };
         ui.label(format!("Move {what} to the trash?"));
         ui.horizontal(|ui| {
             if ui.button("Keep it").clicked() {
-                self.doomed.remove(&game.path);
+                self.confirm_delete.remove(&game.path);
             }
             if ui.button("Yes, to the trash").clicked() {
-                self.doomed.clear();
+                self.confirm_delete.clear();
                 commands.push(GameCommand::Delete(game.path.clone()).into());
             }
         });
     }
 
-    fn buttons(&mut self, ui: &mut Ui, game: &Listed, commands: &mut Commands) {
+    fn buttons(&mut self, ui: &mut Ui, game: &SavedGame, commands: &mut Commands) {
         let resume = egui::Button::new(RichText::new("Carry on").color(DARK)).fill(ACCENT);
         if game.is_unfinished() && ui.add_enabled(!game.in_use, resume).clicked() {
             commands.push(GameCommand::Resume(game.path.clone()).into());
@@ -88,7 +88,7 @@ impl SavedGames {
             commands.push(GameCommand::Watch(game.path.clone()).into());
         }
         if !game.in_use && ui.button("Delete").clicked() {
-            self.doomed.insert(game.path.clone());
+            self.confirm_delete.insert(game.path.clone());
         }
     }
 }

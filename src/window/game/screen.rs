@@ -8,9 +8,9 @@ use tablesight_overlay::{Overlay, style};
 use tablesight_referee::{Command, View};
 
 use super::choices::{self, ChoiceList, pressed};
+use super::corrections::CorrectionsPanel;
 use super::filming_sign::FilmingSign;
-use super::mend::Mend;
-use super::options::Options;
+use super::options::OptionsPanel;
 use super::{banner, dice, lettering, stage, symbols, winner};
 use crate::window::command::{self, Commands, Place};
 use crate::window::model::Model;
@@ -28,8 +28,8 @@ pub struct GameScreen {
 }
 
 enum Drawer {
-    Mend(Mend),
-    Options(Options),
+    Mend(CorrectionsPanel),
+    Options(OptionsPanel),
 }
 
 impl GameScreen {
@@ -82,11 +82,11 @@ impl GameScreen {
             }
             let mending = matches!(self.drawer, Some(Drawer::Mend(_)));
             if tool(ui, "🔧", "Put right", true, mending) {
-                self.drawer = (!mending).then(|| Drawer::Mend(Mend::default()));
+                self.drawer = (!mending).then(|| Drawer::Mend(CorrectionsPanel::default()));
             }
             let choosing = matches!(self.drawer, Some(Drawer::Options(_)));
             if tool(ui, "⚙", "Options", true, choosing) {
-                self.drawer = (!choosing).then(|| Drawer::Options(Options::default()));
+                self.drawer = (!choosing).then(|| Drawer::Options(OptionsPanel::default()));
             }
         }
         ui.add_space(10.0);
@@ -114,15 +114,15 @@ impl GameScreen {
             widgets::card(ui, |ui| view.advice.iter().for_each(|line| widgets::beside(ui, "💡", light, line)));
         }
         chores(ui, view);
-        match &view.tray {
-            Some(tray) => dice::awaited(ui, tray),
+        match &view.pending_roll {
+            Some(pending_roll) => dice::awaited(ui, pending_roll),
             // Advice takes the place of dice that are done with, or the choices would not fit.
             None if !view.advice.is_empty() && view.buttons.iter().any(|button| button.actor.is_some()) => {}
             None => dice::latest(ui, &view.game),
         }
         self.choices.show(ui, view, commands);
         // One roll often calls for the next at once, and its result must not be missed.
-        if view.tray.is_some() && !view.game.dice.is_empty() {
+        if view.pending_roll.is_some() && !view.game.dice.is_empty() {
             widgets::hint(ui, "The last roll");
             dice::latest(ui, &view.game);
         }
@@ -141,12 +141,12 @@ impl GameScreen {
         let backdrop = model.backdrop().filter(|backdrop| backdrop.trouble.is_none() && view.camera.is_some());
         let backdrop = backdrop.map(|backdrop| Backdrop { camera: view.camera.as_ref(), ..backdrop });
         if !view.frozen {
-            overlay.marks.extend(notice_marks(&model.sight.notices));
+            overlay.marks.extend(notice_marks(&model.observation.notices));
         }
         overlay.marks.extend(play.trails.iter().map(|trail| Mark::new(Shape::Arrow(trail.into()), Tone::Danger, "")));
         self.choices.hovered.iter().for_each(|button| stage::point_out(&mut overlay, view, button));
         let react = |pointer: &Pointer, overlay: &mut Overlay| match &mut self.drawer {
-            Some(Drawer::Mend(Mend { placing: placing @ Some(_) })) => {
+            Some(Drawer::Mend(CorrectionsPanel { placing: placing @ Some(_) })) => {
                 let placed = placing.as_ref().and_then(|piece| stage::place(pointer, overlay, piece));
                 placing.take_if(|_| placed.is_some());
                 commands.extend(placed.map(Into::into));
@@ -186,7 +186,7 @@ fn troubles(ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
         if feed.failed && !play.is_demo() && widgets::big_button(ui, "🎥", "Try the camera again").clicked() {
             commands.push(command::Command::Retry);
         }
-    } else if let Some(notice) = model.sight.notices.first()
+    } else if let Some(notice) = model.observation.notices.first()
         && !play.view.frozen
         && play.view.outcome.is_none()
     {

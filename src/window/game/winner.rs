@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use egui::{Align2, FontId, Rect, Ui, vec2};
 
 use tablesight_core::colours::Team;
-use tablesight_games::{GameView, Generator, Outcome};
+use tablesight_games::{GameView, Outcome, SeededRng};
 use tablesight_overlay::style;
 
 use super::{banner, dice, lettering};
@@ -19,7 +19,7 @@ const PLATE_WIDTH: f32 = 460.0;
 
 /// A cup, the winners' shapes as confetti, and everyone's score from the top down.
 pub fn show(ui: &mut Ui, game: &GameView, outcome: &Outcome) {
-    let (room, mut scatter) = (ui.max_rect(), Generator::seeded(0));
+    let (room, mut scatter) = (ui.max_rect(), SeededRng::seeded(0));
     for &seat in outcome.winners.iter().cycle().take(CONFETTI) {
         let [x, y, radius] = [(0.0, 1.0), (0.0, 1.0), (5.0, 15.0)].map(|(low, high)| scatter.between(low, high) as f32);
         let (team, at) = (Team::of_seat(seat), room.shrink(16.0).lerp_inside(vec2(x, y)));

@@ -6,12 +6,12 @@ use tablesight_camera::{Address, Locks, Source, lenses};
 
 use crate::window::command::{Command, Commands};
 use crate::window::model::Model;
-use crate::window::widgets::{self, Field};
+use crate::window::widgets::{self, TextField};
 
 #[derive(Default)]
 pub struct CameraStep {
-    address: Field,
-    lens_file: Field,
+    address: TextField,
+    lens_file: TextField,
 }
 
 impl CameraStep {

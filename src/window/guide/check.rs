@@ -10,7 +10,7 @@ use crate::window::command::{Command, Commands};
 use crate::window::model::Model;
 use crate::window::table::tape::{self, Tape};
 use crate::window::table_view::Pointer;
-use crate::window::widgets::{self, Field};
+use crate::window::widgets::{self, TextField};
 
 /// What reading a ruler and clicking a picture add to the camera's own error.
 const HUMAN_ERROR_MM: f64 = 2.5;
@@ -22,7 +22,7 @@ const PLAUSIBLE_RESCALING: std::ops::RangeInclusive<f64> = 0.55..=1.8;
 #[derive(Default)]
 pub struct RulerCheck {
     tape: Tape,
-    typed: Field,
+    typed: TextField,
     ruler: Option<Length>,
 }
 
@@ -50,7 +50,7 @@ impl RulerCheck {
                 &format!("They differ by {off}. If the clicks were exact, the printer resized the kit."),
             );
             if ui.button("Correct for the printer").clicked() {
-                let kit = model.sight.kit_scale;
+                let kit = model.observation.kit_scale;
                 commands.push(Command::SetPrintScale { kit, scale: model.settings.print_scale_of(kit) * ratio });
                 *self = Self::default();
             }
@@ -72,7 +72,7 @@ impl RulerCheck {
     }
 
     pub fn agrees(&self, model: &Model) -> bool {
-        let allowed_mm = HUMAN_ERROR_MM + model.sight.quality.map_or(0.0, |quality| quality.range_error_mm);
+        let allowed_mm = HUMAN_ERROR_MM + model.observation.quality.map_or(0.0, |quality| quality.range_error_mm);
         let both = self.seen_mm(model).filter(|&seen_mm| seen_mm >= SHORTEST_MM).zip(self.ruler);
         both.is_some_and(|(seen_mm, ruler)| (seen_mm - ruler.mm()).abs() <= allowed_mm)
     }

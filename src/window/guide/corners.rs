@@ -18,7 +18,7 @@ pub fn panel(ui: &mut Ui, model: &Model, questions: &mut Questions, commands: &m
     ui.heading("Lay the corner cards");
     ui.label("One near each corner, flat, at any angle. There is nothing to measure.");
     widgets::card(ui, |ui| {
-        for (number, card) in model.sight.corner_cards.iter().enumerate() {
+        for (number, card) in model.observation.corner_cards.iter().enumerate() {
             let state = match card {
                 CornerCard::Seen(_) => "found",
                 CornerCard::Hidden => "covered",
@@ -27,16 +27,16 @@ pub fn panel(ui: &mut Ui, model: &Model, questions: &mut Questions, commands: &m
             widgets::tick(ui, matches!(card, CornerCard::Seen(_)), &format!("Card {number}: {state}"));
         }
     });
-    let notices = &model.sight.notices;
+    let notices = &model.observation.notices;
     notices
         .iter()
         .filter(|notice| !matches!(notice, Notice::TooFewCornerCards { .. }))
         .for_each(|notice| widgets::warning(ui, &notice.to_string()));
-    if model.sight.camera.is_none() {
+    if model.observation.camera.is_none() {
         return;
     }
-    if model.sight.kit_scale.is_some() && model.settings.printer_factor.is_none() {
-        widgets::card(ui, |ui| questions.bar(ui, model, model.sight.kit_scale, commands));
+    if model.observation.kit_scale.is_some() && model.settings.printer_factor.is_none() {
+        widgets::card(ui, |ui| questions.bar(ui, model, model.observation.kit_scale, commands));
     }
     if notices.is_empty() {
         widgets::tick(ui, true, "The picture is sharp and bright enough.");
@@ -48,7 +48,7 @@ pub fn panel(ui: &mut Ui, model: &Model, questions: &mut Questions, commands: &m
 }
 
 pub fn accuracy(ui: &mut Ui, model: &Model) {
-    let Some(quality) = model.sight.quality else { return };
+    let Some(quality) = model.observation.quality else { return };
     let within = match model.settings.units {
         Units::Millimetres => format!("{:.0} mm", quality.range_error_mm.ceil()),
         Units::Inches => format!("{:.2} in", quality.range_error_mm.ceil() / 25.4),
@@ -58,7 +58,7 @@ pub fn accuracy(ui: &mut Ui, model: &Model) {
 
 /// These go by pixels, since the first cards are seen before there is a table to draw on.
 pub fn paint_ticks(painter: &Painter, model: &Model, screen_from_picture: TSTransform) {
-    for card in model.sight.corner_cards {
+    for card in model.observation.corner_cards {
         let CornerCard::Seen(pixel) = card else { continue };
         let at = screen_from_picture * pos2(pixel.x as f32, pixel.y as f32);
         painter.circle(at, 20.0, style::of_tone(Tone::Good), Stroke::new(3.0, DARK));

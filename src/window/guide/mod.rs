@@ -22,7 +22,7 @@ use super::theme::FAINT;
 use super::widgets;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Step {
+enum GuideStep {
     Camera,
     Size,
     Print,
@@ -31,13 +31,13 @@ enum Step {
     Check,
 }
 
-const STEPS: [(Step, &str); 6] = [
-    (Step::Camera, "Camera"),
-    (Step::Size, "Table"),
-    (Step::Print, "Print"),
-    (Step::Corners, "Corners"),
-    (Step::Stick, "Stick"),
-    (Step::Check, "Check"),
+const STEPS: [(GuideStep, &str); 6] = [
+    (GuideStep::Camera, "Camera"),
+    (GuideStep::Size, "Table"),
+    (GuideStep::Print, "Print"),
+    (GuideStep::Corners, "Corners"),
+    (GuideStep::Stick, "Stick"),
+    (GuideStep::Check, "Check"),
 ];
 
 pub struct Guide {
@@ -64,7 +64,7 @@ impl Guide {
 
     /// At the printing step, for a game that is being chosen.
     pub fn printing(model: &Model, kit: Kit) -> Self {
-        let index = STEPS.iter().position(|(step, _)| *step == Step::Print).unwrap_or_default();
+        let index = STEPS.iter().position(|(step, _)| *step == GuideStep::Print).unwrap_or_default();
         let mut guide = Self { index, came_to_print: true, ..Self::new(model) };
         guide.print.offer_first("The game that you chose", kit);
         guide
@@ -77,30 +77,30 @@ impl Guide {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
         widgets::toolbar(ui, |ui| self.toolbar(ui, model, commands));
         let step = STEPS[self.index].0;
-        let is_last = self.index + 1 == STEPS.len() || (self.came_to_print && step == Step::Print);
+        let is_last = self.index + 1 == STEPS.len() || (self.came_to_print && step == GuideStep::Print);
         let (glyph, label) = if is_last { ("✔", "Done") } else { ("➜", "Next") };
-        let button = if is_last || step == Step::Size || self.is_done(step, model) {
+        let button = if is_last || step == GuideStep::Size || self.is_done(step, model) {
             widgets::main_button
         } else {
             widgets::big_button
         };
         let mut next = false;
         let contents = |ui: &mut Ui| match step {
-            Step::Camera => self.camera.panel(ui, model, commands),
-            Step::Size => self.size.panel(ui, model, commands),
-            Step::Print => self.print.panel(ui, model, self.size.plan(model), commands),
-            Step::Corners => corners::panel(ui, model, &mut self.questions, commands),
-            Step::Stick => self.stick.panel(ui, model, commands),
-            Step::Check => self.check.panel(ui, model, commands),
+            GuideStep::Camera => self.camera.panel(ui, model, commands),
+            GuideStep::Size => self.size.panel(ui, model, commands),
+            GuideStep::Print => self.print.panel(ui, model, self.size.plan(model), commands),
+            GuideStep::Corners => corners::panel(ui, model, &mut self.questions, commands),
+            GuideStep::Stick => self.stick.panel(ui, model, commands),
+            GuideStep::Check => self.check.panel(ui, model, commands),
         };
         widgets::side_panel(ui, |ui| next = button(ui, glyph, label).clicked(), contents);
         widgets::stage(ui, |ui| match step {
-            Step::Size | Step::Print => size::diagram(ui, self.size.plan(model), model.settings.units),
+            GuideStep::Size | GuideStep::Print => size::diagram(ui, self.size.plan(model), model.settings.units),
             _ => self.picture(ui, step, model, commands),
         });
         if next {
             commands.extend(is_last.then(|| self.way_out()));
-            commands.extend((step == Step::Size).then(|| self.size.accept(model)));
+            commands.extend((step == GuideStep::Size).then(|| self.size.accept(model)));
             self.index = (self.index + 1).min(STEPS.len() - 1);
             ui.request_repaint();
         }
@@ -121,19 +121,19 @@ impl Guide {
         });
     }
 
-    fn is_done(&self, step: Step, model: &Model) -> bool {
-        let sees_cards = model.sight.camera.is_some();
+    fn is_done(&self, step: GuideStep, model: &Model) -> bool {
+        let sees_cards = model.observation.camera.is_some();
         match step {
-            Step::Camera => model.backdrop().is_some_and(|backdrop| backdrop.trouble.is_none()),
-            Step::Size => model.settings.table_size.is_some(),
-            Step::Print => model.kit.is_some() || sees_cards,
-            Step::Corners => sees_cards && !model.sight.corner_cards.contains(&CornerCard::NotFound),
-            Step::Stick => model.settings.stick.is_some(),
-            Step::Check => self.check.agrees(model),
+            GuideStep::Camera => model.backdrop().is_some_and(|backdrop| backdrop.trouble.is_none()),
+            GuideStep::Size => model.settings.table_size.is_some(),
+            GuideStep::Print => model.kit.is_some() || sees_cards,
+            GuideStep::Corners => sees_cards && !model.observation.corner_cards.contains(&CornerCard::NotFound),
+            GuideStep::Stick => model.settings.stick.is_some(),
+            GuideStep::Check => self.check.agrees(model),
         }
     }
 
-    fn picture(&mut self, ui: &mut Ui, step: Step, model: &Model, commands: &mut Commands) {
+    fn picture(&mut self, ui: &mut Ui, step: GuideStep, model: &Model, commands: &mut Commands) {
         let Some(backdrop) = model.backdrop() else {
             let trouble = model.feed.as_ref().and_then(|feed| feed.trouble.as_deref());
             let text = egui::RichText::new(trouble.unwrap_or("Looking for the camera…")).heading().color(FAINT);
@@ -142,17 +142,17 @@ impl Guide {
             return;
         };
         let (mut overlay, view) = (model.plain_overlay(), ui.available_rect_before_wrap());
-        if matches!(step, Step::Stick | Step::Check) {
+        if matches!(step, GuideStep::Stick | GuideStep::Check) {
             overlay.unnamed = overlay.pieces.iter().map(|view| view.piece.id).collect();
         }
-        overlay.marks.extend(notice_marks(&model.sight.notices));
+        overlay.marks.extend(notice_marks(&model.observation.notices));
         let react = |pointer: &Pointer, overlay: &mut Overlay| match step {
-            Step::Stick => self.stick.react(pointer, overlay, model, commands),
-            Step::Check => self.check.react(pointer, overlay, model),
+            GuideStep::Stick => self.stick.react(pointer, overlay, model, commands),
+            GuideStep::Check => self.check.react(pointer, overlay, model),
             _ => {}
         };
         self.view.show(ui, Some(backdrop), overlay, react);
-        if let (Step::Corners, Some(screen_from_picture)) = (step, self.view.screen_from_picture(view)) {
+        if let (GuideStep::Corners, Some(screen_from_picture)) = (step, self.view.screen_from_picture(view)) {
             corners::paint_ticks(&ui.painter_at(view), model, screen_from_picture);
         }
     }

@@ -3,11 +3,11 @@
 use egui::Ui;
 
 use tablesight_games::registry;
-use tablesight_kit::fit::{Fit, LARGEST_SCALE};
+use tablesight_kit::fit::{CameraFit, LARGEST_SCALE};
 use tablesight_kit::{Kit, Paper};
 use tablesight_runtime::game_kit::kit_for;
 
-use super::size::{Plan, sides, too_large};
+use super::size::{CameraPlan, sides, too_large};
 use crate::window::command::{Command, Commands};
 use crate::window::model::{Model, SavedKit};
 use crate::window::table::questions::Questions;
@@ -42,7 +42,7 @@ impl PrintStep {
         self.kits.insert(0, (title.into(), kit));
     }
 
-    pub fn panel(&mut self, ui: &mut Ui, model: &Model, plan: Plan, commands: &mut Commands) {
+    pub fn panel(&mut self, ui: &mut Ui, model: &Model, plan: CameraPlan, commands: &mut Commands) {
         ui.heading("Print the kit");
         let titles: Vec<&str> = self.kits.iter().map(|(title, _)| title.as_str()).collect();
         self.chosen =
@@ -57,7 +57,7 @@ impl PrintStep {
         too_large(ui, plan, model.settings.units);
         let tag_mm = kit.smallest_tag_mm();
         if plan.print_scale.is_some()
-            && Fit::of(plan.camera, plan.table).print_scale(tag_mm).is_none_or(|least| least > scale)
+            && CameraFit::of(plan.camera, plan.table).print_scale(tag_mm).is_none_or(|least| least > scale)
         {
             let most = sides(plan.camera.largest_table(scale, tag_mm), model.settings.units);
             widgets::hint(ui, format!("Its toppers are small, so hang the camera lower, to see {most} at most."));
@@ -66,7 +66,7 @@ impl PrintStep {
             ui.radio_value(&mut self.paper, Paper::A4, "A4");
             ui.radio_value(&mut self.paper, Paper::Letter, "Letter");
         });
-        let button = if model.kit.is_none() && model.sight.camera.is_none() {
+        let button = if model.kit.is_none() && model.observation.camera.is_none() {
             widgets::main_button
         } else {
             widgets::big_button
@@ -85,7 +85,9 @@ impl PrintStep {
         ui.add_space(4.0);
         match &model.kit {
             Some(saved) => self.questions.bar(ui, model, saved.scale, commands),
-            None if model.live_layout().is_some() => self.questions.bar(ui, model, model.sight.kit_scale, commands),
+            None if model.live_layout().is_some() => {
+                self.questions.bar(ui, model, model.observation.kit_scale, commands)
+            }
             None => {}
         }
     }

@@ -3,12 +3,12 @@
 use egui::{Align2, FontId, Rect, Shape, Stroke, Ui, pos2, vec2};
 
 use tablesight_core::geometry::{Length, Units};
-use tablesight_kit::fit::{Fit, LARGEST_SCALE, Resolution, TableSize, USUAL_TAG_MM};
+use tablesight_kit::fit::{CameraFit, LARGEST_SCALE, Resolution, TableSize, USUAL_TAG_MM};
 
 use crate::window::command::{Command, Commands};
 use crate::window::model::Model;
 use crate::window::theme::{ACCENT, BUTTON, DARK, FAINT, FELT, LIGHT};
-use crate::window::widgets::{self, Field};
+use crate::window::widgets::{self, TextField};
 
 const USUAL_TABLES: [(&str, TableSize); 3] = [
     ("Coffee table", TableSize { length_mm: 900.0, width_mm: 550.0 }),
@@ -18,7 +18,7 @@ const USUAL_TABLES: [(&str, TableSize); 3] = [
 
 /// A camera over a table.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct CameraPlan {
     pub camera: Resolution,
     pub table: TableSize,
     pub height_mm: f64,
@@ -27,22 +27,22 @@ pub struct Plan {
 }
 
 pub struct SizeStep {
-    typed: Field,
+    typed: TextField,
     /// Stands in for the camera's own resolution until one is running.
     assumed: Resolution,
 }
 
 impl SizeStep {
     pub fn new(model: &Model) -> Self {
-        Self { typed: Field::default(), assumed: running_resolution(model).unwrap_or(Resolution::FULL_HD) }
+        Self { typed: TextField::default(), assumed: running_resolution(model).unwrap_or(Resolution::FULL_HD) }
     }
 
-    pub fn plan(&self, model: &Model) -> Plan {
+    pub fn plan(&self, model: &Model) -> CameraPlan {
         let saved =
             model.settings.table_size.map(|[length, width]| TableSize { length_mm: length.mm(), width_mm: width.mm() });
         let (camera, table) = (running_resolution(model).unwrap_or(self.assumed), saved.unwrap_or(USUAL_TABLES[1].1));
-        let fit = Fit::of(camera, table);
-        Plan { camera, table, height_mm: fit.height_mm, print_scale: fit.print_scale(USUAL_TAG_MM) }
+        let fit = CameraFit::of(camera, table);
+        CameraPlan { camera, table, height_mm: fit.height_mm, print_scale: fit.print_scale(USUAL_TAG_MM) }
     }
 
     /// Keeps the size on show, or one that was typed without pressing its button.
@@ -55,7 +55,7 @@ impl SizeStep {
         ui.heading("How big is the table?");
         for (name, size) in USUAL_TABLES {
             if ui.radio(plan.table == size, format!("{name}, {}", sides(size, units))).clicked() {
-                self.typed = Field::default();
+                self.typed = TextField::default();
                 commands.push(set(size));
             }
         }
@@ -82,7 +82,7 @@ impl SizeStep {
     }
 }
 
-pub fn too_large(ui: &mut Ui, plan: Plan, units: Units) {
+pub fn too_large(ui: &mut Ui, plan: CameraPlan, units: Units) {
     if plan.print_scale.is_none() {
         let most = sides(plan.camera.largest_table(LARGEST_SCALE, USUAL_TAG_MM), units);
         widgets::warning(
@@ -116,7 +116,7 @@ pub fn sides(size: TableSize, units: Units) -> String {
 }
 
 /// The table with its corner cards, and the camera over it, to scale.
-pub fn diagram(ui: &mut Ui, plan: Plan, units: Units) {
+pub fn diagram(ui: &mut Ui, plan: CameraPlan, units: Units) {
     /// How much the table's width is foreshortened, and how far its far side shifts to the right.
     const DEPTH: egui::Vec2 = vec2(0.25, -0.4);
     let (room, painter) = (ui.max_rect().shrink2(vec2(90.0, 70.0)), ui.painter());

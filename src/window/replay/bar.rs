@@ -16,7 +16,7 @@ const SPEEDS: [(f64, &str); 5] = [(0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.
 const MARKER_WIDTH: f32 = 14.0;
 const LONGEST_LULL_S: f64 = 2.5;
 
-pub struct Clock {
+pub struct PlaybackClock {
     pub time_s: f64,
     pub playing: bool,
     speed: f64,
@@ -24,13 +24,13 @@ pub struct Clock {
     ticked_s: Option<f64>,
 }
 
-impl Default for Clock {
+impl Default for PlaybackClock {
     fn default() -> Self {
         Self { time_s: 0.0, playing: true, speed: 1.0, ticked_s: None }
     }
 }
 
-impl Clock {
+impl PlaybackClock {
     /// A timeline that is `growing` is waited for at its end.
     pub fn tick(&mut self, now_s: f64, timeline: &Timeline, growing: bool) {
         let before_s = std::mem::replace(&mut self.ticked_s, self.playing.then_some(now_s));
@@ -102,7 +102,7 @@ impl Clock {
         let x_of = |time_s: f64| rail.left() + rail.width() * (time_s / whole_s) as f32;
         let marker_near = |x: f32| {
             let away = |time_s: f64| (x_of(time_s) - x).abs();
-            let markers = timeline.markers().map(|(_, happening)| happening);
+            let markers = timeline.markers().map(|(_, event)| event);
             markers
                 .filter(|near| away(near.time_s) < MARKER_WIDTH / 2.0)
                 .min_by(|a, b| away(a.time_s).total_cmp(&away(b.time_s)))
@@ -117,8 +117,8 @@ impl Clock {
             painter.rect_filled(rail.with_max_x(x_of(until_s)), 4, fill);
         }
         let mut free_from = f32::MIN;
-        for (marker, happening) in timeline.markers() {
-            let (x, (glyph, colour)) = (x_of(happening.time_s), look_of(marker));
+        for (marker, event) in timeline.markers() {
+            let (x, (glyph, colour)) = (x_of(event.time_s), look_of(marker));
             painter.vline(x, rail.top() - 5.0..=rail.top(), Stroke::new(2.0, colour));
             if !glyph.is_empty() && (x >= free_from || marker == Marker::Winner) {
                 painter.text(

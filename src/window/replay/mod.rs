@@ -1,7 +1,7 @@
 //! Watches a recording or a plain video again, with the overlay and a timeline.
 
 mod bar;
-mod reel;
+mod player;
 
 use std::path::Path;
 use std::time::Duration;
@@ -14,17 +14,17 @@ use tablesight_games::Setup;
 use tablesight_overlay::Overlay;
 use tablesight_runtime::recording::{Footage, Moment, Recording, Timeline};
 use tablesight_runtime::runner::TableConfig;
-use tablesight_runtime::settings::EyeConfig;
+use tablesight_runtime::settings::VisionConfig;
 
 use super::command::{Command, Commands, GameCommand, Place};
 use super::game::{banner, choices, dice, stage};
 use super::model::Model;
-use super::sender::Postbox;
+use super::sender::CommandSender;
 use super::table::advice_panel;
 use super::table_view::{Backdrop, Pointer, TableView};
 use super::{theme, widgets};
-use bar::Clock;
-use reel::{Examiner, Reel, SharedTimeline};
+use bar::PlaybackClock;
+use player::{FootagePlayer, SharedTimeline, VideoAnalyser};
 
 /// How often the window is drawn while playing: with pictures, and with only a clock and a plan.
 const TICK_WITH_FOOTAGE: Duration = Duration::from_millis(40);
@@ -34,10 +34,10 @@ const LAST_PICTURE_S: f64 = 0.25;
 
 pub struct Replay {
     timeline: SharedTimeline,
-    reel: Option<Reel>,
+    player: Option<FootagePlayer>,
     /// Fills a plain video's timeline.
-    examiner: Option<Examiner>,
-    clock: Clock,
+    analyser: Option<VideoAnalyser>,
+    clock: PlaybackClock,
     /// With its revision.
     moment: Option<(usize, Moment)>,
     table: TableView,
@@ -46,8 +46,8 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn open(path: &Path, model: &Model, postbox: &Postbox) -> Result<Self> {
-        let (timeline, footage, examiner, warning) = if Recording::is_at(path) {
+    pub fn open(path: &Path, model: &Model, sender: &CommandSender) -> Result<Self> {
+        let (timeline, footage, analyser, warning) = if Recording::is_at(path) {
             let recording = Recording::open(path)?;
             let (footage, warning) = match recording.footage() {
                 Ok(footage) => (footage, recording.warning()),
@@ -60,14 +60,14 @@ impl Replay {
             let setup = Setup { stick: model.settings.stick_for(&model.game, None), ..model.game.clone() };
             let timeline = SharedTimeline::new(Timeline::of_video(setup.clone()).with_units(model.settings.units));
             let scenery = model.game.terrain.scenery.clone();
-            let config = EyeConfig { settings: model.settings.clone(), scenery, ..EyeConfig::default() };
-            let examiner =
-                Examiner::start(Footage::of_video(path)?, TableConfig::new(setup, config), &timeline, postbox);
-            (timeline, Some(Footage::of_video(path)?), Some(examiner), None)
+            let config = VisionConfig { settings: model.settings.clone(), scenery, ..VisionConfig::default() };
+            let analyser =
+                VideoAnalyser::start(Footage::of_video(path)?, TableConfig::new(setup, config), &timeline, sender);
+            (timeline, Some(Footage::of_video(path)?), Some(analyser), None)
         };
-        let reel = footage.map(|footage| Reel::start(footage, postbox));
+        let player = footage.map(|footage| FootagePlayer::start(footage, sender));
         let (clock, moment, table, selected) = Default::default();
-        Ok(Self { timeline, reel, examiner, clock, moment, table, selected, warning })
+        Ok(Self { timeline, player, analyser, clock, moment, table, selected, warning })
     }
 
     /// What to say if the recording is not whole.
@@ -81,7 +81,7 @@ impl Replay {
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        let is_game = self.examiner.is_none();
+        let is_game = self.analyser.is_none();
         let moment = self.transport(ui, commands);
         let Moment { view, advice, camera } = &moment.1;
         if is_game {
@@ -109,7 +109,7 @@ impl Replay {
             false => Overlay::of_advice(advice, &view.terrain, shown),
         };
         let last_s = if is_game { (self.timeline.lock().duration_s() - LAST_PICTURE_S).max(0.0) } else { f64::MAX };
-        let picture = self.reel.as_mut().and_then(|reel| reel.picture_at(self.clock.time_s.min(last_s)));
+        let picture = self.player.as_mut().and_then(|player| player.picture_at(self.clock.time_s.min(last_s)));
         let backdrop =
             picture.map(|(texture, size)| Backdrop { texture, size, camera: camera.as_ref(), trouble: None });
         let react = |pointer: &Pointer, _: &mut Overlay| {
@@ -123,10 +123,10 @@ impl Replay {
 
     /// Shows the timeline and its buttons, and returns the moment that they have reached.
     fn transport(&mut self, ui: &mut Ui, commands: &mut Commands) -> (usize, Moment) {
-        let growing_to = self.examiner.as_ref().and_then(Examiner::growing_to_s);
+        let growing_to = self.analyser.as_ref().and_then(VideoAnalyser::growing_to_s);
         let timeline = self.timeline.lock();
         self.clock.tick(ui.input(|input| input.time), &timeline, growing_to.is_some());
-        if self.reel.is_none() {
+        if self.player.is_none() {
             self.clock.skip_lull(&timeline);
         }
         Panel::bottom("timeline").frame(theme::bar()).show(ui, |ui| {
@@ -139,7 +139,11 @@ impl Replay {
             });
         });
         if self.clock.playing || growing_to.is_some() {
-            ui.request_repaint_after(if self.reel.is_some() && self.clock.playing { TICK_WITH_FOOTAGE } else { TICK });
+            ui.request_repaint_after(if self.player.is_some() && self.clock.playing {
+                TICK_WITH_FOOTAGE
+            } else {
+                TICK
+            });
         }
         let revision = timeline.revision_at(self.clock.time_s);
         self.moment

@@ -47,17 +47,17 @@ impl TableScreen {
         let foot = |ui: &mut Ui| match has_tool {
             true => done = widgets::big_button(ui, "✔", "Done").clicked(),
             false => {
-                if model.sight.camera.is_some() {
+                if model.observation.camera.is_some() {
                     widgets::hint(ui, "Click a piece to see its ranges. Drag anywhere to measure.");
                 }
                 next = what_next(ui, model);
             }
         };
         widgets::side_panel(ui, foot, |ui| {
-            model.sight.notices.iter().take(2).for_each(|notice| widgets::warning(ui, &notice.to_string()));
+            model.observation.notices.iter().take(2).for_each(|notice| widgets::warning(ui, &notice.to_string()));
             match &mut self.tool {
                 Some(tool) => tool.panel(ui, model, commands),
-                None if model.sight.camera.is_none() => before_the_table(ui, model, commands),
+                None if model.observation.camera.is_none() => before_the_table(ui, model, commands),
                 None => {
                     self.questions.panel(ui, model, commands);
                     self.tape.panel(ui, model);
@@ -74,7 +74,7 @@ impl TableScreen {
             Some(_) => model.plain_overlay(),
             None => Overlay::of_advice(&model.advice, &model.terrain, focus),
         };
-        overlay.marks.extend(notice_marks(&model.sight.notices));
+        overlay.marks.extend(notice_marks(&model.observation.notices));
         if self.tool.is_none() {
             overlay.marks.extend(questions::marks(model));
         }
@@ -116,7 +116,7 @@ fn what_next(ui: &mut Ui, model: &Model) -> Option<GameCommand> {
         Source::Path(path) if !feed.is_photograph() && path.is_file() => {
             widgets::big_button(ui, "⏪", "Replay with a timeline").clicked().then(|| GameCommand::Watch(path.clone()))
         }
-        source if source.is_live() && model.sight.camera.is_some() => {
+        source if source.is_live() && model.observation.camera.is_some() => {
             widgets::main_button(ui, "★", "New game").clicked().then_some(GameCommand::New { practice: false })
         }
         _ => None,

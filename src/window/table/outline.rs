@@ -21,12 +21,12 @@ const TALLEST_MM: f64 = 500.0;
 const FURTHEST_MM: f64 = 10_000.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
+pub enum Outlined {
     Scenery,
     PlayArea,
 }
 
-impl Subject {
+impl Outlined {
     pub fn title(self) -> &'static str {
         match self {
             Self::Scenery => "Scenery",
@@ -36,7 +36,7 @@ impl Subject {
 }
 
 pub struct OutlineTool {
-    pub subject: Subject,
+    pub subject: Outlined,
     /// Where each click met the table top. Scenery's own top is nearer the camera.
     clicks: Vec<Spot>,
     height_mm: f64,
@@ -44,14 +44,14 @@ pub struct OutlineTool {
 }
 
 impl OutlineTool {
-    pub fn new(subject: Subject) -> Self {
-        let height_mm = if subject == Subject::Scenery { 50.0 } else { 0.0 };
+    pub fn new(subject: Outlined) -> Self {
+        let height_mm = if subject == Outlined::Scenery { 50.0 } else { 0.0 };
         Self { subject, clicks: Vec::new(), height_mm, standable: true }
     }
 
     pub fn panel(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        ui.heading(if self.subject == Subject::Scenery { "Draw scenery" } else { "Draw the play area" });
-        if self.subject == Subject::Scenery {
+        ui.heading(if self.subject == Outlined::Scenery { "Draw scenery" } else { "Draw the play area" });
+        if self.subject == Outlined::Scenery {
             ui.label("Give the height of a box or bowl, then click round its top. Finish on the first corner.");
             widgets::card(ui, |ui| {
                 ui.horizontal(|ui| height(ui, &mut self.height_mm, model.settings.units));
@@ -75,7 +75,7 @@ impl OutlineTool {
             commands.push(Command::ConfirmScenery);
         }
         let drawn = model.drawn();
-        if self.subject == Subject::PlayArea {
+        if self.subject == Outlined::PlayArea {
             if drawn.play_area.is_some() && ui.button("Use the corner cards again").clicked() {
                 commands.push(Command::SetTerrain(Terrain { play_area: None, ..drawn.clone() }));
             }
@@ -112,7 +112,7 @@ impl OutlineTool {
         overlay
             .marks
             .extend(self.clicks.first().map(|&centre| mark(Shape::Ring { centre, radius_mm: SAME_CORNER_MM }, label)));
-        if self.subject == Subject::Scenery {
+        if self.subject == Outlined::Scenery {
             overlay.marks.extend(model.drawn().scenery.iter().enumerate().map(|(index, scenery)| {
                 let top = scenery.outline.centre().at_height(scenery.height_mm);
                 Mark::new(Shape::Label(top), Tone::Quiet, format!("Scenery {}", index + 1))
@@ -121,7 +121,7 @@ impl OutlineTool {
     }
 
     fn outline(&self, model: &Model) -> Option<Polygon> {
-        let eye = model.sight.camera.as_ref()?.position();
+        let eye = model.observation.camera.as_ref()?.position();
         let outline = Polygon::new(self.clicks.iter().map(|&click| click.lerp(eye, self.height_mm / eye.z)));
         (self.clicks.len() >= 3 && outline.area() >= SMALLEST_AREA_MM2).then_some(outline)
     }
@@ -131,10 +131,10 @@ impl OutlineTool {
         let Some(outline) = self.outline(model) else { return };
         let mut terrain = model.drawn().clone();
         match self.subject {
-            Subject::Scenery => {
+            Outlined::Scenery => {
                 terrain.scenery.push(Scenery { outline, height_mm: self.height_mm, standable: self.standable })
             }
-            Subject::PlayArea => terrain.play_area = Some(outline),
+            Outlined::PlayArea => terrain.play_area = Some(outline),
         }
         self.clicks.clear();
         commands.push(Command::SetTerrain(terrain));

@@ -9,18 +9,18 @@ use tablesight_games::{Mark, Shape, Tone};
 
 use crate::window::command::{Command, Commands};
 use crate::window::model::Model;
-use crate::window::widgets::{self, Field};
+use crate::window::widgets::{self, TextField};
 
 #[derive(Default)]
 pub struct Questions {
-    bar: Field,
+    bar: TextField,
 }
 
 impl Questions {
     /// Those that are open about the table in sight.
     pub fn panel(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        if !model.shows_file() && model.settings.doubts_printer(&model.sight) {
-            widgets::card(ui, |ui| self.bar(ui, model, model.sight.kit_scale, commands));
+        if !model.shows_file() && model.settings.doubts_printer(&model.observation) {
+            widgets::card(ui, |ui| self.bar(ui, model, model.observation.kit_scale, commands));
         }
         if doubted_terrain(model).is_some() {
             widgets::card(ui, |ui| scenery(ui, commands));

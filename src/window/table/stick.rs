@@ -10,7 +10,7 @@ use crate::window::command::{Command, Commands};
 use crate::window::model::Model;
 use crate::window::table_view::Pointer;
 use crate::window::theme;
-use crate::window::widgets::{self, Field};
+use crate::window::widgets::{self, TextField};
 
 /// Anything shorter is a double click or a slip, and anything longer a click off the table.
 const PLAUSIBLE_MM: std::ops::RangeInclusive<f64> = 20.0..=3000.0;
@@ -18,7 +18,7 @@ const PLAUSIBLE_MM: std::ops::RangeInclusive<f64> = 20.0..=3000.0;
 #[derive(Default)]
 pub struct StickTool {
     tape: Tape,
-    typed: Field,
+    typed: TextField,
     slipped: bool,
 }
 

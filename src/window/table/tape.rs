@@ -73,7 +73,7 @@ impl Tape {
 
     /// Each end with its radius, and the range between them.
     fn measure(&self, model: &Model) -> Option<([(Piece, f64); 2], Range)> {
-        let point_error_mm = model.sight.quality.map_or(0.0, |quality| quality.range_error_mm);
+        let point_error_mm = model.observation.quality.map_or(0.0, |quality| quality.range_error_mm);
         let [from, to] = self.ends?.map(|end| match piece_of(end, model) {
             Some(view) => (view.piece.clone(), view.radius_mm),
             None => (Piece { error_mm: point_error_mm, ..Piece::placed(PieceId(0), PieceKind::Centre, end.spot) }, 0.0),

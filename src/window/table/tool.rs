@@ -4,7 +4,7 @@ use egui::Ui;
 
 use tablesight_overlay::Overlay;
 
-use super::outline::{OutlineTool, Subject};
+use super::outline::{OutlineTool, Outlined};
 use super::stick::StickTool;
 use crate::window::command::Commands;
 use crate::window::model::Model;
@@ -19,12 +19,12 @@ pub enum Tool {
 impl Tool {
     /// The toolbar's buttons that pick a tool up and put it down.
     pub fn buttons(in_hand: &mut Option<Self>, ui: &mut Ui, model: &Model) {
-        ui.add_enabled_ui(model.sight.camera.is_some(), |ui| {
+        ui.add_enabled_ui(model.observation.camera.is_some(), |ui| {
             let (on, stick) = (matches!(in_hand, Some(Self::Stick(_))), model.settings.units.show(model.stick().mm()));
             if widgets::toggle(ui, on, &format!("Stick: {stick}")).clicked() {
                 *in_hand = (!on).then(|| Self::Stick(StickTool::default()));
             }
-            for subject in [Subject::Scenery, Subject::PlayArea] {
+            for subject in [Outlined::Scenery, Outlined::PlayArea] {
                 let on = matches!(in_hand, Some(Self::Outline(tool)) if tool.subject == subject);
                 if widgets::toggle(ui, on, subject.title()).clicked() {
                     *in_hand = (!on).then(|| Self::Outline(OutlineTool::new(subject)));

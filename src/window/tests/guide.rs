@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use tablesight_core::geometry::{Length, Spot};
 use tablesight_core::table::Table;
 use tablesight_core::tags::scale::KitScale;
-use tablesight_sim::{Scene, Thing};
+use tablesight_sim::{Prop, Scene};
 
 use super::rig::{CAMERA, Rig, skirmish};
 use crate::window::message::Message;
@@ -17,7 +17,7 @@ use crate::window::message::Message;
 fn a_parent_gets_from_a_bare_table_to_advice() {
     let laid = skirmish();
     let mut scene = laid.clone();
-    scene.things.retain(|thing| thing.id == Thing::corner_id(2));
+    scene.props.retain(|thing| thing.id == Prop::corner_id(2));
     let mut rig = Rig::filming(&scene, Arc::new(TempDir::new().unwrap()));
     rig.assert_says("Set-up guide");
     rig.open_guide();
@@ -94,7 +94,7 @@ fn the_ruler_check_corrects_a_shrunken_kit_and_the_stick_and_scenery_that_were_c
         rig.press("Correct for the printer");
         assert!((rig.saved().print_scale_of(kit_scale) - print_scale).abs() < 0.003, "{:?}", rig.saved());
         let span = |table: &Table| Some(table.figure(1)?.at.distance_to(table.figure(51)?.at));
-        rig.wait("the new scale", |rig| span(&rig.model().sight.table).is_some_and(|mm| mm < 205.0));
+        rig.wait("the new scale", |rig| span(&rig.model().observation.table).is_some_and(|mm| mm < 205.0));
         compare(&mut rig);
         rig.assert_says("They agree");
         assert!((rig.model().stick().mm() - 150.0).abs() < 1.0, "{}", rig.model().stick());
@@ -109,7 +109,7 @@ fn a_new_kit_is_not_scaled_by_an_old_one_s_bar_and_is_asked_about() {
     std::fs::write(folder.path().join("table.toml"), "print_scale = 1.6").unwrap();
     let mut rig = Rig::filming(&Scene { kit_scale: KitScale::of_factor(1.0), ..skirmish() }, folder);
     rig.wait_for_words("this kit 100 mm long?");
-    assert!((rig.model().sight.table.corners[1].x - 800.0).abs() < 1.0);
+    assert!((rig.model().observation.table.corners[1].x - 800.0).abs() < 1.0);
     rig.press("Yes, it is");
     assert!(!rig.says("100 mm long?"));
     assert_eq!((rig.saved().printer_factor, rig.saved().print_scale), (Some(1.0), Some(1.6)));
@@ -173,7 +173,7 @@ fn a_phone_typed_on_the_start_screen_needs_no_http_and_is_remembered_at_its_firs
 #[test]
 fn a_camera_that_shows_no_table_still_leads_to_practice() {
     let mut scene = skirmish();
-    scene.things.clear();
+    scene.props.clear();
     let mut rig = Rig::filming(&scene, Arc::new(TempDir::new().unwrap()));
     rig.press("Practice on the screen");
     rig.press("Start");

@@ -1,4 +1,4 @@
-//! Drives the window by its widgets' labels, over a virtual camera and the real eye.
+//! Drives the window by its widgets' labels, over a virtual camera and real vision.
 
 mod board_games;
 mod guide;

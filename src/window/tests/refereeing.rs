@@ -5,7 +5,7 @@ use tempfile::TempDir;
 use tablesight_camera::Source;
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, PieceId, PieceKind};
-use tablesight_sim::{Scene, Thing};
+use tablesight_sim::{Prop, Scene};
 
 use super::player::{GAME_FILE_FIELD, SMALL_GAME};
 use super::rig::Rig;
@@ -14,11 +14,11 @@ use super::rig::Rig;
 fn table(nova: Spot, tokens: u32) -> Scene {
     let at = Spot::on_table;
     let mut scene = Scene::bare(&[at(0.0, 0.0), at(780.0, 0.0), at(780.0, 420.0), at(0.0, 420.0)], (1280, 720));
-    scene.things.extend([Thing::figure(1, nova), Thing::figure(7, at(700.0, 210.0))]);
+    scene.props.extend([Prop::figure(1, nova), Prop::figure(7, at(700.0, 210.0))]);
     let token = |index: u32| {
-        Thing::piece(PieceId(100 + index), PieceKind::Token(Face::Down), at(230.0 + 80.0 * f64::from(index), 380.0))
+        Prop::piece(PieceId(100 + index), PieceKind::Token(Face::Down), at(230.0 + 80.0 * f64::from(index), 380.0))
     };
-    scene.things.extend((0..tokens).map(token));
+    scene.props.extend((0..tokens).map(token));
     scene
 }
 

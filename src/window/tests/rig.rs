@@ -16,7 +16,7 @@ use tablesight_referee::Referee;
 use tablesight_runtime::recording::Library;
 use tablesight_runtime::runner::{Runner, TableConfig};
 use tablesight_runtime::settings::{Settings, Store};
-use tablesight_sim::{Scene, Thing};
+use tablesight_sim::{Prop, Scene};
 
 use crate::window::app::App;
 use crate::window::command::{Command, Place};
@@ -33,9 +33,9 @@ pub fn skirmish() -> Scene {
     let at = Spot::on_table;
     let mut scene = Scene::bare(&[at(0.0, 0.0), at(800.0, 0.0), at(800.0, 450.0), at(0.0, 450.0)], (1280, 720));
     let figures = [(1, at(120.0, 150.0)), (51, at(320.0, 150.0)), (4, at(700.0, 330.0)), (52, at(350.0, 380.0))];
-    scene.things.extend(figures.map(|(figure, spot)| Thing::figure(figure, spot)));
+    scene.props.extend(figures.map(|(figure, spot)| Prop::figure(figure, spot)));
     let tokens = [(100, Face::C, at(400.0, 50.0)), (101, Face::Down, at(640.0, 230.0))];
-    scene.things.extend(tokens.map(|(id, face, spot)| Thing::piece(PieceId(id), PieceKind::Token(face), spot)));
+    scene.props.extend(tokens.map(|(id, face, spot)| Prop::piece(PieceId(id), PieceKind::Token(face), spot)));
     scene
 }
 
@@ -85,7 +85,7 @@ impl Rig {
     /// At the table screen, once the table has been found.
     pub fn at_table(scene: &Scene) -> Self {
         let mut rig = Self::filming(scene, Arc::new(TempDir::new().unwrap()));
-        rig.wait("the table", |rig| rig.model().sight.revision > 0);
+        rig.wait("the table", |rig| rig.model().observation.revision > 0);
         rig
     }
 

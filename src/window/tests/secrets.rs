@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, PieceId, PieceKind};
-use tablesight_sim::{Scene, Thing};
+use tablesight_sim::{Prop, Scene};
 
 use super::player::{GAME_FILE_FIELD, SMALL_GAME};
 use super::rig::Rig;
@@ -19,10 +19,10 @@ const TOKEN: Spot = Spot::on_table(230.0, 380.0);
 fn table(nova: Spot, face: Option<Face>) -> Scene {
     let at = Spot::on_table;
     let mut scene = Scene::bare(&[at(0.0, 0.0), at(780.0, 0.0), at(780.0, 420.0), at(0.0, 420.0)], (1280, 720));
-    scene.things.extend([Thing::figure(1, nova), Thing::figure(7, at(700.0, 210.0))]);
-    let token = |id, face, spot| Thing::piece(PieceId(id), PieceKind::Token(face), spot);
-    scene.things.extend((0..4).map(|id| token(101 + id, Face::Down, at(400.0 + 70.0 * f64::from(id), 60.0))));
-    scene.things.extend(face.map(|face| token(100, face, TOKEN)));
+    scene.props.extend([Prop::figure(1, nova), Prop::figure(7, at(700.0, 210.0))]);
+    let token = |id, face, spot| Prop::piece(PieceId(id), PieceKind::Token(face), spot);
+    scene.props.extend((0..4).map(|id| token(101 + id, Face::Down, at(400.0 + 70.0 * f64::from(id), 60.0))));
+    scene.props.extend(face.map(|face| token(100, face, TOKEN)));
     scene
 }
 
@@ -40,10 +40,10 @@ fn scouting() -> Rig {
     rig
 }
 
-/// Films a scene until the eye has seen the token's face in it, and counts the pictures sent to the screen meanwhile.
+/// Films a scene until vision has seen the token's face in it, and counts the pictures sent to the screen meanwhile.
 fn pictures_shown_until(rig: &mut Rig, scene: &Scene, face: Face) -> usize {
     let is_seen = |rig: &Rig| {
-        let mut pieces = rig.model().sight.table.pieces.iter();
+        let mut pieces = rig.model().observation.table.pieces.iter();
         pieces.any(|piece| piece.seen && piece.kind == PieceKind::Token(face) && piece.at.distance_to(TOKEN) < 20.0)
     };
     let mut pictures = 0;
@@ -110,7 +110,7 @@ fn footage_is_kept_only_from_when_its_switch_is_ticked_and_a_sign_says_when() {
     assert!(rig.says("Filming") && !rig.says("Filming waits"));
 
     let mut elsewhere = scene.clone();
-    elsewhere.things.clear();
+    elsewhere.props.clear();
     rig.film(&elsewhere);
     rig.wait_for_words("Filming waits for the table");
     let before = footage_bytes(&rig);
@@ -128,7 +128,7 @@ fn filming_is_asked_for_each_game_whatever_was_chosen_or_saved_before() {
     let folder = Arc::new(TempDir::new().unwrap());
     std::fs::write(folder.path().join("table.toml"), "footage = true\n").unwrap();
     let mut rig = Rig::filming(&table(BY_THE_TOKEN, Some(Face::Down)), folder);
-    rig.wait("the table", |rig| rig.model().sight.revision > 0);
+    rig.wait("the table", |rig| rig.model().observation.revision > 0);
     let start = |rig: &mut Rig| {
         rig.press("Next: lay the table");
         rig.press(if rig.says("Start anyway") { "Start anyway" } else { "Start" });

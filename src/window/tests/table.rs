@@ -8,7 +8,7 @@ use tablesight_core::geometry::Spot;
 use tablesight_core::table::PieceId;
 use tablesight_frame::Picture;
 use tablesight_output::write_picture;
-use tablesight_sim::Thing;
+use tablesight_sim::Prop;
 
 use super::rig::{Rig, skirmish};
 use crate::window::command::Command;
@@ -23,7 +23,7 @@ fn names_the_pieces_and_advises_with_nothing_selected_then_follows_a_move() {
     rig.click(rig.place_of("Hero 4"));
     rig.assert_says("Ranges");
     assert!(!rig.says("Shoot Enemy"));
-    scene.thing_mut(PieceId(52)).unwrap().at = Spot::on_table(520.0, 330.0);
+    scene.prop_mut(PieceId(52)).unwrap().at = Spot::on_table(520.0, 330.0);
     rig.film(&scene);
     rig.wait_for_words("Shoot Enemy 52");
     rig.assert_says("0.7 sticks · 144 mm");
@@ -82,7 +82,7 @@ fn the_stick_scenery_and_play_area_are_set_by_clicks_and_come_back_next_time() {
     assert_eq!(next_time.saved().layouts[0].scenery, []);
 
     let mut elsewhere = scene;
-    elsewhere.thing_mut(Thing::corner_id(2)).unwrap().at.y -= 60.0;
+    elsewhere.prop_mut(Prop::corner_id(2)).unwrap().at.y -= 60.0;
     let mut another_table = Rig::filming(&elsewhere, next_time.folder.clone());
     another_table.wait_for_words("Do they fit this table?");
     assert!(another_table.model().advice.piece(PieceId(4)).unwrap().in_play);

@@ -77,7 +77,7 @@ impl Chessboard {
 
 /// What became of a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Offered {
+pub enum FrameOutcome {
     Kept,
     NoBoard,
     /// Too like a view already kept.
@@ -97,17 +97,17 @@ impl Views {
         Self { board, size: (0, 0), corners: Vec::new() }
     }
 
-    pub fn offer(&mut self, frame: &Frame) -> Result<Offered> {
+    pub fn offer(&mut self, frame: &Frame) -> Result<FrameOutcome> {
         if self.count() > 0 && frame.picture.size() != self.size {
-            return Ok(Offered::OtherSize);
+            return Ok(FrameOutcome::OtherSize);
         }
-        let Some(corners) = self.board.find(frame.picture.grey()?)? else { return Ok(Offered::NoBoard) };
+        let Some(corners) = self.board.find(frame.picture.grey()?)? else { return Ok(FrameOutcome::NoBoard) };
         self.size = frame.picture.size();
         let diagonal = (self.size.0 as f32).hypot(self.size.1 as f32);
         // Someone chose to take each photograph, so only copies are left out.
         let least = if frame.still { 1.0 } else { NEW_VIEW * diagonal };
         if self.corners.iter().any(|kept| difference(kept, &corners) < least) {
-            return Ok(Offered::Repeat);
+            return Ok(FrameOutcome::Repeat);
         }
         self.corners.push(corners);
         if self.count() > MOST_VIEWS {
@@ -120,7 +120,7 @@ impl Views {
             let least_new = (1..self.count()).min_by(|&a, &b| nearest(a).total_cmp(&nearest(b)));
             self.corners.remove(least_new.unwrap_or_default());
         }
-        Ok(Offered::Kept)
+        Ok(FrameOutcome::Kept)
     }
 
     pub fn count(&self) -> usize {

@@ -14,9 +14,9 @@ use anyhow::{Context, Result, bail};
 
 use tablesight_core::geometry::Lens;
 
-pub use chessboard::{Chessboard, Offered, Views};
+pub use chessboard::{Chessboard, FrameOutcome, Views};
 pub use fit::fit;
-pub use solve::{Calibration, solve};
+pub use solve::{LensCalibration, solve};
 
 use crate::read_whole;
 

@@ -18,7 +18,7 @@ const WORST_FOCAL_STD_DEV: f64 = 0.05;
 const LEAST_TILT_DEGREES: f64 = 8.0;
 const TILT_ADVICE: &str = "Tilt the board by about 30 degrees, a different way each time";
 
-pub struct Calibration {
+pub struct LensCalibration {
     pub lens: Lens,
     /// The views that were used.
     pub views: Views,
@@ -39,7 +39,7 @@ struct Solution {
     view_errors_px: Vec<f64>,
 }
 
-pub fn solve(mut views: Views) -> Result<Calibration> {
+pub fn solve(mut views: Views) -> Result<LensCalibration> {
     let board = views.board;
     let count = views.count();
     ensure!(
@@ -65,7 +65,7 @@ pub fn solve(mut views: Views) -> Result<Calibration> {
     let sure = focal_std_dev < WORST_FOCAL_STD_DEV && tilt_degrees > LEAST_TILT_DEGREES;
     ensure!(sure, "these views are too alike to give the focal length. {TILT_ADVICE}");
     let held_out_error_px = (views.count() >= 2 * FEWEST_VIEWS).then(|| held_out_error(&views).ok()).flatten();
-    Ok(Calibration { lens, views, error_px, held_out_error_px, focal_std_dev, view_errors_px })
+    Ok(LensCalibration { lens, views, error_px, held_out_error_px, focal_std_dev, view_errors_px })
 }
 
 /// The fullest model that still makes sense at the picture's corners, where a free polynomial tends to fold back.
@@ -152,7 +152,7 @@ fn matrices(lens: &Lens) -> Result<(Mat, Mat)> {
     Ok((matrix, Mat::from_slice_2d(&[&lens.coefficients])?))
 }
 
-impl Calibration {
+impl LensCalibration {
     /// OpenCV's YAML, under the names that its own calibration sample uses.
     pub fn to_yaml(&self) -> Result<String> {
         let mut file = FileStorage::new(".yml", core::FileStorage_WRITE | core::FileStorage_MEMORY, "")?;

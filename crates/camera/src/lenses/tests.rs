@@ -155,7 +155,10 @@ fn filmed(lens: &Lens, tilt: f64) -> Views {
         let bytes: Vec<u8> = rays.iter().flat_map(|ray| [shade(ray); 3]).collect();
         let colour = Mat::from_slice(&bytes).unwrap().reshape(3, lens.height as i32).unwrap().try_clone().unwrap();
         let frame = Frame { time_s: 0.0, still: false, picture: Arc::new(Picture::from_bgr(colour)) };
-        assert_eq!([views.offer(&frame).unwrap(), views.offer(&frame).unwrap()], [Offered::Kept, Offered::Repeat]);
+        assert_eq!(
+            [views.offer(&frame).unwrap(), views.offer(&frame).unwrap()],
+            [FrameOutcome::Kept, FrameOutcome::Repeat]
+        );
     }
     views
 }

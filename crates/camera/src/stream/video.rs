@@ -13,7 +13,7 @@ use tablesight_frame::Picture;
 use super::ended::Ended;
 use crate::LiveFeed;
 use crate::decoder::Decoder;
-use crate::refusals::Refusal;
+use crate::refusals::FileFault;
 
 /// From the decoding thread, which must stop once this is closed.
 pub type Pictures = mpsc::Sender<Result<Picture, Ended>>;
@@ -42,7 +42,7 @@ pub fn options(own: &[(&str, &str)]) -> Dictionary<'static> {
     own.iter().chain(&[("fpsprobesize", "0")]).collect()
 }
 
-pub fn decode(input: Result<Input, Refusal>, pictures: &Pictures) {
+pub fn decode(input: Result<Input, FileFault>, pictures: &Pictures) {
     let pass_on = || {
         let mut decoder = Decoder::live(input?)?;
         while let Some(decoded) = decoder.next_picture()?
@@ -52,9 +52,9 @@ pub fn decode(input: Result<Input, Refusal>, pictures: &Pictures) {
     };
     let ended = match pass_on() {
         Ok(()) => return,
-        Err(Refusal::NoVideo | Refusal::Damaged) => Ended::NoVideo,
-        Err(Refusal::NoDecoder(codec)) => Ended::NoDecoder(codec),
-        Err(Refusal::TooLarge { .. }) => Ended::TooLarge,
+        Err(FileFault::NoVideo | FileFault::Damaged) => Ended::NoVideo,
+        Err(FileFault::NoDecoder(codec)) => Ended::NoDecoder(codec),
+        Err(FileFault::TooLarge { .. }) => Ended::TooLarge,
     };
     let _ = pictures.blocking_send(Err(ended));
 }

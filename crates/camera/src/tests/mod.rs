@@ -27,9 +27,9 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 /// "frame", "recovered", "end", or the sentence of a trouble.
 pub async fn next_word(frames: &mut Frames) -> String {
     match tokio::time::timeout(Duration::from_secs(30), frames.next()).await.unwrap().transpose().unwrap() {
-        Some(Arrival::Frame(_)) => "frame".into(),
-        Some(Arrival::Trouble(sentence)) => sentence,
-        Some(Arrival::Recovered) => "recovered".into(),
+        Some(SourceEvent::Frame(_)) => "frame".into(),
+        Some(SourceEvent::Trouble(sentence)) => sentence,
+        Some(SourceEvent::Recovered) => "recovered".into(),
         None => "end".into(),
     }
 }
@@ -85,13 +85,13 @@ fn film(folder: &TempDir, name: &str) -> PathBuf {
     path
 }
 
-async fn frames_of(source: Source, options: Options, most: usize) -> Vec<Frame> {
+async fn frames_of(source: Source, options: SourceOptions, most: usize) -> Vec<Frame> {
     let mut frames = open(&source, options).await.unwrap();
     let mut all = Vec::new();
     while all.len() < most
         && let Some(arrival) = frames.next().await
     {
-        let Arrival::Frame(frame) = arrival.unwrap() else { panic!("trouble in {source}") };
+        let SourceEvent::Frame(frame) = arrival.unwrap() else { panic!("trouble in {source}") };
         all.push(frame);
     }
     all
@@ -103,14 +103,14 @@ fn ticks(frames: &[Frame]) -> Vec<i32> {
 }
 
 async fn refusal(path: &Path) -> String {
-    format!("{:#}", open(&Source::Path(path.into()), Options::default()).await.err().unwrap())
+    format!("{:#}", open(&Source::Path(path.into()), SourceOptions::default()).await.err().unwrap())
 }
 
 #[tokio::test]
 async fn a_video_gives_every_frame_at_its_own_time() {
     let folder = TempDir::new().unwrap();
     for name in ["a.mp4", "b: Tisch 100%.AVI", "c.mkv"] {
-        let frames = frames_of(Source::Path(film(&folder, name)), Options::default(), 99).await;
+        let frames = frames_of(Source::Path(film(&folder, name)), SourceOptions::default(), 99).await;
         assert_eq!(ticks(&frames), Vec::from_iter(0..60), "{name}");
         assert!((level(&frames[30].picture, 40, 40) - 120.0).abs() < 6.0 && !frames[30].still);
     }
@@ -120,7 +120,7 @@ async fn a_video_gives_every_frame_at_its_own_time() {
 async fn a_thinned_video_keeps_its_last_frame() {
     let folder = TempDir::new().unwrap();
     let source = Source::Embedded { name: "demo", bytes: fs::read(film(&folder, "a.mp4")).unwrap().leak() };
-    let frames = frames_of(source, Options { per_second: Some(2.0), ..Options::default() }, 99).await;
+    let frames = frames_of(source, SourceOptions { per_second: Some(2.0), ..SourceOptions::default() }, 99).await;
     assert_eq!(ticks(&frames), [0, 10, 20, 30, 40, 50, 59]);
 }
 
@@ -129,7 +129,7 @@ async fn real_time_never_runs_ahead_of_the_clock() {
     let folder = TempDir::new().unwrap();
     let source = Source::Path(film(&folder, "a.avi"));
     let began = std::time::Instant::now();
-    let frames = frames_of(source, Options { real_time: true, ..Options::default() }, 8).await;
+    let frames = frames_of(source, SourceOptions { real_time: true, ..SourceOptions::default() }, 8).await;
     assert!(began.elapsed().as_secs_f64() >= frames[7].time_s);
 }
 
@@ -155,7 +155,7 @@ async fn a_video_cut_short_plays_what_it_has_and_says_so() {
     let folder = TempDir::new().unwrap();
     let bytes = fs::read(film(&folder, "a.mkv")).unwrap();
     let cut = saved(&folder, "cut.mkv", &bytes[..bytes.len() * 2 / 3]);
-    let mut frames = open(&Source::Path(cut), Options::default()).await.unwrap();
+    let mut frames = open(&Source::Path(cut), SourceOptions::default()).await.unwrap();
     let mut word = next_word(&mut frames).await;
     while word == "frame" {
         word = next_word(&mut frames).await;
@@ -191,7 +191,7 @@ async fn jpegs_in_a_row_are_a_video_but_a_photograph_with_an_attachment_is_not()
     let folder = TempDir::new().unwrap();
     for (name, count, frames) in [("bare.mjpeg", 5, 5), ("hdr.jpg", 2, 1)] {
         let path = saved(&folder, name, jpeg_of(64, 48, 1).repeat(count));
-        assert_eq!(frames_of(Source::Path(path), Options::default(), 99).await.len(), frames);
+        assert_eq!(frames_of(Source::Path(path), SourceOptions::default(), 99).await.len(), frames);
     }
 }
 
@@ -226,12 +226,12 @@ async fn a_folder_plays_in_counting_order_and_reports_what_it_skips() {
     }
     saved(&folder, "board.json", "{}");
     let source = Source::Path(folder.path().into());
-    let frames = frames_of(source.clone(), Options::default(), 9).await;
+    let frames = frames_of(source.clone(), SourceOptions::default(), 9).await;
     assert_eq!(frames.iter().map(|frame| level(&frame.picture, 0, 0)).collect::<Vec<_>>(), [9.0, 10.0, 11.0]);
     assert!(frames.iter().all(|frame| frame.still));
 
     saved(&folder, "shot-1.jpg", "broken");
-    let mut frames = open(&source, Options::default()).await.unwrap();
+    let mut frames = open(&source, SourceOptions::default()).await.unwrap();
     assert!(next_word(&mut frames).await.contains("shot-1.jpg"));
     assert_eq!([next_word(&mut frames).await, next_word(&mut frames).await], ["recovered", "frame"]);
 }
@@ -246,7 +246,7 @@ async fn a_live_source_drops_stale_frames_but_no_news() {
     assert!(abandoned.is_closed() && !feed.is_closed());
     drop(feed);
     assert_eq!([next_word(&mut frames).await, next_word(&mut frames).await], ["Gone.", "recovered"]);
-    assert!(matches!(frames.next().await, Some(Ok(Arrival::Frame(frame))) if frame.time_s == 998.0));
+    assert!(matches!(frames.next().await, Some(Ok(SourceEvent::Frame(frame))) if frame.time_s == 998.0));
     assert_eq!(next_word(&mut frames).await, "end");
 }
 

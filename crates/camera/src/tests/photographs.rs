@@ -128,7 +128,7 @@ async fn they_open_alone_and_in_a_folder_and_bad_ones_are_named() {
     let alone = saved(&folder, "IMG_1.HEIC", &whole);
     saved(&folder, "IMG_2.avif", Tile::new(AV1, "yuv420p").photograph([128, 64], &turned(0)));
     for (path, count) in [(alone, 1), (folder.path().into(), 2)] {
-        let frames = frames_of(Source::Path(path), Options::default(), 9).await;
+        let frames = frames_of(Source::Path(path), SourceOptions::default(), 9).await;
         assert!(frames.len() == count && frames.iter().all(|frame| frame.still));
     }
     // The grid's own size comes first in the data.

@@ -121,7 +121,7 @@ fn a_video_that_was_cut_says_how_much_is_left() {
 
 /// All that playing a file gives but its frames.
 async fn notices(path: PathBuf) -> Vec<String> {
-    let mut frames = open(&Source::Path(path), Options::default()).await.unwrap();
+    let mut frames = open(&Source::Path(path), SourceOptions::default()).await.unwrap();
     let mut words = Vec::new();
     loop {
         match next_word(&mut frames).await.as_str() {

@@ -24,7 +24,7 @@ pub use device::describe_cameras;
 pub use formats::{Encoding, Format};
 pub use info::CameraInfo;
 
-use crate::{CameraChoice, Frames, Options, Source};
+use crate::{CameraChoice, Frames, Source, SourceOptions};
 use wanted::Wanted;
 use watchdog::Watchdog;
 
@@ -40,7 +40,7 @@ pub async fn list_cameras() -> Result<Vec<CameraInfo>> {
         .context("the cameras could not be listed. Unplug them and plug them in again")
 }
 
-pub(super) async fn open(choice: &CameraChoice, options: Options) -> Result<Frames> {
+pub(super) async fn open(choice: &CameraChoice, options: SourceOptions) -> Result<Frames> {
     let program = own_program()?;
     let launch = move |wanted: &Wanted| {
         let mut command = capture_command(&program);

@@ -15,7 +15,7 @@ use crate::tags::scale::KitScale;
 
 /// What vision believes of the table now, in the frame `F`.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sight<F = GameFrame> {
+pub struct Observation<F = GameFrame> {
     /// `None`, with an empty `table`, until enough corner cards have been seen.
     pub camera: Option<Camera<F>>,
     pub table: Table<F>,
@@ -35,14 +35,14 @@ pub struct Sight<F = GameFrame> {
     pub notices: Vec<Notice<F>>,
 }
 
-impl Sight<VisionFrame> {
+impl Observation<VisionFrame> {
     /// In the frame of a game that has yet to begin, which is the same as vision's.
-    pub fn before_play(&self) -> Sight {
+    pub fn before_play(&self) -> Observation {
         self.in_frame(&GameFromVision::identity())
     }
 
-    pub fn in_frame(&self, transform: &GameFromVision) -> Sight {
-        Sight {
+    pub fn in_frame(&self, transform: &GameFromVision) -> Observation {
+        Observation {
             camera: self.camera.as_ref().map(|camera| camera.in_frame(transform)),
             table: self.table.in_frame(transform),
             revision: self.revision,

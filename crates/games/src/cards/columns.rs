@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use tablesight_core::text::{Row, bare, column_letters, number};
 
 use super::category::{Category, Quantity};
-use super::form::{Field, Form, Kind, MOST_FIELDS};
-use super::import::{Note, quoted, some_of};
+use super::form::{Field, FieldKind, Form, MOST_FIELDS};
+use super::import::{ImportNote, quoted, some_of};
 
 /// Headings, as `bare` leaves them, of a column that only numbers the cards.
 const NUMBERING: &[&str] =
@@ -38,12 +38,12 @@ impl Column {
     }
 
     pub fn holds_numbers(&self) -> bool {
-        self.field().is_none_or(|field| matches!(field.kind, Kind::Whole(_)))
+        self.field().is_none_or(|field| matches!(field.kind, FieldKind::Whole(_)))
     }
 }
 
 /// The columns to read, with the name first, and notes on the others. Or else what is wrong with the headings.
-pub fn choose(form: &Form, headings: &Row, body: &[Row]) -> Result<(Vec<Column>, Vec<Note>), String> {
+pub fn choose(form: &Form, headings: &Row, body: &[Row]) -> Result<(Vec<Column>, Vec<ImportNote>), String> {
     let mut columns = Vec::new();
     let mut missing = Vec::new();
     let (known, mut unknown): (Vec<_>, Vec<_>) = headings.filled().partition(|(_, word)| form.field(word).is_some());
@@ -87,13 +87,13 @@ pub fn choose(form: &Form, headings: &Row, body: &[Row]) -> Result<(Vec<Column>,
         if is_close && values.iter().all(Result::is_ok) && values.iter().flatten().any(Option::is_some) {
             return Err(format!("a card has no {}. {question} Correct or remove the heading", quoted(heading)));
         }
-        notes.push(Note::doubtful(None, format!("left out the column {}. {question}", quoted(heading))));
+        notes.push(ImportNote::doubtful(None, format!("left out the column {}. {question}", quoted(heading))));
         told.insert(index);
     }
 
     let numbers = || columns.iter().filter(|column| column.holds_numbers());
     if numbers().next().is_none() {
-        let fields = form.fields.iter().filter(|field| matches!(field.kind, Kind::Whole(_)));
+        let fields = form.fields.iter().filter(|field| matches!(field.kind, FieldKind::Whole(_)));
         let example = fields.map(|field| field.title).next().unwrap_or("Speed");
         return Err(format!("no column holds the cards' numbers. Add one, such as {example}"));
     }
@@ -102,7 +102,7 @@ pub fn choose(form: &Form, headings: &Row, body: &[Row]) -> Result<(Vec<Column>,
     let others: Vec<_> = others.difference(&told).map(|index| called(headings, *index)).collect();
     if !others.is_empty() {
         let plural = if others.len() > 1 { "s" } else { "" };
-        notes.push(Note::plain(None, format!("left out the column{plural} {}", some_of(others))));
+        notes.push(ImportNote::plain(None, format!("left out the column{plural} {}", some_of(others))));
     }
     Ok((columns, notes))
 }

@@ -9,7 +9,7 @@ use tablesight_core::text::{Problem, Rewritten, as_typed, mend_toml, rewrite_tom
 
 use super::card::{Card, MOST_CARDS};
 use super::form::Form;
-use super::import::{Import, Note, some_of};
+use super::import::{Import, ImportNote, some_of};
 use crate::GameText;
 
 const VERSION: u32 = 1;
@@ -75,7 +75,7 @@ impl Form {
         if !left_out.is_empty() {
             import
                 .notes
-                .push(Note::plain(None, format!("left out {}, which this game does not use", some_of(left_out))));
+                .push(ImportNote::plain(None, format!("left out {}, which this game does not use", some_of(left_out))));
         }
         Ok(import)
     }

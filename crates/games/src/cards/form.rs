@@ -30,14 +30,14 @@ pub struct Field {
     pub title: &'static str,
     /// Other headings that people give its column.
     pub synonyms: &'static [&'static str],
-    pub kind: Kind,
+    pub kind: FieldKind,
     pub required: bool,
     /// It holds for a whole squad, so a sheet may give it only on the squad's first row.
     pub shared: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum FieldKind {
     Text,
     Whole(RangeInclusive<i32>),
     /// Each choice's word, then other words for it.
@@ -50,7 +50,7 @@ impl Field {
         key: &'static str,
         title: &'static str,
         synonyms: &'static [&'static str],
-        kind: Kind,
+        kind: FieldKind,
     ) -> Self {
         Self { key, title, synonyms, kind, required: true, shared: false }
     }
@@ -59,7 +59,7 @@ impl Field {
         key: &'static str,
         title: &'static str,
         synonyms: &'static [&'static str],
-        kind: Kind,
+        kind: FieldKind,
     ) -> Self {
         Self { key, title, synonyms, kind, required: false, shared: false }
     }
@@ -72,14 +72,14 @@ impl Field {
     pub(super) fn read(&self, text: &str) -> Result<Option<Value>, String> {
         let word = bare(text);
         let title = self.title;
-        if is_blank(text) || (self.kind != Kind::Text && ["na", "none", "null"].contains(&word.as_str())) {
+        if is_blank(text) || (self.kind != FieldKind::Text && ["na", "none", "null"].contains(&word.as_str())) {
             return Ok(None);
         }
         let value = match &self.kind {
-            Kind::Text => (text.chars().count() <= LONGEST_NAME)
+            FieldKind::Text => (text.chars().count() <= LONGEST_NAME)
                 .then(|| on_one_line(text).into())
                 .ok_or_else(|| format!("{title} is longer than {LONGEST_NAME} letters. Shorten it")),
-            Kind::Whole(range) => number(text)
+            FieldKind::Whole(range) => number(text)
                 .filter(|value| value.fract() == 0.0 && range.contains(&(*value as i32)))
                 .map(|value| (value as i32).into())
                 .ok_or_else(|| {
@@ -88,14 +88,14 @@ impl Field {
                     let doubt = doubt_about(text);
                     format!("{title} must be a whole number from {least} to {most}, not \"{text}\"{doubt}")
                 }),
-            Kind::Choice(choices) => {
+            FieldKind::Choice(choices) => {
                 let chosen = choices.iter().find(|words| words.iter().any(|known| bare(known) == word));
                 chosen.map(|words| words[0].into()).ok_or_else(|| {
                     let known: Vec<_> = choices.iter().map(|words| words[0]).collect();
                     format!("{title} cannot be \"{text}\". {}", likely_fix(text, &known))
                 })
             }
-            Kind::Flag => {
+            FieldKind::Flag => {
                 flag(text).map(Value::from).ok_or_else(|| format!("{title} must be yes or no, not \"{text}\""))
             }
         };

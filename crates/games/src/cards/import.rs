@@ -16,17 +16,17 @@ pub struct Import {
     /// The columns that were taken, as the game calls them.
     pub columns: Vec<String>,
     /// What was left out, or read in a way that the user should know of.
-    pub notes: Vec<Note>,
+    pub notes: Vec<ImportNote>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Note {
+pub struct ImportNote {
     pub text: String,
     /// It may not be what the user meant, unlike a title or a row of totals that was left out.
     pub is_doubtful: bool,
 }
 
-impl Note {
+impl ImportNote {
     pub(super) fn plain(line: Option<usize>, message: String) -> Self {
         Self { text: Problem { line, message }.to_string(), is_doubtful: false }
     }
@@ -38,13 +38,13 @@ impl Note {
 
 impl Import {
     /// The doubtful notes first, and no more than someone would read.
-    pub fn chief_notes(&self) -> Vec<Note> {
+    pub fn chief_notes(&self) -> Vec<ImportNote> {
         let mut notes = self.notes.clone();
         notes.sort_by_key(|note| !note.is_doubtful);
         if let Some(is_doubtful) = notes.get(MOST_NOTES).map(|note| note.is_doubtful) {
             let text = format!("and {} of these kinds", counted(notes.len() - MOST_NOTES, "more note"));
             notes.truncate(MOST_NOTES);
-            notes.push(Note { text, is_doubtful });
+            notes.push(ImportNote { text, is_doubtful });
         }
         notes
     }

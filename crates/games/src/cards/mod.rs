@@ -22,5 +22,5 @@ pub use card::{Card, MOST_CARDS};
 pub use category::Category;
 pub use collection::{add, set_winner, won_by_lower};
 pub use file::{CardEntry, to_entries, to_toml};
-pub use form::{Field, Form, Kind};
-pub use import::{Import, Note, some_of};
+pub use form::{Field, FieldKind, Form};
+pub use import::{Import, ImportNote, some_of};

@@ -7,7 +7,7 @@ use tablesight_core::text::{Problem, Row};
 use super::category::Quantity;
 use super::columns::Column;
 use super::form::is_blank;
-use super::import::{Note, quoted};
+use super::import::{ImportNote, quoted};
 use super::roles::{RowRole, numbers_in, roles};
 use super::squads::Squads;
 use super::{Card, Form, MOST_CARDS};
@@ -18,7 +18,7 @@ pub fn cards(
     headings: &Row,
     body: &[Row],
     columns: &[Column],
-    notes: &mut Vec<Note>,
+    notes: &mut Vec<ImportNote>,
 ) -> Result<Vec<Card>, Problem> {
     let roles = roles(headings, body, columns);
     let mut squads = Squads::of(body, &roles, columns);
@@ -57,21 +57,21 @@ pub fn spills(row: &Row, columns: &[Column], width: usize) -> bool {
     has_values && !row.cell(columns[0].index).starts_with('#') && row.filled().any(|(index, _)| index >= width)
 }
 
-fn note_on(row: &Row, role: RowRole, columns: &[Column]) -> Option<Note> {
+fn note_on(row: &Row, role: RowRole, columns: &[Column]) -> Option<ImportNote> {
     let name = Some(row.cell(columns[0].index)).filter(|name| !is_blank(name));
     let words = quoted(name.or(row.filled().next().map(|(_, cell)| cell))?);
     let line = Some(row.line);
     Some(match role {
         RowRole::Card | RowRole::Continuation => return None,
-        RowRole::Headings => Note::plain(line, "left out the headings, which come again".into()),
-        RowRole::Totals => Note::plain(line, format!("left out {words}, a row of totals")),
-        RowRole::Subheading => Note::plain(line, format!("left out {words}, a subheading")),
-        RowRole::Remark => Note::plain(line, format!("left out {words}, a remark")),
+        RowRole::Headings => ImportNote::plain(line, "left out the headings, which come again".into()),
+        RowRole::Totals => ImportNote::plain(line, format!("left out {words}, a row of totals")),
+        RowRole::Subheading => ImportNote::plain(line, format!("left out {words}, a subheading")),
+        RowRole::Remark => ImportNote::plain(line, format!("left out {words}, a remark")),
         RowRole::NameOnly => {
-            Note::doubtful(line, format!("left out {words}, which has no numbers. If it is a card, fill them in"))
+            ImportNote::doubtful(line, format!("left out {words}, which has no numbers. If it is a card, fill them in"))
         }
         RowRole::StrayNumbers => {
-            Note::doubtful(line, format!("left out {words}, which lacks a card's name or numbers"))
+            ImportNote::doubtful(line, format!("left out {words}, which lacks a card's name or numbers"))
         }
     })
 }

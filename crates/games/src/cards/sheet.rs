@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use tablesight_core::text::{DELIMITERS, Problem, Row, Sheet, csv_rows, decode, is_workbook, read_workbook};
 
 use super::columns::{self, Column};
-use super::import::{Import, Note, quoted, some_of};
+use super::import::{Import, ImportNote, quoted, some_of};
 use super::{Card, Form, MOST_CARDS, rows, winners};
 
 const MOST_COLUMNS: usize = 1000;
@@ -20,7 +20,7 @@ struct CardRows {
     headings: Row,
     body: Vec<Row>,
     columns: Vec<Column>,
-    notes: Vec<Note>,
+    notes: Vec<ImportNote>,
 }
 
 impl Form {
@@ -85,8 +85,8 @@ impl Form {
         for (other, why) in others {
             let left_out = format!("left out the sheet {}", quoted(&other));
             import.notes.push(match why.line {
-                Some(_) => Note::doubtful(None, format!("{left_out}: {why}")),
-                None => Note::plain(None, left_out),
+                Some(_) => ImportNote::doubtful(None, format!("{left_out}: {why}")),
+                None => ImportNote::plain(None, left_out),
             });
         }
         Ok(Import { sheet: Some(name), ..import })
@@ -166,7 +166,7 @@ impl Form {
         if let Some(first) = titles.first() {
             let words = quoted(first.filled().next().unwrap_or_default().1);
             let more = if titles.len() > 1 { " and the rest" } else { "" };
-            notes.insert(0, Note::plain(Some(first.line), format!("left out {words}{more}, above the headings")));
+            notes.insert(0, ImportNote::plain(Some(first.line), format!("left out {words}{more}, above the headings")));
         }
         let cards = rows::cards(self, &headings, &body, &columns, &mut notes)?;
         if cards.is_empty() {

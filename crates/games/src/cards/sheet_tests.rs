@@ -10,7 +10,7 @@ const EWOK: &str = "Ewok,4,20,14,3,10";
 const HAN: &str = "Han,20,80,17,8,20";
 
 fn form(rules: &str) -> Form {
-    registry::find(rules).unwrap().workshop().unwrap().form()
+    registry::find(rules).unwrap().editor_support().unwrap().form()
 }
 
 fn miniatures(rows: &[&str]) -> Result<Import, Problem> {
@@ -33,7 +33,7 @@ impl Import {
     }
 
     fn assert_notes(&self, words: &str, is_doubtful: bool) {
-        let is_it = |note: &Note| note.text.contains(words) && note.is_doubtful == is_doubtful;
+        let is_it = |note: &ImportNote| note.text.contains(words) && note.is_doubtful == is_doubtful;
         assert!(self.notes.iter().any(is_it), "{words}: {:?}", self.notes);
     }
 }

@@ -4,8 +4,8 @@
 use tablesight_core::text::Row;
 
 use super::columns::Column;
-use super::form::{Kind, is_blank};
-use super::import::{Note, some_of};
+use super::form::{FieldKind, is_blank};
+use super::import::{ImportNote, some_of};
 use super::roles::RowRole;
 
 pub struct Squads<'a> {
@@ -23,7 +23,7 @@ pub struct Squads<'a> {
 
 impl<'a> Squads<'a> {
     pub fn of(body: &'a [Row], roles: &[RowRole], columns: &'a [Column]) -> Self {
-        let is_text = |column: &&Column| column.field().is_some_and(|field| field.kind == Kind::Text);
+        let is_text = |column: &&Column| column.field().is_some_and(|field| field.kind == FieldKind::Text);
         let shared = || columns.iter().filter(|column| column.field().is_some_and(|field| field.shared));
         let squad = shared().find(is_text).filter(|squad| body.iter().any(|row| !is_blank(row.cell(squad.index))));
         let blanks_continue = squad.is_some_and(|squad| {
@@ -71,15 +71,15 @@ impl<'a> Squads<'a> {
         whole
     }
 
-    pub fn notes(self) -> Vec<Note> {
+    pub fn notes(self) -> Vec<ImportNote> {
         let Some(title) = self.columns.first().map(|squad| squad.title()) else { return Vec::new() };
         let mut notes = Vec::new();
         if !self.joined.is_empty() {
             let names = some_of(self.joined);
-            notes.push(Note::plain(None, format!("{names} took the {title} of the row above. Write - for none")));
+            notes.push(ImportNote::plain(None, format!("{names} took the {title} of the row above. Write - for none")));
         }
         if !self.alone.is_empty() {
-            notes.push(Note::plain(None, format!("no {title} is given for {}", some_of(self.alone))));
+            notes.push(ImportNote::plain(None, format!("no {title} is given for {}", some_of(self.alone))));
         }
         notes
     }

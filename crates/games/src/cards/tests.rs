@@ -2,11 +2,11 @@ use super::*;
 
 const FORM: Form = Form {
     fields: &[
-        Field::required("name", "Name", &["character"], Kind::Text),
-        Field::required("hit_points", "Hit Points", &["hp"], Kind::Whole(1..=999)),
-        Field::optional("attack", "Attack", &[], Kind::Whole(-20..=99)),
-        Field::optional("side", "Side", &[], Kind::Choice(&[&["rebel", "rebel alliance"], &["empire"]])),
-        Field::optional("droid", "Droid", &[], Kind::Flag),
+        Field::required("name", "Name", &["character"], FieldKind::Text),
+        Field::required("hit_points", "Hit Points", &["hp"], FieldKind::Whole(1..=999)),
+        Field::optional("attack", "Attack", &[], FieldKind::Whole(-20..=99)),
+        Field::optional("side", "Side", &[], FieldKind::Choice(&[&["rebel", "rebel alliance"], &["empire"]])),
+        Field::optional("droid", "Droid", &[], FieldKind::Flag),
     ],
     open: false,
     unused: &[],

@@ -4,14 +4,14 @@ use tablesight_core::text::{Problem, Row, bare, flag};
 
 use super::category::{Quantity, Winner};
 use super::columns::{Column, Holds};
-use super::import::{Note, quoted, some_of};
+use super::import::{ImportNote, quoted, some_of};
 
 /// Takes such rows out of `rows`, and marks the columns that they speak of.
 pub fn take_from(
     rows: &mut Vec<Row>,
     headings: &Row,
     columns: &mut [Column],
-    notes: &mut Vec<Note>,
+    notes: &mut Vec<ImportNote>,
 ) -> Result<(), Problem> {
     for row in std::mem::take(rows) {
         let Some(lower) = lower_columns(&row, headings, columns)? else {
@@ -29,7 +29,7 @@ pub fn take_from(
             true => "the higher number wins".into(),
             false => format!("the lower number wins in {}", some_of(names)),
         };
-        notes.push(Note::plain(Some(row.line), format!("this row says that {said}")));
+        notes.push(ImportNote::plain(Some(row.line), format!("this row says that {said}")));
     }
     Ok(())
 }

@@ -5,11 +5,11 @@ use tablesight_core::table::PieceId;
 use super::action::Action;
 use super::battle::BattleStage;
 use super::config::House;
-use super::course::Effect;
+use super::course::SpaceEffect;
 use super::deck::Deck;
 use super::position::{BOOST, Hop, JUMP, Token, TokenPositions, seat_of};
 use super::state::{Dash, MoveKind};
-use crate::{Bot, GameRules, Generator, Mark, Plan, Seat, Strength, Tone, percent};
+use crate::{Bot, GameRules, Mark, Plan, Seat, SeededRng, Strength, Tone, percent};
 
 /// How often the caller wins a battle, having the choice of category.
 const CALLER_WINS: f64 = 0.75;
@@ -59,8 +59,8 @@ impl Evaluator {
         let boosted = |winner| then(after.forwards(winner, BOOST), MoveKind::Boost);
         match self.house.meets(position, token, hop.to, how) {
             (Some(holder), _) => CALLER_WINS * boosted(token) + (1.0 - CALLER_WINS) * boosted(holder),
-            (_, Some(Effect::Jump)) => then(after.forwards(token, JUMP), MoveKind::Jump),
-            (_, Some(Effect::Attack)) => {
+            (_, Some(SpaceEffect::Jump)) => then(after.forwards(token, JUMP), MoveKind::Jump),
+            (_, Some(SpaceEffect::Attack)) => {
                 let attack = self.greediest(
                     &after,
                     seat_of(token),
@@ -115,19 +115,19 @@ impl Bot<Dash> for DashBot {
         game: &Dash,
         strength: Strength,
         piece: Option<PieceId>,
-        generator: &mut Generator,
+        rng: &mut SeededRng,
     ) -> Option<Plan<Action>> {
         match (game.legal_actions().first()?, game.stage()) {
             (Action::Pass, _) => Some(Plan::press(Action::Pass, "No token can move, so pass.")),
-            (_, BattleStage::Call(deck, card)) => game.choose_category(deck, card, strength, generator),
-            _ => game.choose_move(strength, piece.and_then(|piece| game.token_of(piece)), generator),
+            (_, BattleStage::Call(deck, card)) => game.choose_category(deck, card, strength, rng),
+            _ => game.choose_move(strength, piece.and_then(|piece| game.token_of(piece)), rng),
         }
     }
 }
 
 impl Dash {
     /// `only` keeps to one token's move, if it has one.
-    fn choose_move(&self, strength: Strength, only: Option<Token>, generator: &mut Generator) -> Option<Plan<Action>> {
+    fn choose_move(&self, strength: Strength, only: Option<Token>, rng: &mut SeededRng) -> Option<Plan<Action>> {
         let mut choices = self.choices();
         if choices.iter().any(|(hop, _)| Some(hop.token) == only) {
             choices.retain(|(hop, _)| Some(hop.token) == only);
@@ -139,7 +139,7 @@ impl Dash {
             highest(choices.iter().copied(), |choice| evaluator.expect(&position, *choice, LINKS, value))
         };
         let (hop, how) = match strength {
-            Strength::Random => *generator.pick(&choices)?,
+            Strength::Random => *rng.pick(&choices)?,
             _ if choices.len() == 1 => choices[0],
             Strength::Fair => by(&|end| evaluator.lead(end, seat))?,
             Strength::Best => by(&|end| evaluator.outlook(end, seat))?,
@@ -179,8 +179,8 @@ impl Dash {
             (Some(rival), _) => {
                 format!("It battles {} there for a Super Boost, and picks the category.", self.name(rival))
             }
-            (_, Some(Effect::Jump)) => format!("R2-D2 then takes it {JUMP} further."),
-            (_, Some(Effect::Attack)) if after.attacks(seat_of(token)).next().is_some() => {
+            (_, Some(SpaceEffect::Jump)) => format!("R2-D2 then takes it {JUMP} further."),
+            (_, Some(SpaceEffect::Attack)) if after.attacks(seat_of(token)).next().is_some() => {
                 "C-3PO then sends an opponent back.".into()
             }
             _ if self
@@ -209,7 +209,7 @@ impl Dash {
         deck: &Deck,
         card: usize,
         strength: Strength,
-        generator: &mut Generator,
+        rng: &mut SeededRng,
     ) -> Option<Plan<Action>> {
         let others = self.cards.next_pile();
         let strongest = |against: &[usize]| {
@@ -219,7 +219,7 @@ impl Dash {
             })
         };
         let category = match strength {
-            Strength::Random => generator.below(deck.categories.len()),
+            Strength::Random => rng.below(deck.categories.len()),
             Strength::Fair => strongest(&Vec::from_iter(0..deck.cards.len()))?,
             Strength::Best => strongest(others)?,
         };

@@ -5,21 +5,21 @@ use tablesight_core::geometry::board::Snap;
 use tablesight_core::table::{Piece, PieceId};
 
 use super::action::{Action, Reason};
-use super::course::{Effect, LaneStep};
+use super::course::{LaneStep, SpaceEffect};
 use super::flow::end_if_won;
 use super::moves::Writer;
 use super::position::{Hop, JUMP, Token};
 use super::state::{Dash, Fact, MoveKind, Pending};
-use crate::{Amendment, Correction, Reading, Tabletop};
+use crate::{Amendment, Correction, MoveMeaning, Tabletop};
 
 impl Tabletop for Dash {
     fn pieces(&self) -> Vec<Piece> {
         self.position().tokens().filter(|_| self.tagged).map(|token| self.piece(token)).collect()
     }
 
-    fn read_move(&self, piece: &Piece) -> Reading<Action, Reason> {
+    fn read_move(&self, piece: &Piece) -> MoveMeaning<Action, Reason> {
         let Some(token) = self.token_of(piece.id).filter(|token| self.is_in_game(*token)) else {
-            return Reading::Nudge;
+            return MoveMeaning::Nudge;
         };
         let position = self.position();
         let name = self.name(token);
@@ -27,29 +27,29 @@ impl Tabletop for Dash {
         let own = position.cell(token);
         let choice = self.choices().into_iter().find(|(hop, _)| hop.token == token && hop.to != position.step(token));
         let cell = match (self.snap(piece), choice) {
-            (Snap::In(cell), _) if cell == own => return Reading::Nudge,
+            (Snap::In(cell), _) if cell == own => return MoveMeaning::Nudge,
             (Snap::In(cell), _) => cell,
             (Snap::Between(cells), Some((hop, how))) if cells.contains(&lane.cells[hop.to]) => {
                 let question = format!("{name} is between two spaces. Did you mean {}?", self.place(token, hop.to));
-                return Reading::Unsure { question, offers: vec![self.offer(hop, how)] };
+                return MoveMeaning::Unsure { question, offers: vec![self.offer(hop, how)] };
             }
-            (Snap::Between(cells), _) if cells.contains(&own) => return Reading::Nudge,
+            (Snap::Between(cells), _) if cells.contains(&own) => return MoveMeaning::Nudge,
             (Snap::Between(_), _) => {
-                return Reading::Stray(Reason::BetweenSpaces);
+                return MoveMeaning::Stray(Reason::BetweenSpaces);
             }
-            (Snap::Off, _) => return Reading::Stray(Reason::OffTheSpaces),
+            (Snap::Off, _) => return MoveMeaning::Stray(Reason::OffTheSpaces),
         };
-        let Some(to) = lane.step_of(cell) else { return Reading::Stray(Reason::OtherColour) };
+        let Some(to) = lane.step_of(cell) else { return MoveMeaning::Stray(Reason::OtherColour) };
         match (self.pending.last(), choice) {
             // Players often take R2-D2's jump in the same movement.
             (_, Some((hop, how))) if hop.to != to && self.jump_after(hop, how) == Some(to) => {
-                Reading::Act(Action::of(how, hop, None))
+                MoveMeaning::Act(Action::of(how, hop, None))
             }
-            (Some(Pending::Move(_)), _) => Reading::Act(Action::Move { token, to, at: Some(piece.at) }),
-            (Some(Pending::Attack(_)), _) => Reading::Act(Action::SendBack { token, to, at: Some(piece.at) }),
-            (Some(Pending::Battle { .. }), _) => Reading::Stray(Reason::BattleFirst),
-            (Some(&Pending::Carry { token, to, how }), _) => Reading::Stray(Reason::CarryFirst { token, to, how }),
-            _ => Reading::Stray(Reason::RollFirst),
+            (Some(Pending::Move(_)), _) => MoveMeaning::Act(Action::Move { token, to, at: Some(piece.at) }),
+            (Some(Pending::Attack(_)), _) => MoveMeaning::Act(Action::SendBack { token, to, at: Some(piece.at) }),
+            (Some(Pending::Battle { .. }), _) => MoveMeaning::Stray(Reason::BattleFirst),
+            (Some(&Pending::Carry { token, to, how }), _) => MoveMeaning::Stray(Reason::CarryFirst { token, to, how }),
+            _ => MoveMeaning::Stray(Reason::RollFirst),
         }
     }
 
@@ -108,7 +108,7 @@ impl Dash {
     /// Where R2-D2 would take a token straight after a move.
     pub fn jump_after(&self, hop: Hop, how: MoveKind) -> Option<LaneStep> {
         let meets = self.config.house.meets(&self.position(), hop.token, hop.to, how);
-        (meets == (None, Some(Effect::Jump))).then(|| self.position().after(hop).forwards(hop.token, JUMP).to)
+        (meets == (None, Some(SpaceEffect::Jump))).then(|| self.position().after(hop).forwards(hop.token, JUMP).to)
     }
 
     fn put(&self, token: Token, to: LaneStep, at: Spot) -> Vec<Fact> {

@@ -25,7 +25,7 @@ pub struct Course {
     /// The spaces that the colours share, in the order of travel.
     pub ring: Vec<CellId>,
     pub lanes: Vec<Lane>,
-    effects: Vec<Option<Effect>>,
+    effects: Vec<Option<SpaceEffect>>,
 }
 
 /// One colour's way from its planet to the Falcon.
@@ -39,7 +39,7 @@ pub struct Lane {
 
 /// What an action space does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
+pub enum SpaceEffect {
     /// R2-D2.
     Jump,
     /// C-3PO.
@@ -109,7 +109,7 @@ impl Course {
         board.try_into().expect("our board is complete")
     }
 
-    pub fn effect(&self, cell: CellId) -> Option<Effect> {
+    pub fn effect(&self, cell: CellId) -> Option<SpaceEffect> {
         self.effects[cell]
     }
 }
@@ -140,8 +140,8 @@ impl TryFrom<Board> for Course {
         let seats = (2..MOST_SEATS).rfind(is_drawn).map_or(2, |seat| seat + 1);
         let lanes = (0..seats).map(|seat| Lane::of(&board, &ring, seat, falcon)).collect::<Result<_, _>>()?;
         let effect = |mark| match mark {
-            JUMP_MARK => Some(Effect::Jump),
-            ATTACK_MARK => Some(Effect::Attack),
+            JUMP_MARK => Some(SpaceEffect::Jump),
+            ATTACK_MARK => Some(SpaceEffect::Attack),
             _ => None,
         };
         Ok(Self { effects: marks().map(effect).collect(), ring, lanes, board })

@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cards::{Card, Category, Field, Form, Kind, MOST_CARDS, won_by_lower};
+use crate::cards::{Card, Category, Field, FieldKind, Form, MOST_CARDS, won_by_lower};
 use crate::{Problem, StoredName};
 
 /// Every other field that holds a number is a category.
 pub const FORM: Form = Form {
     fields: &[
-        Field::required("name", "Name", &["card", "character", "title"], Kind::Text),
-        Field::optional("group", "Group", &["type", "side", "category", "faction"], Kind::Text).shared_by_a_squad(),
+        Field::required("name", "Name", &["card", "character", "title"], FieldKind::Text),
+        Field::optional("group", "Group", &["type", "side", "category", "faction"], FieldKind::Text)
+            .shared_by_a_squad(),
     ],
     open: true,
     unused: &[],

@@ -3,17 +3,17 @@
 use tablesight_core::geometry::board::{Board, Brush, CellId, Paint};
 
 use super::config::{self, Config, NAME};
-use super::course::{ATTACK_MARK, COLOURS, Course, Effect, FALCON_MARK, JUMP_MARK, seat_mark};
+use super::course::{ATTACK_MARK, COLOURS, Course, FALCON_MARK, JUMP_MARK, SpaceEffect, seat_mark};
 use super::deck::{self, Deck};
 use super::view::look_of;
 use crate::cards::{Card, Form};
-use crate::{Choices, Mark, Menu, MenuOption, Problem, Setup, Shape, Tone, Workshop};
+use crate::{Choices, EditorSupport, Mark, Menu, MenuOption, Problem, Setup, Shape, Tone};
 
 const OWN_CARDS: &str = "own-cards";
 
 pub struct DashEditor;
 
-impl Workshop for DashEditor {
+impl EditorSupport for DashEditor {
     fn rules(&self) -> &'static str {
         NAME
     }
@@ -110,8 +110,8 @@ fn artwork(course: &Course) -> Vec<Mark> {
         let own =
             course.lanes.iter().zip(COLOURS).find_map(|(lane, colour)| Some((lane.step_of(cell)?, lane.base, colour)));
         let label = match (number, course.effect(cell), tone, own) {
-            (Some(number), Some(Effect::Jump), ..) => format!("{sign}\nR2-D2\n{number}"),
-            (Some(number), Some(Effect::Attack), ..) => format!("{sign}\nC-3PO\n{number}"),
+            (Some(number), Some(SpaceEffect::Jump), ..) => format!("{sign}\nR2-D2\n{number}"),
+            (Some(number), Some(SpaceEffect::Attack), ..) => format!("{sign}\nC-3PO\n{number}"),
             (Some(number), _, Tone::Seat(_), _) => format!("{number}\nSTART"),
             (Some(number), ..) => number.to_string(),
             (None, _, Tone::Seat(_), Some((0, _, colour))) => format!("{colour}\nPLANET"),

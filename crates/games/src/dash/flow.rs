@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use super::battle;
-use super::course::{Effect, LaneStep};
+use super::course::{LaneStep, SpaceEffect};
 use super::moves::{Writer, carry, land};
 use super::position::{JUMP, Token, seat_of};
 use super::state::{Dash, Fact, MoveKind, Pending};
@@ -76,11 +76,11 @@ fn go_on(writer: &mut Writer) {
                 writer.record(Fact::Settled);
                 let position = writer.position();
                 match position.effect_at(token, step).filter(|_| writer.steps[token] == Some(step)) {
-                    Some(Effect::Jump) => {
+                    Some(SpaceEffect::Jump) => {
                         let hop = position.forwards(token, JUMP);
                         carry(writer, hop, MoveKind::Jump);
                     }
-                    Some(Effect::Attack) if position.attacks(seat_of(token)).next().is_some() => {
+                    Some(SpaceEffect::Attack) if position.attacks(seat_of(token)).next().is_some() => {
                         writer.record(Fact::Queued(Pending::Attack(token)));
                     }
                     _ => {}

@@ -29,4 +29,4 @@ use self::editor::DashEditor;
 use self::state::Dash;
 use crate::Definition;
 
-pub const DEFINITION: Definition<Dash> = Definition { bot: &DashBot, workshop: Some(&DashEditor) };
+pub const DEFINITION: Definition<Dash> = Definition { bot: &DashBot, editor_support: Some(&DashEditor) };

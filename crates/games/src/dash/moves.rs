@@ -3,7 +3,7 @@
 use tablesight_core::geometry::Spot;
 
 use super::config::House;
-use super::course::{Effect, LaneStep};
+use super::course::{LaneStep, SpaceEffect};
 use super::position::{Hop, Token, TokenPositions};
 use super::state::{Dash, Fact, MoveKind, Pending};
 use crate::FactWriter;
@@ -42,7 +42,7 @@ impl House {
         token: Token,
         to: LaneStep,
         how: MoveKind,
-    ) -> (Option<Token>, Option<Effect>) {
+    ) -> (Option<Token>, Option<SpaceEffect>) {
         let rival = position.rival_at(token, to);
         let triggers = how == MoveKind::Die || (how == MoveKind::Boost && self.boosts_trigger_actions);
         (rival, position.effect_at(token, to).filter(|_| triggers && (rival.is_none() || self.action_after_battle)))

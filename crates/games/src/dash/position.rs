@@ -2,7 +2,7 @@
 
 use tablesight_core::geometry::board::CellId;
 
-use super::course::{Course, Effect, Lane, LaneStep, MOST_SEATS};
+use super::course::{Course, Lane, LaneStep, MOST_SEATS, SpaceEffect};
 use crate::Seat;
 
 pub const MOST_TOKENS: usize = 4;
@@ -110,7 +110,7 @@ impl<'a> TokenPositions<'a> {
         self.others_at(token, step).find(|other| is_shared && seat_of(*other) != seat_of(token))
     }
 
-    pub fn effect_at(&self, token: Token, step: LaneStep) -> Option<Effect> {
+    pub fn effect_at(&self, token: Token, step: LaneStep) -> Option<SpaceEffect> {
         self.course.effect(self.lane(token).cells[step])
     }
 

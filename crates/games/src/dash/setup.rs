@@ -4,7 +4,7 @@ use super::config::{self, Config, NAME};
 use super::deck::Deck;
 use super::state::Dash;
 use super::{file, laying};
-use crate::{Check, Choices, GameSetup, GameText, Generator, Layout, Menu, Needed, Problem, Purpose, Setup};
+use crate::{Check, Choices, GameSetup, GameText, Layout, Menu, Needed, Problem, Purpose, SeededRng, Setup};
 
 impl GameSetup for Dash {
     const BUILT_INS: &'static [(&'static str, &'static [&'static str])] = &[(NAME, &[])];
@@ -27,7 +27,7 @@ impl GameSetup for Dash {
         laying::needs(config)
     }
 
-    fn lay_out(config: &Config, setup: &Setup, _: &mut Generator) -> Layout {
+    fn lay_out(config: &Config, setup: &Setup, _: &mut SeededRng) -> Layout {
         laying::lay_out(config, setup)
     }
 

@@ -5,7 +5,7 @@ use tablesight_core::geometry::board::CellId;
 
 use super::action::{Action, Reason};
 use super::config::TITLE;
-use super::course::{Course, Effect, Lane};
+use super::course::{Course, Lane, SpaceEffect};
 use super::position::{BOOST, Hop, JUMP, SETBACK, Token, TokenPositions, seat_of};
 use super::state::{Dash, Fact, MoveKind, Pending};
 use crate::{
@@ -20,8 +20,8 @@ pub fn look_of(course: &Course, cell: CellId) -> Option<(Tone, String)> {
         step.map(|_| (Tone::Seat(seat), String::new()))
     };
     match course.effect(cell) {
-        Some(Effect::Jump) => Some((Tone::Hint, format!("+{JUMP}"))),
-        Some(Effect::Attack) => Some((Tone::Doubt, format!("−{SETBACK}"))),
+        Some(SpaceEffect::Jump) => Some((Tone::Hint, format!("+{JUMP}"))),
+        Some(SpaceEffect::Attack) => Some((Tone::Doubt, format!("−{SETBACK}"))),
         None if course.lanes[0].cells.last() == Some(&cell) => Some((Tone::Quiet, "Falcon".into())),
         None => course.lanes.iter().enumerate().find_map(own),
     }

@@ -1,7 +1,7 @@
 //! The race in sentences.
 
 use super::action::Reason;
-use super::course::{Effect, LaneStep};
+use super::course::{LaneStep, SpaceEffect};
 use super::position::{BOOST, Hop, JUMP, SETBACK, Token, seat_of};
 use super::state::{Comparison, Dash, Fact, MoveKind, Pending};
 use crate::{Marker, Note, Seat};
@@ -44,8 +44,8 @@ impl Dash {
         match self.config.house.meets(&self.position(), token, to, how) {
             _ if self.steps[token] == Some(to) => "stays put".into(),
             (Some(rival), _) => format!("battle {}", self.name(rival)),
-            (_, Some(Effect::Jump)) => format!("R2-D2, {JUMP} more"),
-            (_, Some(Effect::Attack)) => "C-3PO".into(),
+            (_, Some(SpaceEffect::Jump)) => format!("R2-D2, {JUMP} more"),
+            (_, Some(SpaceEffect::Attack)) => "C-3PO".into(),
             _ if how == MoveKind::SentBack => format!("back to {}", self.place(token, to)),
             _ => format!("to {}", self.place(token, to)),
         }

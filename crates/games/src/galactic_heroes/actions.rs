@@ -13,7 +13,7 @@ pub enum Action {
     Move(Piece),
     Do {
         hero: PieceId,
-        deed: Deed,
+        deed: HeroDeed,
     },
     Reroll(usize),
     DropIt,
@@ -27,7 +27,7 @@ pub enum Action {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Deed {
+pub enum HeroDeed {
     Melee(PieceId),
     Ranged(PieceId),
     PickUp(PieceId),
@@ -46,7 +46,7 @@ pub enum Deed {
     Scan(PieceId),
 }
 
-impl Deed {
+impl HeroDeed {
     pub fn target(self) -> Option<PieceId> {
         match self {
             Self::Escape | Self::Recover | Self::Leave => None,

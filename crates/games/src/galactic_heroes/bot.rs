@@ -9,13 +9,13 @@ use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, Piece, PieceId};
 use tablesight_core::text::{capitalised, listed};
 
-use super::actions::{Action, Deed};
+use super::actions::{Action, HeroDeed};
 use super::config::{FACES, Skill};
 use super::encounters::Hazard;
 use super::state::{Chip, ChipLocation, GalacticHeroes, Hero};
 use super::walker::{Destination, NextMove};
 use super::{advice, odds};
-use crate::{Bot, GameRules, Generator, Mark, Plan, Request, Seat, Shape, Strength, Tone, percent};
+use crate::{Bot, GameRules, Mark, Plan, Request, Seat, SeededRng, Shape, Strength, Tone, percent};
 
 /// The search's budget: the most goals that are valued for one decision. A full table has under a thousand.
 const MOST_NODES: usize = 20_000;
@@ -35,7 +35,7 @@ const SLIP_EVERY: usize = 6;
 /// A deed that a hero could go and do.
 struct Goal<'a> {
     hero: &'a Hero,
-    deed: Deed,
+    deed: HeroDeed,
     at: Spot,
     /// How near to that the hero must come.
     near_mm: f64,
@@ -54,12 +54,12 @@ impl Bot<GalacticHeroes> for HeroesBot {
         game: &GalacticHeroes,
         strength: Strength,
         piece: Option<PieceId>,
-        generator: &mut Generator,
+        rng: &mut SeededRng,
     ) -> Option<Plan<Action>> {
         let Request::Decision(seat) = game.request() else { return None };
         let actions = game.legal_actions();
-        if strength == Strength::Random || strength == Strength::Fair && generator.below(SLIP_EVERY) == 0 {
-            return Some(at_random(game, generator.pick(&actions)?, generator));
+        if strength == Strength::Random || strength == Strength::Fair && rng.below(SLIP_EVERY) == 0 {
+            return Some(at_random(game, rng.pick(&actions)?, rng));
         }
         if !game.pending.is_empty() {
             return Some(best_answer(game, actions.first()?));
@@ -73,8 +73,8 @@ impl Bot<GalacticHeroes> for HeroesBot {
         }
         let committed = wanted.or_else(|| game.hero(game.active?).filter(ready));
         committed
-            .and_then(|hero| best_goal(game, vec![hero], strength, generator))
-            .or_else(|| best_goal(game, game.squad(seat).filter(ready).collect(), strength, generator))
+            .and_then(|hero| best_goal(game, vec![hero], strength, rng))
+            .or_else(|| best_goal(game, game.squad(seat).filter(ready).collect(), strength, rng))
             .or_else(|| Some(Plan::press(actions.last()?.clone(), "There is nothing more worth doing in this turn.")))
     }
 }
@@ -91,24 +91,24 @@ fn best_goal(
     game: &GalacticHeroes,
     heroes: Vec<&Hero>,
     strength: Strength,
-    generator: &mut Generator,
+    rng: &mut SeededRng,
 ) -> Option<Plan<Action>> {
     let goals = heroes.into_iter().flat_map(|hero| goals(game, hero)).take(MOST_NODES);
-    let mut misjudgement = || if strength == Strength::Fair { generator.between(0.1, 1.0) } else { 1.0 };
+    let mut misjudgement = || if strength == Strength::Fair { rng.between(0.1, 1.0) } else { 1.0 };
     let mut judged: Vec<_> = goals.map(|goal| (goal.value * misjudgement(), goal)).collect();
     judged.sort_by(|a, b| b.0.total_cmp(&a.0));
     pursue_best(game, judged)
 }
 
 /// Takes any action. A move heads for any piece or in any direction.
-fn at_random(game: &GalacticHeroes, action: &Action, generator: &mut Generator) -> Plan<Action> {
+fn at_random(game: &GalacticHeroes, action: &Action, rng: &mut SeededRng) -> Plan<Action> {
     let why = format!("{}, picked by chance.", game.action_words(action).trim_end_matches('!'));
     if let Action::Move(example) = action
         && let Some((from, stride_mm)) = game.stride_of(example.id)
     {
-        let wander = from.at.step(generator.between(0.0, TAU), generator.between(0.0, stride_mm));
+        let wander = from.at.step(rng.between(0.0, TAU), rng.between(0.0, stride_mm));
         let pieces: Vec<_> = game.on_table().map(|piece| piece.at).collect();
-        let goal = if generator.below(2) == 0 { wander } else { *generator.pick(&pieces).unwrap_or(&wander) };
+        let goal = if rng.below(2) == 0 { wander } else { *rng.pick(&pieces).unwrap_or(&wander) };
         let to = game.approach(from, goal, stride_mm).unwrap_or_else(|| example.clone());
         return Plan { moves: Some(to.clone()), ..Plan::press(Action::Move(to), why) };
     }
@@ -118,10 +118,10 @@ fn at_random(game: &GalacticHeroes, action: &Action, generator: &mut Generator) 
 /// A scan of a token that the seat does not know, or an order to whoever can use it best.
 fn free_action(game: &GalacticHeroes, seat: Seat, actions: &[Action]) -> Option<Plan<Action>> {
     let judge = |action: &Action| match *action {
-        Action::Do { deed: Deed::Scan(token), .. } => {
+        Action::Do { deed: HeroDeed::Scan(token), .. } => {
             game.chip(token).filter(|chip| known_face(chip, seat).is_none()).map(|_| (f64::MAX, token))
         }
-        Action::Do { deed: Deed::Order(hero), .. } => {
+        Action::Do { deed: HeroDeed::Order(hero), .. } => {
             let worth = goals(game, game.hero(hero)?).iter().map(|goal| goal.value).reduce(f64::max)?;
             Some((worth, hero))
         }
@@ -146,13 +146,16 @@ fn goals<'a>(game: &GalacticHeroes, hero: &'a Hero) -> Vec<Goal<'a>> {
     let here =
         |deed, value| vec![Goal { hero, deed, at: hero.piece.at, near_mm: 0.0, moves: 0, on_foot: false, value }];
     if !hero.is_able() {
-        return here(if hero.stunned { Deed::Recover } else { Deed::Escape }, 0.3);
+        return here(if hero.stunned { HeroDeed::Recover } else { HeroDeed::Escape }, 0.3);
     }
     let others = || game.heroes().filter(|other| other.id() != hero.id());
     let rivals = others().filter(|_| game.config.options.rivalry).map(|other| &other.piece);
-    let attacks =
-        game.enemies.iter().chain(rivals).flat_map(|foe| [(Deed::Melee(foe.id), foe), (Deed::Ranged(foe.id), foe)]);
-    let rescues = others().filter(|other| other.trapped).map(|other| (Deed::Rescue(other.id()), &other.piece));
+    let attacks = game
+        .enemies
+        .iter()
+        .chain(rivals)
+        .flat_map(|foe| [(HeroDeed::Melee(foe.id), foe), (HeroDeed::Ranged(foe.id), foe)]);
+    let rescues = others().filter(|other| other.trapped).map(|other| (HeroDeed::Rescue(other.id()), &other.piece));
     let chips = game.chips_at(ChipLocation::Table).filter_map(|chip| Some((game.deed_for(chip)?, &chip.piece)));
     let suited = attacks.chain(rescues).chain(chips).filter(|(deed, _)| game.suits(hero, *deed).is_ok());
     let mut goals: Vec<_> = suited.filter_map(|(deed, target)| goal(game, hero, deed, target, 0.0)).collect();
@@ -162,9 +165,9 @@ fn goals<'a>(game: &GalacticHeroes, hero: &'a Hero) -> Vec<Goal<'a>> {
 }
 
 /// `detour_mm` is what going round scenery adds to the straight line.
-fn goal<'a>(game: &GalacticHeroes, hero: &'a Hero, deed: Deed, target: &Piece, detour_mm: f64) -> Option<Goal<'a>> {
-    let shoots = matches!(deed, Deed::Ranged(_));
-    let on_foot = game.gun_of(hero).is_some() && !shoots && !matches!(deed, Deed::Flip(_));
+fn goal<'a>(game: &GalacticHeroes, hero: &'a Hero, deed: HeroDeed, target: &Piece, detour_mm: f64) -> Option<Goal<'a>> {
+    let shoots = matches!(deed, HeroDeed::Ranged(_));
+    let on_foot = game.gun_of(hero).is_some() && !shoots && !matches!(deed, HeroDeed::Flip(_));
     let range = game.range(&hero.piece, target).mm;
     let stride = game.mover(hero, on_foot).1;
     let reach = if shoots { game.shot_mm(hero) } else { game.config.house.next_to.mm() };
@@ -176,7 +179,7 @@ fn goal<'a>(game: &GalacticHeroes, hero: &'a Hero, deed: Deed, target: &Piece, d
     };
     let left = u32::from(game.actions_of(hero).max(1));
     let value = match deed {
-        Deed::Flip(token) => flip_value(game, hero, game.chip(token)?, moves.max(1), left),
+        HeroDeed::Flip(token) => flip_value(game, hero, game.chip(token)?, moves.max(1), left),
         _ => expected(prize(game, hero, deed), game.odds_of(hero, deed).unwrap_or(1.0), moves, left),
     };
     let is_nearer = |other: &Hero| other.is_able() && other.piece.at.distance_to(target.at) + stride < range;
@@ -202,22 +205,24 @@ fn leaving<'a>(game: &GalacticHeroes, hero: &'a Hero, detour_mm: f64) -> Option<
     let hidden = game.chips_at(ChipLocation::Table).filter(|chip| chip.is(Face::Down)).count() + game.enemies.len();
     let forgone = if hero.card.prisoner { 0.0 } else { hidden as f64 / game.heroes().count() as f64 };
     let value = expected((prize - forgone).max(0.01), 1.0, moves, game.actions_of(hero).into());
-    Some(Goal { hero, deed: Deed::Leave, at, near_mm: stride + near, moves, on_foot: false, value })
+    Some(Goal { hero, deed: HeroDeed::Leave, at, near_mm: stride + near, moves, on_foot: false, value })
 }
 
 /// The points, or their like, that a deed brings if it works.
-fn prize(game: &GalacticHeroes, hero: &Hero, deed: Deed) -> f64 {
+fn prize(game: &GalacticHeroes, hero: &Hero, deed: HeroDeed) -> f64 {
     let Some(target) = deed.target() else { return 0.0 };
     let tokens = game.tokens_with(target).len() as f64;
     match (deed, game.hero(target), game.chip(target)) {
-        (Deed::Rescue(_), Some(other), _) if other.is_captive() => tokens + 0.8,
-        (Deed::Rescue(_), Some(other), _) => tokens + if other.seat == hero.seat { 0.3 } else { -0.1 },
+        (HeroDeed::Rescue(_), Some(other), _) if other.is_captive() => tokens + 0.8,
+        (HeroDeed::Rescue(_), Some(other), _) => tokens + if other.seat == hero.seat { 0.3 } else { -0.1 },
         (_, Some(rival), _) => {
             let loot = game.loot_of(rival).map_or(0, |loot| game.worth(loot));
             0.1 + 0.3 * f64::from(loot) + 0.5 * f64::from(game.droppable_credits(target).is_some())
         }
         // Loot must still be carried off, and data takes two successes.
-        (Deed::Download(_), _, Some(chip)) if !hero.seat.is_some_and(|seat| chip.half_downloaded.contains(&seat)) => {
+        (HeroDeed::Download(_), _, Some(chip))
+            if !hero.seat.is_some_and(|seat| chip.half_downloaded.contains(&seat)) =>
+        {
             0.35 * f64::from(game.worth(chip))
         }
         (_, _, Some(chip)) if chip.is_loot() => 0.6 * f64::from(game.worth(chip)),
@@ -313,7 +318,7 @@ fn follow(game: &GalacticHeroes, straight: &Goal) -> Option<(f64, Plan<Action>)>
 
 fn route(game: &GalacticHeroes, goal: &Goal, mover: &Piece) -> Option<NextMove> {
     let mut destination = Destination::near(goal.at, goal.near_mm);
-    if goal.deed == Deed::Leave {
+    if goal.deed == HeroDeed::Leave {
         // Any exit or edge will do, and the nearest may be cut off.
         destination.distance = Box::new(|spot| {
             game.way_out_from(goal.hero, spot).map_or(f64::INFINITY, |(way_out, _)| spot.flat_distance_to(way_out))
@@ -357,10 +362,10 @@ fn reason(game: &GalacticHeroes, goal: &Goal, left: u32, ends_at: Spot) -> Strin
     let tries = left.saturating_sub(moves);
     let steps = match (deed, moves) {
         (_, 0) => words,
-        (Deed::Flip(_), 1) if tries > 0 => {
+        (HeroDeed::Flip(_), 1) if tries > 0 => {
             "move up to the token and turn it over, with an action left for what you find".into()
         }
-        (Deed::Flip(_), _) if moves <= left => {
+        (HeroDeed::Flip(_), _) if moves <= left => {
             format!("move{} up to the token and turn it over", if moves > 1 { " twice," } else { "" })
         }
         _ if tries > 0 => format!("move, then {words}"),
@@ -377,12 +382,12 @@ fn reason(game: &GalacticHeroes, goal: &Goal, left: u32, ends_at: Spot) -> Strin
         None => String::new(),
     };
     let why = match deed {
-        Deed::Recover | Deed::Escape => "Nothing else can be done until then.",
-        Deed::Flip(_) => "It is the quickest way to find something to win.",
+        HeroDeed::Recover | HeroDeed::Escape => "Nothing else can be done until then.",
+        HeroDeed::Flip(_) => "It is the quickest way to find something to win.",
         _ => "It is the best prize for the actions it takes.",
     };
     let names: Vec<_> = advice::threats(game, ends_at).iter().map(|threat| game.name(threat.piece)).collect();
-    let danger = if names.is_empty() || deed == Deed::Leave {
+    let danger = if names.is_empty() || deed == HeroDeed::Leave {
         String::new()
     } else {
         format!(" {} could shoot there next turn.", capitalised(&listed(&names)))

@@ -3,14 +3,14 @@
 use tablesight_core::table::{Face, LootKind, Piece, PieceId, PieceKind};
 use tablesight_core::text::capitalised;
 
-use super::actions::{Action, Deed};
+use super::actions::{Action, HeroDeed};
 use super::config::{FACES, FIGURE_RADIUS_MM};
 use super::effects::{board, collect, drop_loot, flip, get_out, stun, take_loot};
 use super::facts::{Fact, Writer};
 use super::flow::{begin_turn, capture, end_game, free};
 use super::reason::Reason;
 use super::state::{ABOARD_MM, Chip, ChipLocation, GalacticHeroes, Hero, WhoseTurn};
-use crate::{Amendment, Correction, Reading, Tabletop};
+use crate::{Amendment, Correction, MoveMeaning, Tabletop};
 
 /// A piece that shifts by less than this, beyond its measuring error, was only nudged.
 const NUDGE_MM: f64 = 25.0;
@@ -24,7 +24,7 @@ impl Tabletop for GalacticHeroes {
         self.on_table().cloned().collect()
     }
 
-    fn read_move(&self, piece: &Piece) -> Reading<Action, Reason> {
+    fn read_move(&self, piece: &Piece) -> MoveMeaning<Action, Reason> {
         read_move(self, piece)
     }
 
@@ -37,21 +37,21 @@ impl Tabletop for GalacticHeroes {
     }
 }
 
-fn read_move(game: &GalacticHeroes, piece: &Piece) -> Reading<Action, Reason> {
-    let Some(known) = game.piece(piece.id) else { return Reading::Nudge };
+fn read_move(game: &GalacticHeroes, piece: &Piece) -> MoveMeaning<Action, Reason> {
+    let Some(known) = game.piece(piece.id) else { return MoveMeaning::Nudge };
     if known.kind == PieceKind::Token(Face::Down) && piece.kind != known.kind {
         return match flipper(game, known).filter(|_| game.pending.is_empty()) {
-            Some(hero) => Reading::Act(Action::Do { hero: hero.id(), deed: Deed::Flip(piece.id) }),
-            None => Reading::Stray(Reason::FlippedFromAfar),
+            Some(hero) => MoveMeaning::Act(Action::Do { hero: hero.id(), deed: HeroDeed::Flip(piece.id) }),
+            None => MoveMeaning::Stray(Reason::FlippedFromAfar),
         };
     }
     let hero = game.hero(piece.id);
     let tolerance = if hero.is_some_and(|hero| !hero.is_able()) { HANDLED_MM } else { NUDGE_MM };
     if known.at.flat_distance_to(piece.at) <= tolerance + piece.error_mm || is_still_aboard(game, piece) {
-        return Reading::Nudge;
+        return MoveMeaning::Nudge;
     }
     match game.moved_by(piece.id) {
-        Some(_) if game.seat_in_turn().is_none() => Reading::Stray(Reason::MovedOutOfTurn(piece.id)),
+        Some(_) if game.seat_in_turn().is_none() => MoveMeaning::Stray(Reason::MovedOutOfTurn(piece.id)),
         Some(hero) => {
             let is_under = |vehicle: &&Piece| {
                 game.pilot_of(vehicle.id).is_none() && game.within_or_touching(piece, vehicle, ONTO_MM).within
@@ -59,14 +59,14 @@ fn read_move(game: &GalacticHeroes, piece: &Piece) -> Reading<Action, Reason> {
             let vehicle =
                 game.vehicles().map(|vehicle| &vehicle.piece).filter(|_| piece.id == hero.id()).find(is_under);
             let boarding =
-                vehicle.map(|vehicle| Deed::Board(vehicle.id)).filter(|deed| game.permits(hero, *deed).is_ok());
-            Reading::Act(
+                vehicle.map(|vehicle| HeroDeed::Board(vehicle.id)).filter(|deed| game.permits(hero, *deed).is_ok());
+            MoveMeaning::Act(
                 boarding.map_or_else(|| Action::Move(piece.clone()), |deed| Action::Do { hero: hero.id(), deed }),
             )
         }
-        None if game.enemy(piece.id).is_some() => Reading::Stray(Reason::EnemyMoved(piece.id)),
-        None if game.vehicle(piece.id).is_some() => Reading::Stray(Reason::NoPilot(piece.id)),
-        None => Reading::Stray(Reason::ShouldStay(piece.id)),
+        None if game.enemy(piece.id).is_some() => MoveMeaning::Stray(Reason::EnemyMoved(piece.id)),
+        None if game.vehicle(piece.id).is_some() => MoveMeaning::Stray(Reason::NoPilot(piece.id)),
+        None => MoveMeaning::Stray(Reason::ShouldStay(piece.id)),
     }
 }
 

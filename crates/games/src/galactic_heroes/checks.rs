@@ -2,7 +2,7 @@
 
 use tablesight_core::table::{Face, Piece, PieceId};
 
-use super::actions::{Action, Deed};
+use super::actions::{Action, HeroDeed};
 use super::pending::Pending;
 use super::reason::Reason;
 use super::sight::in_sight;
@@ -84,53 +84,58 @@ impl GalacticHeroes {
     }
 
     /// What a hero could do with one action, whoever's turn it is, and whether each is surely in reach.
-    pub(super) fn deeds(&self, hero: &Hero) -> Vec<(Deed, Reach)> {
+    pub(super) fn deeds(&self, hero: &Hero) -> Vec<(HeroDeed, Reach)> {
         let others = || self.heroes().map(Hero::id).filter(|id| *id != hero.id());
         let rivals = others().filter(|_| self.config.options.rivalry);
         let foes = self.enemies.iter().map(|enemy| enemy.id).chain(rivals);
         let chips = self.chips_at(ChipLocation::Table).map(|chip| (chip, chip.piece.id));
-        let candidates = [Deed::Recover, Deed::Escape, Deed::Leave]
+        let candidates = [HeroDeed::Recover, HeroDeed::Escape, HeroDeed::Leave]
             .into_iter()
-            .chain(foes.flat_map(|foe| [Deed::Melee(foe), Deed::Ranged(foe)]))
-            .chain(self.heroes().filter(|other| other.trapped).map(|other| Deed::Rescue(other.id())))
+            .chain(foes.flat_map(|foe| [HeroDeed::Melee(foe), HeroDeed::Ranged(foe)]))
+            .chain(self.heroes().filter(|other| other.trapped).map(|other| HeroDeed::Rescue(other.id())))
             .chain(
-                chips.flat_map(|(chip, id)| [self.deed_for(chip), hero.card.scout.then_some(Deed::Scan(id))]).flatten(),
+                chips
+                    .flat_map(|(chip, id)| [self.deed_for(chip), hero.card.scout.then_some(HeroDeed::Scan(id))])
+                    .flatten(),
             )
-            .chain(self.vehicles().map(|vehicle| Deed::Board(vehicle.piece.id)))
-            .chain(self.heroes().filter(|_| hero.card.officer).map(|other| Deed::Order(other.id())));
+            .chain(self.vehicles().map(|vehicle| HeroDeed::Board(vehicle.piece.id)))
+            .chain(self.heroes().filter(|_| hero.card.officer).map(|other| HeroDeed::Order(other.id())));
         candidates.filter_map(|deed| Some((deed, self.permits(hero, deed).ok()?))).collect()
     }
 
     /// What a hero next to a chip can do with it.
-    pub(super) fn deed_for(&self, chip: &Chip) -> Option<Deed> {
+    pub(super) fn deed_for(&self, chip: &Chip) -> Option<HeroDeed> {
         let id = chip.piece.id;
         match chip {
             _ if chip.place != ChipLocation::Table => None,
-            _ if chip.is(Face::Down) => Some(Deed::Flip(id)),
-            _ if chip.is(Face::X) && self.config.options.sabotage => Some(Deed::Disarm(id)),
-            _ if self.is_data(chip) && !chip.taken => Some(Deed::Download(id)),
-            _ => (chip.is(Face::C) || chip.is_loot()).then_some(Deed::PickUp(id)),
+            _ if chip.is(Face::Down) => Some(HeroDeed::Flip(id)),
+            _ if chip.is(Face::X) && self.config.options.sabotage => Some(HeroDeed::Disarm(id)),
+            _ if self.is_data(chip) && !chip.taken => Some(HeroDeed::Download(id)),
+            _ => (chip.is(Face::C) || chip.is_loot()).then_some(HeroDeed::PickUp(id)),
         }
     }
 
-    pub(super) fn permits(&self, hero: &Hero, deed: Deed) -> Result<Reach, Reason> {
+    pub(super) fn permits(&self, hero: &Hero, deed: HeroDeed) -> Result<Reach, Reason> {
         let Some(target) = deed.target() else { return self.permits_alone(hero, deed) };
         is_able(hero)?;
         let target = self.piece(target).ok_or(Reason::NotOnTable(target))?;
         let reach = self.reach_for(hero, deed, target)?;
         self.suits(hero, deed)?;
-        let from_aboard =
-            matches!(deed, Deed::Ranged(_) | Deed::Flip(_) | Deed::Board(_) | Deed::Order(_) | Deed::Scan(_));
+        let from_aboard = matches!(
+            deed,
+            HeroDeed::Ranged(_) | HeroDeed::Flip(_) | HeroDeed::Board(_) | HeroDeed::Order(_) | HeroDeed::Scan(_)
+        );
         require(from_aboard || self.gun_of(hero).is_none(), Reason::MustClimbOut(hero.id()))?;
-        let is_loot = matches!(deed, Deed::PickUp(id) | Deed::Download(id) if self.chip(id).is_some_and(Chip::is_loot));
+        let is_loot =
+            matches!(deed, HeroDeed::PickUp(id) | HeroDeed::Download(id) if self.chip(id).is_some_and(Chip::is_loot));
         require(!is_loot || !self.is_guarded(hero), Reason::LootGuarded(hero.id()))?;
         Ok(reach)
     }
 
-    fn permits_alone(&self, hero: &Hero, deed: Deed) -> Result<Reach, Reason> {
+    fn permits_alone(&self, hero: &Hero, deed: HeroDeed) -> Result<Reach, Reason> {
         match deed {
-            Deed::Recover => require(hero.stunned, Reason::NotStunned(hero.id()))?,
-            Deed::Escape => {
+            HeroDeed::Recover => require(hero.stunned, Reason::NotStunned(hero.id()))?,
+            HeroDeed::Escape => {
                 require(hero.trapped && !hero.is_captive(), Reason::NoTrapToEscape(hero.id()))?;
                 require(!hero.stunned, Reason::Stunned(hero.id()))?;
             }
@@ -144,23 +149,23 @@ impl GalacticHeroes {
         Ok(NO_RANGE)
     }
 
-    fn reach_for(&self, hero: &Hero, deed: Deed, target: &Piece) -> Result<Reach, Reason> {
+    fn reach_for(&self, hero: &Hero, deed: HeroDeed, target: &Piece) -> Result<Reach, Reason> {
         let range = self.range(&hero.piece, target);
         match deed {
-            Deed::Ranged(_) if self.shot_mm(hero).is_infinite() => {
+            HeroDeed::Ranged(_) if self.shot_mm(hero).is_infinite() => {
                 require(
                     in_sight(&self.terrain, hero.piece.at, target.at),
                     Reason::OutOfSight { hero: hero.id(), target: target.id },
                 )?;
                 Ok(NO_RANGE)
             }
-            Deed::Ranged(_) => {
+            HeroDeed::Ranged(_) => {
                 near_enough(range.reach(self.shot_mm(hero)), Reason::OutOfRange { hero: hero.id(), target: target.id })
             }
-            Deed::Order(_) | Deed::Scan(_) => {
+            HeroDeed::Order(_) | HeroDeed::Scan(_) => {
                 near_enough(range.reach(self.stick_mm), Reason::OverAStick { hero: hero.id(), target: target.id })
             }
-            Deed::Board(_) => {
+            HeroDeed::Board(_) => {
                 let walk = Range { mm: hero.piece.at.flat_distance_to(target.at) - self.radius(target), ..range };
                 near_enough(
                     walk.reach(self.laden_mm(hero, 1)),
@@ -174,42 +179,45 @@ impl GalacticHeroes {
     }
 
     /// Whether a deed with a target is one for this hero, wherever they stand.
-    pub(super) fn suits(&self, hero: &Hero, deed: Deed) -> Result<(), Reason> {
+    pub(super) fn suits(&self, hero: &Hero, deed: HeroDeed) -> Result<(), Reason> {
         match deed {
-            Deed::Melee(target) | Deed::Ranged(target) => {
+            HeroDeed::Melee(target) | HeroDeed::Ranged(target) => {
                 require(!hero.card.kind.peaceful, Reason::Peaceful(hero.id()))?;
                 let is_rival =
                     |other: &Hero| self.config.options.rivalry && are_rivals(hero, other) && self.is_fair_game(other);
                 let is_foe = self.enemy(target).is_some() || self.hero(target).is_some_and(is_rival);
                 require(is_foe, Reason::NotAFoe(target))
             }
-            Deed::Rescue(target) => {
+            HeroDeed::Rescue(target) => {
                 let other = self.hero(target).filter(|other| other.trapped).ok_or(Reason::NotTrapped(target))?;
                 let escorts = |seat: Seat| self.squad(seat).any(|member| member.card.prisoner);
                 require(!other.is_captive() || !hero.seat.is_some_and(escorts), Reason::AlreadyEscorting)
             }
-            Deed::Board(vehicle) => {
+            HeroDeed::Board(vehicle) => {
                 require(self.vehicle(vehicle).is_some(), Reason::NotAVehicle(vehicle))?;
                 require(self.pilot_of(vehicle).is_none(), Reason::Occupied(vehicle))
             }
-            Deed::Order(target) => {
+            HeroDeed::Order(target) => {
                 require(hero.card.officer, Reason::NotAnOfficer(hero.id()))?;
                 require(!self.order_given, Reason::OrderGiven)?;
                 let friend = self.hero(target).is_some_and(|other| other.seat == hero.seat);
                 let other = target != hero.id() || self.config.house.officers_order_themselves;
                 require(friend && other, Reason::NotASquadmate)
             }
-            Deed::Scan(token) => {
+            HeroDeed::Scan(token) => {
                 require(hero.card.scout, Reason::NotAScout(hero.id()))?;
                 require(!self.scanners.contains(&hero.id()), Reason::AlreadyScanned)?;
                 require(self.chip(token).is_some_and(|chip| chip.is(Face::Down)), Reason::NotFaceDown)
             }
-            Deed::PickUp(target) | Deed::Download(target) | Deed::Disarm(target) | Deed::Flip(target) => {
+            HeroDeed::PickUp(target)
+            | HeroDeed::Download(target)
+            | HeroDeed::Disarm(target)
+            | HeroDeed::Flip(target) => {
                 let chip = self.chip(target).filter(|chip| self.deed_for(chip) == Some(deed));
                 let chip = chip.ok_or(Reason::WrongTarget { hero: hero.id(), target })?;
                 require(!chip.is_loot() || self.loot_of(hero).is_none(), Reason::HandsFull(hero.id()))
             }
-            Deed::Escape | Deed::Recover | Deed::Leave => Ok(()),
+            HeroDeed::Escape | HeroDeed::Recover | HeroDeed::Leave => Ok(()),
         }
     }
 

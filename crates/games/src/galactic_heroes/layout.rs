@@ -7,7 +7,7 @@ use super::config::{Config, FACES, TOKEN_RADIUS_MM};
 use super::inspect::LOOT_SPACING_MM;
 use super::seating::{MARGIN_MM, home_of, is_across, seat_spot, table_around};
 use super::standing::{nearest_spot, standing_at};
-use crate::{Generator, Layout, Needed, Role, Seat, Secrets, Setup};
+use crate::{Layout, Needed, Role, Seat, Secrets, SeededRng, Setup};
 
 /// Leaves room for base cards at any angle.
 const FIGURE_SPACING_MM: f64 = 110.0;
@@ -52,13 +52,13 @@ struct LayoutBuilder<'a> {
     config: &'a Config,
     setup: Setup,
     area: Polygon,
-    generator: &'a mut Generator,
+    rng: &'a mut SeededRng,
 }
 
-pub fn lay_out(config: &Config, setup: &Setup, generator: &mut Generator) -> Layout {
+pub fn lay_out(config: &Config, setup: &Setup, rng: &mut SeededRng) -> Layout {
     let mut setup = setup.clone();
     let area = setup.terrain.play_area.get_or_insert_with(|| table_around(&setup.pieces)).clone();
-    let mut builder = LayoutBuilder { config, setup, area, generator };
+    let mut builder = LayoutBuilder { config, setup, area, rng };
     builder.markers();
     builder.squads();
     if config.options.loot && !builder.has(|kind| matches!(kind, PieceKind::Loot(_))) {
@@ -114,7 +114,7 @@ impl LayoutBuilder<'_> {
         let mut best = (false, 0.0, self.area.centre());
         let mut fitting = 0;
         for _ in 0..MOST_TRIES {
-            let spot = Spot::on_table(self.generator.between(low.x, high.x), self.generator.between(low.y, high.y));
+            let spot = Spot::on_table(self.rng.between(low.x, high.x), self.rng.between(low.y, high.y));
             let Some(spot) = standing_at(&self.setup.terrain, spot) else { continue };
             let fit = fits(self, spot) && self.is_well_inside(spot);
             let room = self.room_at(spot, |_| true);
@@ -200,7 +200,7 @@ impl LayoutBuilder<'_> {
                 faces.remove(showing);
             }
         }
-        self.generator.shuffle(&mut faces);
+        self.rng.shuffle(&mut faces);
         let faces = faces.into_iter().chain(FACES.into_iter().cycle());
         let hidden = self.setup.pieces.iter().filter(|piece| piece.kind == PieceKind::Token(Face::Down));
         hidden.map(|piece| piece.id).zip(faces).collect()

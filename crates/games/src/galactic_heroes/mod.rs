@@ -49,4 +49,4 @@ use self::bot::HeroesBot;
 use self::state::GalacticHeroes;
 use crate::Definition;
 
-pub const DEFINITION: Definition<GalacticHeroes> = Definition { bot: &HeroesBot, workshop: None };
+pub const DEFINITION: Definition<GalacticHeroes> = Definition { bot: &HeroesBot, editor_support: None };

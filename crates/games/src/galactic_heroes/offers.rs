@@ -3,7 +3,7 @@
 use tablesight_core::table::{Face, PieceId};
 use tablesight_core::text::{capitalised, listed};
 
-use super::actions::{Action, Deed};
+use super::actions::{Action, HeroDeed};
 use super::config::FACES;
 use super::encounters::Hazard;
 use super::pending::{Newcomer, Pending};
@@ -63,9 +63,9 @@ impl GalacticHeroes {
                 offer.target = deed.target();
                 offer.too_close_to_call = reach.is_some_and(|reach| reach.too_close_to_call);
                 offer.gesture = match deed {
-                    Deed::Flip(token) => Gesture::Flip(token),
-                    Deed::PickUp(token) => Gesture::Take(token),
-                    Deed::Leave => Gesture::Leave(Some(hero)),
+                    HeroDeed::Flip(token) => Gesture::Flip(token),
+                    HeroDeed::PickUp(token) => Gesture::Take(token),
+                    HeroDeed::Leave => Gesture::Leave(Some(hero)),
                     _ => Gesture::Press,
                 };
             }

@@ -2,7 +2,7 @@
 
 use tablesight_core::table::{Face, Piece, PieceId};
 
-use super::actions::{Action, Deed};
+use super::actions::{Action, HeroDeed};
 use super::effects::{arrive, board, collect, drop_beside, flip, get_out, leave, take_loot};
 use super::facts::{Fact, Writer};
 use super::flow::{begin_turn, end_turn, enemy_attacks, judge, pick_on};
@@ -166,25 +166,25 @@ fn after_move(writer: &mut Writer, id: PieceId) {
     }
 }
 
-fn perform(writer: &mut Writer, hero: &Hero, deed: Deed) {
+fn perform(writer: &mut Writer, hero: &Hero, deed: HeroDeed) {
     let id = hero.id();
     let is_chip = deed.target().is_some_and(|target| writer.chip(target).is_some());
     match deed {
-        Deed::Recover if hero.card.kind.slow_to_recover && hero.stunned && !hero.stirring => {
+        HeroDeed::Recover if hero.card.kind.slow_to_recover && hero.stunned && !hero.stirring => {
             writer.record(Fact::Stirred(id))
         }
-        Deed::Recover => writer.record(Fact::Recovered(id)),
-        Deed::PickUp(chip) if writer.chip(chip).is_some_and(|chip| chip.is_loot()) => take_loot(writer, chip, id),
-        Deed::PickUp(token) if is_chip => {
+        HeroDeed::Recover => writer.record(Fact::Recovered(id)),
+        HeroDeed::PickUp(chip) if writer.chip(chip).is_some_and(|chip| chip.is_loot()) => take_loot(writer, chip, id),
+        HeroDeed::PickUp(token) if is_chip => {
             if let Some(seat) = hero.seat {
                 collect(writer, token, seat);
             }
         }
-        Deed::Flip(token) => writer.record(Fact::Asked(Pending::Flip { hero: id, tokens: vec![token] })),
-        Deed::Board(vehicle) => board(writer, id, vehicle),
-        Deed::Leave => leave(writer, id),
-        Deed::Order(other) => writer.record(Fact::Ordered { officer: id, hero: other }),
-        Deed::Scan(token) => writer.record(Fact::Asked(Pending::Scan { scout: id, token })),
+        HeroDeed::Flip(token) => writer.record(Fact::Asked(Pending::Flip { hero: id, tokens: vec![token] })),
+        HeroDeed::Board(vehicle) => board(writer, id, vehicle),
+        HeroDeed::Leave => leave(writer, id),
+        HeroDeed::Order(other) => writer.record(Fact::Ordered { officer: id, hero: other }),
+        HeroDeed::Scan(token) => writer.record(Fact::Asked(Pending::Scan { scout: id, token })),
         _ => {
             if let Some(trial) = writer.trial_for(hero, deed).filter(|_| hero.seat.is_some()) {
                 writer.record(Fact::Asked(Pending::Trial(trial)));

@@ -3,7 +3,7 @@
 use super::config::{Config, NAME};
 use super::state::GalacticHeroes;
 use super::{file, inspect, layout, squads};
-use crate::{Check, Choices, GameSetup, GameText, Generator, Layout, Menu, Needed, Problem, Purpose, Setup};
+use crate::{Check, Choices, GameSetup, GameText, Layout, Menu, Needed, Problem, Purpose, SeededRng, Setup};
 
 impl GameSetup for GalacticHeroes {
     const BUILT_INS: &'static [(&'static str, &'static [&'static str])] = &[
@@ -32,8 +32,8 @@ impl GameSetup for GalacticHeroes {
         layout::needs(config)
     }
 
-    fn lay_out(config: &Config, setup: &Setup, generator: &mut Generator) -> Layout {
-        layout::lay_out(config, setup, generator)
+    fn lay_out(config: &Config, setup: &Setup, rng: &mut SeededRng) -> Layout {
+        layout::lay_out(config, setup, rng)
     }
 
     fn inspect(config: &Config, setup: &Setup) -> Vec<Check> {

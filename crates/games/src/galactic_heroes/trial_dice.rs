@@ -2,17 +2,17 @@
 
 use tablesight_core::table::PieceId;
 
-use super::actions::{Action, Deed};
+use super::actions::{Action, HeroDeed};
 use super::config::Skill;
 use super::state::{GalacticHeroes, Hero};
 use super::trial::{Side, Trial};
 
 impl GalacticHeroes {
-    pub(super) fn trial_for(&self, hero: &Hero, deed: Deed) -> Option<Trial> {
+    pub(super) fn trial_for(&self, hero: &Hero, deed: HeroDeed) -> Option<Trial> {
         Some(self.hero_trial(hero, deed.skill()?, deed.target().unwrap_or(hero.id())))
     }
 
-    pub(super) fn odds_of(&self, hero: &Hero, deed: Deed) -> Option<f64> {
+    pub(super) fn odds_of(&self, hero: &Hero, deed: HeroDeed) -> Option<f64> {
         self.trial_for(hero, deed).map(|trial| trial.chances().success)
     }
 

@@ -3,7 +3,7 @@
 use tablesight_core::table::{Face, LootKind, PieceId, PieceKind};
 use tablesight_core::text::{capitalised, counted, listed};
 
-use super::actions::{Action, Deed};
+use super::actions::{Action, HeroDeed};
 use super::config::{Skill, seat_name};
 use super::encounters::Hazard;
 use super::facts::Fact;
@@ -17,7 +17,7 @@ fn faces_words(faces: &[u16]) -> String {
     listed(&faces.iter().map(ToString::to_string).collect::<Vec<_>>())
 }
 
-impl Deed {
+impl HeroDeed {
     /// Its name in reports, and its picture.
     pub fn sign(self) -> (&'static str, Icon) {
         match self {
@@ -127,22 +127,22 @@ impl GalacticHeroes {
     }
 
     /// As a command: "shoot Enemy 51".
-    pub(super) fn deed_words(&self, deed: Deed) -> String {
+    pub(super) fn deed_words(&self, deed: HeroDeed) -> String {
         let target = deed.target().map(|target| self.name(target)).unwrap_or_default();
         match deed {
-            Deed::Melee(_) => format!("fight {target}"),
-            Deed::Ranged(_) => format!("shoot {target}"),
-            Deed::PickUp(_) => format!("pick up {target}"),
-            Deed::Download(_) => format!("download {target}"),
-            Deed::Disarm(_) => "disarm the detonator".into(),
-            Deed::Rescue(_) => format!("rescue {target}"),
-            Deed::Escape => "escape".into(),
-            Deed::Recover => "recover".into(),
-            Deed::Flip(_) => "turn over the token".into(),
-            Deed::Board(_) => format!("climb into {target}"),
-            Deed::Leave => "leave the table".into(),
-            Deed::Order(_) => format!("give {target} an extra action"),
-            Deed::Scan(_) => "scan the token".into(),
+            HeroDeed::Melee(_) => format!("fight {target}"),
+            HeroDeed::Ranged(_) => format!("shoot {target}"),
+            HeroDeed::PickUp(_) => format!("pick up {target}"),
+            HeroDeed::Download(_) => format!("download {target}"),
+            HeroDeed::Disarm(_) => "disarm the detonator".into(),
+            HeroDeed::Rescue(_) => format!("rescue {target}"),
+            HeroDeed::Escape => "escape".into(),
+            HeroDeed::Recover => "recover".into(),
+            HeroDeed::Flip(_) => "turn over the token".into(),
+            HeroDeed::Board(_) => format!("climb into {target}"),
+            HeroDeed::Leave => "leave the table".into(),
+            HeroDeed::Order(_) => format!("give {target} an extra action"),
+            HeroDeed::Scan(_) => "scan the token".into(),
         }
     }
 

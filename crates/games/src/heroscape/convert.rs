@@ -3,23 +3,23 @@
 use serde::{Deserialize, Serialize};
 
 use super::house::House;
-use crate::cards::{Card, Field, Form, Kind};
+use crate::cards::{Card, Field, FieldKind, Form};
 use crate::miniatures::cards::{ATTACK, DAMAGE, DEFENSE, HIT_POINTS, MELEE};
 use crate::skirmish::{COUNT, NAME, SQUAD};
 use crate::{Problem, miniatures};
 
 pub const MOST_DICE: i32 = 40;
 
-const WEAPONS: Kind =
-    Kind::Choice(&[&["blaster", "gun", "ranged"], &["lightsaber", "lightsabre", "saber", "sabre"], &["melee"]]);
+const WEAPONS: FieldKind =
+    FieldKind::Choice(&[&["blaster", "gun", "ranged"], &["lightsaber", "lightsabre", "saber", "sabre"], &["melee"]]);
 
 /// A card has either its dice or the four Miniatures numbers.
 pub const FORM: Form = Form {
     fields: &[
         NAME,
         Field::optional("weapon", "Weapon", &["weapon type"], WEAPONS),
-        Field::optional("attack_dice", "Attack Dice", &["a"], Kind::Whole(0..=MOST_DICE)),
-        Field::optional("defense_dice", "Defense Dice", &["defence dice", "d"], Kind::Whole(0..=MOST_DICE)),
+        Field::optional("attack_dice", "Attack Dice", &["a"], FieldKind::Whole(0..=MOST_DICE)),
+        Field::optional("defense_dice", "Defense Dice", &["defence dice", "d"], FieldKind::Whole(0..=MOST_DICE)),
         Field { required: false, ..HIT_POINTS },
         Field { required: false, ..DEFENSE },
         Field { required: false, ..ATTACK },

@@ -16,4 +16,4 @@ use crate::Definition;
 use crate::skirmish::{Skirmish, SkirmishBot, SkirmishEditor};
 
 pub(super) const DEFINITION: Definition<Skirmish<Heroscape>> =
-    Definition { bot: &SkirmishBot, workshop: Some(&SkirmishEditor::<Heroscape>::NEW) };
+    Definition { bot: &SkirmishBot, editor_support: Some(&SkirmishEditor::<Heroscape>::NEW) };

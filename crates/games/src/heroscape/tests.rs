@@ -247,12 +247,12 @@ fn players_may_overrule_sight() {
 
 #[test]
 fn sight_agrees_with_walking_along_lines_to_every_height_of_the_target() {
-    let mut generator = Generator::seeded(2);
+    let mut rng = SeededRng::seeded(2);
     let mut tally = [0; 2];
     for _ in 0..15 {
         let mut board = Board::new("", Grid::Hexes { columns: 7, rows: 6 }, 44.5);
         for cell in 0..42 {
-            board.cell_mut(cell).unwrap().level = [0, 0, 1, 1, 2, 3, 8, 11][generator.below(8)];
+            board.cell_mut(cell).unwrap().level = [0, 0, 1, 1, 2, 3, 8, 11][rng.below(8)];
         }
         let outlines: Vec<_> =
             (0..42).map(|cell| (board.centre(cell), Polygon::around(&board.corners(cell), 0.01))).collect();
@@ -263,8 +263,7 @@ fn sight_agrees_with_walking_along_lines_to_every_height_of_the_target() {
                 .any(|(top, hex)| top.z + slack > at.z && top.flat_distance_to(at) < 26.0 && hex.contains(at))
         };
         for _ in 0..20 {
-            let [eye, top] =
-                [0; 2].map(|_| board.centre(generator.below(42))).map(|foot| foot.at_height(foot.z + 50.0));
+            let [eye, top] = [0; 2].map(|_| board.centre(rng.below(42))).map(|foot| foot.at_height(foot.z + 50.0));
             let parts =
                 [0.0, -1.0, 1.0].map(|side| top.offset(eye.heading_to(top), 0.0, side * sight::SHOULDER * 44.5));
             let parts = || parts.iter().flat_map(|part| [0.0, 20.0, 45.0].map(|down| part.at_height(part.z - down)));
@@ -288,7 +287,7 @@ fn a_figure_seen_from_the_side_on_a_high_hex_is_read_as_standing_there() {
     let top = game.map().foot(2, false);
     let piece = Piece { at: camera.lerp(top, 800.0 / 750.0), seen_from: Some(camera), ..game.pieces()[0].clone() };
     // The hex behind is on the same line, so the players are asked unless only one of the two can be reached.
-    let Reading::Unsure { offers, .. } = game.read_move(&piece) else { panic!("{:?}", game.read_move(&piece)) };
+    let MoveMeaning::Unsure { offers, .. } = game.read_move(&piece) else { panic!("{:?}", game.read_move(&piece)) };
     assert_eq!(offers.iter().map(|offer| offer.label.as_str()).collect::<Vec<_>>(), ["On C1"]);
 }
 

@@ -3,17 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Problem;
-use crate::cards::{Card, Field, Form, Kind};
+use crate::cards::{Card, Field, FieldKind, Form};
 use crate::skirmish::{COUNT, NAME, Profile, SQUAD};
 
 pub const HIT_POINTS: Field =
-    Field::required("hit_points", "Hit Points", &["hp", "hits", "health"], Kind::Whole(1..=9999));
-pub const DEFENSE: Field = Field::required("defense", "Defense", &["defence", "def"], Kind::Whole(0..=99));
-pub const ATTACK: Field = Field::required("attack", "Attack", &["atk", "att", "attack bonus"], Kind::Whole(-20..=99));
-pub const DAMAGE: Field = Field::required("damage", "Damage", &["dmg", "dam"], Kind::Whole(0..=990));
-pub const MELEE: Field = Field::optional("melee", "Melee Attack", &["melee only"], Kind::Flag);
+    Field::required("hit_points", "Hit Points", &["hp", "hits", "health"], FieldKind::Whole(1..=9999));
+pub const DEFENSE: Field = Field::required("defense", "Defense", &["defence", "def"], FieldKind::Whole(0..=99));
+pub const ATTACK: Field =
+    Field::required("attack", "Attack", &["atk", "att", "attack bonus"], FieldKind::Whole(-20..=99));
+pub const DAMAGE: Field = Field::required("damage", "Damage", &["dmg", "dam"], FieldKind::Whole(0..=990));
+pub const MELEE: Field = Field::optional("melee", "Melee Attack", &["melee only"], FieldKind::Flag);
 
-const FACTIONS: Kind = Kind::Choice(&[
+const FACTIONS: FieldKind = FieldKind::Choice(&[
     &["rebel", "rebels", "rebel alliance", "alliance"],
     &["empire", "imperial", "imperials", "galactic empire"],
     &["fringe"],
@@ -23,21 +24,21 @@ pub const FORM: Form = Form {
     fields: &[
         NAME,
         Field::optional("faction", "Faction", &["side", "affiliation"], FACTIONS).shared_by_a_squad(),
-        Field::required("cost", "Cost", &["points", "pts", "point cost"], Kind::Whole(1..=9999)),
+        Field::required("cost", "Cost", &["points", "pts", "point cost"], FieldKind::Whole(1..=9999)),
         HIT_POINTS,
         DEFENSE,
         ATTACK,
         DAMAGE,
-        Field::optional("force", "Force", &["force points", "fp"], Kind::Whole(0..=99)),
+        Field::optional("force", "Force", &["force points", "fp"], FieldKind::Whole(0..=99)),
         MELEE,
-        Field::optional("droid", "Droid", &[], Kind::Flag),
-        Field::optional("savage", "Savage", &[], Kind::Flag),
-        Field::optional("large", "Large", &[], Kind::Flag),
-        Field::optional("command_attack", "Commander: Attack", &[], Kind::Whole(0..=99)),
-        Field::optional("command_defense", "Commander: Defense", &["command defence"], Kind::Whole(0..=99)),
-        Field::optional("command_damage", "Commander: Damage", &[], Kind::Whole(0..=990)),
-        Field::optional("command_force", "Commander: shares Force", &["shares force"], Kind::Flag),
-        Field::optional("command_range", "Commander: range", &[], Kind::Whole(1..=999)),
+        Field::optional("droid", "Droid", &[], FieldKind::Flag),
+        Field::optional("savage", "Savage", &[], FieldKind::Flag),
+        Field::optional("large", "Large", &[], FieldKind::Flag),
+        Field::optional("command_attack", "Commander: Attack", &[], FieldKind::Whole(0..=99)),
+        Field::optional("command_defense", "Commander: Defense", &["command defence"], FieldKind::Whole(0..=99)),
+        Field::optional("command_damage", "Commander: Damage", &[], FieldKind::Whole(0..=990)),
+        Field::optional("command_force", "Commander: shares Force", &["shares force"], FieldKind::Flag),
+        Field::optional("command_range", "Commander: range", &[], FieldKind::Whole(1..=999)),
         SQUAD,
         COUNT,
     ],

@@ -14,4 +14,4 @@ use crate::Definition;
 use crate::skirmish::{Skirmish, SkirmishBot, SkirmishEditor};
 
 pub(super) const DEFINITION: Definition<Skirmish<Miniatures>> =
-    Definition { bot: &SkirmishBot, workshop: Some(&SkirmishEditor::<Miniatures>::NEW) };
+    Definition { bot: &SkirmishBot, editor_support: Some(&SkirmishEditor::<Miniatures>::NEW) };

@@ -13,7 +13,7 @@ use super::strike::{Progress, Shot, Strike, StrikeCause};
 use super::unit::{Stance, UnitId};
 use super::variant_rules::VariantRules;
 use super::wayfinding::Wayfinder;
-use crate::{Bot, Generator, Mark, Plan, Shape, Strength, Tone, percent};
+use crate::{Bot, Mark, Plan, SeededRng, Shape, Strength, Tone, percent};
 
 /// Each enemy has many targets, so only this share of what it could do to one figure counts.
 const CAUTION: f64 = 0.3;
@@ -51,21 +51,21 @@ impl<V: VariantRules> Bot<Skirmish<V>> for SkirmishBot {
         game: &Skirmish<V>,
         strength: Strength,
         piece: Option<PieceId>,
-        generator: &mut Generator,
+        rng: &mut SeededRng,
     ) -> Option<Plan<Action>> {
-        game.situation().plan(strength, generator, piece.and_then(|piece| game.unit_of(piece)))
+        game.situation().plan(strength, rng, piece.and_then(|piece| game.unit_of(piece)))
     }
 }
 
 impl<V: VariantRules> Situation<'_, V> {
     /// `only` keeps the choice to one figure, if it can act.
-    fn plan(&self, strength: Strength, generator: &mut Generator, only: Option<UnitId>) -> Option<Plan<Action>> {
+    fn plan(&self, strength: Strength, rng: &mut SeededRng, only: Option<UnitId>) -> Option<Plan<Action>> {
         let seat = self.decider()?;
         if let Some(strike) = self.strikes.last() {
-            return self.plan_strike(strike, strength, generator);
+            return self.plan_strike(strike, strength, rng);
         }
         if matches!(self.stage, Stage::Choosing(_)) {
-            let first = if strength == Strength::Random { generator.below(2) } else { seat };
+            let first = if strength == Strength::Random { rng.below(2) } else { seat };
             let why = if first == seat { "to strike first" } else { "to see what they do" };
             return Some(Plan::press(Action::First(first), format!("{} goes first, {why}.", self.player(first))));
         }
@@ -74,9 +74,9 @@ impl<V: VariantRules> Situation<'_, V> {
             acting.or(only.filter(|unit| self.check_turn(*unit).is_ok())).or(self.turn.as_ref().map(|turn| turn.unit));
         let mut figures: Vec<_> =
             self.ready(seat).filter(|stance| chosen.is_none_or(|unit| unit == stance.unit)).collect();
-        generator.shuffle(&mut figures);
+        rng.shuffle(&mut figures);
         if strength == Strength::Random {
-            return Some(self.plan_at_random(*figures.first()?, generator));
+            return Some(self.plan_at_random(*figures.first()?, rng));
         }
         let careful = strength == Strength::Best;
         let mut wayfinder = Wayfinder::new(self, FALL_STEPS);
@@ -87,18 +87,18 @@ impl<V: VariantRules> Situation<'_, V> {
     }
 
     /// Attacking, moving and stopping are equally likely, where each is possible.
-    fn plan_at_random(&self, from: Stance, generator: &mut Generator) -> Plan<Action> {
+    fn plan_at_random(&self, from: Stance, rng: &mut SeededRng) -> Plan<Action> {
         let strikes = self.strikes_left(from);
         let routes = self.routes(from);
-        let strike = generator.pick(&strikes).cloned();
-        let route = generator.pick(&routes.all).copied();
+        let strike = rng.pick(&strikes).cloned();
+        let route = rng.pick(&routes.all).copied();
         let mut choices = vec![(None, None)];
         // A figure that was chosen without acting was chosen to wait.
         if self.turn.as_ref().is_none_or(|turn| turn.has_begun()) {
             choices.extend(strike.map(|strike| (None, Some(strike))));
             choices.extend(route.map(|route| (Some(route), None)));
         }
-        let (route, strike) = choices.swap_remove(generator.below(choices.len()));
+        let (route, strike) = choices.swap_remove(rng.below(choices.len()));
         let candidate = Candidate { from, route, strike, worth: 0.0 };
         let plan = self.present(&candidate, &routes, false);
         match route {
@@ -109,12 +109,12 @@ impl<V: VariantRules> Situation<'_, V> {
         }
     }
 
-    fn plan_strike(&self, strike: &Strike, strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
+    fn plan_strike(&self, strike: &Strike, strength: Strength, rng: &mut SeededRng) -> Option<Plan<Action>> {
         let name = self.name(strike.attacker.unit);
         let chance = percent(V::strike_odds(self, strike).chance);
         let plan = match strike.progress {
             _ if strength == Strength::Random => {
-                let answer = generator.pick(&self.actions())?.clone();
+                let answer = rng.pick(&self.actions())?.clone();
                 let why = format!("{name}: {}.", self.answer_words(strike, &answer).to_lowercase());
                 Plan::press(answer, why)
             }

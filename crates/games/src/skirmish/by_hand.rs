@@ -7,7 +7,7 @@ use super::action::{Action, Reason};
 use super::state::{Fact, Skirmish, Stage, Status, snap};
 use super::unit::UnitId;
 use super::variant_rules::VariantRules;
-use crate::{Amendment, Correction, FactWriter, Icon, Offer, Reading, Tabletop};
+use crate::{Amendment, Correction, FactWriter, Icon, MoveMeaning, Offer, Tabletop};
 
 /// Damage comes in tens.
 const WOUND: i32 = 10;
@@ -17,15 +17,15 @@ impl<V: VariantRules> Tabletop for Skirmish<V> {
         self.standing().map(|stance| self.piece(stance)).collect()
     }
 
-    fn read_move(&self, piece: &Piece) -> Reading<Action, Reason> {
+    fn read_move(&self, piece: &Piece) -> MoveMeaning<Action, Reason> {
         let Some(unit) = self.unit_of(piece.id).filter(|unit| self.status[*unit].hit_points > 0) else {
-            return Reading::Nudge;
+            return MoveMeaning::Nudge;
         };
         match (self.snap(unit, piece), self.status[unit].cell) {
-            (Snap::Off, None) => Reading::Nudge,
-            (Snap::Off, _) => Reading::Stray(Reason::LeftBoard(unit)),
-            (_, None) => Reading::Stray(Reason::NeverDeployed(unit)),
-            (Snap::In(cell), Some(home)) if cell == home => Reading::Nudge,
+            (Snap::Off, None) => MoveMeaning::Nudge,
+            (Snap::Off, _) => MoveMeaning::Stray(Reason::LeftBoard(unit)),
+            (_, None) => MoveMeaning::Stray(Reason::NeverDeployed(unit)),
+            (Snap::In(cell), Some(home)) if cell == home => MoveMeaning::Nudge,
             (Snap::In(cell), _) => self.read_step(unit, cell),
             (Snap::Between(cells), Some(home)) => self.read_between(unit, home, &cells),
         }
@@ -68,15 +68,15 @@ impl<V: VariantRules> Tabletop for Skirmish<V> {
 }
 
 impl<V: VariantRules> Skirmish<V> {
-    fn read_step(&self, unit: UnitId, to: CellId) -> Reading<Action, Reason> {
+    fn read_step(&self, unit: UnitId, to: CellId) -> MoveMeaning<Action, Reason> {
         match self.check_turn(unit) {
-            Ok(_) => Reading::Act(Action::Move { unit, to }),
-            Err(why) => Reading::Stray(Reason::MovedOutOfTurn { to, why: Box::new(why) }),
+            Ok(_) => MoveMeaning::Act(Action::Move { unit, to }),
+            Err(why) => MoveMeaning::Stray(Reason::MovedOutOfTurn { to, why: Box::new(why) }),
         }
     }
 
     /// Asks which cell was meant, if the figure could stand in any of them.
-    fn read_between(&self, unit: UnitId, home: CellId, cells: &[CellId]) -> Reading<Action, Reason> {
+    fn read_between(&self, unit: UnitId, home: CellId, cells: &[CellId]) -> MoveMeaning<Action, Reason> {
         let situation = self.situation();
         let mut offers = Vec::new();
         for &to in cells {
@@ -93,7 +93,7 @@ impl<V: VariantRules> Skirmish<V> {
         let names: Vec<_> = cells.iter().map(|cell| self.cell_name(*cell)).collect();
         let question =
             format!("{} is between {}. Push it into one, or tell me which.", self.name(unit), names.join(" and "));
-        Reading::Unsure { question, offers }
+        MoveMeaning::Unsure { question, offers }
     }
 
     pub fn snap(&self, unit: UnitId, piece: &Piece) -> Snap {

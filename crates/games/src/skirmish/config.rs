@@ -9,7 +9,7 @@ use tablesight_core::geometry::board::Board;
 
 use super::unit::Unit;
 use super::variant::Variant;
-use crate::cards::{Card, Field, Kind};
+use crate::cards::{Card, Field, FieldKind};
 use crate::{Problem, Seat, StoredName};
 
 pub const POINTS: i32 = 100;
@@ -23,11 +23,11 @@ pub const NAME: Field = Field::required(
     "name",
     "Name",
     &["character", "card", "figure", "unit", "mini", "character name", "card name"],
-    Kind::Text,
+    FieldKind::Text,
 );
-pub const SQUAD: Field = Field::optional("squad", "Squad", &["army", "team"], Kind::Text).shared_by_a_squad();
+pub const SQUAD: Field = Field::optional("squad", "Squad", &["army", "team"], FieldKind::Text).shared_by_a_squad();
 pub const COUNT: Field =
-    Field::optional("count", "Count", &["quantity", "qty", "copies", "how many"], Kind::Whole(0..=999));
+    Field::optional("count", "Count", &["quantity", "qty", "copies", "how many"], FieldKind::Whole(0..=999));
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound = "")]

@@ -7,12 +7,12 @@ use super::config::{Config, START_MARKS};
 use super::state::{Skirmish, snap};
 use super::unit::Stance;
 use super::variant_rules::VariantRules;
-use crate::{Check, Generator, Layout, Mark, Region, Seat, Secrets, Setup, Shape, Tone, board_marks};
+use crate::{Check, Layout, Mark, Region, Seat, Secrets, SeededRng, Setup, Shape, Tone, board_marks};
 
 /// How far a virtual table's play area reaches beyond its board.
 const MARGIN_MM: f64 = 20.0;
 
-pub fn lay_out<V: VariantRules>(config: &Config<V>, setup: &Setup, generator: &mut Generator) -> Layout {
+pub fn lay_out<V: VariantRules>(config: &Config<V>, setup: &Setup, rng: &mut SeededRng) -> Layout {
     let mut setup = setup.clone();
     if setup.board_corners.is_empty() && setup.pieces.is_empty() {
         let inset = |spot: Spot| Spot::on_table(spot.x + MARGIN_MM, spot.y + MARGIN_MM);
@@ -20,7 +20,7 @@ pub fn lay_out<V: VariantRules>(config: &Config<V>, setup: &Setup, generator: &m
     }
     let mut game = Skirmish::on_table(config.clone(), &setup.board_corners, &setup.pieces);
     if setup.pieces.is_empty() {
-        game.deploy(generator);
+        game.deploy(rng);
         setup.pieces = game.standing().map(|stance| game.piece(stance)).collect();
         setup.pieces.sort_by_key(|piece| piece.id);
     }
@@ -34,7 +34,7 @@ impl<V: VariantRules> Skirmish<V> {
     }
 
     /// Puts each figure in its side's zone or, failing that, as near to the zone or to its end of the board as it fits.
-    pub fn deploy(&mut self, generator: &mut Generator) {
+    pub fn deploy(&mut self, rng: &mut SeededRng) {
         let mut units: Vec<_> = (0..self.status.len()).collect();
         units.sort_by_key(|unit| !self.unit(*unit).card.large);
         for unit in units {
@@ -56,7 +56,7 @@ impl<V: VariantRules> Skirmish<V> {
                 .map(|cell| Stance { unit, cell })
                 .filter(|stance| situation.has_room(*stance))
                 .collect();
-            generator.shuffle(&mut free);
+            rng.shuffle(&mut free);
             self.status[unit].cell = free.into_iter().min_by_key(badness).map(|stance| stance.cell);
         }
         if let Some(fact) = self.doors_to_move() {

@@ -11,7 +11,7 @@ use super::config::{
 use super::unit::Unit;
 use super::variant::Variant;
 use crate::cards::{Card, Form};
-use crate::{Choices, Member, Menu, MenuOption, Problem, Setup, Squad, Workshop};
+use crate::{Choices, EditorSupport, Member, Menu, MenuOption, Problem, Setup, Squad};
 
 /// A skirmish game's boards and cards.
 pub struct SkirmishEditor<V>(PhantomData<fn() -> V>);
@@ -20,7 +20,7 @@ impl<V: Variant> SkirmishEditor<V> {
     pub const NEW: Self = Self(PhantomData);
 }
 
-impl<V: Variant> Workshop for SkirmishEditor<V> {
+impl<V: Variant> EditorSupport for SkirmishEditor<V> {
     fn rules(&self) -> &'static str {
         V::NAME
     }

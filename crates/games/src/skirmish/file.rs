@@ -14,7 +14,7 @@ use super::state::Skirmish;
 use super::unit::{Stance, Unit};
 use super::variant::Variant;
 use crate::cards::{Card, CardEntry};
-use crate::{GameText, Problem, Purpose, Setup, Workshop};
+use crate::{EditorSupport, GameText, Problem, Purpose, Setup};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound = "")]

@@ -9,7 +9,7 @@ use super::unit::Unit;
 use super::variant_rules::VariantRules;
 use super::{deploy, file};
 use crate::{
-    Check, Choices, GameSetup, GameText, Generator, Layout, Menu, Needed, Problem, Purpose, Role, Setup, Workshop,
+    Check, Choices, EditorSupport, GameSetup, GameText, Layout, Menu, Needed, Problem, Purpose, Role, SeededRng, Setup,
 };
 
 impl<V: VariantRules> GameSetup for Skirmish<V> {
@@ -39,8 +39,8 @@ impl<V: VariantRules> GameSetup for Skirmish<V> {
         config.units.iter().map(need).collect()
     }
 
-    fn lay_out(config: &Config<V>, setup: &Setup, generator: &mut Generator) -> Layout {
-        deploy::lay_out(config, setup, generator)
+    fn lay_out(config: &Config<V>, setup: &Setup, rng: &mut SeededRng) -> Layout {
+        deploy::lay_out(config, setup, rng)
     }
 
     fn inspect(config: &Config<V>, setup: &Setup) -> Vec<Check> {
@@ -51,7 +51,7 @@ impl<V: VariantRules> GameSetup for Skirmish<V> {
     fn start(config: Config<V>, setup: &Setup) -> Self {
         let mut game = Self::on_table(config, &setup.board_corners, &setup.pieces);
         if game.standing().next().is_none() {
-            game.deploy(&mut Generator::seeded(0));
+            game.deploy(&mut SeededRng::seeded(0));
         }
         game
     }

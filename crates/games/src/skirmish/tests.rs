@@ -114,8 +114,8 @@ impl<V: VariantRules> TestGame<V> {
         shots.into_iter().find(|(enemy, _)| *enemy == self.id(target)).unwrap().1
     }
 
-    pub fn plan(&self, strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
-        SkirmishBot.plan(&self.0, strength, None, generator)
+    pub fn plan(&self, strength: Strength, rng: &mut SeededRng) -> Option<Plan<Action>> {
+        SkirmishBot.plan(&self.0, strength, None, rng)
     }
 
     /// `None` while the game goes on.
@@ -144,12 +144,15 @@ fn moved(game: &TestGame<Miniatures>, name: &str, x_squares: f64) -> Piece {
 #[test]
 fn a_figure_put_down_is_a_nudge_a_move_or_a_stray() {
     let game = duel(&["A B2", "a K5"]);
-    assert_eq!(game.read_move(&moved(&game, "A", 0.3)), Reading::Nudge);
-    assert_eq!(game.read_move(&moved(&game, "A", 2.2)), Reading::Act(Action::Move { unit: 0, to: game.cell("D2") }));
+    assert_eq!(game.read_move(&moved(&game, "A", 0.3)), MoveMeaning::Nudge);
+    assert_eq!(
+        game.read_move(&moved(&game, "A", 2.2)),
+        MoveMeaning::Act(Action::Move { unit: 0, to: game.cell("D2") })
+    );
     let out_of_turn = Reason::MovedOutOfTurn { to: game.cell("L5"), why: Box::new(Reason::TurnOf(0)) };
     assert_eq!(game.explain(&out_of_turn).0, "It is on L5 now. It is Red's turn.");
-    assert_eq!(game.read_move(&moved(&game, "a", 1.0)), Reading::Stray(out_of_turn));
-    assert_eq!(game.read_move(&moved(&game, "A", -4.0)), Reading::Stray(Reason::LeftBoard(0)));
+    assert_eq!(game.read_move(&moved(&game, "a", 1.0)), MoveMeaning::Stray(out_of_turn));
+    assert_eq!(game.read_move(&moved(&game, "A", -4.0)), MoveMeaning::Stray(Reason::LeftBoard(0)));
     assert_eq!(game.explain(&Reason::LeftBoard(0)).0, "A is off the board.");
 }
 
@@ -157,7 +160,7 @@ fn a_figure_put_down_is_a_nudge_a_move_or_a_stray() {
 fn a_figure_between_two_cells_gets_a_question_and_not_a_guess() {
     let game = duel(&["A B2", "a K5"]);
     for (squares, labels) in [(2.48, ["On D2", "On E2"]), (0.48, ["Still on B2", "On C2"])] {
-        let Reading::Unsure { offers, .. } = game.read_move(&moved(&game, "A", squares)) else { panic!("a guess") };
+        let MoveMeaning::Unsure { offers, .. } = game.read_move(&moved(&game, "A", squares)) else { panic!("a guess") };
         assert_eq!(offers.iter().map(|offer| offer.label.as_str()).collect::<Vec<_>>(), labels);
         assert!(offers.iter().all(|offer| game.check(&offer.action).is_ok()));
     }
@@ -212,7 +215,7 @@ fn placing_the_board_again_keeps_every_figure_in_its_cell() {
 #[test]
 fn the_set_up_guide_names_whoever_is_misplaced() {
     let setup = registry::built_in("miniatures", &[], None).unwrap();
-    let mut laid = setup.lay_out(&mut Generator::seeded(1)).unwrap().setup;
+    let mut laid = setup.lay_out(&mut SeededRng::seeded(1)).unwrap().setup;
     laid.pieces[0].at.x += 5.0 * 25.4;
     laid.pieces.pop();
     let faults: Vec<_> =
@@ -222,16 +225,16 @@ fn the_set_up_guide_names_whoever_is_misplaced() {
 
 #[test]
 fn the_users_own_cards_become_a_squad_on_the_menu() {
-    let workshop = registry::find("heroscape").unwrap().workshop().unwrap();
+    let editor_support = registry::find("heroscape").unwrap().editor_support().unwrap();
     let sheet = "Name,HP,Defense,Attack,Damage,Qty\nEwok,10,13,0,10,";
     let compose = |count: &str| {
-        let cards = workshop.form().read_csv(format!("{sheet}{count}").as_bytes()).unwrap();
-        workshop.compose(&workshop.menu(&[], &cards).suggest(2, &[]), &cards)
+        let cards = editor_support.form().read_csv(format!("{sheet}{count}").as_bytes()).unwrap();
+        editor_support.compose(&editor_support.menu(&[], &cards).suggest(2, &[]), &cards)
     };
     assert_eq!(compose("3").unwrap().needs().unwrap()[2].name, "Ewok 3");
     assert!(compose("12").unwrap_err().message.contains("costs 108 points"));
     let squares = registry::built_in("miniatures", &[], None).unwrap().board().unwrap().board;
-    assert!(workshop.with_board(&compose("3").unwrap(), squares).unwrap_err().message.contains("hexes"));
+    assert!(editor_support.with_board(&compose("3").unwrap(), squares).unwrap_err().message.contains("hexes"));
 }
 
 #[test]
@@ -253,7 +256,7 @@ fn the_example_games_can_be_played() {
         include_str!("../../../../models/heroscape/example.toml"),
     ] {
         let setup = registry::read(text, &[], Purpose::Play).unwrap();
-        let mut simulation = Simulation::new(&setup, &[Strength::Fair; 2], Generator::seeded(1)).unwrap();
+        let mut simulation = Simulation::new(&setup, &[Strength::Fair; 2], SeededRng::seeded(1)).unwrap();
         assert!(simulation.by_ref().filter_map(|step| step.plan).all(|plan| plan.why.ends_with('.')));
         assert!(simulation.outcome().is_some());
     }
@@ -265,7 +268,7 @@ fn wins_of_best(setup: &Setup, against: Strength) -> usize {
         let seat = *seed as usize % 2;
         let mut players = [against; 2];
         players[seat] = Strength::Best;
-        let mut simulation = Simulation::new(setup, &players, Generator::seeded(*seed)).unwrap();
+        let mut simulation = Simulation::new(setup, &players, SeededRng::seeded(*seed)).unwrap();
         simulation.by_ref().for_each(drop);
         simulation.outcome().unwrap().winners == [seat]
     };

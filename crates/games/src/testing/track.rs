@@ -10,7 +10,7 @@ use tablesight_core::table::{Piece, PieceId, PieceKind};
 
 use crate::*;
 
-pub const TRACK: &dyn Rules = &Definition { bot: &TrackBot, workshop: None };
+pub const TRACK: &dyn Rules = &Definition { bot: &TrackBot, editor_support: None };
 pub const CELL_MM: f64 = 100.0;
 pub const LAST_CELL: u16 = 8;
 const NAMES: [&str; 2] = ["Hare", "Tortoise"];
@@ -167,7 +167,7 @@ impl GameSetup for TrackRace {
         vec![need(0), need(1)]
     }
 
-    fn lay_out(_: &(), setup: &Setup, _: &mut Generator) -> Layout {
+    fn lay_out(_: &(), setup: &Setup, _: &mut SeededRng) -> Layout {
         let mut setup = Setup { pieces: vec![runner(0, 0), runner(1, 0)], ..setup.clone() };
         setup.terrain.play_area = Some(Polygon::rectangle(Spot::on_table(400.0, 50.0), 0.0, 1000.0, 400.0));
         Layout { setup, secrets: Secrets::new() }
@@ -188,12 +188,12 @@ impl Tabletop for TrackRace {
         vec![runner(0, self.cells[0]), runner(1, self.cells[1])]
     }
 
-    fn read_move(&self, piece: &Piece) -> Reading<Action, Reason> {
+    fn read_move(&self, piece: &Piece) -> MoveMeaning<Action, Reason> {
         match (seat_of(piece.id), cell_at(piece.at), self.pending.last()) {
-            (None, ..) => Reading::Nudge,
-            (Some(seat), to, _) if to == self.cells[seat] => Reading::Nudge,
-            (Some(seat), to, Some(Pending::Advance(_))) => Reading::Act(Action::Advance { seat, to }),
-            _ => Reading::Stray(Reason::NotTimeToMove),
+            (None, ..) => MoveMeaning::Nudge,
+            (Some(seat), to, _) if to == self.cells[seat] => MoveMeaning::Nudge,
+            (Some(seat), to, Some(Pending::Advance(_))) => MoveMeaning::Act(Action::Advance { seat, to }),
+            _ => MoveMeaning::Stray(Reason::NotTimeToMove),
         }
     }
 
@@ -299,11 +299,11 @@ impl Bot<TrackRace> for TrackBot {
         game: &TrackRace,
         strength: Strength,
         _: Option<PieceId>,
-        generator: &mut Generator,
+        rng: &mut SeededRng,
     ) -> Option<Plan<Action>> {
         let actions = game.legal_actions();
         let first = actions.first()?;
-        let action = if strength == Strength::Random { generator.pick(&actions)? } else { first };
+        let action = if strength == Strength::Random { rng.pick(&actions)? } else { first };
         Some(Plan { moves: moved_by(action), ..Plan::press(action.clone(), format!("{}.", game.label(action))) })
     }
 }

@@ -6,14 +6,14 @@ use tablesight_core::table::Piece;
 use crate::*;
 
 /// A game from the menu, with any number of seats, any squads and each option ticked one time in three.
-pub fn any_setup(rules: &dyn Rules, generator: &mut Generator) -> (Setup, usize) {
+pub fn any_setup(rules: &dyn Rules, rng: &mut SeededRng) -> (Setup, usize) {
     let all = rules.menu(&[]).options.into_iter();
-    let options: Vec<_> = all.map(|option| option.name).filter(|_| generator.below(3) == 0).collect();
+    let options: Vec<_> = all.map(|option| option.name).filter(|_| rng.below(3) == 0).collect();
     let menu = rules.menu(&options);
-    let seats = menu.seats.start() + generator.below(menu.seats.clone().count());
+    let seats = menu.seats.start() + rng.below(menu.seats.clone().count());
     let mut choices = menu.suggest(seats, &options);
     for seat in 0..seats {
-        choices.give(seat, generator.pick(&menu.squads).unwrap());
+        choices.give(seat, rng.pick(&menu.squads).unwrap());
     }
     (rules.compose(&choices).unwrap_or_else(|problem| panic!("{choices:?}: {problem}")), seats)
 }
@@ -21,11 +21,11 @@ pub fn any_setup(rules: &dyn Rules, generator: &mut Generator) -> (Setup, usize)
 /// Plays one game for each seed. About one step in `probe_every` is examined closely.
 pub fn examine(rules: &dyn Rules, seeds: std::ops::Range<u64>, probe_every: usize) {
     for seed in seeds {
-        let mut generator = Generator::seeded(seed);
-        let (setup, seats) = any_setup(rules, &mut generator);
+        let mut rng = SeededRng::seeded(seed);
+        let (setup, seats) = any_setup(rules, &mut rng);
         let strengths = [Strength::Random, Strength::Fair, Strength::Best];
-        let players: Vec<_> = (0..seats).map(|_| *generator.pick(&strengths).unwrap()).collect();
-        let mut simulation = Simulation::of(rules, &setup, &players, Generator::stream(seed, 1)).unwrap();
+        let players: Vec<_> = (0..seats).map(|_| *rng.pick(&strengths).unwrap()).collect();
+        let mut simulation = Simulation::of(rules, &setup, &players, SeededRng::stream(seed, 1)).unwrap();
         let laid = &simulation.layout().setup;
         let faults: Vec<_> =
             rules.inspect(laid).unwrap().into_iter().filter(|check| !check.ok).map(|check| check.text).collect();
@@ -36,8 +36,8 @@ pub fn examine(rules: &dyn Rules, seeds: std::ops::Range<u64>, probe_every: usiz
         let mut stale = Vec::new();
         let mut last = None;
         for step in simulation.by_ref() {
-            if generator.below(probe_every) == 0 {
-                probe(&replayed, &stale, &mut generator);
+            if rng.below(probe_every) == 0 {
+                probe(&replayed, &stale, &mut rng);
             }
             for event in step.events {
                 let fact = serde_json::from_str(&event.fact.to_string()).unwrap();
@@ -56,20 +56,20 @@ pub fn examine(rules: &dyn Rules, seeds: std::ops::Range<u64>, probe_every: usiz
 }
 
 /// Tries, on copies of one state, all that players might do in it.
-fn probe(game: &Running, stale: &[Input], generator: &mut Generator) {
+fn probe(game: &AnyGame, stale: &[Input], rng: &mut SeededRng) {
     is_sound(game);
-    for input in offered(game, generator) {
+    for input in offered(game, rng) {
         let mut after = game.clone();
         after.play(&input).unwrap_or_else(|refusal| panic!("{input:?} is offered but refused: {refusal}"));
         is_sound(&after);
     }
     let pieces = game.pieces();
-    let moved = generator.pick(&pieces).map(|piece| {
-        let at = Spot::on_table(generator.between(-100.0, 1200.0), generator.between(-100.0, 800.0));
+    let moved = rng.pick(&pieces).map(|piece| {
+        let at = Spot::on_table(rng.between(-100.0, 1200.0), rng.between(-100.0, 800.0));
         Piece { at, ..piece.clone() }
     });
-    let mut inputs: Vec<Input> = (0..6).filter_map(|_| generator.pick(stale).cloned()).collect();
-    if let Some(Reading::Act(action)) = moved.as_ref().map(|piece| game.read_move(piece)) {
+    let mut inputs: Vec<Input> = (0..6).filter_map(|_| rng.pick(stale).cloned()).collect();
+    if let Some(MoveMeaning::Act(action)) = moved.as_ref().map(|piece| game.read_move(piece)) {
         inputs.push(Input::Act(action));
     }
     for input in inputs {
@@ -78,28 +78,26 @@ fn probe(game: &Running, stale: &[Input], generator: &mut Generator) {
             assert!(!refusal.0.is_empty() && after == *game, "{input:?} was refused badly");
             after.allow(&input).ok();
         }
-        plays_on(after, generator);
+        plays_on(after, rng);
     }
     for amendment in moved.iter().flat_map(|piece| [Amendment::Place(piece.clone()), Amendment::Remove(piece.id)]) {
         let mut after = game.clone();
         after.amend(&amendment);
-        plays_on(after, generator);
+        plays_on(after, rng);
     }
     for piece in [None, moved.map(|piece| piece.id)] {
-        if let Some(correction) = generator.pick(&game.corrections(piece)) {
+        if let Some(correction) = rng.pick(&game.corrections(piece)) {
             let mut after = game.clone();
             after.correct(correction).unwrap();
-            plays_on(after, generator);
+            plays_on(after, rng);
         }
     }
 }
 
-fn offered(game: &Running, generator: &mut Generator) -> Vec<Input> {
+fn offered(game: &AnyGame, rng: &mut SeededRng) -> Vec<Input> {
     match game.awaiting() {
         Awaiting::Decide { offers, .. } => offers.into_iter().map(|offer| Input::Act(offer.action)).collect(),
-        Awaiting::Chance(roll) => {
-            (0..roll.verdicts.len()).map(Input::Verdict).chain([roll.thrown(generator)]).collect()
-        }
+        Awaiting::Chance(roll) => (0..roll.verdicts.len()).map(Input::Verdict).chain([roll.thrown(rng)]).collect(),
         Awaiting::Reveal(Reveal { pieces, answers, .. }) => {
             let faces = answers.iter().map(|answer| Input::Revealed { piece: pieces[0], face: answer.face });
             faces.chain([Input::NotRevealed]).collect()
@@ -110,16 +108,16 @@ fn offered(game: &Running, generator: &mut Generator) -> Vec<Input> {
 }
 
 /// Nothing that players do may leave a game with no way forward.
-fn plays_on(mut game: Running, generator: &mut Generator) {
+fn plays_on(mut game: AnyGame, rng: &mut SeededRng) {
     is_sound(&game);
     for _ in 0..3 {
-        let inputs = offered(&game, generator);
-        let Some(input) = generator.pick(&inputs) else { return };
+        let inputs = offered(&game, rng);
+        let Some(input) = rng.pick(&inputs) else { return };
         game.play(input).unwrap_or_else(|refusal| panic!("{input:?} is offered but refused: {refusal}"));
     }
 }
 
-fn is_sound(game: &Running) {
+fn is_sound(game: &AnyGame) {
     let view = game.view();
     let pieces = game.pieces();
     assert!(!view.prompt.is_empty());
@@ -163,9 +161,9 @@ where
     Definition<G>: Rules,
 {
     for seed in 0..8 {
-        let mut generator = Generator::seeded(seed);
-        let (setup, _) = any_setup(definition, &mut generator);
-        let Layout { setup, secrets } = definition.lay_out(&setup, &mut generator).unwrap();
+        let mut rng = SeededRng::seeded(seed);
+        let (setup, _) = any_setup(definition, &mut rng);
+        let Layout { setup, secrets } = definition.lay_out(&setup, &mut rng).unwrap();
         let mut game = G::start(setup.read_config().unwrap(), &setup);
         for _ in 0..400 {
             let legal = game.legal_actions();
@@ -177,8 +175,8 @@ where
                 assert_eq!(game.check(action), Ok(()), "seed {seed}: {action:?}");
             }
             let input = match game.request() {
-                Request::Decision(_) => Input::Act(generator.pick(&legal).unwrap().clone()),
-                Request::Roll(roll) => roll.thrown(&mut generator),
+                Request::Decision(_) => Input::Act(rng.pick(&legal).unwrap().clone()),
+                Request::Roll(roll) => roll.thrown(&mut rng),
                 Request::Reveal(tokens) => Input::Revealed { piece: tokens[0], face: secrets[&tokens[0]] },
                 Request::Chore(task) => task.as_asked(),
                 Request::Over(_) => break,
@@ -206,7 +204,7 @@ fn a_stored_name_is_read_on_one_line_and_cut_short() {
         choices.seats[0].members[0].name = "Someone".into();
         let stored = serde_json::to_string(&rules.compose(&choices).unwrap()).unwrap();
         let unruly: Setup = serde_json::from_str(&stored.replace("Someone", &r"two\n lines ".repeat(99))).unwrap();
-        let laid = unruly.lay_out(&mut Generator::seeded(1)).unwrap().setup;
+        let laid = unruly.lay_out(&mut SeededRng::seeded(1)).unwrap().setup;
         let view = laid.start().unwrap().view();
         for name in [&view.seats[0].name, &view.pieces[0].name] {
             assert!(
@@ -229,7 +227,7 @@ fn one_seed_gives_one_game() {
     for name in registry::built_in_names() {
         let setup = registry::built_in(name, &[], None).unwrap();
         let players = vec![Strength::Fair; setup.start().unwrap().view().seats.len()];
-        let play = |seed| Simulation::new(&setup, &players, Generator::seeded(seed)).unwrap().collect::<Vec<_>>();
+        let play = |seed| Simulation::new(&setup, &players, SeededRng::seeded(seed)).unwrap().collect::<Vec<_>>();
         assert!(play(7) == play(7) && play(7) != play(8), "{name}");
     }
 }

@@ -3,7 +3,7 @@
 use tablesight_core::colours::WHITE;
 use tablesight_core::geometry::Spot;
 
-use super::drawing::{Drawing, INK, Mark, PENCIL, Text, Xy, circle, pale, rectangle};
+use super::drawing::{Drawing, INK, PENCIL, PageItem, Text, Xy, circle, pale, rectangle};
 use crate::paper::BODY_MM;
 use crate::{BoardArt, SpaceArt};
 
@@ -27,7 +27,7 @@ pub fn tiles(board: &BoardArt, scale: f32) -> Vec<Drawing> {
         let mut whole = Drawing::default();
         let origin = [centre[0] - (column as f32 + 0.5) * tile[0], -(row as f32) * tile[1]];
         whole.place(drawing(board), origin, scale, 0.0);
-        body.marks.push(Mark::Clipped(rectangle(centre, tile[0], tile[1]), whole));
+        body.marks.push(PageItem::Clipped(rectangle(centre, tile[0], tile[1]), whole));
         body.edge(rectangle(centre, tile[0], tile[1]), 0.2, PENCIL);
         let place = format!("Row {} of {rows} from the top, sheet {} of {columns} from the left", row + 1, column + 1);
         body.text(Text::new(place, [BODY_MM[0], -3.0], 2.0).anchored(1.0));

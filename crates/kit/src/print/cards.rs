@@ -6,7 +6,7 @@ use tablesight_core::tags::scale::{Digit, KitScale, SCALE_TAG_MM};
 use tablesight_core::tags::{Printed, SMALL_TOPPER_HEIGHT_MM, TOKEN_BACK, TOPPER_HEIGHT_MM};
 
 use super::drawing::{Drawing, INK, PENCIL, Text, Xy, circle, pale, rectangle, rounded};
-use crate::Label;
+use crate::FigureLabel;
 
 /// Two folded tokens or two base cards fit across a page, and five down it.
 pub const CHIP_MM: f32 = 48.0;
@@ -18,14 +18,14 @@ const NIGHT: Rgb = [44, 56, 104];
 
 /// A rectangle of paper, drawn round its centre.
 #[derive(Clone)]
-pub struct Card {
+pub struct Cutout {
     pub size: Xy,
     pub art: Drawing,
     /// It is cut along a circle of its own, not along the rectangle.
     pub round: bool,
 }
 
-impl Card {
+impl Cutout {
     fn new(size: Xy, art: Drawing) -> Self {
         Self { size, art, round: false }
     }
@@ -43,7 +43,7 @@ fn paper_of(printed: Printed) -> Xy {
 }
 
 /// The scale tags leave room for the number twice, as on a playing card.
-pub fn corner(number: u8, scale: KitScale) -> Card {
+pub fn corner(number: u8, scale: KitScale) -> Cutout {
     let mut art = Drawing::default();
     add_tags(&mut art, Printed::CornerCard(number), 0.0);
     for digit in Digit::BOTH {
@@ -58,10 +58,10 @@ pub fn corner(number: u8, scale: KitScale) -> Card {
         plate.emblem(Emblem::Star, [13.9, -5.0], 1.6, NIGHT);
         art.place(plate, [0.0, 0.0], 1.0, degrees);
     }
-    Card::new(paper_of(Printed::CornerCard(number)), art)
+    Cutout::new(paper_of(Printed::CornerCard(number)), art)
 }
 
-pub fn base(figure: u8, label: &Label) -> Card {
+pub fn base(figure: u8, label: &FigureLabel) -> Cutout {
     let [length, width] = paper_of(Printed::BaseCard(figure));
     let colour = label.team.colour;
     let foot = -NAME_TAB_MM / 2.0;
@@ -74,11 +74,11 @@ pub fn base(figure: u8, label: &Label) -> Card {
     art.line([[0.0, foot - 3.0], [0.0, foot + 3.0]], 0.3, INK);
     art.place(name_plate(figure, label, length - 2.0, NAME_TAB_MM), [0.0, width / 2.0 - 1.0], 1.0, 0.0);
     add_tags(&mut art, Printed::BaseCard(figure), foot);
-    Card::new([length, width + NAME_TAB_MM], art)
+    Cutout::new([length, width + NAME_TAB_MM], art)
 }
 
 /// The team's colour and emblem, the number and the name. A tall plate has the name on a line of its own.
-fn name_plate(figure: u8, label: &Label, length: f32, height: f32) -> Drawing {
+fn name_plate(figure: u8, label: &FigureLabel, length: f32, height: f32) -> Drawing {
     let colour = label.team.colour;
     let ink = ink_on(label.team.colour);
     let left = -length / 2.0;
@@ -100,7 +100,7 @@ fn name_plate(figure: u8, label: &Label, length: f32, height: f32) -> Drawing {
 }
 
 /// A strip that folds into a C: the tag, the mast, and a foot that ends up under the tag.
-pub fn topper(printed: Printed, figure: u8, label: &Label) -> Card {
+pub fn topper(printed: Printed, figure: u8, label: &FigureLabel) -> Cutout {
     let [side, _] = paper_of(printed);
     let height = if printed == Printed::Topper(figure) { TOPPER_HEIGHT_MM } else { SMALL_TOPPER_HEIGHT_MM };
     let mast = height as f32;
@@ -113,16 +113,16 @@ pub fn topper(printed: Printed, figure: u8, label: &Label) -> Card {
     for (words, y) in [("fold under", -2.0), ("the figure", 2.0)] {
         art.text(Text { colour: PENCIL, ..Text::new(words, [0.0, (mast + side) / 2.0 + y], 2.2) }.anchored(0.5));
     }
-    Card::new([side, mast + 2.0 * side], art)
+    Cutout::new([side, mast + 2.0 * side], art)
 }
 
 /// A back and a face that fold over a piece of card.
-pub fn folded_token(kind: PieceKind, id: u16) -> Card {
+pub fn folded_token(kind: PieceKind, id: u16) -> Cutout {
     let mut art = Drawing::default();
     art.place(chip(PieceKind::Token(Face::Down), TOKEN_BACK).art, [-CHIP_MM / 2.0, 0.0], 1.0, 0.0);
     art.place(chip(kind, id).art, [CHIP_MM / 2.0, 0.0], 1.0, 0.0);
     art.dashes([[0.0, -CHIP_MM / 2.0], [0.0, CHIP_MM / 2.0]], PENCIL);
-    Card::new([2.0 * CHIP_MM, CHIP_MM], art)
+    Cutout::new([2.0 * CHIP_MM, CHIP_MM], art)
 }
 
 /// The sign in a chip's corners and the word on its sides.
@@ -148,7 +148,7 @@ fn chip_colours(kind: PieceKind) -> (Rgb, Rgb) {
     if kind == PieceKind::Token(Face::Down) { (pale(NIGHT), NIGHT) } else { (colour, ink_on(colour)) }
 }
 
-pub fn chip(kind: PieceKind, id: u16) -> Card {
+pub fn chip(kind: PieceKind, id: u16) -> Cutout {
     // The white border keeps a face's colour off the backs when a cut or a fold wanders.
     let coloured = CHIP_MM - 2.4;
     let band = (coloured + CHIP_WINDOW_MM) / 4.0;
@@ -166,11 +166,11 @@ pub fn chip(kind: PieceKind, id: u16) -> Card {
         art.place(side, [0.0, 0.0], 1.0, degrees);
     }
     add_tags(&mut art, Printed::Chip(kind, id), 0.0);
-    Card::new([CHIP_MM; 2], art)
+    Cutout::new([CHIP_MM; 2], art)
 }
 
 /// One side of a poker chip.
-pub fn round_chip(kind: PieceKind, id: u16) -> Card {
+pub fn round_chip(kind: PieceKind, id: u16) -> Cutout {
     let (colour, ink) = chip_colours(kind);
     let (sign, _) = wording(kind);
     let mut art = Drawing::default();
@@ -181,5 +181,5 @@ pub fn round_chip(kind: PieceKind, id: u16) -> Card {
         art.text(Text::label(&sign, at, 4.2, ink));
     }
     add_tags(&mut art, Printed::Chip(kind, id), 0.0);
-    Card { round: true, ..Card::new([CHIP_MM; 2], art) }
+    Cutout { round: true, ..Cutout::new([CHIP_MM; 2], art) }
 }

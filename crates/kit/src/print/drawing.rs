@@ -13,11 +13,11 @@ pub const PENCIL: Rgb = [130, 134, 142];
 
 #[derive(Clone, Default)]
 pub struct Drawing {
-    pub marks: Vec<Mark>,
+    pub marks: Vec<PageItem>,
 }
 
 #[derive(Clone)]
-pub enum Mark {
+pub enum PageItem {
     Fill {
         outline: Vec<Xy>,
         colour: Rgb,
@@ -79,15 +79,15 @@ impl Text {
 
 impl Drawing {
     pub fn fill(&mut self, outline: impl Into<Vec<Xy>>, colour: Rgb) {
-        self.marks.push(Mark::Fill { outline: outline.into(), colour });
+        self.marks.push(PageItem::Fill { outline: outline.into(), colour });
     }
 
     pub fn line(&mut self, points: impl Into<Vec<Xy>>, width: f32, colour: Rgb) {
-        self.marks.push(Mark::Line { points: points.into(), width, colour, dashed: false });
+        self.marks.push(PageItem::Line { points: points.into(), width, colour, dashed: false });
     }
 
     pub fn dashes(&mut self, points: impl Into<Vec<Xy>>, colour: Rgb) {
-        self.marks.push(Mark::Line { points: points.into(), width: 0.25, colour, dashed: true });
+        self.marks.push(PageItem::Line { points: points.into(), width: 0.25, colour, dashed: true });
     }
 
     pub fn edge(&mut self, outline: impl Into<Vec<Xy>>, width: f32, colour: Rgb) {
@@ -117,11 +117,11 @@ impl Drawing {
     }
 
     pub fn tag(&mut self, id: u16, centre: Xy, size: f32) {
-        self.marks.push(Mark::Tag { id: Some(id), centre, size });
+        self.marks.push(PageItem::Tag { id: Some(id), centre, size });
     }
 
     pub fn text(&mut self, text: Text) {
-        self.marks.push(Mark::Text(text));
+        self.marks.push(PageItem::Text(text));
     }
 
     /// Adds `part`, scaled and turned clockwise about its origin, which goes to `at`.
@@ -132,15 +132,15 @@ impl Drawing {
 
     /// Adds `part` with its origin at `at` and its axes along `x` and `y`.
     pub fn project(&mut self, part: Self, at: Xy, x: Xy, y: Xy) {
-        self.marks.push(Mark::Group(Transform::from_row(x[0], x[1], y[0], y[1], at[0], at[1]), part));
+        self.marks.push(PageItem::Group(Transform::from_row(x[0], x[1], y[0], y[1], at[0], at[1]), part));
     }
 
     /// Makes its tags unreadable, so that an illustration left on the table is not taken for a piece.
     pub fn disarm_tags(&mut self) {
         for mark in &mut self.marks {
             match mark {
-                Mark::Tag { id, .. } => *id = None,
-                Mark::Group(_, part) => part.disarm_tags(),
+                PageItem::Tag { id, .. } => *id = None,
+                PageItem::Group(_, part) => part.disarm_tags(),
                 _ => {}
             }
         }

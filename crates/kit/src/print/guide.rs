@@ -6,10 +6,10 @@ use tablesight_core::tags::scale::KitScale;
 use tablesight_core::tags::{Printed, TOKEN_BACK};
 
 use super::board;
-use super::cards::{self, CHIP_MM, Card};
+use super::cards::{self, CHIP_MM, Cutout};
 use super::drawing::{Drawing, INK, PENCIL, Text, Xy, circle, pale, rectangle, rounded};
 use crate::paper::BODY_MM;
-use crate::{BoardArt, Kit, Label, Part};
+use crate::{BoardArt, FigureLabel, Kit, Part};
 
 const PANEL_MM: Xy = [93.0, 76.0];
 const RED: Rgb = Team::SEATS[0].colour;
@@ -117,7 +117,7 @@ fn panel(index: u8, title: &str, picture: Drawing, words: &str) -> Drawing {
 }
 
 /// A card on its own piece of paper.
-fn cut_out(card: Card) -> Drawing {
+fn cut_out(card: Cutout) -> Drawing {
     let mut art = Drawing::default();
     art.solid(rectangle([0.0, 0.0], card.size[0], card.size[1]), WHITE);
     art.marks.extend(card.art.marks);
@@ -143,7 +143,7 @@ fn ruler(length: &str) -> Drawing {
 fn cutting() -> Drawing {
     let mut art = Drawing::default();
     for (figure, at) in [1, 4, 7, 50].into_iter().zip(rectangle([-9.0, 0.0], 32.64, 16.32)) {
-        art.place(cut_out(cards::base(figure, &Label::usual(figure))), at, 0.34, 0.0);
+        art.place(cut_out(cards::base(figure, &FigureLabel::usual(figure))), at, 0.34, 0.0);
     }
     for side in [-1.0, 1.0] {
         art.solid([[12.0, 5.0 * side], [27.5, -2.2 * side], [28.5, 1.2 * side]], STEEL);
@@ -214,7 +214,7 @@ fn astronaut(colour: Rgb) -> Drawing {
 fn standing(toppers: bool) -> Drawing {
     let mut art = Drawing::default();
     let (x, scale) = if toppers { (-14.0, 0.52) } else { (0.0, 0.68) };
-    let label = Label { name: "Captain Nova".into(), team: Team::of_seat(0) };
+    let label = FigureLabel { name: "Captain Nova".into(), team: Team::of_seat(0) };
     art.project(cut_out(cards::base(1, &label)), [x, 11.0], [scale, 0.0], LYING.map(|step| step * scale));
     art.place(astronaut(RED), [x + 2.4 * scale, 11.5 - 3.3 * scale], 1.0, 0.0);
     if toppers {

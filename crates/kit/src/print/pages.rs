@@ -5,11 +5,11 @@ use tablesight_core::table::{Face, PieceKind};
 use tablesight_core::tags::scale::KitScale;
 use tablesight_core::tags::{CORNER_CARDS, Printed, TOKEN_BACK};
 
-use super::cards::{self, Card};
+use super::cards::{self, Cutout};
 use super::drawing::{Drawing, INK, PENCIL, Text, Xy, rectangle};
 use super::{board, guide};
 use crate::paper::BODY_MM;
-use crate::{Kit, Label, Part};
+use crate::{FigureLabel, Kit, Part};
 
 const BODY_TOP_MM: f32 = 26.5;
 const CHESSBOARD_SQUARES: [u8; 2] = [7, 10];
@@ -39,9 +39,9 @@ fn bodies(kit: &Kit, scale: KitScale, part: Part) -> Vec<Drawing> {
         kit.numbered_chips().into_iter().partition(|(kind, _)| matches!(kind, PieceKind::Token(_)));
     let toppers = |printed: fn(u8) -> Printed| {
         let wanted = kit.figures.iter().filter(|(figure, _)| kit.parts.contains(&part) || kit.roofed.contains(figure));
-        wanted.map(|(figure, label): (&u8, &Label)| cards::topper(printed(*figure), *figure, label)).collect()
+        wanted.map(|(figure, label): (&u8, &FigureLabel)| cards::topper(printed(*figure), *figure, label)).collect()
     };
-    let cards: Vec<Card> = match part {
+    let cards: Vec<Cutout> = match part {
         Part::Guide => return vec![guide::page(kit, scale)],
         Part::Chessboard => return vec![chessboard()],
         Part::Board => return kit.board.iter().flat_map(|art| board::tiles(art, kit.scale as f32)).collect(),
@@ -60,7 +60,7 @@ fn bodies(kit: &Kit, scale: KitScale, part: Part) -> Vec<Drawing> {
 }
 
 /// Cards of one size in grids, turned on their sides if more fit that way.
-fn pack(cards: &[Card], scale: f32) -> Vec<Drawing> {
+fn pack(cards: &[Cutout], scale: f32) -> Vec<Drawing> {
     let Some(first) = cards.first() else { return Vec::new() };
     let upright = first.size.map(|side| side * scale);
     let fitting = |size: Xy| [0, 1].map(|axis| ((BODY_MM[axis] + 0.01) / size[axis]) as usize);
@@ -69,7 +69,7 @@ fn pack(cards: &[Card], scale: f32) -> Vec<Drawing> {
     let (size, degrees) = if capacity(sideways) > capacity(upright) { (sideways, 90.0) } else { (upright, 0.0) };
     let [columns, _] = fitting(size);
     let left = (BODY_MM[0] - columns as f32 * size[0]) / 2.0;
-    let grid = |cards: &[Card]| {
+    let grid = |cards: &[Cutout]| {
         let mut body = Drawing::default();
         for (index, card) in cards.iter().enumerate() {
             let centre =

@@ -15,7 +15,7 @@ use tablesight_core::colours::{BLACK, Rgb};
 use tablesight_core::tags::TAG_CELLS;
 use tablesight_core::tags::pattern::black_cells;
 
-use super::drawing::{Drawing, Mark, Text, Xy, rectangle};
+use super::drawing::{Drawing, PageItem, Text, Xy, rectangle};
 use super::fonts::{Fonts, Run};
 use crate::Paper;
 
@@ -31,7 +31,7 @@ pub fn write(pages: &[Drawing], paper: Paper, fonts: &Fonts) -> Result<Vec<u8>> 
     for drawing in pages {
         let settings = PageSettings::from_wh(width * POINTS_PER_MM, height * POINTS_PER_MM).context("empty paper")?;
         let mut page = document.start_page_with(settings);
-        let mut pen = Pen { surface: page.surface(), fonts };
+        let mut pen = PdfPen { surface: page.surface(), fonts };
         pen.group(&Transform::from_scale(POINTS_PER_MM, POINTS_PER_MM), drawing);
     }
     asking_for_actual_size(&document.finish().map_err(|error| anyhow!("the PDF could not be made: {error}"))?)
@@ -47,30 +47,30 @@ fn asking_for_actual_size(pdf: &[u8]) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-struct Pen<'a> {
+struct PdfPen<'a> {
     surface: Surface<'a>,
     fonts: &'a Fonts,
 }
 
-impl Pen<'_> {
+impl PdfPen<'_> {
     fn group(&mut self, transform: &Transform, drawing: &Drawing) {
         self.surface.push_transform(transform);
         for mark in &drawing.marks {
             match mark {
-                Mark::Group(transform, part) => self.group(transform, part),
-                Mark::Clipped(corners, part) => {
+                PageItem::Group(transform, part) => self.group(transform, part),
+                PageItem::Clipped(corners, part) => {
                     let Some(window) = path_of([corners]) else { continue };
                     self.surface.push_clip_path(&window, &FillRule::NonZero);
                     self.group(&Transform::identity(), part);
                     self.surface.pop();
                 }
-                Mark::Text(text) => self.text(text),
-                Mark::Tag { id, centre, size } => self.tag(*id, *centre, *size),
-                Mark::Fill { outline, colour } => {
+                PageItem::Text(text) => self.text(text),
+                PageItem::Tag { id, centre, size } => self.tag(*id, *centre, *size),
+                PageItem::Fill { outline, colour } => {
                     self.fill_with(*colour);
                     self.trace([outline]);
                 }
-                Mark::Line { points, width, colour, dashed } => {
+                PageItem::Line { points, width, colour, dashed } => {
                     self.surface.set_fill(None);
                     self.surface.set_stroke(Some(Stroke {
                         paint: paint(*colour),

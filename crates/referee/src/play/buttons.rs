@@ -9,8 +9,8 @@ use tablesight_games::{
 use super::Referee;
 use crate::command::Command;
 use crate::computer::Decider;
+use crate::seen_pieces::is_face_down;
 use crate::selection::Selection;
-use crate::sightings::is_face_down;
 use crate::view::{Button, View};
 
 /// A die with more faces than this has its number typed.
@@ -103,21 +103,21 @@ impl Referee {
 
     fn add_dice(&self, view: &mut View, roll: Roll, selection: &Selection) {
         view.needs_press = true;
-        let mut tray = selection.tray(roll);
-        let by_hand = tray.roll.by_hand();
-        tray.next = tray.next.filter(|_| by_hand.unwrap_or(self.start.real_dice));
-        if let Some(next) = tray.next {
-            let throw = &tray.roll.throws[next];
+        let mut pending_roll = selection.pending_roll(roll);
+        let by_hand = pending_roll.roll.by_hand();
+        pending_roll.next = pending_roll.next.filter(|_| by_hand.unwrap_or(self.start.real_dice));
+        if let Some(next) = pending_roll.next {
+            let throw = &pending_roll.roll.throws[next];
             let which = if throw.count > 1 {
-                format!("die {} of {}", tray.entered[next].len() + 1, throw.count)
+                format!("die {} of {}", pending_roll.entered[next].len() + 1, throw.count)
             } else if by_hand.is_some() {
                 "the card".into()
             } else {
                 "the die".into()
             };
-            view.prompt = match tray.roll.throws.len() {
-                1 => format!("{} What does {which} show?", tray.roll.why),
-                _ => format!("{} {}: what does {which} show?", tray.roll.why, throw.label),
+            view.prompt = match pending_roll.roll.throws.len() {
+                1 => format!("{} What does {which} show?", pending_roll.roll.why),
+                _ => format!("{} {}: what does {which} show?", pending_roll.roll.why, throw.label),
             };
             let faces: Vec<_> = match &throw.die {
                 die if die.sides() > MOST_FACE_BUTTONS => Vec::new(),
@@ -127,7 +127,7 @@ impl Referee {
             let distinct =
                 faces.iter().zip(1..).filter(|(picture, face)| !faces[..usize::from(*face) - 1].contains(picture));
             view.buttons.extend(distinct.map(|((icon, label), face)| Button::new(label, *icon, Command::Die(face))));
-            view.buttons.extend(tray.roll.verdicts.iter().enumerate().map(|(index, verdict)| Button {
+            view.buttons.extend(pending_roll.roll.verdicts.iter().enumerate().map(|(index, verdict)| Button {
                 odds: verdict.odds,
                 ..Button::new(&verdict.label, verdict.icon, Command::Verdict(index))
             }));
@@ -136,7 +136,7 @@ impl Referee {
         } else {
             view.buttons.push(Button::new("Roll", Icon::Dice, Command::Roll));
         }
-        view.tray = Some(tray);
+        view.pending_roll = Some(pending_roll);
     }
 
     fn add_scan(&self, view: &mut View, reveal: &Reveal) {
@@ -150,11 +150,11 @@ impl Referee {
     }
 
     fn add_flip(&self, view: &mut View, reveal: &Reveal, selection: &Selection) {
-        let explainer = self.explainer();
-        let pocketed = explainer.was_pocketed(reveal, &self.open);
+        let interpreter = self.interpreter();
+        let pocketed = interpreter.was_pocketed(reveal, &self.open);
         view.needs_press = pocketed.is_some();
         let selected = selection.piece.filter(|id| reveal.pieces.contains(id));
-        let unseen = reveal.pieces.iter().copied().find(|id| !explainer.shows_its_back(*id));
+        let unseen = reveal.pieces.iter().copied().find(|id| !interpreter.shows_its_back(*id));
         if self.start.practice {
             view.buttons.extend(flip_buttons("Turn it over", Icon::Token(Face::Down), &reveal.pieces));
         } else if let Some(piece) = selected.or(pocketed).or(unseen) {
@@ -174,7 +174,7 @@ impl Referee {
         }
         view.buttons.push(Button::new(&reveal.decline, Icon::No, Command::GoOn));
         // Leaving the token alone costs no press: the same player's next action can be chosen at once.
-        if let Some((later, _)) = explainer.beyond(self.game(), &self.open).filter(|(_, skipped)| skipped.len() == 1)
+        if let Some((later, _)) = interpreter.beyond(self.game(), &self.open).filter(|(_, skipped)| skipped.len() == 1)
             && let Awaiting::Decide { seat, mut offers } = later.awaiting()
             && seat == reveal.seat
         {
@@ -189,7 +189,7 @@ impl Referee {
         let mut buttons: Vec<_> = self.game().corrections(selected).into_iter().map(correct).collect();
         if let Some(id) = selected {
             let is_known = self.game().pieces().iter().any(|piece| piece.id == id);
-            if let Some(seen) = self.sightings.get(id).filter(|_| !self.no_camera) {
+            if let Some(seen) = self.seen_pieces.get(id).filter(|_| !self.no_camera) {
                 let label = if is_known { "It belongs where it stands" } else { "Bring it into the game" };
                 buttons.push(Button::new(label, Icon::Move, Command::Place(seen.clone())));
             }

@@ -2,12 +2,12 @@
 
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Piece, PieceId, PieceKind};
-use tablesight_games::{Amendment, Awaiting, Generator, Gesture, Input, Refusal, Roll};
+use tablesight_games::{Amendment, Awaiting, Gesture, Input, Refusal, Roll, SeededRng};
 
 use super::Referee;
 use crate::command::Command;
 use crate::computer::Decider;
-use crate::explain::{Change, Deed};
+use crate::interpret::{Change, Deed};
 use crate::log::{Cause, Entry};
 
 fn refusal(why: &str) -> Refusal {
@@ -46,7 +46,7 @@ impl Referee {
             Command::Roll => {
                 // Numbering the rolls means that undoing one and rolling again gives the same dice.
                 let rolls = self.history.steps().filter(|step| step.cause == Cause::Roll).count();
-                let thrown = self.roll()?.thrown(&mut Generator::stream(self.start.seed, rolls as u64));
+                let thrown = self.roll()?.thrown(&mut SeededRng::stream(self.start.seed, rolls as u64));
                 return self.play(Cause::Roll, thrown);
             }
             Command::Dice(faces) => return self.play(Cause::Decision, Input::Rolled(faces)),
@@ -81,7 +81,7 @@ impl Referee {
 
     /// Choosing the next action passes over a flip or chore that was left undone.
     fn act(&mut self, input: Input) -> Result<(), Refusal> {
-        let mut deeds = self.explainer().beyond(self.game(), &self.open).map(|(_, deeds)| deeds).unwrap_or_default();
+        let mut deeds = self.interpreter().beyond(self.game(), &self.open).map(|(_, deeds)| deeds).unwrap_or_default();
         deeds.push(Deed::Play(input));
         self.close_unsure();
         self.perform(Cause::Decision, &deeds)
@@ -157,8 +157,8 @@ impl Referee {
         let apart_mm = |seen: &Piece| seen.at.flat_distance_to(chip.at);
         let alike = self.idle().into_iter().filter(|seen| seen.kind == chip.kind && self.is_at(seen, chip));
         match alike.min_by(|a, b| apart_mm(a).total_cmp(&apart_mm(b))) {
-            Some(seen) => self.sightings.rename(seen.id, chip.id, &mut self.ids),
-            None => self.sightings.release(chip.id, &mut self.ids),
+            Some(seen) => self.seen_pieces.rename(seen.id, chip.id, &mut self.ids),
+            None => self.seen_pieces.release(chip.id, &mut self.ids),
         }
     }
 

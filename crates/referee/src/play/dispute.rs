@@ -2,13 +2,13 @@
 
 use tablesight_core::table::{Piece, PieceId};
 use tablesight_core::text::{capitalised, listed};
-use tablesight_games::{Amendment, Awaiting, Icon, Input, Mark, Reading, Refusal, Shape, Tone};
+use tablesight_games::{Amendment, Awaiting, Icon, Input, Mark, MoveMeaning, Refusal, Shape, Tone};
 
 use super::Referee;
 use crate::command::Command;
-use crate::explain::{Change, Deed, Difference, Hold, is_wanted_by_chore, offer_to_take};
+use crate::interpret::{Change, Deed, Difference, Hold, is_wanted_by_chore, offer_to_take};
 use crate::log::Cause;
-use crate::sightings::is_face_down;
+use crate::seen_pieces::is_face_down;
 use crate::tolerance::NEAR_ENOUGH_MM;
 use crate::view::{Button, Question};
 
@@ -82,7 +82,10 @@ impl Referee {
     /// Closes the changes that the players are answering by choosing between cells.
     pub(super) fn close_unsure(&mut self) {
         let unsure = |change: &&Change| {
-            matches!(self.explainer().difference(self.game(), change), Difference::Moved(_, Reading::Unsure { .. }))
+            matches!(
+                self.interpreter().difference(self.game(), change),
+                Difference::Moved(_, MoveMeaning::Unsure { .. })
+            )
         };
         let answered: Vec<_> = self.open.iter().filter(unsure).map(|change| change.id).collect();
         self.open.retain(|change| !answered.contains(&change.id));
@@ -91,10 +94,10 @@ impl Referee {
 
     /// `None` for a change that only has to wait for what is being asked, or that no longer matters.
     fn complaint(&self, change: &Change) -> Option<Complaint> {
-        let (game, explainer, name) = (self.game(), self.explainer(), self.name_of(change.id));
+        let (game, interpreter, name) = (self.game(), self.interpreter(), self.name_of(change.id));
         let awaited = game.awaiting();
         match &awaited {
-            Awaiting::Reveal(reveal) if reveal.private || explainer.was_pocketed(reveal, &self.open).is_some() => {
+            Awaiting::Reveal(reveal) if reveal.private || interpreter.was_pocketed(reveal, &self.open).is_some() => {
                 return None;
             }
             Awaiting::Over(_) => return None,
@@ -102,7 +105,7 @@ impl Referee {
         }
         let wanted_by_chore = is_wanted_by_chore(game, change.id);
         let place = |piece: &Piece| vec![Deed::Amend(Amendment::Place(piece.clone()))];
-        Some(match explainer.difference(game, change) {
+        Some(match interpreter.difference(game, change) {
             Difference::None | Difference::Nudged(_) => return None,
             Difference::Gone(_) if wanted_by_chore => return None,
             Difference::Gone(piece) => self.missing(&piece, &name),
@@ -114,28 +117,28 @@ impl Referee {
                 vec![Deed::Play(Input::Done(piece))],
             ),
             Difference::Moved(piece, reading) => {
-                let (later, mut deeds) = explainer.beyond(game, &self.open).unwrap_or((game.clone(), Vec::new()));
+                let (later, mut deeds) = interpreter.beyond(game, &self.open).unwrap_or((game.clone(), Vec::new()));
                 match (later.read_move(&piece), reading) {
-                    (Reading::Unsure { question, offers }, _) => {
+                    (MoveMeaning::Unsure { question, offers }, _) => {
                         Complaint::choice(question, offers.into_iter().map(Button::of_offer).collect())
                     }
-                    (Reading::Act(action), _) => {
+                    (MoveMeaning::Act(action), _) => {
                         let input = Input::Act(action);
                         let why =
                             later.check(&input).err().map_or("The computer chose another move.".into(), |why| why.0);
                         deeds.push(Deed::Allow(input));
                         Complaint::new(format!("I saw {name} move. {why}"), deeds)
                     }
-                    (_, Reading::Stray(why)) | (Reading::Stray(why), _) => {
+                    (_, MoveMeaning::Stray(why)) | (MoveMeaning::Stray(why), _) => {
                         Complaint::new(format!("I saw {name} move. {why}"), place(&piece))
                     }
                     _ => Complaint::new(format!("I saw {name} move."), place(&piece)),
                 }
             }
             Difference::Flipped(token) => {
-                let (later, mut deeds) = explainer.beyond(game, &self.open).unwrap_or((game.clone(), Vec::new()));
+                let (later, mut deeds) = interpreter.beyond(game, &self.open).unwrap_or((game.clone(), Vec::new()));
                 match later.read_move(&token) {
-                    Reading::Act(action) => deeds.push(Deed::Allow(Input::Act(action))),
+                    MoveMeaning::Act(action) => deeds.push(Deed::Allow(Input::Act(action))),
                     _ => deeds = [vec![Deed::Amend(Amendment::Remove(token.id))], place(&token)].concat(),
                 }
                 Complaint::new("I saw a token turn over, but nobody has moved next to it.".into(), deeds)

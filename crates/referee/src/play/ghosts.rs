@@ -5,7 +5,7 @@ use tablesight_core::text::capitalised;
 use tablesight_games::Awaiting;
 
 use super::Referee;
-use crate::sightings::{face_shown, is_face_down};
+use crate::seen_pieces::{face_shown, is_face_down};
 use crate::view::Ghost;
 
 /// A chip this near a figure may be under its card.
@@ -34,7 +34,7 @@ impl Referee {
         };
         let owed = pieces.iter().filter(|wanted| !is_spoken_for(wanted) && !self.is_laid(wanted, &pieces));
         let departed = self.departed.iter().filter_map(|(id, text)| {
-            let piece = self.sightings.get(*id).filter(|piece| piece.seen && self.explainer().is_in_play(piece))?;
+            let piece = self.seen_pieces.get(*id).filter(|piece| piece.seen && self.interpreter().is_in_play(piece))?;
             (!is_spoken_for(piece)).then(|| Ghost { take_away: true, ..Ghost::put(piece.clone(), text.clone()) })
         });
         let reminders: Vec<_> = owed.map(|wanted| self.ghost_for(wanted)).chain(departed).collect();
@@ -47,7 +47,7 @@ impl Referee {
         let alike =
             |piece: &Piece| piece.kind == ghost.piece.kind || piece.figure().and(ghost.piece.figure()).is_some();
         let is_filled = self
-            .sightings
+            .seen_pieces
             .pieces()
             .any(|piece| alike(piece) && piece.at.flat_distance_to(ghost.piece.at) <= ghost.radius_mm);
         let is_wanted = self.ghosts().iter().any(|still| still.piece == ghost.piece);
@@ -55,12 +55,12 @@ impl Referee {
     }
 
     fn is_laid(&self, wanted: &Piece, all: &[Piece]) -> bool {
-        let Some(seen) = self.sightings.get(wanted.id) else {
+        let Some(seen) = self.seen_pieces.get(wanted.id) else {
             let covers = |other: &Piece| {
                 other.id != wanted.id
                     && other.figure().is_some()
                     && other.at.flat_distance_to(wanted.at) <= UNDER_FIGURE_MM
-                    && self.sightings.get(other.id).is_some_and(|seen| self.is_at(seen, other))
+                    && self.seen_pieces.get(other.id).is_some_and(|seen| self.is_at(seen, other))
             };
             return !wanted.seen || (wanted.figure().is_none() && all.iter().any(covers));
         };
@@ -68,7 +68,7 @@ impl Referee {
     }
 
     fn ghost_for(&self, wanted: &Piece) -> Ghost {
-        let text = match self.sightings.get(wanted.id) {
+        let text = match self.seen_pieces.get(wanted.id) {
             Some(seen) if is_face_down(wanted) && face_shown(seen).is_some() => "Lay this token face down here.".into(),
             _ if is_face_down(wanted) => "A face-down token goes here.".into(),
             _ => format!("{} goes here.", capitalised(&self.name_of(wanted.id))),

@@ -17,23 +17,23 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tablesight_core::geometry::{Camera, GameFromVision, VisionFrame};
 use tablesight_core::table::{IdSource, Piece, PieceId, Table};
-use tablesight_games::{Amendment, Awaiting, Event, Generator, Needed, Plan, Problem, Refusal, Rules, Running, Task};
+use tablesight_games::{Amendment, AnyGame, Awaiting, Event, Needed, Plan, Problem, Refusal, Rules, SeededRng, Task};
 
 use crate::alignment::Alignment;
 use crate::computer::{Decider, PlanId, PlanRequest};
-use crate::explain::{Change, Deed, Explainer};
 use crate::history::History;
-use crate::log::{Cause, Entry, Start};
+use crate::interpret::{Change, Deed, Interpreter};
+use crate::log::{Cause, Entry, GameStart};
 use crate::scan::Scan;
-use crate::sightings::Sightings;
-use crate::together::release_lone_move;
+use crate::seen_pieces::SeenPieces;
+use crate::simultaneous::release_lone_move;
 use crate::tolerance::{MOST_SEQUELS, has_moved};
 use crate::view::Ghost;
 
 #[derive(Clone)]
 pub struct Referee {
     /// With the choices made since, such as which dice to use.
-    start: Start,
+    start: GameStart,
     has_board: bool,
     /// The pieces that the game uses.
     needs: Vec<Needed>,
@@ -42,7 +42,7 @@ pub struct Referee {
     alignment: Alignment,
     /// In the game's frame.
     camera: Option<Camera>,
-    sightings: Sightings,
+    seen_pieces: SeenPieces,
     /// Has reserved the id of every piece that has been in the game, even in steps that were undone.
     ids: IdSource,
     /// There is none, or it has lost the table.
@@ -61,10 +61,10 @@ pub struct Referee {
 }
 
 impl Referee {
-    pub fn new(start: Start, rules: &dyn Rules) -> Result<Self, Problem> {
+    pub fn new(start: GameStart, rules: &dyn Rules) -> Result<Self, Problem> {
         let mut referee = Self::unsettled(start, rules)?;
         referee.no_camera = referee.start.practice || referee.start.setup.pieces.is_empty();
-        referee.sightings = Sightings::of(&referee.start.setup.pieces);
+        referee.seen_pieces = SeenPieces::of(&referee.start.setup.pieces);
         referee.choose_decider();
         referee.settle();
         Ok(referee)
@@ -72,7 +72,7 @@ impl Referee {
 
     /// Carries on from a log. On a real table it first shows where every piece goes.
     pub(super) fn resume<'a>(
-        start: Start,
+        start: GameStart,
         rules: &dyn Rules,
         entries: impl IntoIterator<Item = &'a Entry>,
     ) -> Result<Self, Problem> {
@@ -95,7 +95,7 @@ impl Referee {
     pub(super) fn restore(&mut self) {
         let is_over = matches!(self.game().awaiting(), Awaiting::Over(_));
         self.restoring = !(self.start.practice || is_over || self.game().pieces().is_empty());
-        self.sightings = Sightings::of(&[]);
+        self.seen_pieces = SeenPieces::of(&[]);
         self.alignment = Alignment::default();
         self.camera = None;
         self.no_camera = true;
@@ -103,7 +103,7 @@ impl Referee {
         self.settle();
     }
 
-    fn unsettled(start: Start, rules: &dyn Rules) -> Result<Self, Problem> {
+    fn unsettled(start: GameStart, rules: &dyn Rules) -> Result<Self, Problem> {
         let game = rules.start(&start.setup)?;
         let mut ids = IdSource::default();
         ids.reserve(&start.setup.pieces);
@@ -114,7 +114,7 @@ impl Referee {
             history: History::new(game),
             entries: Vec::new(),
             alignment: Alignment::default(),
-            sightings: Sightings::of(&[]),
+            seen_pieces: SeenPieces::of(&[]),
             ids,
             camera: None,
             no_camera: true,
@@ -129,12 +129,12 @@ impl Referee {
         })
     }
 
-    pub fn game(&self) -> &Running {
+    pub fn game(&self) -> &AnyGame {
         self.history.game()
     }
 
     /// How the game began, with the choices made since.
-    pub fn start(&self) -> &Start {
+    pub fn start(&self) -> &GameStart {
         &self.start
     }
 
@@ -179,13 +179,13 @@ impl Referee {
         self.camera = camera.map(|camera| camera.in_frame(&self.game_from_vision()));
         let mut pieces = table.in_frame(&self.game_from_vision()).pieces;
         if let Some(scan) = &mut self.scan {
-            scan.hide_faces(&mut pieces, &self.sightings);
+            scan.hide_faces(&mut pieces, &self.seen_pieces);
         }
-        let before = self.sightings.clone();
-        let changed = self.sightings.update(&pieces, &expected, !self.restoring, &mut self.ids);
-        self.entries.extend(self.sightings.entry_since(&before));
+        let before = self.seen_pieces.clone();
+        let changed = self.seen_pieces.update(&pieces, &expected, !self.restoring, &mut self.ids);
+        self.entries.extend(self.seen_pieces.entry_since(&before));
         if let Some(scan) = &mut self.scan {
-            scan.watch(&self.sightings, &changed);
+            scan.watch(&self.seen_pieces, &changed);
         }
         for id in &changed {
             self.excused.remove(id);
@@ -195,7 +195,7 @@ impl Referee {
             let change = |&id: &PieceId| {
                 let wanted = expected.iter().find(|piece| piece.id == id);
                 let was_away = wanted.is_some_and(|wanted| !before.get(id).is_some_and(|was| self.is_at(was, wanted)));
-                Change { was_away, ..Change::new(id, self.sightings.get(id).cloned()) }
+                Change { was_away, ..Change::new(id, self.seen_pieces.get(id).cloned()) }
             };
             self.admit(changed.iter().map(change).collect());
         }
@@ -215,7 +215,7 @@ impl Referee {
         Some(PlanRequest {
             id: PlanId { game, beats: self.history.beats(), strength },
             game: self.game().clone(),
-            generator: Generator::stream(!self.start.seed, self.history.progress() as u64),
+            rng: SeededRng::stream(!self.start.seed, self.history.progress() as u64),
         })
     }
 
@@ -231,17 +231,17 @@ impl Referee {
     /// Opens changes that arrived together.
     fn admit(&mut self, fresh: Vec<Change>) {
         self.open.retain(|old| fresh.iter().all(|new| new.id != old.id));
-        let fresh = self.explainer().arrange(self.game(), &self.open, fresh);
+        let fresh = self.interpreter().arrange(self.game(), &self.open, fresh);
         self.open.extend(fresh);
     }
 
-    fn explainer(&self) -> Explainer<'_> {
-        let sightings = (!self.no_camera).then_some(&self.sightings);
-        Explainer { start: &self.start, has_board: self.has_board, sightings, plan: self.decider.plan() }
+    fn interpreter(&self) -> Interpreter<'_> {
+        let seen_pieces = (!self.no_camera).then_some(&self.seen_pieces);
+        Interpreter { start: &self.start, has_board: self.has_board, seen_pieces, plan: self.decider.plan() }
     }
 
     fn is_at(&self, piece: &Piece, wanted: &Piece) -> bool {
-        self.explainer().is_at(self.game(), piece, wanted)
+        self.interpreter().is_at(self.game(), piece, wanted)
     }
 
     /// Plays whatever the table has answered or needs no answer.
@@ -254,9 +254,9 @@ impl Referee {
                 return;
             }
             release_lone_move(&mut self.open);
-            let Some(found) = self.explainer().next(self.game(), &self.open) else { return };
+            let Some(found) = self.interpreter().next(self.game(), &self.open) else { return };
             if let Some((seen_as, id)) = found.stands_for {
-                self.sightings.rename(seen_as, id, &mut self.ids);
+                self.seen_pieces.rename(seen_as, id, &mut self.ids);
             }
             self.open.retain(|change| Some(change.id) != found.settles);
             if self.perform(found.cause, &found.deeds).is_err() {
@@ -273,7 +273,8 @@ impl Referee {
     /// Tells the game exactly where the pieces stand that are about where it has them.
     fn accept_near_misses(&mut self) {
         for wanted in self.game().pieces() {
-            let seen = self.sightings.get(wanted.id).filter(|_| !self.no_camera && !self.excused.contains(&wanted.id));
+            let seen =
+                self.seen_pieces.get(wanted.id).filter(|_| !self.no_camera && !self.excused.contains(&wanted.id));
             if let Some(seen) = seen.filter(|seen| has_moved(seen, &wanted) && self.is_at(seen, &wanted)) {
                 self.amend(Cause::Nudge, Amendment::Place(Piece { kind: wanted.kind, ..seen.clone() }));
             }
@@ -310,7 +311,7 @@ impl Referee {
     }
 
     /// Logs a step, unless it changed nothing.
-    fn record(&mut self, cause: Cause, game: Running, events: Vec<Event>) -> bool {
+    fn record(&mut self, cause: Cause, game: AnyGame, events: Vec<Event>) -> bool {
         if events.is_empty() || (cause == Cause::Nudge && game == *self.game()) {
             return false;
         }

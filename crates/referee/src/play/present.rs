@@ -35,13 +35,13 @@ impl Referee {
     pub(super) fn idle(&self) -> Vec<Piece> {
         let known = self.game().pieces();
         let is_idle = |piece: &&Piece| !self.no_camera && known.iter().all(|known| known.id != piece.id);
-        self.sightings.pieces().filter(is_idle).cloned().collect()
+        self.seen_pieces.pieces().filter(is_idle).cloned().collect()
     }
 
     fn unseen_actor(&self) -> Option<String> {
         let Awaiting::Decide { offers, .. } = self.game().awaiting() else { return None };
         let mut movers = offers.iter().filter_map(|offer| match offer.gesture {
-            Gesture::Move(piece, _) => self.sightings.get(piece),
+            Gesture::Move(piece, _) => self.seen_pieces.get(piece),
             _ => None,
         });
         let hidden = movers.find(|piece| !piece.seen && !self.no_camera && !self.excused.contains(&piece.id))?;

@@ -42,12 +42,12 @@ impl Referee {
     }
 
     fn enter_die(&self, face: u16, selection: &mut Selection) -> Result<Option<Command>, Refusal> {
-        let tray = selection.tray(self.roll()?);
-        let sides = tray.next.map_or(0, |throw| tray.roll.throws[throw].die.sides());
+        let pending_roll = selection.pending_roll(self.roll()?);
+        let sides = pending_roll.next.map_or(0, |throw| pending_roll.roll.throws[throw].die.sides());
         Refusal::unless((1..=sides).contains(&face), || format!("That needs a whole number from 1 to {sides}."))?;
         selection.dice.push(face);
-        let tray = selection.tray(tray.roll);
-        Ok(tray.next.is_none().then_some(Command::Dice(tray.entered)))
+        let pending_roll = selection.pending_roll(pending_roll.roll);
+        Ok(pending_roll.next.is_none().then_some(Command::Dice(pending_roll.entered)))
     }
 
     fn hint(&self, selected: Option<PieceId>) -> Result<Plan, Refusal> {

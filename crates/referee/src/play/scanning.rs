@@ -4,7 +4,7 @@ use tablesight_core::table::{Face, PieceId};
 use tablesight_games::{Awaiting, Input, Refusal};
 
 use super::Referee;
-use crate::explain::Deed;
+use crate::interpret::Deed;
 use crate::log::Cause;
 use crate::scan::Scan;
 
@@ -19,13 +19,13 @@ impl Referee {
             }
         };
         let unattended = self.start.practice && self.start.computers.contains_key(&reveal.seat);
-        let explainer = self.explainer();
+        let interpreter = self.interpreter();
         let figure_moved = self.open.iter().any(|change| change.now.as_ref().is_some_and(|now| now.figure().is_some()));
         let gone_on =
-            self.scan.is_some() && figure_moved && reveal.pieces.iter().all(|id| explainer.shows_its_back(*id)) && {
+            self.scan.is_some() && figure_moved && reveal.pieces.iter().all(|id| interpreter.shows_its_back(*id)) && {
                 let mut later = self.game().clone();
                 later.play(&Input::NotRevealed).is_ok()
-                    && explainer.next(&later, &self.open).is_some_and(|found| found.cause == Cause::Decision)
+                    && interpreter.next(&later, &self.open).is_some_and(|found| found.cause == Cause::Decision)
             };
         let scan = self.scan.get_or_insert_with(|| Scan::new(reveal));
         let is_over = scan.is_back_showing || unattended || (gone_on && !scan.is_face_showing);

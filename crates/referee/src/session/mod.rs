@@ -7,7 +7,7 @@ mod survey;
 use serde::Serialize;
 
 use tablesight_core::geometry::{GameFromVision, VisionFrame};
-use tablesight_core::observation::Sight;
+use tablesight_core::observation::Observation;
 use tablesight_games::{Plan, Problem, Rules};
 
 pub use self::client::{ClientId, Press};
@@ -16,8 +16,8 @@ pub use self::survey::{LaidTable, MeasuringConfig, Survey};
 use self::client::Client;
 use crate::command::Command;
 use crate::computer::{PlanId, PlanRequest};
-use crate::format::{Record, Summary};
-use crate::log::{Entry, Start};
+use crate::format::{GameSummary, Record};
+use crate::log::{Entry, GameStart};
 use crate::play::Referee;
 use crate::selection::Selection;
 use crate::view::View;
@@ -27,25 +27,25 @@ use crate::view::View;
 pub struct Session {
     config: MeasuringConfig,
     /// The latest observation that was news.
-    seen: Sight<VisionFrame>,
+    seen: Observation<VisionFrame>,
     /// The same, in the frame of the game. With no game, the two frames are one.
-    observation: Sight,
+    observation: Observation,
     /// Frames have stopped, so the observation is out of date.
     is_camera_lost: bool,
-    stage: Stage,
+    stage: SessionStage,
     clients: Vec<Client>,
     games_begun: u64,
 }
 
 #[derive(Clone)]
-enum Stage {
+enum SessionStage {
     Measuring,
-    Laying { start: Box<Start>, rules: &'static dyn Rules },
-    Playing(Box<Play>),
+    Laying { start: Box<GameStart>, rules: &'static dyn Rules },
+    Playing(Box<GameInProgress>),
 }
 
 #[derive(Clone)]
-struct Play {
+struct GameInProgress {
     referee: Referee,
     /// How far the game had come when the clients' selections were last cleared.
     beats: usize,
@@ -90,10 +90,10 @@ impl Session {
     pub fn new(config: MeasuringConfig) -> Self {
         Self {
             config,
-            seen: Sight::default(),
-            observation: Sight::default(),
+            seen: Observation::default(),
+            observation: Observation::default(),
             is_camera_lost: false,
-            stage: Stage::Measuring,
+            stage: SessionStage::Measuring,
             clients: Vec::new(),
             games_begun: 0,
         }
@@ -114,14 +114,14 @@ impl Session {
     }
 
     /// The latest one that was news, in the game's frame.
-    pub fn observation(&self) -> &Sight {
+    pub fn observation(&self) -> &Observation {
         &self.observation
     }
 
     /// `None` unless a game is being played.
     pub fn referee(&self) -> Option<&Referee> {
         match &self.stage {
-            Stage::Playing(play) => Some(&play.referee),
+            SessionStage::Playing(play) => Some(&play.referee),
             _ => None,
         }
     }
@@ -148,19 +148,23 @@ impl Session {
 
     /// `None` unless the table is being laid.
     pub fn laid_table(&self) -> Option<LaidTable> {
-        let Stage::Laying { rules, .. } = self.stage else { return None };
+        let SessionStage::Laying { rules, .. } = self.stage else { return None };
         Some(LaidTable::of(self.start_as_laid()?.setup, rules))
     }
 
     /// What to [`begin`](Self::begin) with, for the game that is being laid.
-    pub fn start_as_laid(&self) -> Option<Start> {
-        let Stage::Laying { start, .. } = &self.stage else { return None };
+    pub fn start_as_laid(&self) -> Option<GameStart> {
+        let SessionStage::Laying { start, .. } = &self.stage else { return None };
         let table = &self.observation.table;
-        Some(Start { setup: self.config.lay(&start.setup, table), corners: table.corners.clone(), ..*start.clone() })
+        Some(GameStart {
+            setup: self.config.lay(&start.setup, table),
+            corners: table.corners.clone(),
+            ..*start.clone()
+        })
     }
 
     /// `None` if it differs from the last by too little to matter, and so is dropped.
-    pub fn observe(&mut self, observation: &Sight<VisionFrame>) -> Option<Vec<Effect>> {
+    pub fn observe(&mut self, observation: &Observation<VisionFrame>) -> Option<Vec<Effect>> {
         if !novelty::is_news(observation, &self.seen) {
             return None;
         }
@@ -175,19 +179,19 @@ impl Session {
     }
 
     /// Checks the table against a game that has no pieces yet. Any game in progress must have been left.
-    pub fn lay_out(&mut self, start: Start, rules: &'static dyn Rules) {
-        self.stage = Stage::Laying { start: start.into(), rules };
+    pub fn lay_out(&mut self, start: GameStart, rules: &'static dyn Rules) {
+        self.stage = SessionStage::Laying { start: start.into(), rules };
     }
 
     /// Any game in progress must have been left.
-    pub fn begin(&mut self, start: Start, rules: &dyn Rules) -> Result<Vec<Effect>, Problem> {
+    pub fn begin(&mut self, start: GameStart, rules: &dyn Rules) -> Result<Vec<Effect>, Problem> {
         Ok(self.play(Referee::new(start, rules)?))
     }
 
     /// Carries on from a log. On a real table it first shows where every piece goes.
     pub fn resume<'a>(
         &mut self,
-        start: Start,
+        start: GameStart,
         rules: &dyn Rules,
         entries: impl IntoIterator<Item = &'a Entry>,
     ) -> Result<Vec<Effect>, Problem> {
@@ -196,7 +200,7 @@ impl Session {
 
     /// Forgets where the pieces were seen, and shows where each goes, as resuming does.
     pub fn restore(&mut self) -> Vec<Effect> {
-        if let Stage::Playing(play) = &mut self.stage {
+        if let SessionStage::Playing(play) = &mut self.stage {
             play.referee.restore();
         }
         self.show_table()
@@ -204,17 +208,19 @@ impl Session {
 
     /// Goes back to measuring, and closes the log of any game.
     pub fn leave(&mut self) -> Vec<Effect> {
-        let left = std::mem::replace(&mut self.stage, Stage::Measuring);
+        let left = std::mem::replace(&mut self.stage, SessionStage::Measuring);
         self.align_observation();
         match left {
-            Stage::Playing(play) => vec![Effect::Log(Record::Closed(Summary::of(play.referee.game())).into())],
+            SessionStage::Playing(play) => {
+                vec![Effect::Log(Record::Closed(GameSummary::of(play.referee.game())).into())]
+            }
             _ => Vec::new(),
         }
     }
 
     pub fn press(&mut self, Press { client, revision, command }: Press) -> Pressed {
         let stale = Pressed { reply: Reply::Stale, effects: Vec::new() };
-        let Stage::Playing(play) = &mut self.stage else { return stale };
+        let SessionStage::Playing(play) = &mut self.stage else { return stale };
         let Client { selection, view, .. } = &mut self.clients[client.0];
         if revision.is_some_and(|revision| revision != view.revision) {
             return stale;
@@ -243,7 +249,7 @@ impl Session {
     /// Takes the result of a [`PlanRequest`], or why there is none. It is dropped if play has moved on.
     pub fn take_plan(&mut self, id: PlanId, plan: Result<Plan, String>) -> Vec<Effect> {
         match &mut self.stage {
-            Stage::Playing(play) if play.awaited_plan == Some(id) => {
+            SessionStage::Playing(play) if play.awaited_plan == Some(id) => {
                 play.awaited_plan = None;
                 play.referee.take_plan(plan);
                 self.catch_up()
@@ -255,22 +261,24 @@ impl Session {
     fn play(&mut self, referee: Referee) -> Vec<Effect> {
         self.games_begun += 1;
         self.clients.iter_mut().for_each(Client::leave_game);
-        self.stage = Stage::Playing(Play { beats: referee.history().beats(), referee, awaited_plan: None }.into());
+        self.stage = SessionStage::Playing(
+            GameInProgress { beats: referee.history().beats(), referee, awaited_plan: None }.into(),
+        );
         self.show_table()
     }
 
     fn show_table(&mut self) -> Vec<Effect> {
         let mut effects = Vec::new();
         match &mut self.stage {
-            Stage::Playing(play) if self.is_camera_lost => play.referee.lose_camera(),
-            Stage::Playing(play) => {
+            SessionStage::Playing(play) if self.is_camera_lost => play.referee.lose_camera(),
+            SessionStage::Playing(play) => {
                 let earlier = play.referee.camera().cloned();
                 play.referee.observe(&self.seen.table, self.seen.camera.as_ref());
                 if let Some(camera) = play.referee.camera().filter(|camera| earlier.as_ref() != Some(camera)) {
                     effects.push(Effect::Log(Record::Camera(camera.clone()).into()));
                 }
             }
-            Stage::Measuring | Stage::Laying { .. } => {}
+            SessionStage::Measuring | SessionStage::Laying { .. } => {}
         }
         self.align_observation();
         effects.extend(self.catch_up());
@@ -285,7 +293,7 @@ impl Session {
     /// Brings the views up to date with the game, and gives what it has left to be done.
     fn catch_up(&mut self) -> Vec<Effect> {
         self.clear_selections_after_a_step();
-        let Stage::Playing(play) = &mut self.stage else { return Vec::new() };
+        let SessionStage::Playing(play) = &mut self.stage else { return Vec::new() };
         let entries = play.referee.take_entries();
         let mut effects: Vec<_> = entries.into_iter().map(|entry| Effect::Log(Record::Play(entry).into())).collect();
         let request = play.referee.plan_request(self.games_begun);
@@ -300,7 +308,7 @@ impl Session {
     }
 
     fn clear_selections_after_a_step(&mut self) {
-        let Stage::Playing(play) = &mut self.stage else { return };
+        let SessionStage::Playing(play) = &mut self.stage else { return };
         if play.beats != play.referee.history().beats() {
             play.beats = play.referee.history().beats();
             for client in &mut self.clients {

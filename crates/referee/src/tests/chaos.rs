@@ -9,7 +9,7 @@ const MEDDLINGS: usize = 400;
 struct Chaos {
     evening: Evening,
     clients: [ClientId; 2],
-    generator: Generator,
+    rng: SeededRng,
     /// What was done, and how often it was taken.
     corrections: usize,
     undos: usize,
@@ -18,41 +18,40 @@ struct Chaos {
 
 impl Chaos {
     fn new(game: &str, seed: u64) -> Self {
-        let laid = Start::practice(&registry::built_in(game, &[], None).unwrap(), seed).unwrap();
+        let laid = GameStart::practice(&registry::built_in(game, &[], None).unwrap(), seed).unwrap();
         let table = Table { corners: laid_table().corners, ..laid.setup.table() };
-        let start = Start { corners: table.corners.clone(), ..Start::of(laid.setup, seed) };
+        let start = GameStart { corners: table.corners.clone(), ..GameStart::of(laid.setup, seed) };
         let mut evening = Evening::starting(start, table);
         evening.held_plans = Some(Vec::new());
         let clients = [evening.client, evening.session.join()];
-        Self { evening, clients, generator: Generator::seeded(seed), corrections: 0, undos: 0, crashes: 0 }
+        Self { evening, clients, rng: SeededRng::seeded(seed), corrections: 0, undos: 0, crashes: 0 }
     }
 
     fn meddle(&mut self) {
-        self.evening.client = *self.generator.pick(&self.clients).unwrap();
-        match self.generator.below(40) {
+        self.evening.client = *self.rng.pick(&self.clients).unwrap();
+        match self.rng.below(40) {
             0..=11 => self.touch_the_table(),
             12..=14 => self.correct(),
             15 | 16 => self.undo(),
             17 => self.crash(),
-            18 => self.evening.set_camera_lost(self.generator.below(3) == 0),
+            18 => self.evening.set_camera_lost(self.rng.below(3) == 0),
             19..=21 => self.deliver_a_plan(),
             _ => self.press_something(),
         }
     }
 
     fn some_piece(&mut self) -> (Piece, Spot) {
-        let piece =
-            self.generator.pick(&self.evening.table.pieces).cloned().unwrap_or_else(|| figure(LUKE, (0.0, 0.0)));
-        let near = piece.at.step(self.generator.between(0.0, 6.3), self.generator.between(0.0, 300.0));
+        let piece = self.rng.pick(&self.evening.table.pieces).cloned().unwrap_or_else(|| figure(LUKE, (0.0, 0.0)));
+        let near = piece.at.step(self.rng.between(0.0, 6.3), self.rng.between(0.0, 300.0));
         (piece, near)
     }
 
     fn touch_the_table(&mut self) {
         let (piece, near) = self.some_piece();
-        match self.generator.below(7) {
+        match self.rng.below(7) {
             0..=2 => _ = self.evening.put(piece.id, (near.x, near.y)),
             3 if matches!(piece.kind, PieceKind::Token(_)) => {
-                let face = *self.generator.pick(&[Face::Down, Face::A, Face::B, Face::C, Face::X]).unwrap();
+                let face = *self.rng.pick(&[Face::Down, Face::A, Face::B, Face::C, Face::X]).unwrap();
                 self.evening.turn(piece.id, face);
             }
             4 => _ = self.evening.pocket(piece.id),
@@ -65,7 +64,7 @@ impl Chaos {
                 }
             }
         }
-        if self.generator.below(3) > 0 {
+        if self.rng.below(3) > 0 {
             self.evening.look();
         }
     }
@@ -73,7 +72,7 @@ impl Chaos {
     fn press_something(&mut self) {
         let view = self.evening.view();
         let (piece, near) = self.some_piece();
-        let computer = *self.generator.pick(&[None, Some(Strength::Random)]).unwrap();
+        let computer = *self.rng.pick(&[None, Some(Strength::Random)]).unwrap();
         let odd = [
             Command::Redo,
             Command::Tap(near),
@@ -83,18 +82,18 @@ impl Chaos {
             Command::Seat { seat: 1, computer },
         ];
         let offered: Vec<_> = view.all_buttons().map(|button| button.command.clone()).collect();
-        let commands = if offered.is_empty() || self.generator.below(4) == 0 { &odd[..] } else { &offered };
-        let command = self.generator.pick(commands).unwrap().clone();
+        let commands = if offered.is_empty() || self.rng.below(4) == 0 { &odd[..] } else { &offered };
+        let command = self.rng.pick(commands).unwrap().clone();
         self.press(command);
     }
 
     fn correct(&mut self) {
         let (piece, near) = self.some_piece();
-        if self.generator.below(2) == 0 {
+        if self.rng.below(2) == 0 {
             self.press(Command::Select(Some(piece.id)));
         }
         let corrections = self.evening.view().corrections;
-        let command = match self.generator.pick(&corrections).filter(|_| self.generator.below(4) > 0) {
+        let command = match self.rng.pick(&corrections).filter(|_| self.rng.below(4) > 0) {
             Some(button) => button.command.clone(),
             None => Command::Place(Piece { at: near, ..piece }),
         };
@@ -103,7 +102,8 @@ impl Chaos {
 
     fn undo(&mut self) {
         let progress = self.evening.referee().history().progress();
-        let has_dice = self.evening.view().tray.is_some_and(|tray| !tray.entered.concat().is_empty());
+        let has_dice =
+            self.evening.view().pending_roll.is_some_and(|pending_roll| !pending_roll.entered.concat().is_empty());
         let could = self.evening.view().can_undo;
         assert_eq!(self.press(Command::Undo), could);
         self.undos += usize::from(!has_dice && self.evening.referee().history().progress() < progress);
@@ -111,7 +111,7 @@ impl Chaos {
 
     /// Loses the last few lines of the log, as a power cut might, and resumes from the rest.
     fn crash(&mut self) {
-        let kept = self.evening.log.len().saturating_sub(self.generator.below(3));
+        let kept = self.evening.log.len().saturating_sub(self.rng.below(3));
         self.evening.log.truncate(kept);
         self.evening.held_plans = Some(Vec::new());
         self.evening.resume();
@@ -124,7 +124,7 @@ impl Chaos {
     fn deliver_a_plan(&mut self) {
         let held = self.evening.held_plans.as_mut().unwrap();
         if !held.is_empty() {
-            let request = held.remove(self.generator.below(held.len()));
+            let request = held.remove(self.rng.below(held.len()));
             self.evening.deliver(request);
         }
     }
@@ -133,7 +133,7 @@ impl Chaos {
     fn press(&mut self, command: Command) -> bool {
         let Evening { client, .. } = self.evening;
         let revision = Some(self.evening.view().revision);
-        let state = |evening: &Evening| (evening.referee().history().beats(), evening.view().tray);
+        let state = |evening: &Evening| (evening.referee().history().beats(), evening.view().pending_roll);
         let before = state(&self.evening);
         let reply = self.evening.submit(client, revision, command.clone());
         assert_ne!(reply, Reply::Stale);

@@ -55,7 +55,7 @@ fn the_revision_stays_while_the_choices_do() {
 
 #[test]
 fn no_press_for_one_game_reaches_the_next() {
-    let mut evening = Evening::starting(Start::practice(&setup_of(GAME), 1).unwrap(), Table::default());
+    let mut evening = Evening::starting(GameStart::practice(&setup_of(GAME), 1).unwrap(), Table::default());
     let revision = Some(evening.view().revision);
     evening.session.leave();
     assert_eq!(evening.submit(evening.client, revision, Command::Roll), Reply::Stale);
@@ -72,11 +72,11 @@ fn half_entered_dice_belong_to_one_client_and_only_the_whole_roll_is_logged() {
     for face in [4, 1, 3, 5] {
         evening.send(Command::Die(face));
     }
-    assert_eq!(view_of(&evening, phone).tray.unwrap().entered.concat(), [2]);
+    assert_eq!(view_of(&evening, phone).pending_roll.unwrap().entered.concat(), [2]);
     assert_eq!(evening.log.len(), logged);
     evening.send(Command::Die(2));
     assert_eq!(evening.log[logged], Entry::Choice(Command::Dice(vec![vec![4, 1, 3], vec![5, 2]])));
-    assert_eq!(view_of(&evening, phone).tray, None);
+    assert_eq!(view_of(&evening, phone).pending_roll, None);
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn an_aim_and_a_tap_are_logged_as_the_move_that_they_made() {
 #[test]
 fn a_secret_is_only_in_the_view_of_the_client_that_looked() {
     let setup = setup_of(&GAME.replace(r#""jedi""#, r#""jedi", scout = true"#)).on(&laid_table(), &Terrain::default());
-    let mut start = Start::practice(&setup, 1).unwrap();
+    let mut start = GameStart::practice(&setup, 1).unwrap();
     start.secrets.as_mut().unwrap().insert(TOKEN, Face::X);
     let mut evening = Evening::starting(start, Table::default());
     let phone = evening.session.join();
@@ -109,7 +109,7 @@ fn a_secret_is_only_in_the_view_of_the_client_that_looked() {
 
 #[test]
 fn a_table_is_measured_then_checked_as_it_is_laid_and_then_played_on() {
-    let start = Start::of(setup_of(GAME), 1);
+    let start = GameStart::of(setup_of(GAME), 1);
     let rules = registry::find(&start.setup.rules).unwrap();
     let (mut session, client) = new_session(&start, rules);
     let mut table = laid_table();

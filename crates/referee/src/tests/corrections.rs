@@ -59,7 +59,7 @@ fn a_correction_that_no_longer_fits_is_refused() {
 #[test]
 fn every_correction_on_offer_is_taken_without_its_selection() {
     for name in ["galactic-heroes", "loot", "miniatures", "heroscape", "dash"] {
-        let start = Start::practice(&registry::built_in(name, &[], None).unwrap(), 1).unwrap();
+        let start = GameStart::practice(&registry::built_in(name, &[], None).unwrap(), 1).unwrap();
         let mut evening = Evening::starting(start, Table::default());
         evening.attempt(Command::Roll);
         let pieces = evening.referee().game().pieces();

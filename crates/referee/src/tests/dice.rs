@@ -26,7 +26,7 @@ fn real_dice_are_tapped_one_by_one_and_a_reroll_is_advised_and_the_result_explai
     let mut evening = attacking(true);
     assert!(!evening.attempt(Command::Die(7)));
     evening.press("6");
-    assert_eq!(evening.send(Command::Undo).tray.unwrap().entered.concat(), [0_u16; 0]);
+    assert_eq!(evening.send(Command::Undo).pending_roll.unwrap().entered.concat(), [0_u16; 0]);
     let view = ["4", "1", "3", "5", "2"].map(|face| evening.press(face))[4].clone();
     let advised: Vec<_> = view.buttons.iter().filter(|button| button.advised).collect();
     assert_eq!(labels(advised), ["Reroll the 1"]);

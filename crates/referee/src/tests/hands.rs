@@ -61,7 +61,7 @@ fn each_enemy_in_order_gets_a_ring_that_turns_green_and_then_attacks() {
         let ring = view.ghosts[0].piece.at;
         let placed = evening.put(enemy, (ring.x + 12.0, ring.y - 9.0)).look();
         assert!(placed.ghosts.iter().any(|ghost| ghost.done && ghost.piece.id == enemy));
-        assert!(placed.tray.is_some(), "{}", placed.prompt);
+        assert!(placed.pending_roll.is_some(), "{}", placed.prompt);
         view = evening.send(Command::Verdict(1));
     }
     assert_eq!((view.game.round, view.game.turn), (2, Some(0)));
@@ -207,7 +207,7 @@ fn carrying_loot() -> Evening {
     table.pieces.push(Piece::placed(loot, PieceKind::Loot(LootKind::Physical), spot((100.0, 200.0))));
     table.pieces[0].at = spot((50.0, 200.0));
     let mut evening = Evening::of(&GAME.replacen("[[player]]", "with = [\"loot\"]\n[[player]]", 1), table);
-    while evening.view().tray.is_some() {
+    while evening.view().pending_roll.is_some() {
         evening.send(Command::Verdict(0));
     }
     evening.put(loot, (-200.0, 300.0)).look();

@@ -11,9 +11,9 @@ mod practice;
 mod resuming;
 
 use tablesight_core::geometry::{Camera, Spot, VisionFrame, VisionFromGame};
-use tablesight_core::observation::Sight;
+use tablesight_core::observation::Observation;
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
-use tablesight_games::{Awaiting, Generator, Purpose, Rules, Running, Setup, registry};
+use tablesight_games::{AnyGame, Awaiting, Purpose, Rules, SeededRng, Setup, registry};
 
 use crate::*;
 
@@ -60,20 +60,20 @@ fn laid_table() -> Table {
 /// A session with one client, whose effects are carried out at once.
 #[derive(Clone)]
 struct Evening {
-    start: Start,
+    start: GameStart,
     rules: &'static dyn Rules,
     session: Session,
     client: ClientId,
     table: Table,
     camera: Option<Camera>,
-    errors: Generator,
+    errors: SeededRng,
     presses: usize,
     log: Vec<Entry>,
     /// While this is `Some`, plans wait in it.
     held_plans: Option<Vec<PlanRequest>>,
 }
 
-fn new_session(start: &Start, rules: &'static dyn Rules) -> (Session, ClientId) {
+fn new_session(start: &GameStart, rules: &'static dyn Rules) -> (Session, ClientId) {
     let mut session = Session::new(MeasuringConfig { rules, game: start.setup.clone(), drawn: Terrain::default() });
     let client = session.join();
     (session, client)
@@ -86,17 +86,17 @@ impl Evening {
     }
 
     fn of(file: &str, table: Table) -> Self {
-        let mut evening = Self::starting(Start::on_table(&setup_of(file), &table, &Terrain::default(), 3), table);
+        let mut evening = Self::starting(GameStart::on_table(&setup_of(file), &table, &Terrain::default(), 3), table);
         evening.send(Command::Verdict(0));
         evening
     }
 
-    fn starting(start: Start, table: Table) -> Self {
+    fn starting(start: GameStart, table: Table) -> Self {
         let rules = registry::find(&start.setup.rules).unwrap();
         Self::with_rules(rules, start, table)
     }
 
-    fn with_rules(rules: &'static dyn Rules, start: Start, table: Table) -> Self {
+    fn with_rules(rules: &'static dyn Rules, start: GameStart, table: Table) -> Self {
         let (session, client) = new_session(&start, rules);
         let mut evening = Self {
             start,
@@ -105,7 +105,7 @@ impl Evening {
             client,
             table,
             camera: None,
-            errors: Generator::seeded(1),
+            errors: SeededRng::seeded(1),
             presses: 0,
             log: Vec::new(),
             held_plans: None,
@@ -167,7 +167,7 @@ impl Evening {
     fn observe(&mut self, table: Table) {
         let revision = self.session.observation().revision + 1;
         let camera = self.camera.as_ref().map(|camera| camera.in_frame(&VisionFromGame::identity()));
-        let observation = Sight { camera, ..observation_of(&table, revision) };
+        let observation = Observation { camera, ..observation_of(&table, revision) };
         let effects = self.session.observe(&observation).unwrap();
         self.carry_out(effects);
     }
@@ -267,6 +267,6 @@ fn wanted(view: &View) -> Vec<PieceId> {
     view.ghosts.iter().filter(|ghost| !ghost.done).map(|ghost| ghost.piece.id).collect()
 }
 
-fn observation_of(table: &Table, revision: u64) -> Sight<VisionFrame> {
-    Sight { table: table.in_frame(&VisionFromGame::identity()), revision, ..Sight::default() }
+fn observation_of(table: &Table, revision: u64) -> Observation<VisionFrame> {
+    Observation { table: table.in_frame(&VisionFromGame::identity()), revision, ..Observation::default() }
 }

@@ -6,7 +6,7 @@ use tablesight_games::testing::track;
 use super::*;
 
 fn practising(setup: &Setup, seed: u64) -> Evening {
-    Evening::starting(Start::practice(setup, seed).unwrap(), Table::default())
+    Evening::starting(GameStart::practice(setup, seed).unwrap(), Table::default())
 }
 
 /// Does what a person following the hints would.
@@ -63,7 +63,7 @@ fn nothing_in_the_view_depends_on_a_face_down_token() {
 }
 
 fn practising_on_the_laid_table(file: &str) -> Evening {
-    let mut start = Start::practice(&setup_of(file).on(&laid_table(), &Terrain::default()), 1).unwrap();
+    let mut start = GameStart::practice(&setup_of(file).on(&laid_table(), &Terrain::default()), 1).unwrap();
     start.secrets.iter_mut().flatten().for_each(|(_, face)| *face = Face::A);
     let mut evening = Evening::starting(start, Table::default());
     evening.send(Command::Verdict(0));
@@ -102,7 +102,7 @@ fn a_scan_shows_its_token_only_at_a_press_and_keeps_it_out_of_the_log() {
 
 #[test]
 fn a_game_with_no_tags_is_played_from_the_dice_and_taps() {
-    let mut evening = Evening::with_rules(track::TRACK, Start::of(track::setup(), 4), Table::default());
+    let mut evening = Evening::with_rules(track::TRACK, GameStart::of(track::setup(), 4), Table::default());
     for _ in 0..100 {
         let Some(button) = evening.view().buttons.first().cloned() else { break };
         evening.send(button.command);

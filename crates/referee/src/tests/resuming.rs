@@ -5,7 +5,7 @@ use tablesight_core::geometry::Lens;
 use super::*;
 
 /// Gives the table as the game left it, and takes up the log with nothing seen yet.
-fn next_day() -> (Evening, Running) {
+fn next_day() -> (Evening, AnyGame) {
     let mut evening = Evening::ambushed();
     let game = evening.referee().game().clone();
     evening.resume();

@@ -3,7 +3,7 @@ use opencv::core::{Mat, MatTraitConst, Vec3b};
 use tablesight_core::geometry::{Camera, Polygon, Spot};
 use tablesight_games::{Mark, PieceView, Region, Role, Shape, Tone};
 use tablesight_overlay::{Overlay, style};
-use tablesight_sim::{Layout, Scene, Thing};
+use tablesight_sim::{Prop, RandomTable, Scene};
 
 use super::Annotator;
 
@@ -21,7 +21,7 @@ fn colour_at(picture: &Mat, camera: &Camera, spot: Spot) -> [u8; 3] {
 
 #[test]
 fn a_ring_lands_on_its_true_circle_and_leaves_the_rest_of_the_picture_alone() {
-    let scene = Layout::SMALL.scene(2);
+    let scene = RandomTable::SMALL.scene(2);
     let (picture, centre) = (scene.picture().unwrap(), Spot::on_table(400.0, 250.0));
     let mut annotator = Annotator::default();
     for (tone, radius_mm) in [(Tone::Hint, 150.0), (Tone::Hint, 150.0), (Tone::Good, 90.0)] {
@@ -41,7 +41,7 @@ fn a_ring_lands_on_its_true_circle_and_leaves_the_rest_of_the_picture_alone() {
 
 #[test]
 fn every_kind_of_mark_shows() {
-    let scene = Layout::FULL.scene(5);
+    let scene = RandomTable::FULL.scene(5);
     let (picture, at) = (scene.picture().unwrap(), Spot::on_table);
     let cell = |centre| (centre, Polygon::rectangle(centre, 0.0, 40.0, 40.0));
     let shapes = [
@@ -69,8 +69,8 @@ fn every_kind_of_mark_shows() {
 #[test]
 fn a_shot_at_a_touching_neighbour_shows_outside_both_rings() {
     let ends = [Spot::on_table(400.0, 250.0), Spot::on_table(440.0, 250.0)];
-    let mut scene = Layout::SMALL.scene(2);
-    scene.things = vec![Thing::figure(51, ends[0]), Thing::figure(1, ends[1])];
+    let mut scene = RandomTable::SMALL.scene(2);
+    scene.props = vec![Prop::figure(51, ends[0]), Prop::figure(1, ends[1])];
     let overlay = Overlay { marks: vec![Mark::new(Shape::Line(ends[0], ends[1]), Tone::Danger, "")], ..named(&scene) };
     let picture = scene.picture().unwrap();
     let drawn = Annotator::default().annotate(&picture, Some(&scene.camera), &overlay, &[]).unwrap();

@@ -10,7 +10,7 @@ use tablesight_frame::Picture;
 use tablesight_output::VideoWriter;
 use tablesight_overlay::Overlay;
 use tablesight_referee::View;
-use tablesight_sim::{Look, Renderer, Scene};
+use tablesight_sim::{CameraEffects, Renderer, Scene};
 
 use crate::export::{Annotator, resized, video_size};
 use crate::recording::{Footage, Moment, Timeline};
@@ -98,7 +98,9 @@ pub fn captions_of(view: &View) -> Vec<String> {
 
 fn draw_table(view: &View, size: (u32, u32), renderer: &mut Renderer) -> Result<(Picture, Camera)> {
     let pieces = view.game.pieces.iter().filter(|view| view.in_play).map(|view| view.piece.clone()).collect();
-    let scene =
-        Scene { look: Look::PERFECT, ..Scene::of_table(&Table { pieces, ..Table::default() }, &view.terrain, size) };
+    let scene = Scene {
+        look: CameraEffects::PERFECT,
+        ..Scene::of_table(&Table { pieces, ..Table::default() }, &view.terrain, size)
+    };
     Ok((renderer.picture(&scene)?, scene.camera))
 }

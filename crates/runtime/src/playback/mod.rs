@@ -1,14 +1,14 @@
 //! Goes through a whole recording or video without a window: to find its events, to draw on it, or to check its log.
 
+mod analyse;
 mod annotate;
-mod examine;
 mod rerun;
 #[cfg(test)]
 mod tests;
 
+pub use analyse::{analyse, looks};
 pub use annotate::{captions_of, export};
-pub use examine::{examine, looks};
-pub use rerun::{Difference, Rerun};
+pub use rerun::{Divergence, Rerun};
 
 /// "12:05", or "1:02:05".
 pub fn clock(time_s: f64) -> String {

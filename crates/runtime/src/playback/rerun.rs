@@ -11,10 +11,10 @@ use tablesight_core::geometry::board::at_level;
 use tablesight_core::table::{Piece, PieceId, PieceKind};
 use tablesight_frame::Frame;
 use tablesight_games::Outcome;
-use tablesight_referee::{Entry, History, Line, Record, Start, gap_mm};
+use tablesight_referee::{Entry, GameStart, History, Line, Record, gap_mm};
 
 use crate::recording::Recording;
-use crate::runner::{Event, Runner, TableConfig, Tuning};
+use crate::runner::{Runner, RunnerEvent, TableConfig, Tuning};
 
 /// Two measurements of one place may be this far apart.
 const TOLERANCE_MM: f64 = 5.0;
@@ -32,11 +32,11 @@ pub struct Rerun {
     /// How the second game ended, if it did.
     pub outcome: Option<Outcome>,
     /// In order of time.
-    pub differences: Vec<Difference>,
+    pub differences: Vec<Divergence>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Difference {
+pub struct Divergence {
     pub time_s: f64,
     pub text: String,
 }
@@ -55,12 +55,12 @@ impl Rerun {
         let mut filmed_s = Vec::new();
         loop {
             match runner.next_event() {
-                Event::Frame { frame, .. } => {
+                RunnerEvent::Frame { frame, .. } => {
                     filmed_s.push(frame.time_s);
                     progress(frame.time_s);
                 }
-                Event::Failed(error) => return Err(error),
-                Event::Ended => break,
+                RunnerEvent::Failed(error) => return Err(error),
+                RunnerEvent::Ended => break,
                 _ => {}
             }
         }
@@ -73,7 +73,7 @@ impl Rerun {
         let was_filmed = |time_s: f64| {
             filmed_s.get(filmed_s.partition_point(|at_s| *at_s < time_s)).is_some_and(|at_s| at_s - time_s < 1.0)
         };
-        let (then, now) = (Sights::of(start, &recording.lines), Sights::of(start, again));
+        let (then, now) = (SeenTables::of(start, &recording.lines), SeenTables::of(start, again));
         let missed = then.not_in(&now, "The log has", "today's vision", units);
         let added = now.not_in(&then, "Today's vision has", "the log", units);
         rerun.differences.extend(missed.chain(added).filter(|difference| was_filmed(difference.time_s)));
@@ -95,13 +95,13 @@ impl Rerun {
             (self.matched, self.worst_mm) = (self.matched + 1, self.worst_mm.max(gap_mm));
             if gap_mm > TOLERANCE_MM {
                 let text = format!("\"{}\" is now {} from where the log has it.", old.text, units.show(gap_mm));
-                self.differences.push(Difference { time_s: old.time_s, text });
+                self.differences.push(Divergence { time_s: old.time_s, text });
             }
         }
         let (old, new) = (then.get(self.matched), now.get(self.matched));
         let quoted = |beat: Option<&Beat>| beat.map_or("nothing more".into(), |beat| format!("\"{}\"", beat.text));
         let text = format!("The games part here. The log has {}, and today has {}.", quoted(old), quoted(new));
-        self.differences.extend(old.or(new).map(|beat| Difference { time_s: beat.time_s, text }));
+        self.differences.extend(old.or(new).map(|beat| Divergence { time_s: beat.time_s, text }));
     }
 }
 
@@ -112,7 +112,7 @@ struct Beat {
     text: String,
 }
 
-fn beats(start: &Start, lines: &[Line]) -> Result<Vec<Beat>> {
+fn beats(start: &GameStart, lines: &[Line]) -> Result<Vec<Beat>> {
     let (mut history, mut beats) = (History::new(start.setup.start()?), Vec::new());
     for line in lines {
         let Record::Play(entry) = &line.record else { continue };
@@ -131,13 +131,13 @@ fn beats(start: &Start, lines: &[Line]) -> Result<Vec<Beat>> {
 }
 
 /// Each place in which a piece was seen, from when until when.
-struct Sights {
+struct SeenTables {
     stays: Vec<(f64, f64, Piece)>,
     has_board: bool,
 }
 
-impl Sights {
-    fn of(start: &Start, lines: &[Line]) -> Self {
+impl SeenTables {
+    fn of(start: &GameStart, lines: &[Line]) -> Self {
         let mut stays: Vec<_> = start.setup.pieces.iter().map(|piece| (0.0, f64::MAX, piece.clone())).collect();
         let mut latest: BTreeMap<PieceId, usize> = start.setup.pieces.iter().map(|piece| piece.id).zip(0..).collect();
         for line in lines {
@@ -166,7 +166,7 @@ impl Sights {
         this_has: &'a str,
         that: &'a str,
         units: Units,
-    ) -> impl Iterator<Item = Difference> {
+    ) -> impl Iterator<Item = Divergence> {
         let is_missing = move |(time_s, _, piece): &&(f64, f64, Piece)| {
             let mut about_then =
                 other.stays.iter().filter(|(from_s, to_s, _)| *from_s <= time_s + LAG_S && *to_s >= time_s - LAG_S);
@@ -182,7 +182,7 @@ impl Sights {
                 PieceKind::Exit(_) | PieceKind::Centre => "a marker".into(),
             };
             let place = [piece.at.x, piece.at.y, piece.at.z].map(|mm| units.show(mm)).join(", ");
-            Difference { time_s: *time_s, text: format!("{this_has} {name} at {place}, and {that} does not.") }
+            Divergence { time_s: *time_s, text: format!("{this_has} {name} at {place}, and {that} does not.") }
         })
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn labelled(jpeg: &[u8], time_s: f64, (width, height): (u32, u32)) ->
 }
 
 #[derive(Clone, Copy)]
-struct Label {
+struct FrameHeader {
     time_s: f64,
     offset: u64,
     length: u64,
@@ -47,13 +47,13 @@ struct Label {
 
 /// Pictures to seek in. Every call blocks.
 pub struct Footage {
-    store: Store,
+    store: Pictures,
     /// The latest one given, which is given again without decoding.
     shown: Option<Frame>,
 }
 
-enum Store {
-    Jpegs(File, Vec<Label>),
+enum Pictures {
+    Jpegs(File, Vec<FrameHeader>),
     /// With the time of the frame after the one shown, at which the reader waits.
     Video(Box<VideoReader>, Option<f64>),
 }
@@ -67,38 +67,38 @@ impl Footage {
         }
         let indexed = File::open(&path).and_then(|mut file| Ok((index(&mut file)?, file)));
         let (labels, file) = indexed.with_context(|| format!("cannot read the footage {}", path.display()))?;
-        Ok((!labels.is_empty()).then(|| Self { store: Store::Jpegs(file, labels), shown: None }))
+        Ok((!labels.is_empty()).then(|| Self { store: Pictures::Jpegs(file, labels), shown: None }))
     }
 
     pub fn of_video(path: &Path) -> Result<Self> {
-        Ok(Self { store: Store::Video(VideoReader::open(path)?.into(), None), shown: None })
+        Ok(Self { store: Pictures::Video(VideoReader::open(path)?.into(), None), shown: None })
     }
 
     /// When the pictures begin and end. A video may not say.
     pub fn span_s(&self) -> (f64, Option<f64>) {
         match &self.store {
-            Store::Jpegs(_, labels) => (labels[0].time_s, labels.last().map(|last| last.time_s)),
-            Store::Video(video, _) => (0.0, video.timing().duration_s),
+            Pictures::Jpegs(_, labels) => (labels[0].time_s, labels.last().map(|last| last.time_s)),
+            Pictures::Video(video, _) => (0.0, video.timing().duration_s),
         }
     }
 
     pub fn frame_rate(&self) -> f64 {
         match &self.store {
-            Store::Jpegs(..) => FRAMES_PER_SECOND,
-            Store::Video(video, _) => video.timing().frame_rate.unwrap_or(FRAMES_PER_SECOND),
+            Pictures::Jpegs(..) => FRAMES_PER_SECOND,
+            Pictures::Video(video, _) => video.timing().frame_rate.unwrap_or(FRAMES_PER_SECOND),
         }
     }
 
     /// Whether a time with no picture is only a gap, in which filming was off or the table out of view.
     pub fn resumes_after(&self, time_s: f64) -> bool {
-        matches!(&self.store, Store::Jpegs(_, labels) if labels.last().is_some_and(|last| last.time_s > time_s))
+        matches!(&self.store, Pictures::Jpegs(_, labels) if labels.last().is_some_and(|last| last.time_s > time_s))
     }
 
     /// The frame that shows at a time, with its own time. `None` where no footage was kept.
     pub fn frame_at(&mut self, time_s: f64) -> Result<Option<Frame>> {
         let shown_s = self.shown.as_ref().map(|frame| frame.time_s);
         match &mut self.store {
-            Store::Jpegs(file, labels) => {
+            Pictures::Jpegs(file, labels) => {
                 let before = &labels[..labels.partition_point(|label| label.time_s <= time_s + 1e-3)];
                 let Some(label) = before.last().filter(|label| time_s - label.time_s <= LONGEST_HOLD_S) else {
                     return Ok(None);
@@ -109,7 +109,7 @@ impl Footage {
                     self.shown = Some(Frame { time_s: label.time_s, still: false, picture: Arc::new(picture) });
                 }
             }
-            Store::Video(video, next_s) => {
+            Pictures::Video(video, next_s) => {
                 let is_near = |shown_s: f64| (shown_s - 1e-3..next_s.unwrap_or(shown_s) + 0.5).contains(&time_s);
                 if !shown_s.is_some_and(is_near) {
                     video.seek(time_s)?;
@@ -136,9 +136,9 @@ fn read_at(file: &mut File, offset: u64, most: u64) -> io::Result<Vec<u8>> {
 }
 
 /// Hops from label to label, and searches only past a torn frame.
-fn index(file: &mut File) -> io::Result<Vec<Label>> {
+fn index(file: &mut File) -> io::Result<Vec<FrameHeader>> {
     const SEARCHED_BYTES: u64 = 1 << 16;
-    let (mut labels, mut offset, size) = (Vec::<Label>::new(), 0, file.metadata()?.len());
+    let (mut labels, mut offset, size) = (Vec::<FrameHeader>::new(), 0, file.metadata()?.len());
     while offset < size {
         let label = parse_label(&read_at(file, offset, LABEL_BYTES as u64)?, offset);
         if let Some(label) = label
@@ -154,14 +154,14 @@ fn index(file: &mut File) -> io::Result<Vec<Label>> {
     Ok(labels)
 }
 
-fn parse_label(bytes: &[u8], offset: u64) -> Option<Label> {
+fn parse_label(bytes: &[u8], offset: u64) -> Option<FrameHeader> {
     let mut numbers =
         str::from_utf8(bytes.strip_prefix(MAGIC)?).ok()?.split(' ').map(|number| number.parse::<u64>().ok());
     let mut next = || numbers.next().flatten();
     let (millis, length, size) = (next()?, next()?, (next()?.try_into().ok()?, next()?.try_into().ok()?));
     let (width, height): (u32, u32) = size;
     check_size(width.into(), height.into(), &"").ok()?;
-    (LABEL_BYTES as u64..1 << 28).contains(&length).then_some(Label {
+    (LABEL_BYTES as u64..1 << 28).contains(&length).then_some(FrameHeader {
         time_s: millis as f64 / 1000.0,
         offset,
         length,

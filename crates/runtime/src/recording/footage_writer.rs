@@ -27,15 +27,15 @@ const BACKLOG: usize = 5;
 const QUALITY: i32 = 80;
 
 /// A picture, with its time on the log's clock.
-type Shot = (f64, Arc<Picture>);
+type TimedPicture = (f64, Arc<Picture>);
 
 /// Dropping it waits for the frames that it has, and forgets those held back.
 pub(super) struct FootageWriter {
-    shots: Option<SyncSender<Shot>>,
+    shots: Option<SyncSender<TimedPicture>>,
     thread: Option<JoinHandle<()>>,
     cadence: Cadence,
     /// The oldest first.
-    held_back: VecDeque<Shot>,
+    held_back: VecDeque<TimedPicture>,
     pub trouble: Trouble,
 }
 
@@ -44,10 +44,11 @@ impl FootageWriter {
         let (shots, waiting) = mpsc::sync_channel(BACKLOG);
         let trouble = Trouble::default();
         let reported = trouble.clone();
-        let reel = Reel { path, file: None, thumbnail: Mat::default(), stored_s: f64::MIN, synced_s: f64::MIN };
+        let footage_file =
+            FootageFile { path, file: None, thumbnail: Mat::default(), stored_s: f64::MIN, synced_s: f64::MIN };
         Self {
             shots: Some(shots),
-            thread: Some(std::thread::spawn(move || reel.run(&waiting, &reported))),
+            thread: Some(std::thread::spawn(move || footage_file.run(&waiting, &reported))),
             cadence: Cadence::per_second(FRAMES_PER_SECOND),
             held_back: VecDeque::new(),
             trouble,
@@ -88,7 +89,7 @@ impl Drop for FootageWriter {
     }
 }
 
-struct Reel {
+struct FootageFile {
     path: PathBuf,
     file: Option<File>,
     /// Of the last frame stored.
@@ -97,8 +98,8 @@ struct Reel {
     synced_s: f64,
 }
 
-impl Reel {
-    fn run(mut self, shots: &Receiver<Shot>, trouble: &Trouble) {
+impl FootageFile {
+    fn run(mut self, shots: &Receiver<TimedPicture>, trouble: &Trouble) {
         for (time_s, picture) in shots {
             match self.develop(time_s, &picture) {
                 Ok(Some(jpeg)) => trouble.set(self.store(time_s, &jpeg).err().map(cause_of)),

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use tablesight_core::text::counted;
 use tablesight_output::private;
 use tablesight_referee::format::parse_line;
-use tablesight_referee::{Record, Summary};
+use tablesight_referee::{GameSummary, Record};
 
 use super::appender;
 use super::footage::path_beside;
@@ -24,12 +24,12 @@ pub struct Library {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Listed {
+pub struct SavedGame {
     pub path: PathBuf,
     /// When it was last played.
     pub played: SystemTime,
     /// Or why it cannot be opened.
-    pub summary: Result<Summary, String>,
+    pub summary: Result<GameSummary, String>,
     pub has_footage: bool,
     /// A copy of the program is playing it, so it can be watched but not resumed.
     pub in_use: bool,
@@ -65,12 +65,12 @@ impl Library {
     }
 
     /// The latest first.
-    pub fn list(&self) -> Result<Vec<Listed>> {
+    pub fn list(&self) -> Result<Vec<SavedGame>> {
         let paths = self.files().map_err(|error| {
             let folder = self.folder.display();
             anyhow!("the saved games cannot be listed ({}). Check that {folder} is a folder of yours", error.kind())
         })?;
-        let mut games: Vec<_> = paths.into_iter().filter(|path| Recording::is_at(path)).map(Listed::of).collect();
+        let mut games: Vec<_> = paths.into_iter().filter(|path| Recording::is_at(path)).map(SavedGame::of).collect();
         games.sort_by(|a, b| (b.played, &b.path).cmp(&(a.played, &a.path)));
         Ok(games)
     }
@@ -123,9 +123,9 @@ impl Library {
     }
 }
 
-impl Listed {
+impl SavedGame {
     fn of(path: PathBuf) -> Self {
-        let replayed = || Ok(Summary::of(Recording::open(&path)?.history()?.game()));
+        let replayed = || Ok(GameSummary::of(Recording::open(&path)?.history()?.game()));
         let is_locked = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
         Self {
             played: path.metadata().and_then(|about| about.modified()).unwrap_or(SystemTime::UNIX_EPOCH),
@@ -156,7 +156,7 @@ impl Listed {
 }
 
 /// Saves replaying a game that was closed in good order.
-fn closing_summary(path: &Path) -> Option<Summary> {
+fn closing_summary(path: &Path) -> Option<GameSummary> {
     const TAIL_BYTES: u64 = 8192;
     let (mut file, mut tail) = (File::open(path).ok()?, Vec::new());
     file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;

@@ -16,7 +16,7 @@ mod tests;
 mod timeline;
 
 pub use footage::Footage;
-pub use library::{Library, Listed};
+pub use library::{Library, SavedGame};
 pub use read::{Ending, Recording};
 pub use recorder::{Recorder, Shows};
-pub use timeline::{GameEvents, Happening, Moment, Timeline, What};
+pub use timeline::{GameEvents, Moment, Timeline, TimelineEvent, TimelineEventKind};

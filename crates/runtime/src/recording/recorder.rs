@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use tablesight_frame::Frame;
 use tablesight_referee::format::{NumberedLine, with_crc};
-use tablesight_referee::{Header, Line, Optics, Record, Start};
+use tablesight_referee::{GameStart, Header, Line, Optics, Record};
 
 use super::appender::{self, Appender};
 use super::clock::Clock;
@@ -39,14 +39,14 @@ pub enum Shows {
     Room,
 }
 
-pub(super) fn header_begun_now(start: Start) -> Header {
+pub(super) fn header_begun_now(start: GameStart) -> Header {
     Header::played(start, SystemTime::UNIX_EPOCH.elapsed().ok().map(|since| since.as_secs()))
 }
 
 impl Recorder {
     /// Starts a recording, in a new file if a path is given. If that cannot be made, play goes on in
     /// [`trouble`](Self::trouble).
-    pub fn begin(start: Start, path: Option<&Path>) -> Self {
+    pub fn begin(start: GameStart, path: Option<&Path>) -> Self {
         let mut recorder = Self::in_memory(Recording::new(header_begun_now(start), Vec::new()), 0.0);
         if let Some(path) = path {
             recorder.create(path);

@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use tablesight_core::geometry::{Camera, Spot, Units, VisionFrame};
-use tablesight_core::observation::Sight;
+use tablesight_core::observation::Observation;
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
 use tablesight_games::{Advice, Awaiting, Marker, Note, Outcome, Problem, Setup};
-use tablesight_referee::{Cause, Entry, History, Position, Record, Start, View};
+use tablesight_referee::{Cause, Entry, GameStart, History, Position, Record, View};
 
 use super::read::Recording;
 use super::recorder::header_begun_now;
@@ -19,22 +19,30 @@ use super::recorder::header_begun_now;
 const SHORTEST_MOVE_MM: f64 = 10.0;
 
 pub struct Timeline {
-    subject: Subject,
-    cameras: Track<Camera>,
-    happenings: Vec<Happening>,
+    subject: TimelineSource,
+    cameras: TimedValues<Camera>,
+    events: Vec<TimelineEvent>,
     duration_s: f64,
     units: Units,
 }
 
-enum Subject {
-    Game { recording: Box<Recording>, history: History, starts: Track<Start>, positions: Track<Position> },
-    Video { setup: Box<Setup>, tables: Track<Table> },
+enum TimelineSource {
+    Game {
+        recording: Box<Recording>,
+        history: History,
+        starts: TimedValues<GameStart>,
+        positions: TimedValues<Position>,
+    },
+    Video {
+        setup: Box<Setup>,
+        tables: TimedValues<Table>,
+    },
 }
 
 /// Values with the times from which they hold.
-struct Track<T>(Vec<(f64, T)>);
+struct TimedValues<T>(Vec<(f64, T)>);
 
-impl<T> Track<T> {
+impl<T> TimedValues<T> {
     fn at(&self, time_s: f64) -> Option<&T> {
         self.0[..self.0.partition_point(|(from_s, _)| *from_s <= time_s)].last().map(|(_, value)| value)
     }
@@ -52,10 +60,10 @@ pub struct Moment {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Happening {
+pub struct TimelineEvent {
     pub time_s: f64,
     #[serde(flatten)]
-    pub what: What,
+    pub kind: TimelineEventKind,
     #[serde(flatten)]
     pub note: Note,
 }
@@ -63,7 +71,7 @@ pub struct Happening {
 /// `replay --json` prints these.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
-pub enum What {
+pub enum TimelineEventKind {
     Fact { fact: Value },
     Undo,
     End { winners: Vec<usize>, scores: Vec<i32> },
@@ -81,42 +89,42 @@ pub struct GameEvents {
 }
 
 impl GameEvents {
-    pub fn new(start: &Start) -> Result<Self, Problem> {
+    pub fn new(start: &GameStart) -> Result<Self, Problem> {
         Ok(Self { history: History::new(start.setup.start()?), time_s: 0.0 })
     }
 
-    pub fn follow(&mut self, time_s: f64, entry: &Entry) -> Result<Vec<Happening>, Problem> {
+    pub fn follow(&mut self, time_s: f64, entry: &Entry) -> Result<Vec<TimelineEvent>, Problem> {
         let is_nudge = matches!(entry, Entry::Step(step) if step.cause == Cause::Nudge);
-        let mut happenings = Vec::new();
+        let mut events = Vec::new();
         for event in self.history.follow(entry)? {
             let note = Note { quiet: event.note.quiet || is_nudge, ..event.note };
-            happenings.push(Happening { time_s, what: What::Fact { fact: event.fact }, note });
+            events.push(TimelineEvent { time_s, kind: TimelineEventKind::Fact { fact: event.fact }, note });
         }
         if let Entry::Rewind { .. } = entry {
-            happenings.push(Happening { time_s, what: What::Undo, note: Note::plain("That is undone.") });
+            events.push(TimelineEvent { time_s, kind: TimelineEventKind::Undo, note: Note::plain("That is undone.") });
         }
-        if !happenings.is_empty() {
+        if !events.is_empty() {
             self.time_s = time_s;
         }
-        Ok(happenings)
+        Ok(events)
     }
 
     /// The closing event, if the game is over.
-    pub fn end(&self) -> Option<Happening> {
+    pub fn end(&self) -> Option<TimelineEvent> {
         let Awaiting::Over(Outcome { winners, scores, text }) = self.history.game().awaiting() else { return None };
         let note = Note::marked(Marker::Winner, text);
-        Some(Happening { time_s: self.time_s, what: What::End { winners, scores }, note })
+        Some(TimelineEvent { time_s: self.time_s, kind: TimelineEventKind::End { winners, scores }, note })
     }
 }
 
 impl Timeline {
     pub fn of(recording: Recording) -> Result<Self> {
         let mut start = recording.header.start.clone();
-        let mut events = GameEvents::new(&start).with_context(|| recording.cannot_replay())?;
+        let mut game = GameEvents::new(&start).with_context(|| recording.cannot_replay())?;
         let mut starts = vec![(f64::MIN, start.clone())];
         let mut positions = Vec::new();
         let mut cameras = Vec::new();
-        let mut happenings = Vec::new();
+        let mut events = Vec::new();
         for line in &recording.lines {
             match &line.record {
                 Record::Camera(camera) => cameras.push((line.time_s, camera.clone())),
@@ -124,24 +132,34 @@ impl Timeline {
                     if start.follow(entry) {
                         starts.push((line.time_s, start.clone()));
                     }
-                    happenings.extend(events.follow(line.time_s, entry).with_context(|| recording.cannot_replay())?);
-                    positions.push((line.time_s, events.history.position()));
+                    events.extend(game.follow(line.time_s, entry).with_context(|| recording.cannot_replay())?);
+                    positions.push((line.time_s, game.history.position()));
                 }
                 _ => {}
             }
         }
-        happenings.extend(events.end());
-        let history = events.history;
+        events.extend(game.end());
+        let history = game.history;
         let duration_s = recording.duration_s();
-        let subject =
-            Subject::Game { recording: recording.into(), history, starts: Track(starts), positions: Track(positions) };
-        Ok(Self { subject, cameras: Track(cameras), happenings, duration_s, units: Units::Millimetres })
+        let subject = TimelineSource::Game {
+            recording: recording.into(),
+            history,
+            starts: TimedValues(starts),
+            positions: TimedValues(positions),
+        };
+        Ok(Self { subject, cameras: TimedValues(cameras), events, duration_s, units: Units::Millimetres })
     }
 
     /// An empty timeline for a plain video, to be filled by [`see`](Self::see). `setup` gives the names and advice.
     pub fn of_video(setup: Setup) -> Self {
-        let subject = Subject::Video { setup: setup.into(), tables: Track(Vec::new()) };
-        Self { subject, cameras: Track(Vec::new()), happenings: Vec::new(), duration_s: 0.0, units: Units::Millimetres }
+        let subject = TimelineSource::Video { setup: setup.into(), tables: TimedValues(Vec::new()) };
+        Self {
+            subject,
+            cameras: TimedValues(Vec::new()),
+            events: Vec::new(),
+            duration_s: 0.0,
+            units: Units::Millimetres,
+        }
     }
 
     /// The units of the lengths in a plain video's captions, from now on. A game tells its own in sticks or spaces.
@@ -151,7 +169,7 @@ impl Timeline {
 
     /// Adds what vision sees in a plain video, in order of time. The timeline can be used as it grows.
     pub fn see(&mut self, table: &Table, camera: Option<&Camera>) {
-        let Subject::Video { setup, tables } = &mut self.subject else { return };
+        let TimelineSource::Video { setup, tables } = &mut self.subject else { return };
         let Some(camera) = camera.filter(|_| table.time_s >= self.duration_s) else { return };
         self.duration_s = table.time_s;
         if self.cameras.at(f64::MAX) != Some(camera) {
@@ -159,7 +177,7 @@ impl Timeline {
         }
         let before = tables.at(f64::MAX);
         if let Some(before) = before {
-            self.happenings.extend(changes(before, table, setup, self.units));
+            self.events.extend(changes(before, table, setup, self.units));
         }
         if before.is_none_or(|before| before.pieces != table.pieces) {
             tables.0.push((table.time_s, table.clone()));
@@ -167,7 +185,7 @@ impl Timeline {
     }
 
     /// Adds one look at a plain video.
-    pub fn observe(&mut self, time_s: f64, observation: Option<&Sight<VisionFrame>>) {
+    pub fn observe(&mut self, time_s: f64, observation: Option<&Observation<VisionFrame>>) {
         if let Some(observation) = observation {
             let observation = observation.before_play();
             self.see(&observation.table, observation.camera.as_ref());
@@ -186,17 +204,17 @@ impl Timeline {
 
     /// `None` for a plain video.
     pub fn recording(&self) -> Option<&Recording> {
-        if let Subject::Game { recording, .. } = &self.subject { Some(recording) } else { None }
+        if let TimelineSource::Game { recording, .. } = &self.subject { Some(recording) } else { None }
     }
 
     /// In order of time, undone ones included.
-    pub fn happenings(&self) -> &[Happening] {
-        &self.happenings
+    pub fn events(&self) -> &[TimelineEvent] {
+        &self.events
     }
 
     /// The turns, flips, fights, captures and the win.
-    pub fn markers(&self) -> impl Iterator<Item = (Marker, &Happening)> {
-        self.happenings.iter().filter_map(|happening| Some((happening.note.marker?, happening)))
+    pub fn markers(&self) -> impl Iterator<Item = (Marker, &TimelineEvent)> {
+        self.events.iter().filter_map(|event| Some((event.note.marker?, event)))
     }
 
     /// The time of the next event worth telling, or the next turn, or else the end.
@@ -213,18 +231,18 @@ impl Timeline {
         // A plain video has no turns.
         let by_turn = by_turn && self.recording().is_some();
         let is_stop = move |note: &Note| if by_turn { note.marker == Some(Marker::Turn) } else { !note.quiet };
-        self.happenings.iter().filter(move |happening| is_stop(&happening.note)).map(|happening| happening.time_s)
+        self.events.iter().filter(move |event| is_stop(&event.note)).map(|event| event.time_s)
     }
 
     /// The same for two times if [`at`](Self::at) is, so that a moment can be kept while playing.
     pub fn revision_at(&self, time_s: f64) -> usize {
-        fn passed<T>(track: &Track<T>, time_s: f64) -> usize {
+        fn passed<T>(track: &TimedValues<T>, time_s: f64) -> usize {
             track.0.partition_point(|(from_s, _)| *from_s <= time_s)
         }
         passed(&self.cameras, time_s)
             + match &self.subject {
-                Subject::Game { positions, .. } => passed(positions, time_s),
-                Subject::Video { tables, .. } => passed(tables, time_s),
+                TimelineSource::Game { positions, .. } => passed(positions, time_s),
+                TimelineSource::Video { tables, .. } => passed(tables, time_s),
             }
     }
 
@@ -232,7 +250,7 @@ impl Timeline {
         // Calibrating takes a moment, in which the camera was already where it was found to be.
         let camera = self.cameras.at(time_s).or(self.cameras.0.first().map(|(_, first)| first)).cloned();
         match &self.subject {
-            Subject::Game { recording, history, starts, positions } => {
+            TimelineSource::Game { recording, history, starts, positions } => {
                 let position = positions.at(time_s).copied().unwrap_or_default();
                 let start = starts.at(time_s).unwrap_or(&recording.header.start);
                 Moment {
@@ -241,13 +259,13 @@ impl Timeline {
                     camera,
                 }
             }
-            Subject::Video { setup, tables } => {
+            TimelineSource::Video { setup, tables } => {
                 let Some(table) = tables.at(time_s) else { return Moment::default() };
                 let setup = setup.on(table, &Terrain::default());
                 let advice = setup.advise().unwrap_or_default();
-                let told = &self.happenings[..self.happenings.partition_point(|happening| happening.time_s <= time_s)];
+                let told = &self.events[..self.events.partition_point(|event| event.time_s <= time_s)];
                 let latest = told[told.len().saturating_sub(View::COMMENTARY_LINES)..].iter();
-                let commentary = latest.map(|happening| happening.note.clone()).collect();
+                let commentary = latest.map(|event| event.note.clone()).collect();
                 let mut view =
                     View { commentary, stick_mm: setup.stick_mm(), terrain: setup.terrain, ..View::default() };
                 view.game.pieces.clone_from(&advice.pieces);
@@ -260,13 +278,13 @@ impl Timeline {
     pub fn recording_until(&self, time_s: f64) -> Result<Recording> {
         let recording = self.recording().context("a plain video has no dice or choices to play on from")?;
         let start = &recording.header.start;
-        let header = header_begun_now(Start { practice: start.secrets.is_some(), ..start.clone() });
+        let header = header_begun_now(GameStart { practice: start.secrets.is_some(), ..start.clone() });
         let lines = recording.lines.iter().take_while(|line| line.time_s <= time_s).cloned();
         Ok(Recording::new(header, lines.collect()))
     }
 }
 
-fn changes(before: &Table, after: &Table, setup: &Setup, units: Units) -> Vec<Happening> {
+fn changes(before: &Table, after: &Table, setup: &Setup, units: Units) -> Vec<TimelineEvent> {
     // Advice names the figures as the overlay does. It is costly, and most looks change nothing.
     let advice_on = |table| LazyCell::new(move || setup.on(table, &Terrain::default()).advise().unwrap_or_default());
     let advice = [advice_on(after), advice_on(before)];
@@ -283,27 +301,27 @@ fn changes(before: &Table, after: &Table, setup: &Setup, units: Units) -> Vec<Ha
     for now in &after.pieces {
         let (piece, kind, at) = (now.id, now.kind, now.at);
         let Some(was) = before.piece(piece) else {
-            found.push((What::Arrive { piece, kind, at }, Note::plain(format!("{} arrives.", name(now)))));
+            found.push((TimelineEventKind::Arrive { piece, kind, at }, Note::plain(format!("{} arrives.", name(now)))));
             continue;
         };
         let mm = was.at.flat_distance_to(at);
         if mm >= SHORTEST_MOVE_MM {
             let text = format!("{} moves {}.", name(now), units.show(mm));
-            found.push((What::Move { piece, kind, from: was.at, to: at }, Note::plain(text)));
+            found.push((TimelineEventKind::Move { piece, kind, from: was.at, to: at }, Note::plain(text)));
         }
         if let PieceKind::Token(face) = kind
             && was.kind != kind
         {
             let side = if face == Face::Down { "face down".into() } else { format!("over: {face:?}") };
             found.push((
-                What::Flip { piece, face, at },
+                TimelineEventKind::Flip { piece, face, at },
                 Note::marked(Marker::Flip, format!("A token is turned {side}.")),
             ));
         }
     }
     for was in before.pieces.iter().filter(|was| after.piece(was.id).is_none()) {
         let note = Note::marked(Marker::Capture, format!("{} is taken off the table.", name(was)));
-        found.push((What::Leave { piece: was.id, kind: was.kind }, note));
+        found.push((TimelineEventKind::Leave { piece: was.id, kind: was.kind }, note));
     }
-    found.into_iter().map(|(what, note)| Happening { time_s: after.time_s, what, note }).collect()
+    found.into_iter().map(|(kind, note)| TimelineEvent { time_s: after.time_s, kind, note }).collect()
 }

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use anyhow::{Context, Result};
 
 use super::engine::{Remote, Runner};
-use super::event::Event;
+use super::event::RunnerEvent;
 use super::panics::catching_panics;
 use super::status::{Saving, Snapshot};
 
@@ -31,7 +31,7 @@ impl Background {
     /// On the runner's thread, `on_event` is given each event, and then `on_snapshot` is called if there is a new one.
     pub fn start(
         runner: Runner,
-        on_event: impl FnMut(&Runner, Event) + Send + 'static,
+        on_event: impl FnMut(&Runner, RunnerEvent) + Send + 'static,
         on_snapshot: impl Fn() + Send + 'static,
     ) -> Self {
         let remote = runner.remote();
@@ -66,13 +66,18 @@ impl Drop for Background {
     }
 }
 
-fn run(mut runner: Runner, published: &Published, mut on_event: impl FnMut(&Runner, Event), on_snapshot: impl Fn()) {
+fn run(
+    mut runner: Runner,
+    published: &Published,
+    mut on_event: impl FnMut(&Runner, RunnerEvent),
+    on_snapshot: impl Fn(),
+) {
     let mut shown: Option<(u64, Saving)> = None;
     loop {
         // A fault in one game's rules must not take the recordings that wait to be saved with it.
         let step = catching_panics(|| {
             match runner.next_event() {
-                Event::Stopped => return Ok(false),
+                RunnerEvent::Stopped => return Ok(false),
                 event => on_event(&runner, event),
             }
             let now = Some((runner.changes(), runner.saving()));
@@ -86,7 +91,7 @@ fn run(mut runner: Runner, published: &Published, mut on_event: impl FnMut(&Runn
         match step {
             Ok(true) => {}
             Ok(false) => return,
-            Err(fault) => on_event(&runner, Event::Warning(fault.to_string())),
+            Err(fault) => on_event(&runner, RunnerEvent::Warning(fault.to_string())),
         }
     }
 }

@@ -8,7 +8,7 @@ use tablesight_games::{Setup, registry};
 use tablesight_referee::MeasuringConfig;
 
 use super::tuning::Tuning;
-use crate::settings::EyeConfig;
+use crate::settings::VisionConfig;
 
 #[derive(Clone)]
 pub struct TableConfig {
@@ -20,7 +20,7 @@ pub struct TableConfig {
 }
 
 impl TableConfig {
-    pub fn new(game: Setup, vision: EyeConfig) -> Self {
+    pub fn new(game: Setup, vision: VisionConfig) -> Self {
         Self { game, tuning: Tuning::Saved(vision.into()), drawn_on_file: Terrain::default() }
     }
 
@@ -36,6 +36,6 @@ impl TableConfig {
 
 impl Default for TableConfig {
     fn default() -> Self {
-        Self::new(registry::no_game(), EyeConfig::default())
+        Self::new(registry::no_game(), VisionConfig::default())
     }
 }

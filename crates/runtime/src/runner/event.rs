@@ -2,11 +2,11 @@
 
 use tablesight_camera::Timing;
 use tablesight_core::geometry::VisionFrame;
-use tablesight_core::observation::Sight;
+use tablesight_core::observation::Observation;
 use tablesight_frame::Frame;
 use tablesight_referee::Optics;
 
-pub enum Event {
+pub enum RunnerEvent {
     Opened(Timing),
     /// The name under which a live source's locks and lens are saved. It comes before the first frame.
     CameraNamed(String),
@@ -15,7 +15,7 @@ pub enum Event {
     /// A frame, with what was seen in it if that is news. After a change of settings the latest frame comes again.
     Frame {
         frame: Frame,
-        observation: Option<Box<Sight<VisionFrame>>>,
+        observation: Option<Box<Observation<VisionFrame>>>,
     },
     /// Something to tell people once, in sentences.
     Warning(String),

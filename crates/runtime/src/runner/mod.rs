@@ -14,7 +14,7 @@ mod vision_worker;
 pub use background::Background;
 pub use config::TableConfig;
 pub use engine::{Remote, Runner};
-pub use event::Event;
+pub use event::RunnerEvent;
 pub use panics::{catching_panics, error_of_panic};
 pub use status::{SaveStatus, Saving, Snapshot, SourceStatus, UnsavedGame};
 pub use tuning::Tuning;

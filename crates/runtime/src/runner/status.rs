@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 
 use tablesight_camera::Source;
-use tablesight_core::observation::Sight;
+use tablesight_core::observation::Observation;
 use tablesight_referee::SessionView;
 
-use super::event::Event;
+use super::event::RunnerEvent;
 use crate::recording::Recorder;
 
 /// All that a screen draws, but for the picture.
 pub struct Snapshot {
     pub view: SessionView,
     /// It may show a secret, so it goes beside the view, as pictures do.
-    pub observation: Sight,
+    pub observation: Observation,
     pub source: Option<SourceStatus>,
     pub saving: Saving,
 }
@@ -67,14 +67,14 @@ impl SourceStatus {
         matches!(&self.source, Source::Path(path) if tablesight_camera::is_picture_name(path))
     }
 
-    pub(super) fn follow(&mut self, event: &Event) {
+    pub(super) fn follow(&mut self, event: &RunnerEvent) {
         match event {
-            Event::CameraNamed(name) => self.camera = Some(name.clone()),
-            Event::Frame { frame, .. } => self.size = Some(frame.picture.size()),
-            Event::Trouble(sentence) => self.trouble = Some(sentence.clone()),
-            Event::Recovered => self.trouble = None,
-            Event::Ended => self.ended = true,
-            Event::Failed(error) => {
+            RunnerEvent::CameraNamed(name) => self.camera = Some(name.clone()),
+            RunnerEvent::Frame { frame, .. } => self.size = Some(frame.picture.size()),
+            RunnerEvent::Trouble(sentence) => self.trouble = Some(sentence.clone()),
+            RunnerEvent::Recovered => self.trouble = None,
+            RunnerEvent::Ended => self.ended = true,
+            RunnerEvent::Failed(error) => {
                 self.failed = true;
                 self.trouble = Some(format!("{error:#}"));
             }

@@ -11,9 +11,9 @@ use tablesight_camera::{CameraChoice, Frames, LiveFeed, Source};
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, PieceId, PieceKind};
 use tablesight_frame::{Frame, Picture};
-use tablesight_games::{Generator, Purpose, Running, Simulation, Strength, registry};
-use tablesight_referee::{Command, Line, Record, Reply, Start};
-use tablesight_sim::{Look, Scene, Thing};
+use tablesight_games::{AnyGame, Purpose, SeededRng, Simulation, Strength, registry};
+use tablesight_referee::{Command, GameStart, Line, Record, Reply};
+use tablesight_sim::{CameraEffects, Prop, Scene};
 
 use super::*;
 use crate::filming::{FRAMES_PER_SECOND, Filmed};
@@ -41,7 +41,7 @@ impl Rig {
     fn playing(picture: &Arc<Picture>, game: &str, path: Option<&Path>) -> Self {
         let mut rig = Self::new();
         rig.film(picture, 1.0);
-        let start = Start::of(registry::read(game, &[], Purpose::Play).unwrap(), 1);
+        let start = GameStart::of(registry::read(game, &[], Purpose::Play).unwrap(), 1);
         rig.runner.lay_out(start).unwrap();
         rig.runner.begin_as_laid(path).unwrap();
         assert_eq!(rig.runner.press(None, Command::Verdict(0)), Reply::Done);
@@ -51,7 +51,7 @@ impl Rig {
     /// Waits for vision, so that the frame is not dropped.
     fn show(&mut self, frame: Frame) {
         self.feed.frame(frame);
-        self.wait_for(|event| matches!(event, Event::Frame { .. }));
+        self.wait_for(|event| matches!(event, RunnerEvent::Frame { .. }));
     }
 
     fn film(&mut self, picture: &Arc<Picture>, seconds: f64) {
@@ -61,17 +61,17 @@ impl Rig {
         }
     }
 
-    fn wait_for(&mut self, is_awaited: impl Fn(&Event) -> bool) -> Event {
+    fn wait_for(&mut self, is_awaited: impl Fn(&RunnerEvent) -> bool) -> RunnerEvent {
         loop {
             match self.runner.next_event() {
                 event if is_awaited(&event) => return event,
-                Event::Failed(error) => panic!("{error:#}"),
+                RunnerEvent::Failed(error) => panic!("{error:#}"),
                 _ => {}
             }
         }
     }
 
-    fn game(&self) -> Running {
+    fn game(&self) -> AnyGame {
         self.runner.session().referee().unwrap().game().clone()
     }
 }
@@ -86,8 +86,8 @@ fn plug_in(runner: &mut Runner) -> LiveFeed {
 fn table(nova_x: f64) -> Arc<Picture> {
     let at = Spot::on_table;
     let mut scene = Scene::bare(&[at(0.0, 0.0), at(780.0, 0.0), at(780.0, 420.0), at(0.0, 420.0)], (1280, 720));
-    scene.things.extend([Thing::figure(1, at(nova_x, 250.0)), Thing::figure(7, at(700.0, 210.0))]);
-    scene.things.push(Thing::piece(PieceId(100), PieceKind::Token(Face::Down), at(230.0, 380.0)));
+    scene.props.extend([Prop::figure(1, at(nova_x, 250.0)), Prop::figure(7, at(700.0, 210.0))]);
+    scene.props.push(Prop::piece(PieceId(100), PieceKind::Token(Face::Down), at(230.0, 380.0)));
     Arc::new(scene.picture().unwrap())
 }
 
@@ -107,7 +107,9 @@ fn a_panic_in_vision_is_reported_and_the_game_goes_on_once_the_source_is_opened_
     let mut rig = Rig::playing(&table(180.0), SMALL, None);
     let game = rig.game();
     rig.runner.open_with(WEBCAM, async { panic!("index {} is out of range", 7) });
-    let Event::Failed(error) = rig.wait_for(|event| matches!(event, Event::Failed(_))) else { unreachable!() };
+    let RunnerEvent::Failed(error) = rig.wait_for(|event| matches!(event, RunnerEvent::Failed(_))) else {
+        unreachable!()
+    };
     assert!(error.to_string().contains("a fault of its own (index 7 is out of range)"), "{error}");
     assert!(rig.runner.source().unwrap().failed && rig.game() == game);
 
@@ -143,7 +145,7 @@ fn a_computer_player_thinks_on_another_thread_and_its_panic_can_be_retried() {
 fn a_file_waits_for_each_plan() {
     let mut runner = Runner::new(TableConfig::default()).unwrap();
     runner.open_footage(std::iter::empty());
-    runner.begin(Start::practice(&registry::read(SMALL, &[], Purpose::Play).unwrap(), 1).unwrap(), None).unwrap();
+    runner.begin(GameStart::practice(&registry::read(SMALL, &[], Purpose::Play).unwrap(), 1).unwrap(), None).unwrap();
     runner.press(None, Command::Verdict(0));
     runner.press(None, Command::Seat { seat: 0, computer: Some(Strength::Best) });
     assert!(runner.view().unwrap().prompt.starts_with("The computer plays"));
@@ -194,8 +196,8 @@ fn turned(frame: &Frame, share: f64) -> Frame {
 #[test]
 fn a_camera_turned_to_the_room_films_none_of_it_and_the_game_is_rerun_across_the_gap() {
     let setup = registry::read(SMALL, &[], Purpose::Play).unwrap();
-    let simulation = Simulation::new(&setup, &[Strength::Best; 2], Generator::seeded(6)).unwrap();
-    let Filmed { recording: planned, mut film } = Filmed::through(simulation, Look::WEBCAM).unwrap();
+    let simulation = Simulation::new(&setup, &[Strength::Best; 2], SeededRng::seeded(6)).unwrap();
+    let Filmed { recording: planned, mut film } = Filmed::through(simulation, CameraEffects::WEBCAM).unwrap();
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("game.rec");
     let mut rig = Rig::new();

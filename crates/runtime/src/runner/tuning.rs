@@ -5,16 +5,16 @@ use anyhow::Result;
 use tablesight_core::observation::CardLayout;
 use tablesight_core::tags::Printed;
 use tablesight_referee::{Optics, Record};
-use tablesight_vision::EyeSettings;
+use tablesight_vision::PipelineSettings;
 
 use crate::recording::Recording;
-use crate::settings::EyeConfig;
+use crate::settings::VisionConfig;
 
 #[derive(Clone)]
 pub enum Tuning {
-    Saved(Box<EyeConfig>),
+    Saved(Box<VisionConfig>),
     /// Each with the time from which it holds. The first holds from the start.
-    Logged(Vec<(f64, EyeSettings)>),
+    Logged(Vec<(f64, PipelineSettings)>),
 }
 
 impl Tuning {
@@ -24,18 +24,18 @@ impl Tuning {
         for line in &recording.lines {
             let Record::Optics(optics) = &line.record else { continue };
             let masts = optics.mast_heights_mm.iter().filter_map(|&(tag, mm)| Some((Printed::with_tag(tag)?, mm)));
-            let settings = EyeSettings {
+            let settings = PipelineSettings {
                 bar_scale: Some(optics.print_scale),
                 lens: optics.lens.clone(),
                 mast_heights_mm: masts.collect(),
                 topper_heights_mm: optics.topper_heights_mm.iter().copied().collect(),
                 scenery: optics.scenery.as_ref().unwrap_or(scenery).clone(),
-                ..EyeSettings::default()
+                ..PipelineSettings::default()
             };
             logged.push((line.time_s, settings));
         }
         if logged.is_empty() {
-            logged.push((0.0, EyeSettings { scenery: scenery.clone(), ..EyeSettings::default() }));
+            logged.push((0.0, PipelineSettings { scenery: scenery.clone(), ..PipelineSettings::default() }));
         }
         Self::Logged(logged)
     }
@@ -48,23 +48,23 @@ impl Tuning {
         }
     }
 
-    /// As [`EyeConfig::eye_settings`], for a frame at `time_s`.
+    /// As [`VisionConfig::pipeline_settings`], for a frame at `time_s`.
     pub(super) fn settings(
         &self,
         camera: Option<&str>,
         size: (u32, u32),
         layout: Option<&CardLayout>,
         time_s: f64,
-    ) -> Result<(EyeSettings, Option<String>)> {
+    ) -> Result<(PipelineSettings, Option<String>)> {
         match self {
-            Self::Saved(config) => config.eye_settings(camera, size, layout),
+            Self::Saved(config) => config.pipeline_settings(camera, size, layout),
             Self::Logged(logged) => Ok((logged[self.changes_by(time_s)].1.clone(), None)),
         }
     }
 }
 
 /// What to record of vision that measures at `print_scale`, so that a rerun needs no saved table.
-pub(super) fn optics_of(settings: EyeSettings, print_scale: f64) -> Optics {
+pub(super) fn optics_of(settings: PipelineSettings, print_scale: f64) -> Optics {
     let masts = settings.mast_heights_mm.into_iter().map(|(topper, mm)| (topper.tags()[0].id, mm));
     Optics {
         print_scale,

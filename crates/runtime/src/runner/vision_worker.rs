@@ -6,12 +6,12 @@ use anyhow::Result;
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 
-use tablesight_camera::{Arrival, Frames, Locks};
+use tablesight_camera::{Frames, Locks, SourceEvent};
 use tablesight_core::observation::CardLayout;
 use tablesight_frame::Frame;
-use tablesight_vision::{Eye, EyeSettings};
+use tablesight_vision::{Pipeline, PipelineSettings};
 
-use super::event::Event;
+use super::event::RunnerEvent;
 use super::panics::catching_panics;
 use super::tuning::{Tuning, optics_of};
 
@@ -24,7 +24,7 @@ pub(super) enum Order {
 
 /// Dropping it stops vision and the source.
 pub(super) struct VisionWorker {
-    events: mpsc::Receiver<Event>,
+    events: mpsc::Receiver<RunnerEvent>,
     orders: mpsc::UnboundedSender<Order>,
     thread: Option<JoinHandle<()>>,
 }
@@ -46,14 +46,14 @@ impl VisionWorker {
                 Work::new(frames, tuning, &sender)?.run(ordered).await
             };
             if let Err(error) = catching_panics(|| runtime.block_on(work)) {
-                let _ = sender.blocking_send(Event::Failed(error));
+                let _ = sender.blocking_send(RunnerEvent::Failed(error));
             }
         });
         Self { events, orders, thread: Some(thread) }
     }
 
     /// `None` after a failure. Safe to cancel. A file waits for its reader.
-    pub async fn next(&mut self) -> Option<Event> {
+    pub async fn next(&mut self) -> Option<RunnerEvent> {
         self.events.recv().await
     }
 
@@ -74,22 +74,22 @@ impl Drop for VisionWorker {
 struct Work<'a> {
     frames: Frames,
     tuning: Tuning,
-    eye: Eye,
+    pipeline: Pipeline,
     /// The one whose scenery vision has been given.
     layout: Option<CardLayout>,
     warned: Option<String>,
     latest: Option<Frame>,
-    sender: &'a mpsc::Sender<Event>,
+    sender: &'a mpsc::Sender<RunnerEvent>,
 }
 
 impl<'a> Work<'a> {
-    fn new(frames: Frames, tuning: Tuning, sender: &'a mpsc::Sender<Event>) -> Result<Self> {
-        let eye = Eye::new(EyeSettings::default())?;
-        Ok(Self { frames, tuning, eye, layout: None, warned: None, latest: None, sender })
+    fn new(frames: Frames, tuning: Tuning, sender: &'a mpsc::Sender<RunnerEvent>) -> Result<Self> {
+        let pipeline = Pipeline::new(PipelineSettings::default())?;
+        Ok(Self { frames, tuning, pipeline, layout: None, warned: None, latest: None, sender })
     }
 
     async fn run(mut self, mut orders: mpsc::UnboundedReceiver<Order>) -> Result<()> {
-        self.send(Event::Opened(self.frames.timing())).await;
+        self.send(RunnerEvent::Opened(self.frames.timing())).await;
         let mut ended = false;
         loop {
             tokio::select! {
@@ -97,9 +97,9 @@ impl<'a> Work<'a> {
                 () = self.sender.closed() => return Ok(()),
                 Some(order) = orders.recv() => self.carry_out(order).await?,
                 arrival = self.frames.next(), if !ended => match arrival.transpose()? {
-                    Some(Arrival::Frame(frame)) => self.look(frame).await?,
-                    Some(Arrival::Trouble(sentence)) => self.send(Event::Trouble(sentence)).await,
-                    Some(Arrival::Recovered) => self.send(Event::Recovered).await,
+                    Some(SourceEvent::Frame(frame)) => self.look(frame).await?,
+                    Some(SourceEvent::Trouble(sentence)) => self.send(RunnerEvent::Trouble(sentence)).await,
+                    Some(SourceEvent::Recovered) => self.send(RunnerEvent::Recovered).await,
                     None => {
                         ended = true;
                         self.finish().await?;
@@ -117,7 +117,7 @@ impl<'a> Work<'a> {
                     self.send_latest(true).await;
                 }
             }
-            Order::CalibrateAnew => self.eye.calibrate_anew(),
+            Order::CalibrateAnew => self.pipeline.calibrate_anew(),
             Order::SetLocks(locks) => self.frames.set_locks(locks),
         }
         Ok(())
@@ -130,17 +130,17 @@ impl<'a> Work<'a> {
         let mut changed = false;
         if needs_tuning {
             if let Some(name) = self.frames.camera() {
-                self.send(Event::CameraNamed(name)).await;
+                self.send(RunnerEvent::CameraNamed(name)).await;
             }
             changed = self.tune().await?;
         }
-        match self.eye.look(&frame) {
+        match self.pipeline.look(&frame) {
             Ok(has_changed) => changed |= has_changed,
             // A camera's broken frame is followed by a good one.
             Err(_) if self.frames.is_live() && frame.picture.colour().is_err() => return Ok(()),
             Err(error) => return Err(error),
         }
-        if self.eye.sight().layout != self.layout {
+        if self.pipeline.observation().layout != self.layout {
             changed |= self.tune().await?;
         }
         self.send_latest(changed).await;
@@ -148,38 +148,38 @@ impl<'a> Work<'a> {
     }
 
     async fn finish(&mut self) -> Result<()> {
-        if self.eye.finish()? {
+        if self.pipeline.finish()? {
             self.send_latest(true).await;
         }
-        self.send(Event::Ended).await;
+        self.send(RunnerEvent::Ended).await;
         Ok(())
     }
 
     /// Says whether that changed the observation.
     async fn tune(&mut self) -> Result<bool> {
         let Some(frame) = &self.latest else { return Ok(false) };
-        self.layout.clone_from(&self.eye.sight().layout);
+        self.layout.clone_from(&self.pipeline.observation().layout);
         let camera = self.frames.camera();
         let (settings, warning) =
             self.tuning.settings(camera.as_deref(), frame.picture.size(), self.layout.as_ref(), frame.time_s)?;
         if let Some(warning) = warning.filter(|warning| self.warned.as_ref() != Some(warning)) {
             self.warned = Some(warning.clone());
-            self.send(Event::Warning(warning)).await;
+            self.send(RunnerEvent::Warning(warning)).await;
         }
         if let Some(layout) = &self.layout {
-            self.send(Event::Calibrated(optics_of(settings.clone(), layout.print_scale).into())).await;
+            self.send(RunnerEvent::Calibrated(optics_of(settings.clone(), layout.print_scale).into())).await;
         }
-        self.eye.configure(settings)
+        self.pipeline.configure(settings)
     }
 
     async fn send_latest(&self, with_observation: bool) {
         if let Some(frame) = self.latest.clone() {
-            let observation = with_observation.then(|| Box::new(self.eye.sight().clone()));
-            self.send(Event::Frame { frame, observation }).await;
+            let observation = with_observation.then(|| Box::new(self.pipeline.observation().clone()));
+            self.send(RunnerEvent::Frame { frame, observation }).await;
         }
     }
 
-    async fn send(&self, event: Event) {
+    async fn send(&self, event: RunnerEvent) {
         // If the reader has gone, `run` is about to notice.
         let _ = self.sender.send(event).await;
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use tablesight_core::geometry::board::Board;
 use tablesight_core::geometry::{Polygon, Spot};
-use tablesight_core::observation::{CardLayout, Sight};
+use tablesight_core::observation::{CardLayout, Observation};
 use tablesight_core::table::{Scenery, Terrain};
 
 use super::{Settings, check_height};
@@ -68,18 +68,18 @@ pub struct BoardPlace {
 }
 
 impl BoardPlace {
-    pub fn of(corners: &[Spot], sight: &Sight) -> Self {
-        let print_scale = sight.layout.as_ref().map(|layout| layout.print_scale);
-        Self { corners: corners.into(), cards: sight.table.corners.clone(), print_scale }
+    pub fn of(corners: &[Spot], observation: &Observation) -> Self {
+        let print_scale = observation.layout.as_ref().map(|layout| layout.print_scale);
+        Self { corners: corners.into(), cards: observation.table.corners.clone(), print_scale }
     }
 
     /// The board's corners, if the corner cards still lie as they did.
-    pub fn corners_in(&self, sight: &Sight) -> Option<Vec<Spot>> {
+    pub fn corners_in(&self, observation: &Observation) -> Option<Vec<Spot>> {
         let layout = |cards: &[Spot], print_scale: f64| CardLayout {
             cards: (0..=u8::MAX).zip(cards).map(|(card, at)| (card, [at.x, at.y])).collect(),
             print_scale,
         };
-        let now = layout(&sight.table.corners, sight.layout.as_ref()?.print_scale);
+        let now = layout(&observation.table.corners, observation.layout.as_ref()?.print_scale);
         let stretch = now.stretch_from(&layout(&self.cards, self.print_scale.unwrap_or(now.print_scale)))?;
         Some(self.corners.iter().map(|&corner| stretched(corner, stretch)).collect())
     }
@@ -92,8 +92,8 @@ pub fn board_key(board: &Board) -> String {
 
 impl Settings {
     /// Where a board's four corners were last clicked, if the corner cards still lie as they did.
-    pub fn corners_of(&self, board: &Board, sight: &Sight) -> Option<Vec<Spot>> {
-        self.board_places.get(&board_key(board))?.corners_in(sight).filter(|corners| corners.len() == 4)
+    pub fn corners_of(&self, board: &Board, observation: &Observation) -> Option<Vec<Spot>> {
+        self.board_places.get(&board_key(board))?.corners_in(observation).filter(|corners| corners.len() == 4)
     }
 
     /// What was drawn with the corner cards lying like this. `None` for a layout that is new.
@@ -102,12 +102,12 @@ impl Settings {
     }
 
     /// Keeps `terrain` for the layout in sight, in place of whatever was drawn on it.
-    pub fn draw(&mut self, terrain: Terrain, sight: &Sight) {
-        let Some(layout) = &sight.layout else { return };
+    pub fn draw(&mut self, terrain: Terrain, observation: &Observation) {
+        let Some(layout) = &observation.layout else { return };
         if let Some(same) = self.layouts.iter().rposition(|saved| saved.stretch_to(layout).is_some()) {
             self.layouts.remove(same);
         }
-        let camera = sight.camera.as_ref().map(|camera| camera.position());
+        let camera = observation.camera.as_ref().map(|camera| camera.position());
         self.layouts.push(SavedLayout {
             cards: layout.cards.clone(),
             print_scale: layout.print_scale,
@@ -133,10 +133,10 @@ impl Settings {
     }
 
     /// Takes what was drawn elsewhere to be right for the layout in sight.
-    pub fn confirm_scenery(&mut self, sight: &Sight) {
-        if let Some(terrain) = sight.layout.as_ref().and_then(|layout| self.drawn_elsewhere(layout)) {
+    pub fn confirm_scenery(&mut self, observation: &Observation) {
+        if let Some(terrain) = observation.layout.as_ref().and_then(|layout| self.drawn_elsewhere(layout)) {
             self.terrain.take_if(|unplaced| *unplaced == terrain);
-            self.draw(terrain, sight);
+            self.draw(terrain, observation);
         }
     }
 }

@@ -1,11 +1,11 @@
 //! The saved table: everything about a family's set-up that should come back next time.
 
-mod eye;
 mod layouts;
 mod scale;
 mod store;
 #[cfg(test)]
 mod tests;
+mod vision;
 
 use std::collections::BTreeMap;
 
@@ -18,10 +18,10 @@ use tablesight_core::table::Terrain;
 use tablesight_core::tags::Printed;
 use tablesight_games::{Choices, Setup};
 
-pub use eye::EyeConfig;
 pub use layouts::{BoardPlace, SavedLayout, board_key};
-pub use scale::{ClickedStick, Correction, PRINT_SCALES};
+pub use scale::{ClickedStick, PRINT_SCALES, ScaleCorrection};
 pub use store::Store;
+pub use vision::VisionConfig;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -76,7 +76,7 @@ pub struct Topper {
     /// From the figure's foot to the tag.
     pub height_mm: f64,
     /// Given for a height that the camera measured.
-    pub follows: Option<Correction>,
+    pub follows: Option<ScaleCorrection>,
 }
 
 impl Settings {

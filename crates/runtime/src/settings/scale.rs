@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use tablesight_core::geometry::Length;
-use tablesight_core::observation::Sight;
+use tablesight_core::observation::Observation;
 use tablesight_core::tags::scale::KitScale;
 
 use super::Settings;
@@ -16,12 +16,12 @@ pub const PRINT_SCALES: RangeInclusive<f64> = 0.2..=10.0;
 /// The setting that corrects a kit's size, and so everything that is measured by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Correction {
+pub enum ScaleCorrection {
     PrinterFactor,
     PrintScale,
 }
 
-impl Correction {
+impl ScaleCorrection {
     pub fn of(kit: Option<KitScale>) -> Self {
         if kit.is_some() { Self::PrinterFactor } else { Self::PrintScale }
     }
@@ -32,7 +32,7 @@ impl Correction {
 pub struct ClickedStick {
     /// Once `stick` is any other, it has been typed over.
     pub length: Length,
-    pub follows: Correction,
+    pub follows: ScaleCorrection,
 }
 
 impl Settings {
@@ -53,7 +53,7 @@ impl Settings {
             Some(kit) => self.printer_factor = Some(tidy(print_scale / kit.factor())),
             None => self.print_scale = Some(tidy(print_scale)),
         }
-        let correction = Correction::of(kit);
+        let correction = ScaleCorrection::of(kit);
         if let Some(clicked) = &mut self.clicked_stick
             && clicked.follows == correction
             && self.stick == Some(clicked.length)
@@ -71,15 +71,15 @@ impl Settings {
     /// A new print may come out at another size. What a checked one measured is true already, and must not follow.
     pub fn expect_new_print(&mut self) {
         if self.printer_factor.is_some() {
-            self.clicked_stick.take_if(|clicked| clicked.follows == Correction::PrinterFactor);
+            self.clicked_stick.take_if(|clicked| clicked.follows == ScaleCorrection::PrinterFactor);
             for topper in self.toppers.values_mut().chain(self.small_toppers.values_mut()) {
-                topper.follows.take_if(|follows| *follows == Correction::PrinterFactor);
+                topper.follows.take_if(|follows| *follows == ScaleCorrection::PrinterFactor);
             }
         }
     }
 
     /// Whether an earlier kit needed correcting, and nobody has said if the one in sight does.
-    pub fn doubts_printer(&self, sight: &Sight) -> bool {
-        sight.kit_scale.is_some() && self.printer_factor.is_none() && self.print_scale_of(None) != 1.0
+    pub fn doubts_printer(&self, observation: &Observation) -> bool {
+        observation.kit_scale.is_some() && self.printer_factor.is_none() && self.print_scale_of(None) != 1.0
     }
 }

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
 use tablesight_core::geometry::{Camera, Polygon, Spot};
-use tablesight_core::observation::{CardLayout, Sight};
+use tablesight_core::observation::{CardLayout, Observation};
 use tablesight_core::table::Scenery;
 use tablesight_core::tags::scale::KitScale;
 
@@ -40,16 +40,16 @@ fn files_in(folder: &TempDir) -> Vec<Vec<u8>> {
 }
 
 /// Of a table 500 mm wide, through a kit that is really at 100% and is taken to be at `print_scale`.
-fn sight_of(length: f64, print_scale: f64) -> Sight {
+fn observation_of(length: f64, print_scale: f64) -> Observation {
     let cards = [[0.0, 0.0], [length, 0.0], [length, 500.0], [0.0, 500.0]];
     let cards = (0..).zip(cards.map(|card| card.map(|mm| mm * print_scale))).collect();
     let eye = Spot::new(100.0 * print_scale, 0.0, 1000.0 * print_scale);
     let camera = Camera::looking(Lens::ordinary(1280, 720), eye, Spot::on_table(400.0, 200.0), 0.0);
-    Sight { layout: Some(CardLayout { cards, print_scale }), camera: Some(camera), ..Sight::default() }
+    Observation { layout: Some(CardLayout { cards, print_scale }), camera: Some(camera), ..Observation::default() }
 }
 
-fn drawn_on(settings: &Settings, sight: &Sight) -> Option<Terrain> {
-    settings.drawn_on(sight.layout.as_ref().unwrap())
+fn drawn_on(settings: &Settings, observation: &Observation) -> Option<Terrain> {
+    settings.drawn_on(observation.layout.as_ref().unwrap())
 }
 
 fn one_box(outline: Polygon) -> Terrain {
@@ -89,9 +89,9 @@ fn a_table_from_the_first_release_opens_whole_and_its_scenery_waits_to_be_confir
     let (settings, notice) = store.load_for_measuring().unwrap();
     assert_eq!((settings.topper_heights_mm[&70], settings.guide_done, notice), (85.0, true, None));
     assert_eq!([None, KitScale::of_factor(1.2)].map(|kit| settings.print_scale_of(kit)), [0.97, 1.2]);
-    assert!(settings.doubts_printer(&Sight { kit_scale: KitScale::of_factor(1.0), ..Sight::default() }));
+    assert!(settings.doubts_printer(&Observation { kit_scale: KitScale::of_factor(1.0), ..Observation::default() }));
 
-    let (here, elsewhere) = (sight_of(900.0, 1.0), sight_of(1400.0, 1.0));
+    let (here, elsewhere) = (observation_of(900.0, 1.0), observation_of(1400.0, 1.0));
     assert!(drawn_on(&settings, &here).is_none() && settings.doubts_scenery(here.layout.as_ref().unwrap()));
     changed(&store, |settings| settings.confirm_scenery(&here));
     let (confirmed, notice) = store.load();
@@ -101,26 +101,26 @@ fn a_table_from_the_first_release_opens_whole_and_its_scenery_waits_to_be_confir
 
 #[test]
 fn scenery_and_lenses_are_for_live_sources_only() {
-    let config = EyeConfig { settings: store_holding(EXAMPLE).1.load().0, ..EyeConfig::default() };
-    let layout = sight_of(900.0, 1.0).layout;
-    let (live, notice) = config.eye_settings(Some(CAMERA), (960, 540), layout.as_ref()).unwrap();
+    let config = VisionConfig { settings: store_holding(EXAMPLE).1.load().0, ..VisionConfig::default() };
+    let layout = observation_of(900.0, 1.0).layout;
+    let (live, notice) = config.pipeline_settings(Some(CAMERA), (960, 540), layout.as_ref()).unwrap();
     assert_eq!((live.lens.unwrap().fx, live.scenery.len(), notice), (680.1, 1, None));
-    let (file, _) = config.eye_settings(None, (960, 540), layout.as_ref()).unwrap();
+    let (file, _) = config.pipeline_settings(None, (960, 540), layout.as_ref()).unwrap();
     assert_eq!((file.lens, file.scenery.len(), file.printer_factor, file.print_scale), (None, 0, 0.97, 1.16));
     assert_eq!(file.mast_heights_mm, [(Printed::Topper(70), 85.0), (Printed::SmallTopper(1), 52.0)].into());
-    let (cropped, notice) = config.eye_settings(Some(CAMERA), (640, 480), None).unwrap();
+    let (cropped, notice) = config.pipeline_settings(Some(CAMERA), (640, 480), None).unwrap();
     assert!(cropped.lens.is_none() && notice.unwrap().contains("another shape"));
 }
 
 #[test]
 fn each_layout_keeps_its_own_drawing_and_a_no_is_not_asked_again() {
-    let [kitchen, dining, floor] = [900.0, 1400.0, 2000.0].map(|length| sight_of(length, 1.0));
+    let [kitchen, dining, floor] = [900.0, 1400.0, 2000.0].map(|length| observation_of(length, 1.0));
     let boxes = [100.0, 200.0].map(|side| one_box(Polygon::rectangle(Spot::on_table(300.0, 200.0), 0.0, side, side)));
     let mut settings = Settings::default();
     settings.draw(boxes[1].clone(), &kitchen);
     settings.draw(boxes[0].clone(), &kitchen);
     settings.draw(boxes[1].clone(), &dining);
-    assert_eq!([&kitchen, &dining].map(|sight| drawn_on(&settings, sight).unwrap()), boxes);
+    assert_eq!([&kitchen, &dining].map(|observation| drawn_on(&settings, observation).unwrap()), boxes);
     let layout = floor.layout.as_ref().unwrap();
     assert!(settings.doubts_scenery(layout));
     settings.draw(Terrain::default(), &floor);
@@ -130,9 +130,9 @@ fn each_layout_keeps_its_own_drawing_and_a_no_is_not_asked_again() {
 
 #[test]
 fn the_top_of_scenery_clicked_at_a_wrong_scale_is_where_it_really_is_once_that_is_corrected() {
-    let (wrong, right) = (sight_of(900.0, 0.625), sight_of(900.0, 1.0));
+    let (wrong, right) = (observation_of(900.0, 0.625), observation_of(900.0, 1.0));
     let top = Polygon::rectangle(Spot::on_table(700.0, 400.0), 0.3, 120.0, 80.0).corners();
-    let [wrong_camera, right_camera] = [&wrong, &right].map(|sight| sight.camera.clone().unwrap());
+    let [wrong_camera, right_camera] = [&wrong, &right].map(|observation| observation.camera.clone().unwrap());
     let (wrong_eye, right_eye) = (wrong_camera.position(), right_camera.position());
     let clicked = top.iter().map(|corner| {
         let behind = right_eye.lerp(corner.at_height(80.0), right_eye.z / (right_eye.z - 80.0));
@@ -150,9 +150,9 @@ fn a_correction_reaches_what_that_kit_measured_and_nothing_typed() {
     let (kit, mm) = (KitScale::of_factor(1.2), Length::from_mm);
     let clicked = Settings {
         stick: Some(mm(200.0)),
-        clicked_stick: Some(ClickedStick { length: mm(200.0), follows: Correction::PrinterFactor }),
+        clicked_stick: Some(ClickedStick { length: mm(200.0), follows: ScaleCorrection::PrinterFactor }),
         toppers: [(1, Topper { height_mm: 80.0, follows: None })].into(),
-        small_toppers: [(1, Topper { height_mm: 50.0, follows: Some(Correction::PrinterFactor) })].into(),
+        small_toppers: [(1, Topper { height_mm: 50.0, follows: Some(ScaleCorrection::PrinterFactor) })].into(),
         ..Settings::default()
     };
     let corrected = |mut settings: Settings, kit, scale| {
@@ -239,8 +239,8 @@ proptest! {
         bytes[at] = byte;
         let (folder, store) = store_holding(&bytes);
         let before = store.load().0;
-        let config = EyeConfig { settings: before.clone(), ..EyeConfig::default() };
-        config.eye_settings(Some(CAMERA), (1920, 1080), sight_of(900.0, 1.0).layout.as_ref()).unwrap();
+        let config = VisionConfig { settings: before.clone(), ..VisionConfig::default() };
+        config.pipeline_settings(Some(CAMERA), (1920, 1080), observation_of(900.0, 1.0).layout.as_ref()).unwrap();
         prop_assert_eq!(files_in(&folder), [bytes]);
         let after = Settings { speech: true, ..before.clone() };
         if store.save(&before, &after).is_ok() {

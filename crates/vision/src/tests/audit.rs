@@ -1,38 +1,38 @@
-//! Plays a film to the eye and holds everything it reports against the film's truth.
+//! Plays a film to the pipeline and holds everything it reports against the film's truth.
 
-use tablesight_core::observation::Sight;
+use tablesight_core::observation::Observation;
 use tablesight_core::table::{Piece, PieceKind, Table};
 use tablesight_sim::{Film, Rest};
 
-use crate::{Eye, EyeSettings};
+use crate::{Pipeline, PipelineSettings};
 
 const WITHIN_MM: f64 = 3.0;
 
 pub struct Audit {
     pub film: Film,
     /// The sight after each frame that changed it.
-    pub sights: Vec<Sight>,
+    pub sights: Vec<Observation>,
     fps: f64,
 }
 
 impl Audit {
     pub fn of(mut film: Film, fps: f64) -> Self {
         film.wait(1.0);
-        let mut eye = Eye::new(EyeSettings::default()).unwrap();
+        let mut pipeline = Pipeline::new(PipelineSettings::default()).unwrap();
         let mut sights = Vec::new();
         for frame in film.frames(fps) {
-            if eye.look(&frame.unwrap()).unwrap() {
-                sights.push(eye.sight().before_play());
+            if pipeline.look(&frame.unwrap()).unwrap() {
+                sights.push(pipeline.observation().before_play());
             }
         }
         Self { film, sights, fps }
     }
 
-    pub fn at(&self, time_s: f64) -> &Sight {
-        self.sights.iter().rfind(|sight| sight.table.time_s <= time_s).unwrap()
+    pub fn at(&self, time_s: f64) -> &Observation {
+        self.sights.iter().rfind(|observation| observation.table.time_s <= time_s).unwrap()
     }
 
-    pub fn last(&self) -> &Sight {
+    pub fn last(&self) -> &Observation {
         self.sights.last().unwrap()
     }
 
@@ -47,7 +47,7 @@ impl Audit {
                 faults.extend(wrong.into_iter().map(|fault| format!("{due_s:.1} s: {fault}")));
             }
         }
-        for Sight { table, .. } in self.sights.iter().filter(|sight| sight.revision > 0) {
+        for Observation { table, .. } in self.sights.iter().filter(|observation| observation.revision > 0) {
             let next = rests.iter().position(|rest| table.time_s <= rest.to_s).unwrap_or(rests.len() - 1);
             faults.extend(
                 never_was(table, &rests[next.saturating_sub(1)..=next]).map(|f| format!("{:.1} s: {f}", table.time_s)),

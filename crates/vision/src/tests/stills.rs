@@ -1,35 +1,35 @@
 use std::sync::Arc;
 
 use tablesight_core::geometry::{Lens, Spot};
-use tablesight_core::observation::{CornerCard, Notice, Sight};
+use tablesight_core::observation::{CornerCard, Notice, Observation};
 use tablesight_core::table::{Face, PieceId, PieceKind};
 use tablesight_frame::Frame;
-use tablesight_sim::{Glare, Layout, Scene, Thing};
+use tablesight_sim::{Glare, Prop, RandomTable, Scene};
 
 use super::audit::differences;
 use super::seeds;
-use crate::{Eye, EyeSettings};
+use crate::{Pipeline, PipelineSettings};
 
 pub fn photograph(scene: &Scene) -> Frame {
     Frame { time_s: 0.0, still: true, picture: Arc::new(scene.picture().unwrap()) }
 }
 
-pub fn see_with(scene: &Scene, settings: EyeSettings) -> Sight {
-    let mut eye = Eye::new(settings).unwrap();
-    eye.look(&photograph(scene)).unwrap();
-    eye.sight().before_play()
+pub fn see_with(scene: &Scene, settings: PipelineSettings) -> Observation {
+    let mut pipeline = Pipeline::new(settings).unwrap();
+    pipeline.look(&photograph(scene)).unwrap();
+    pipeline.observation().before_play()
 }
 
-pub fn see(scene: &Scene) -> Sight {
-    see_with(scene, EyeSettings::default())
+pub fn see(scene: &Scene) -> Observation {
+    see_with(scene, PipelineSettings::default())
 }
 
 /// For each pair of figures, the error in their distance and the error bar claimed for it.
-fn range_errors(sight: &Sight, scene: &Scene) -> Vec<(f64, f64)> {
+fn range_errors(observation: &Observation, scene: &Scene) -> Vec<(f64, f64)> {
     let truth = scene.table();
-    assert_eq!(differences(&sight.table, &truth), Vec::<String>::new());
+    assert_eq!(differences(&observation.table, &truth), Vec::<String>::new());
     let figures: Vec<_> =
-        truth.pieces.iter().filter_map(|real| Some((real, sight.table.figure(real.figure()?)?))).collect();
+        truth.pieces.iter().filter_map(|real| Some((real, observation.table.figure(real.figure()?)?))).collect();
     let pairs = figures.iter().enumerate().flat_map(|(index, a)| figures[..index].iter().map(move |b| (a, b)));
     pairs
         .map(|(a, b)| {
@@ -38,12 +38,12 @@ fn range_errors(sight: &Sight, scene: &Scene) -> Vec<(f64, f64)> {
         .collect()
 }
 
-pub fn worst_range_error(sight: &Sight, scene: &Scene) -> f64 {
-    range_errors(sight, scene).into_iter().map(|(error, _)| error).reduce(f64::max).unwrap()
+pub fn worst_range_error(observation: &Observation, scene: &Scene) -> f64 {
+    range_errors(observation, scene).into_iter().map(|(error, _)| error).reduce(f64::max).unwrap()
 }
 
 fn without(mut scene: Scene, cards: &[u8]) -> Scene {
-    scene.things.retain(|thing| cards.iter().all(|&card| thing.id != Thing::corner_id(card)));
+    scene.props.retain(|thing| cards.iter().all(|&card| thing.id != Prop::corner_id(card)));
     scene
 }
 
@@ -51,12 +51,13 @@ fn without(mut scene: Scene, cards: &[u8]) -> Scene {
 fn ranges_are_right_to_a_millimetre_and_inside_their_error_bars_through_any_camera() {
     let mut errors = Vec::new();
     for seed in seeds(8) {
-        let layout = Layout { most_tilt: 0.5, most_distortion: -0.15, mirrored: seed % 4 == 3, ..Layout::SMALL };
+        let layout =
+            RandomTable { most_tilt: 0.5, most_distortion: -0.15, mirrored: seed % 4 == 3, ..RandomTable::SMALL };
         let mut scene = layout.scene(seed);
         (scene.look.gamma, scene.look.exposure) = [(1.0, 1.0), (2.2, 1.0), (1.5, 0.3)][seed as usize % 3];
-        let sight = see(&scene);
-        assert!(worst_range_error(&sight, &scene) < 1.0, "seed {seed}: {:?}", range_errors(&sight, &scene));
-        errors.extend(range_errors(&sight, &scene));
+        let observation = see(&scene);
+        assert!(worst_range_error(&observation, &scene) < 1.0, "seed {seed}: {:?}", range_errors(&observation, &scene));
+        errors.extend(range_errors(&observation, &scene));
     }
     assert!(errors.iter().filter(|(error, bar)| error > bar).count() * 20 <= errors.len(), "{errors:?}");
     assert!(errors.iter().all(|(_, bar)| *bar < 4.0), "{errors:?}");
@@ -68,11 +69,11 @@ fn ranges_are_right_to_a_millimetre_and_inside_their_error_bars_through_any_came
 fn the_error_bar_of_a_raised_figure_covers_its_error_and_is_not_far_too_large() {
     let mut shares = Vec::new();
     for seed in seeds(6) {
-        let mut scene = Layout { boxes: 1, tokens_down: 2, ..Layout::SMALL }.scene(seed);
+        let mut scene = RandomTable { boxes: 1, tokens_down: 2, ..RandomTable::SMALL }.scene(seed);
         let top = scene.scenery[0].outline.centre().at_height(scene.scenery[0].height_mm);
-        scene.thing_mut(PieceId::of_figure(1)).unwrap().at = top;
-        let sight = see(&scene);
-        let found = sight.table.figure(1).unwrap();
+        scene.prop_mut(PieceId::of_figure(1)).unwrap().at = top;
+        let observation = see(&scene);
+        let found = observation.table.figure(1).unwrap();
         shares.push(found.at.distance_to(top) / found.error_mm);
     }
     assert!(shares.iter().all(|share| *share < 1.0), "the bars are too small: {shares:?}");
@@ -84,40 +85,43 @@ fn the_error_bar_of_a_raised_figure_covers_its_error_and_is_not_far_too_large() 
 #[test]
 fn toppers_place_the_foot_whatever_the_focal_length() {
     for (seed, zoom) in seeds(3).zip([0.75, 1.0, 1.3].into_iter().cycle()) {
-        let mut scene = Layout { toppers: true, heroes: 4, ..Layout::SMALL }.scene(seed);
+        let mut scene = RandomTable { toppers: true, heroes: 4, ..RandomTable::SMALL }.scene(seed);
         let lens = scene.camera.lens.clone();
         scene.aim_camera(Lens { fx: lens.fx * zoom, fy: lens.fy * zoom, ..lens }, 0.1, 1.0, 0.0);
-        let sight = see(&scene);
-        assert!(worst_range_error(&sight, &scene) < 1.5, "seed {seed}: {:?}", range_errors(&sight, &scene));
-        assert!(sight.table.pieces.iter().all(|piece| piece.at.z == 0.0));
+        let observation = see(&scene);
+        assert!(worst_range_error(&observation, &scene) < 1.5, "seed {seed}: {:?}", range_errors(&observation, &scene));
+        assert!(observation.table.pieces.iter().all(|piece| piece.at.z == 0.0));
     }
 }
 
 #[test]
 fn a_figure_on_a_box_gets_its_height_and_drawn_scenery_makes_it_exact() {
-    let mut scene = Layout { boxes: 1, tokens_down: 2, ..Layout::SMALL }.scene(5);
+    let mut scene = RandomTable { boxes: 1, tokens_down: 2, ..RandomTable::SMALL }.scene(5);
     let top = scene.scenery[0].outline.centre().at_height(scene.scenery[0].height_mm);
-    scene.thing_mut(PieceId::of_figure(1)).unwrap().at = top;
+    scene.prop_mut(PieceId::of_figure(1)).unwrap().at = top;
     let found = see(&scene).table.figure(1).cloned().unwrap();
     assert!(found.at.distance_to(top) < found.error_mm.min(0.15 * top.z), "{found:?} for {top:?}");
-    let drawn = see_with(&scene, EyeSettings { scenery: scene.scenery.clone(), ..EyeSettings::default() });
+    let drawn = see_with(&scene, PipelineSettings { scenery: scene.scenery.clone(), ..PipelineSettings::default() });
     assert!((drawn.table.figure(1).unwrap().at.z - top.z).abs() < 0.01);
 }
 
 #[test]
 fn a_rescaled_print_is_measured_truly_once_its_scale_is_given() {
-    let scene = Scene { print_scale: 0.94, ..Layout::SMALL.scene(2) };
+    let scene = Scene { print_scale: 0.94, ..RandomTable::SMALL.scene(2) };
     assert!(
-        worst_range_error(&see_with(&scene, EyeSettings { print_scale: 0.94, ..EyeSettings::default() }), &scene) < 0.7
+        worst_range_error(
+            &see_with(&scene, PipelineSettings { print_scale: 0.94, ..PipelineSettings::default() }),
+            &scene
+        ) < 0.7
     );
 }
 
 #[test]
 fn cards_laid_in_another_order_give_the_same_ranges() {
-    let mut scene = Layout::SMALL.scene(3);
-    let [one, two] = [1, 2].map(|card| scene.thing(Thing::corner_id(card)).unwrap().at);
-    scene.thing_mut(Thing::corner_id(1)).unwrap().at = two;
-    scene.thing_mut(Thing::corner_id(2)).unwrap().at = one;
+    let mut scene = RandomTable::SMALL.scene(3);
+    let [one, two] = [1, 2].map(|card| scene.prop(Prop::corner_id(card)).unwrap().at);
+    scene.prop_mut(Prop::corner_id(1)).unwrap().at = two;
+    scene.prop_mut(Prop::corner_id(2)).unwrap().at = one;
     let (found, truth) = (see(&scene).table, scene.table());
     let range =
         |table: &tablesight_core::table::Table| table.figure(1).unwrap().at.distance_to(table.figure(52).unwrap().at);
@@ -127,36 +131,39 @@ fn cards_laid_in_another_order_give_the_same_ranges() {
 
 #[test]
 fn three_corner_cards_are_enough_and_the_fourth_is_asked_for() {
-    let scene = without(Layout::SMALL.scene(1), &[2]);
-    let sight = see(&scene);
-    assert!(worst_range_error(&sight, &scene) < 1.0);
-    assert_eq!(sight.notices, [Notice::CornerCardOutOfView { card: 2 }]);
-    assert!(sight.table.corners[2].distance_to(Spot::on_table(680.0, 380.0)) < 40.0);
+    let scene = without(RandomTable::SMALL.scene(1), &[2]);
+    let observation = see(&scene);
+    assert!(worst_range_error(&observation, &scene) < 1.0);
+    assert_eq!(observation.notices, [Notice::CornerCardOutOfView { card: 2 }]);
+    assert!(observation.table.corners[2].distance_to(Spot::on_table(680.0, 380.0)) < 40.0);
 }
 
 #[test]
 fn too_few_corner_cards_are_named() {
-    let sight = see(&without(Layout::SMALL.scene(1), &[1, 2]));
-    assert_eq!((sight.revision, &sight.notices), (0, &vec![Notice::TooFewCornerCards { found: vec![0, 3] }]));
+    let observation = see(&without(RandomTable::SMALL.scene(1), &[1, 2]));
+    assert_eq!(
+        (observation.revision, &observation.notices),
+        (0, &vec![Notice::TooFewCornerCards { found: vec![0, 3] }])
+    );
     assert!(matches!(
-        sight.corner_cards,
+        observation.corner_cards,
         [CornerCard::Seen(_), CornerCard::NotFound, CornerCard::NotFound, CornerCard::Seen(_)]
     ));
 }
 
 #[test]
 fn a_card_on_the_table_twice_is_named_and_listed_once() {
-    let mut scene = Layout::SMALL.scene(4);
-    let other = scene.thing_mut(PieceId::of_figure(2)).unwrap();
-    other.form = Thing::figure(1, other.at).form;
-    let sight = see(&scene);
-    assert!(matches!(sight.notices[..], [Notice::FigureTwice { figure: 1, .. }]), "{:?}", sight.notices);
-    assert_eq!(sight.table.pieces.iter().filter(|piece| piece.figure() == Some(1)).count(), 1);
+    let mut scene = RandomTable::SMALL.scene(4);
+    let other = scene.prop_mut(PieceId::of_figure(2)).unwrap();
+    other.form = Prop::figure(1, other.at).form;
+    let observation = see(&scene);
+    assert!(matches!(observation.notices[..], [Notice::FigureTwice { figure: 1, .. }]), "{:?}", observation.notices);
+    assert_eq!(observation.table.pieces.iter().filter(|piece| piece.figure() == Some(1)).count(), 1);
 }
 
 #[test]
 fn a_good_view_gets_no_advice_and_each_bad_one_gets_its_own() {
-    let good = Layout::SMALL.scene(6);
+    let good = RandomTable::SMALL.scene(6);
     let notices = |spoil: fn(&mut Scene)| {
         let mut scene = good.clone();
         spoil(&mut scene);
@@ -166,12 +173,12 @@ fn a_good_view_gets_no_advice_and_each_bad_one_gets_its_own() {
     assert_eq!(notices(|scene| scene.look.exposure = 0.15), [Notice::TooDark]);
     assert_eq!(notices(|scene| scene.look.blur_px = 1.8), [Notice::Blurred]);
     let glare = notices(|scene| {
-        let at = scene.thing(PieceId::of_figure(2)).unwrap().at;
+        let at = scene.prop(PieceId::of_figure(2)).unwrap().at;
         scene.glare.push(Glare { at, radius_mm: 130.0, strength: 0.65 });
     });
     assert!(matches!(glare[..], [Notice::Glare { on: PieceKind::Figure(2), .. }]), "{glare:?}");
 
-    let far = Layout { size_mm: (1550.0, 880.0), ..Layout::SMALL }.scene(6);
+    let far = RandomTable { size_mm: (1550.0, 880.0), ..RandomTable::SMALL }.scene(6);
     let [Notice::TagsTooSmall { lower_by_mm }] = see(&far).notices[..] else { panic!("{:?}", see(&far).notices) };
     let wanted_mm = far.camera.position().z * (1.0 - far.least_pixels_per_cell() / 2.5);
     assert!((lower_by_mm / wanted_mm - 1.0).abs() < 0.3, "{lower_by_mm} for {wanted_mm}");
@@ -179,15 +186,15 @@ fn a_good_view_gets_no_advice_and_each_bad_one_gets_its_own() {
 
 #[test]
 fn a_series_of_photographs_keeps_its_ids_and_the_token_under_a_figure() {
-    let mut scene = Layout::SMALL.scene(7);
-    let mut eye = Eye::new(EyeSettings::default()).unwrap();
-    eye.look(&photograph(&scene)).unwrap();
-    let before = eye.sight().before_play().table;
+    let mut scene = RandomTable::SMALL.scene(7);
+    let mut pipeline = Pipeline::new(PipelineSettings::default()).unwrap();
+    pipeline.look(&photograph(&scene)).unwrap();
+    let before = pipeline.observation().before_play().table;
     let token = before.pieces.iter().find(|piece| piece.kind == PieceKind::Token(Face::A)).unwrap();
-    scene.thing_mut(PieceId::of_figure(51)).unwrap().at = token.at.at_height(2.0);
-    scene.things.retain(|thing| thing.id != PieceId::of_figure(52));
-    eye.look(&Frame { time_s: 1.0, ..photograph(&without(scene, &[0, 2])) }).unwrap();
-    let after = &eye.sight().before_play().table;
+    scene.prop_mut(PieceId::of_figure(51)).unwrap().at = token.at.at_height(2.0);
+    scene.props.retain(|thing| thing.id != PieceId::of_figure(52));
+    pipeline.look(&Frame { time_s: 1.0, ..photograph(&without(scene, &[0, 2])) }).unwrap();
+    let after = &pipeline.observation().before_play().table;
     assert!(after.figure(52).is_none() && !after.piece(token.id).unwrap().seen);
     assert!(after.figure(51).unwrap().at.flat_distance_to(token.at) < 2.0);
     for piece in before.pieces.iter().filter(|piece| piece.kind == PieceKind::Token(Face::Down)) {

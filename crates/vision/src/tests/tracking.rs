@@ -9,17 +9,17 @@ use tablesight_core::geometry::Spot;
 use tablesight_core::observation::{CornerCard, Notice};
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table};
 use tablesight_frame::Frame;
-use tablesight_sim::{Arm, Film, Gesture, Layout, Moments, Scene, Thing};
+use tablesight_sim::{Arm, Film, HandAction, Moments, Prop, RandomTable, Scene};
 
 use super::audit::Audit;
 use super::seeds;
 use crate::quad::Quad;
 use crate::refine::refine;
-use crate::{Eye, EyeSettings};
+use crate::{Pipeline, PipelineSettings};
 
 const HERO: PieceId = PieceId::of_figure(1);
 const TOKEN: PieceId = PieceId::FIRST_FREE;
-const BUMP: Gesture = Gesture::Bump { shift_mm: [12.0, -8.0, 4.0], turn: [0.01, -0.012, 0.02] };
+const BUMP: HandAction = HandAction::Bump { shift_mm: [12.0, -8.0, 4.0], turn: [0.01, -0.012, 0.02] };
 
 struct Script {
     film: Film,
@@ -28,23 +28,23 @@ struct Script {
 
 impl Script {
     fn new(seed: u64) -> Self {
-        Self::on(Layout::SMALL, seed)
+        Self::on(RandomTable::SMALL, seed)
     }
 
-    fn on(layout: Layout, seed: u64) -> Self {
+    fn on(layout: RandomTable, seed: u64) -> Self {
         let mut film = Film::new(layout.scene(seed));
         film.wait(0.8);
         Self { film, rng: ChaCha8Rng::seed_from_u64(seed) }
     }
 
-    fn play(&mut self, gesture: Gesture) -> Moments {
+    fn play(&mut self, gesture: HandAction) -> Moments {
         let moments = self.film.play(gesture).unwrap();
         self.film.wait(0.8);
         moments
     }
 
     fn place_of(&self, id: PieceId) -> Spot {
-        self.film.scene().thing(id).unwrap().at
+        self.film.scene().prop(id).unwrap().at
     }
 
     /// A free place where `id` would leave every piece in view.
@@ -55,7 +55,7 @@ impl Script {
         let spots = (0..50).filter_map(|_| scene.free_spot(&mut self.rng)).map(|spot| spot.at_height(from.z.min(1.0)));
         let clear = |spot: &Spot| {
             let mut after = scene.clone();
-            after.thing_mut(id).unwrap().at = *spot;
+            after.prop_mut(id).unwrap().at = *spot;
             in_view(after.table()) >= in_view(scene.table())
         };
         { spots }.find(clear).unwrap_or(from)
@@ -63,7 +63,7 @@ impl Script {
 
     fn shift(&mut self, id: PieceId) -> Moments {
         let to = self.free_spot_for(id);
-        self.play(Gesture::Move(id, to))
+        self.play(HandAction::Move(id, to))
     }
 
     fn any_gesture(&mut self) {
@@ -71,20 +71,21 @@ impl Script {
         let in_view: Vec<&Piece> = table.pieces.iter().filter(|piece| piece.seen).collect();
         let piece = *in_view.choose(&mut self.rng).unwrap();
         let gesture = match (self.rng.random_range(0..9), piece.kind) {
-            (0 | 1, PieceKind::Token(Face::Down)) => Gesture::Flip(piece.id, Face::C),
-            (0, PieceKind::Figure(_)) => Gesture::LayDown(piece.id),
-            (2, _) if in_view.len() > 5 => Gesture::Take(piece.id),
-            (3, _) => Gesture::Hover {
+            (0 | 1, PieceKind::Token(Face::Down)) => HandAction::Flip(piece.id, Face::C),
+            (0, PieceKind::Figure(_)) => HandAction::LayDown(piece.id),
+            (2, _) if in_view.len() > 5 => HandAction::Take(piece.id),
+            (3, _) => HandAction::Hover {
                 piece: piece.id,
                 to: self.free_spot_for(piece.id),
                 seconds: self.rng.random_range(0.3..2.5),
             },
-            (4, _) => Gesture::Rest { over: piece.at, seconds: self.rng.random_range(0.3..2.5) },
-            (5, _) => Gesture::Nudge(piece.id, piece.at.step(self.rng.random_range(0.0..TAU), 8.0)),
-            (6, _) => {
-                Gesture::Light { exposure: self.rng.random_range(0.5..1.1), seconds: self.rng.random_range(0.0..0.6) }
-            }
-            _ => Gesture::Move(piece.id, self.free_spot_for(piece.id)),
+            (4, _) => HandAction::Rest { over: piece.at, seconds: self.rng.random_range(0.3..2.5) },
+            (5, _) => HandAction::Nudge(piece.id, piece.at.step(self.rng.random_range(0.0..TAU), 8.0)),
+            (6, _) => HandAction::Light {
+                exposure: self.rng.random_range(0.5..1.1),
+                seconds: self.rng.random_range(0.0..0.6),
+            },
+            _ => HandAction::Move(piece.id, self.free_spot_for(piece.id)),
         };
         self.play(gesture);
     }
@@ -94,7 +95,7 @@ impl Script {
     }
 }
 
-/// The id that the eye gave the piece at a place.
+/// The id that vision gave the piece at a place.
 fn id_at(audit: &Audit, time_s: f64, at: Spot) -> PieceId {
     let pieces = &audit.at(time_s).table.pieces;
     pieces.iter().find(|piece| piece.figure().is_none() && piece.at.flat_distance_to(at) < 3.0).unwrap().id
@@ -104,7 +105,8 @@ fn id_at(audit: &Audit, time_s: f64, at: Spot) -> PieceId {
 fn random_evenings_are_followed_without_a_fault() {
     let mut faults = Vec::new();
     for seed in seeds(6).chain([7, 31, 213, 309, 352]) {
-        let mut script = Script::on(Layout { toppers: seed % 5 == 4, mirrored: seed % 7 == 5, ..Layout::SMALL }, seed);
+        let mut script =
+            Script::on(RandomTable { toppers: seed % 5 == 4, mirrored: seed % 7 == 5, ..RandomTable::SMALL }, seed);
         (0..7).for_each(|_| script.any_gesture());
         faults.extend(script.audit().faults().into_iter().take(2).map(|fault| format!("seed {seed}, {fault}")));
     }
@@ -116,7 +118,7 @@ fn five_thirty_and_sixty_frames_a_second_behave_alike() {
     for fps in [5.0, 30.0, 60.0] {
         let mut script = Script::new(11);
         script.shift(HERO);
-        script.play(Gesture::Flip(TOKEN, Face::B));
+        script.play(HandAction::Flip(TOKEN, Face::B));
         Audit::of(script.film, fps).assert_faultless(fps);
     }
 }
@@ -127,9 +129,9 @@ fn a_token_keeps_its_id_when_moved_flipped_covered_and_uncovered() {
         let mut script = Script::new(seed);
         let first = script.place_of(TOKEN);
         script.shift(TOKEN);
-        script.play(Gesture::Flip(TOKEN, Face::X));
+        script.play(HandAction::Flip(TOKEN, Face::X));
         let second = script.place_of(TOKEN);
-        let covered = script.play(Gesture::Move(HERO, second.at_height(2.0)));
+        let covered = script.play(HandAction::Move(HERO, second.at_height(2.0)));
         script.shift(HERO);
         let audit = script.audit();
         audit.assert_faultless(seed);
@@ -142,13 +144,13 @@ fn a_token_keeps_its_id_when_moved_flipped_covered_and_uncovered() {
 
 #[test]
 fn a_flip_is_seen_at_once_in_a_very_noisy_picture() {
-    let mut scene = Layout::SMALL.scene(1);
+    let mut scene = RandomTable::SMALL.scene(1);
     (scene.look.exposure, scene.look.noise) = (0.5, 12.0);
     let mut film = Film::new(scene);
     film.wait(2.0);
-    let flipped = film.play(Gesture::Flip(TOKEN, Face::B)).unwrap();
+    let flipped = film.play(HandAction::Flip(TOKEN, Face::B)).unwrap();
     let audit = Audit::of(film, 10.0);
-    let id = id_at(&audit, 2.0, audit.film.scene().thing(TOKEN).unwrap().at);
+    let id = id_at(&audit, 2.0, audit.film.scene().prop(TOKEN).unwrap().at);
     assert_eq!(audit.at(flipped.end_s + 0.5).table.piece(id).unwrap().kind, PieceKind::Token(Face::B));
 }
 
@@ -156,9 +158,9 @@ fn a_flip_is_seen_at_once_in_a_very_noisy_picture() {
 fn a_figure_taken_with_the_token_under_it_leaves_neither() {
     for seed in seeds(1).chain([28]) {
         let mut script = Script::new(seed);
-        script.play(Gesture::Move(HERO, script.place_of(TOKEN).at_height(2.0)));
-        script.film.play(Gesture::Take(HERO)).unwrap();
-        script.film.meanwhile(0.0, Gesture::Take(TOKEN)).unwrap();
+        script.play(HandAction::Move(HERO, script.place_of(TOKEN).at_height(2.0)));
+        script.film.play(HandAction::Take(HERO)).unwrap();
+        script.film.meanwhile(0.0, HandAction::Take(TOKEN)).unwrap();
         script.audit().assert_faultless(seed);
     }
 }
@@ -168,7 +170,7 @@ fn a_piece_held_still_in_the_air_stays_listed_where_it_stood() {
     for seed in seeds(2) {
         let mut script = Script::new(seed);
         let (from, to) = (script.place_of(HERO), script.free_spot_for(HERO));
-        let hover = script.play(Gesture::Hover { piece: HERO, to, seconds: 5.0 });
+        let hover = script.play(HandAction::Hover { piece: HERO, to, seconds: 5.0 });
         let audit = script.audit();
         audit.assert_faultless(seed);
         let held = audit.at(hover.touched_s + 4.5).table.piece(HERO).unwrap();
@@ -181,14 +183,14 @@ fn play_goes_on_beside_a_leaning_arm_and_what_it_covers_stays_put() {
     for seed in seeds(3) {
         let mut script = Script::new(seed);
         let under = script.place_of(TOKEN);
-        script.play(Gesture::Lean(under));
+        script.play(HandAction::Lean(under));
         script.film.wait(1.5);
         let leaning_s = script.film.end_s();
         let table = script.film.scene().table();
         let clear = table.pieces.iter().filter(|piece| piece.seen && piece.kind == PieceKind::Token(Face::Down));
         let far = clear.max_by(|a, b| a.at.distance_to(under).total_cmp(&b.at.distance_to(under))).unwrap();
-        script.play(Gesture::Flip(far.id, Face::A));
-        script.play(Gesture::Leave);
+        script.play(HandAction::Flip(far.id, Face::A));
+        script.play(HandAction::Leave);
         let audit = script.audit();
         audit.assert_faultless(seed);
         assert!(!audit.at(leaning_s).table.piece(id_at(&audit, 0.8, under)).unwrap().seen);
@@ -200,13 +202,13 @@ fn a_token_under_a_leaning_arm_is_not_taken_for_one_that_another_hand_moves() {
     for seed in seeds(3) {
         let mut script = Script::new(seed);
         let under = script.place_of(TOKEN);
-        script.play(Gesture::Lean(under));
+        script.play(HandAction::Lean(under));
         script.film.wait(1.5);
         let table = script.film.scene().table();
         let clear = table.pieces.iter().filter(|piece| piece.seen && piece.kind == PieceKind::Token(Face::Down));
         let far = clear.max_by(|a, b| a.at.distance_to(under).total_cmp(&b.at.distance_to(under))).unwrap();
         script.shift(far.id);
-        script.play(Gesture::Leave);
+        script.play(HandAction::Leave);
         let to = script.place_of(far.id);
         let audit = script.audit();
         audit.assert_faultless(seed);
@@ -220,22 +222,25 @@ fn a_token_under_a_leaning_arm_is_not_taken_for_one_that_another_hand_moves() {
 fn an_arm_that_stays_over_two_tokens_after_moving_one_loses_neither() {
     let corners = [(0.0, 0.0), (700.0, 0.0), (700.0, 400.0), (0.0, 400.0)].map(|(x, y)| Spot::on_table(x, y));
     let [near, moved, to] = [350.0, 560.0, 150.0].map(|x| Spot::new(x, 200.0, 1.0));
-    let back = |id, at| Thing::piece(PieceId(id), PieceKind::Token(Face::Down), at);
+    let back = |id, at| Prop::piece(PieceId(id), PieceKind::Token(Face::Down), at);
     let arm = Arm { hand: Spot::new(270.0, 200.0, 15.0), heading: 0.0, skin: [220, 170, 130], sleeve: [30, 30, 90] };
     let poses = [(moved, None), (moved, Some(arm)), (to, Some(arm)), (to, None)].map(|(second, arm)| {
         let mut scene = Scene::bare(&corners, (1280, 720));
-        scene.things.extend([back(100, near), back(101, second)]);
+        scene.props.extend([back(100, near), back(101, second)]);
         scene.arms.extend(arm);
         Arc::new(scene.picture().unwrap())
     });
     // After a short stay it is known which one moved. After a long one it has been guessed.
     for (stay, keeps_ids) in [(10, true), (40, false)] {
-        let (mut eye, mut times, mut tables) = (Eye::new(EyeSettings::default()).unwrap(), 0.., Vec::new());
+        let (mut pipeline, mut times, mut tables) =
+            (Pipeline::new(PipelineSettings::default()).unwrap(), 0.., Vec::new());
         for (picture, looks) in poses.iter().zip([10, 25, stay, 5]) {
             for look in times.by_ref().take(looks) {
-                eye.look(&Frame { time_s: f64::from(look) / 10.0, still: false, picture: picture.clone() }).unwrap();
+                pipeline
+                    .look(&Frame { time_s: f64::from(look) / 10.0, still: false, picture: picture.clone() })
+                    .unwrap();
             }
-            tables.push(eye.sight().before_play().table);
+            tables.push(pipeline.observation().before_play().table);
         }
         let id = |table: &Table, at| {
             table.pieces.iter().find(|piece| piece.seen && piece.at.flat_distance_to(at) < 3.0).map(|piece| piece.id)
@@ -252,8 +257,8 @@ fn two_hands_at_once_are_both_followed() {
     for seed in seeds(3) {
         let mut script = Script::new(seed);
         let to = script.free_spot_for(HERO);
-        script.film.play(Gesture::Move(HERO, to)).unwrap();
-        script.film.meanwhile(0.3, Gesture::Flip(TOKEN, Face::B)).unwrap();
+        script.film.play(HandAction::Move(HERO, to)).unwrap();
+        script.film.meanwhile(0.3, HandAction::Flip(TOKEN, Face::B)).unwrap();
         script.audit().assert_faultless(seed);
     }
 }
@@ -262,9 +267,9 @@ fn two_hands_at_once_are_both_followed() {
 fn a_mug_left_at_the_edge_blinds_nothing() {
     for seed in seeds(2) {
         let mut script = Script::new(seed);
-        script.play(Gesture::MugAtEdge(TAU / 4.0));
+        script.play(HandAction::MugAtEdge(TAU / 4.0));
         script.shift(HERO);
-        script.play(Gesture::Take(TOKEN));
+        script.play(HandAction::Take(TOKEN));
         script.audit().assert_faultless(seed);
     }
 }
@@ -273,8 +278,8 @@ fn a_mug_left_at_the_edge_blinds_nothing() {
 fn a_bump_leaves_the_table_frame_as_it_was_even_with_two_cards_covered() {
     for seed in seeds(3) {
         let mut script = Script::new(seed);
-        script.play(Gesture::Cover(0));
-        script.play(Gesture::Cover(1 + seed as u8 % 3));
+        script.play(HandAction::Cover(0));
+        script.play(HandAction::Cover(1 + seed as u8 % 3));
         let bump = script.play(BUMP);
         script.shift(HERO);
         let audit = script.audit();
@@ -289,18 +294,18 @@ fn a_bump_leaves_the_table_frame_as_it_was_even_with_two_cards_covered() {
 #[test]
 fn a_bump_of_two_pixels_is_no_move() {
     let mut script = Script::new(3);
-    script.play(Gesture::Bump { shift_mm: [1.5, 1.0, 0.0], turn: [0.0; 3] });
+    script.play(HandAction::Bump { shift_mm: [1.5, 1.0, 0.0], turn: [0.0; 3] });
     script.shift(HERO);
     let audit = script.audit();
-    assert!(audit.last().table.piece(HERO).unwrap().at.distance_to(audit.film.scene().thing(HERO).unwrap().at) < 0.8);
+    assert!(audit.last().table.piece(HERO).unwrap().at.distance_to(audit.film.scene().prop(HERO).unwrap().at) < 0.8);
 }
 
 #[test]
 fn a_moved_corner_card_is_told_from_a_moved_camera() {
     for seed in seeds(2) {
         let mut script = Script::new(seed);
-        let card = Thing::corner_id(seed as u8 % 2);
-        let moved = script.play(Gesture::Nudge(card, script.place_of(card).offset(0.0, 6.0, -14.0)));
+        let card = Prop::corner_id(seed as u8 % 2);
+        let moved = script.play(HandAction::Nudge(card, script.place_of(card).offset(0.0, 6.0, -14.0)));
         script.shift(HERO);
         script.play(BUMP);
         script.shift(HERO);
@@ -312,18 +317,18 @@ fn a_moved_corner_card_is_told_from_a_moved_camera() {
 
 #[test]
 fn cards_laid_anew_at_nearly_their_old_distance_are_measured_afresh() {
-    let mut eye = Eye::new(EyeSettings::default()).unwrap();
+    let mut pipeline = Pipeline::new(PipelineSettings::default()).unwrap();
     for (start_s, width, depth) in [(0.0, 607.0, 423.0), (10.0, 665.0, 430.0)] {
         let corners = [(0.0, 0.0), (width, 0.0), (width, depth), (0.0, depth)].map(|(x, y)| Spot::on_table(x, y));
         let mut scene = Scene::bare(&corners, (1280, 720));
         let hero = Piece::placed(HERO, PieceKind::Figure(1), Spot::on_table(200.0 + 20.0 * start_s, 200.0));
-        scene.things.push(Thing::of_piece(&hero));
+        scene.props.push(Prop::of_piece(&hero));
         let mut film = Film::new(scene);
         film.wait(4.0);
         for frame in film.frames(5.0).map(Result::unwrap) {
-            eye.look(&Frame { time_s: start_s + frame.time_s, ..frame }).unwrap();
+            pipeline.look(&Frame { time_s: start_s + frame.time_s, ..frame }).unwrap();
         }
-        let found = &eye.sight().before_play().table.corners;
+        let found = &pipeline.observation().before_play().table.corners;
         assert!(found[2].distance_to(corners[2]) < 1.0, "{found:?}");
     }
 }
@@ -332,12 +337,13 @@ fn cards_laid_anew_at_nearly_their_old_distance_are_measured_afresh() {
 fn a_table_left_alone_is_reported_once_and_never_jitters() {
     let mut script = Script::new(8);
     script.film.wait(10.0);
-    script.play(Gesture::Light { exposure: 0.5, seconds: 0.0 });
+    script.play(HandAction::Light { exposure: 0.5, seconds: 0.0 });
     script.film.wait(15.0);
     let audit = script.audit();
     assert_eq!(audit.last().revision, 1);
     for piece in &audit.at(0.8).table.pieces {
-        let mut places: Vec<Spot> = audit.sights.iter().map(|sight| sight.table.piece(piece.id).unwrap().at).collect();
+        let mut places: Vec<Spot> =
+            audit.sights.iter().map(|observation| observation.table.piece(piece.id).unwrap().at).collect();
         places.dedup();
         assert!(places.len() <= 2 && places.iter().all(|at| at.distance_to(piece.at) < 0.5), "{places:?}");
     }
@@ -345,7 +351,7 @@ fn a_table_left_alone_is_reported_once_and_never_jitters() {
 
 #[test]
 fn averaging_sharpens_a_noisy_picture() {
-    let mut scene = Layout::SMALL.scene(9);
+    let mut scene = RandomTable::SMALL.scene(9);
     (scene.look.exposure, scene.look.noise) = (0.3, 7.0);
     let (tags, mut film) = (scene.visible_tags(), Film::new(scene));
     film.wait(1.5);
@@ -367,9 +373,9 @@ fn averaging_sharpens_a_noisy_picture() {
 fn moves_are_followed_after_the_light_has_sunk_to_a_fifth() {
     for seed in seeds(2) {
         let mut script = Script::new(seed);
-        script.play(Gesture::Light { exposure: 0.2, seconds: 1.0 });
+        script.play(HandAction::Light { exposure: 0.2, seconds: 1.0 });
         script.shift(HERO);
-        script.play(Gesture::Flip(TOKEN, Face::B));
+        script.play(HandAction::Flip(TOKEN, Face::B));
         script.audit().assert_faultless(seed);
     }
 }
@@ -377,10 +383,10 @@ fn moves_are_followed_after_the_light_has_sunk_to_a_fifth() {
 #[test]
 fn a_covered_lens_loses_nothing() {
     let mut script = Script::new(2);
-    script.play(Gesture::Light { exposure: 0.0, seconds: 0.0 });
+    script.play(HandAction::Light { exposure: 0.0, seconds: 0.0 });
     script.film.wait(3.0);
     let dark_s = script.film.end_s() - 0.2;
-    script.play(Gesture::Light { exposure: 1.0, seconds: 0.0 });
+    script.play(HandAction::Light { exposure: 1.0, seconds: 0.0 });
     script.shift(HERO);
     let audit = script.audit();
     assert_eq!(audit.at(dark_s).notices[0], Notice::TableLost);

@@ -9,27 +9,27 @@ use anyhow::Result;
 use egui::{Frame, RichText, ScrollArea, Ui};
 
 use tablesight_core::text::sentence;
-use tablesight_games::{Choices, Menu, Purpose, Rules, Seat, Setup, Strength, Workshop, registry};
-use tablesight_referee::Start;
+use tablesight_games::{Choices, EditorSupport, Menu, Purpose, Rules, Seat, Setup, Strength, registry};
+use tablesight_referee::GameStart;
 use tablesight_runtime::game_files;
 use tablesight_runtime::settings::Settings;
-use tablesight_runtime::user_content::Shelves;
+use tablesight_runtime::user_content::UserContent;
 
 use super::options;
 use crate::window::boards;
 use crate::window::command::{Command, Commands, GameCommand, Place};
 use crate::window::model::Model;
-use crate::window::widgets::{self, Field};
+use crate::window::widgets::{self, TextField};
 
 pub struct NewGame {
     rules: &'static dyn Rules,
     menu: Menu,
     /// The cards from which the menu was made.
-    shelves: Shelves,
+    user_content: UserContent,
     choices: Choices,
     /// It takes the place of the menu.
     file: Option<GameFile>,
-    typed_path: Field,
+    typed_path: TextField,
     /// Each game's title, in the registry's order.
     titles: Vec<String>,
     computers: BTreeMap<Seat, Strength>,
@@ -56,10 +56,10 @@ impl NewGame {
         let mut screen = Self {
             rules,
             menu: rules.menu(&[]),
-            shelves: model.shelves.clone(),
+            user_content: model.user_content.clone(),
             choices: Choices::default(),
             file: None,
-            typed_path: Field::default(),
+            typed_path: TextField::default(),
             titles: registry::GAMES.iter().map(|rules| rules.menu(&[]).title).collect(),
             computers: BTreeMap::new(),
             practice,
@@ -93,8 +93,8 @@ impl NewGame {
     }
 
     /// The chosen game's boards and cards, unless a game file has taken its place.
-    pub fn workshop(&self) -> Option<&'static dyn Workshop> {
-        self.rules.workshop().filter(|_| self.file.is_none())
+    pub fn editor_support(&self) -> Option<&'static dyn EditorSupport> {
+        self.rules.editor_support().filter(|_| self.file.is_none())
     }
 
     /// Begins with whoever played this game last.
@@ -106,7 +106,7 @@ impl NewGame {
 
     /// Brings the menu into line with the options, and the seats into line with the menu.
     fn refit(&mut self) {
-        self.menu = self.shelves.menu(self.rules, &self.choices.options);
+        self.menu = self.user_content.menu(self.rules, &self.choices.options);
         self.choices.options.retain(|name| self.menu.options.iter().any(|option| option.name == *name));
         let seats = self.choices.seats.len().clamp(*self.menu.seats.start(), *self.menu.seats.end());
         seats::fill(&mut self.choices, &self.menu, seats);
@@ -114,8 +114,8 @@ impl NewGame {
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        if self.shelves != model.shelves {
-            self.shelves = model.shelves.clone();
+        if self.user_content != model.user_content {
+            self.user_content = model.user_content.clone();
             self.refit();
         }
         widgets::toolbar(ui, |ui| {
@@ -205,7 +205,7 @@ impl NewGame {
         for option in self.menu.options.iter().filter(|option| self.choices.options.contains(&option.name)) {
             widgets::hint(ui, format!("{}: {}", option.title, option.blurb));
         }
-        if let Some(game) = self.rules.workshop() {
+        if let Some(game) = self.rules.editor_support() {
             let usual = || self.rules.compose(&self.rules.menu(&[]).suggest(*self.menu.seats.start(), &[])).ok();
             boards::chooser(ui, game, !self.practice, model, commands, usual);
         }
@@ -220,7 +220,7 @@ impl NewGame {
             return Ok(file.setup.clone());
         }
         seats::name_the_nameless(&mut self.choices, &self.menu);
-        Ok(self.shelves.compose(self.rules, &self.choices, &model.settings)?)
+        Ok(self.user_content.compose(self.rules, &self.choices, &model.settings)?)
     }
 
     fn start(&mut self, model: &Model, commands: &mut Commands) -> Result<()> {
@@ -231,8 +231,9 @@ impl NewGame {
         }
         setup.stick = setup.stick.or(model.settings.stick.filter(|_| !self.practice));
         // Even with nothing tagged, a board in the camera's sight must be found to be drawn over.
-        let has_pieces = !setup.needs()?.is_empty() || (setup.board().is_some() && model.sight.camera.is_some());
-        let mut start = if self.practice { Start::practice(&setup, model.seed)? } else { Start::of(setup, model.seed) };
+        let has_pieces = !setup.needs()?.is_empty() || (setup.board().is_some() && model.observation.camera.is_some());
+        let mut start =
+            if self.practice { GameStart::practice(&setup, model.seed)? } else { GameStart::of(setup, model.seed) };
         start.computers = self.computers.range(..seats).map(|(&seat, &strength)| (seat, strength)).collect();
         start.real_dice = self.real_dice;
         let next = if has_pieces && !self.practice { GameCommand::Lay } else { GameCommand::Begin };

@@ -45,7 +45,9 @@ async fn a_chunked_reply_with_odd_headers_gives_its_jpeg_untouched() {
         reply.extend([format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat());
     }
     let (port, _) = serve_http(move |_, _| reply.clone()).await;
-    let Some(Ok(Arrival::Frame(frame))) = open("http", port).await.unwrap().next().await else { panic!("no frame") };
+    let Some(Ok(SourceEvent::Frame(frame))) = open("http", port).await.unwrap().next().await else {
+        panic!("no frame")
+    };
     assert_eq!(frame.picture.jpeg(), Some(&jpeg[..]));
 }
 
@@ -181,7 +183,7 @@ async fn other_kinds_of_video_play_behind_digest() {
     ] {
         film(&folder.path().join(name), options);
         let mut frames = open_address(&address("http", port, &format!("/{name}"))).await.unwrap();
-        let Some(Ok(Arrival::Frame(frame))) = frames.next().await else { panic!("no frame from {name}") };
+        let Some(Ok(SourceEvent::Frame(frame))) = frames.next().await else { panic!("no frame from {name}") };
         assert_eq!(frame.picture.size(), (320, 240));
         if name == "shot.png" {
             assert_eq!(next_word(&mut frames).await, "frame");

@@ -15,7 +15,7 @@ use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
 use super::Certificates;
 use crate::tests::next_word;
-use crate::{Address, Arrival, Frames, silence_libraries};
+use crate::{Address, Frames, SourceEvent, silence_libraries};
 
 const PATIENCE: Duration = Duration::from_millis(1500);
 /// `ann:se/s@me`, as a request carries it.
@@ -143,7 +143,7 @@ async fn assert_recovers(frames: &mut Frames) {
     let word = next_trouble(frames).await;
     assert!(word.contains("has stopped") && !word.contains("s@me"), "{word}");
     assert_eq!(next_word(frames).await, "recovered");
-    let Some(Ok(Arrival::Frame(frame))) = frames.next().await else { panic!("no frame") };
+    let Some(Ok(SourceEvent::Frame(frame))) = frames.next().await else { panic!("no frame") };
     assert!(frame.time_s > 0.2 && !frame.still);
     assert_eq!(frame.picture.size(), (64, 48));
     assert!(frame.picture.grey().is_ok());

@@ -170,7 +170,7 @@ fn keep_as_written(new: &mut Value, old: &Value, written: &Value) {
     }
 }
 
-/// `Start 1` is `start-1`.
+/// `GameStart 1` is `start-1`.
 fn mark_of(written: &Name) -> String {
     written.0.to_lowercase().replace([' ', '_', '–'], "-")
 }

@@ -14,7 +14,7 @@ pub fn survey(content: impl BufRead) -> Result<Vec<Vec<Dimensions>>> {
     reader.config_mut().expand_empty_elements = true;
     let mut size = Size::default();
     let mut sheets = Vec::new();
-    let mut sheet = Survey::default();
+    let mut sheet = Extent::default();
     let mut buffer = Vec::new();
     loop {
         buffer.clear();
@@ -30,7 +30,7 @@ pub fn survey(content: impl BufRead) -> Result<Vec<Vec<Dimensions>>> {
 }
 
 #[derive(Default)]
-struct Survey {
+struct Extent {
     /// What the latest row and cell stand for, with their repeats.
     rows: std::ops::Range<usize>,
     columns: std::ops::Range<usize>,
@@ -41,7 +41,7 @@ struct Survey {
     merges: Vec<Dimensions>,
 }
 
-impl Survey {
+impl Extent {
     fn enter(&mut self, tag: &BytesStart, size: &mut Size) -> Result<()> {
         let count = |name: &str| -> Result<usize> {
             let given = tag.try_get_attribute(name)?.map(|count| count.value.parse::<u32>()).transpose()?;

@@ -152,7 +152,7 @@ fn d12_the_lower_value_wins_where_any_card_says_so() {
     let offers: Vec<_> = game.offers().into_iter().map(|offer| (offer.label, offer.odds.unwrap())).collect();
     assert_eq!(offers, [("Speed 2".into(), 0.0), ("Weight 1 (lower wins)".into(), 1.0)]);
     for strength in [Strength::Fair, Strength::Best] {
-        assert_eq!(game.plan(strength, &mut Generator::seeded(1)).unwrap().action, Action::Call(1));
+        assert_eq!(game.plan(strength, &mut SeededRng::seeded(1)).unwrap().action, Action::Call(1));
     }
     let result = game.name_category(1).draw().view().dice_result.unwrap();
     assert_eq!(result, "Weight (lower wins): Red has 1 and Blue has 9.");

@@ -24,7 +24,7 @@ const SMALL: &str = "start-1 . r2-d2 base-2 start-2 . c-3po . . rung-1 rung-2 ru
 #[test]
 fn the_example_plays_to_its_end() {
     let setup = registry::read(include_str!("../../../../../models/dash/example.toml"), &[], Purpose::Play).unwrap();
-    let mut simulation = Simulation::new(&setup, &[Strength::Fair; 3], Generator::seeded(1)).unwrap();
+    let mut simulation = Simulation::new(&setup, &[Strength::Fair; 3], SeededRng::seeded(1)).unwrap();
     assert!(simulation.by_ref().count() > 50 && simulation.outcome().is_some());
 }
 
@@ -34,7 +34,7 @@ fn a_traced_board_is_played_in_the_order_of_its_spaces() {
     let lanes = &game_of(&setup).config.course.lanes;
     assert_eq!(lanes[0].cells, [12, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 14]);
     assert_eq!(lanes[1].cells, [13, 4, 5, 6, 7, 8, 0, 1, 2, 3, 10, 11, 14]);
-    let mut simulation = Simulation::new(&setup, &[Strength::Best; 2], Generator::seeded(1)).unwrap();
+    let mut simulation = Simulation::new(&setup, &[Strength::Best; 2], SeededRng::seeded(1)).unwrap();
     assert!(simulation.by_ref().count() > 10 && simulation.outcome().is_some());
 }
 

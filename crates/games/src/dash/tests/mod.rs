@@ -56,8 +56,8 @@ impl Dash {
         self.give(Input::Rolled(faces.iter().map(|face| vec![*face]).collect()))
     }
 
-    fn plan(&self, strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
-        DashBot.plan(self, strength, None, generator)
+    fn plan(&self, strength: Strength, rng: &mut SeededRng) -> Option<Plan<Action>> {
+        DashBot.plan(self, strength, None, rng)
     }
 
     fn movers(&self) -> Vec<Token> {

@@ -1,6 +1,6 @@
 //! The board, the die, action spaces, sharing, the ladder and the end.
 
-use super::super::course::{Course, Effect};
+use super::super::course::{Course, SpaceEffect};
 use super::*;
 
 #[test]
@@ -11,7 +11,7 @@ fn d1_our_board_has_52_spaces_eight_action_spaces_and_five_rungs_a_ladder() {
         assert_eq!((lane.cells[1], lane.base, lane.falcon()), (course.ring[13 * seat], 52, 58));
         let with =
             |effect| (0..=58).filter(|step| course.effect(lane.cells[*step]) == Some(effect)).collect::<Vec<_>>();
-        assert_eq!((with(Effect::Jump), with(Effect::Attack)), (vec![4, 17, 30, 43], vec![9, 22, 35, 48]));
+        assert_eq!((with(SpaceEffect::Jump), with(SpaceEffect::Attack)), (vec![4, 17, 30, 43], vec![9, 22, 35, 48]));
     }
 }
 

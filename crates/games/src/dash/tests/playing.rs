@@ -3,18 +3,18 @@
 use super::*;
 
 fn plan(game: &Dash, strength: Strength) -> Plan<Action> {
-    game.plan(strength, &mut Generator::seeded(0)).unwrap()
+    game.plan(strength, &mut SeededRng::seeded(0)).unwrap()
 }
 
 fn share_won(players: [Strength; 2], games: u64) -> f64 {
     let setup = registry::built_in("dash", &[], None).unwrap();
     let won = |game: &u64| {
         let mut race = game_of(&setup);
-        let mut generator = Generator::stream(1, *game);
+        let mut rng = SeededRng::stream(1, *game);
         loop {
             let input = match race.awaiting() {
-                Awaiting::Decide { seat, .. } => Input::Act(race.plan(players[seat], &mut generator).unwrap().action),
-                Awaiting::Chance(roll) => roll.thrown(&mut generator),
+                Awaiting::Decide { seat, .. } => Input::Act(race.plan(players[seat], &mut rng).unwrap().action),
+                Awaiting::Chance(roll) => roll.thrown(&mut rng),
                 Awaiting::Chore(chore) => chore.as_asked(),
                 _ => return race.winners() == Some(vec![1]),
             };
@@ -44,7 +44,7 @@ fn the_computer_calls_the_category_that_beats_most_cards_not_its_largest_number(
 fn a_hint_for_one_token_is_about_that_token() {
     let mut game = race(&[&[0, 14], &[0]]);
     game.roll(&[3]);
-    let hint = DashBot.plan(&game, Strength::Best, Some(game.piece(RED).id), &mut Generator::seeded(0)).unwrap();
+    let hint = DashBot.plan(&game, Strength::Best, Some(game.piece(RED).id), &mut SeededRng::seeded(0)).unwrap();
     assert_eq!(hint.action, Action::Move { token: RED, to: 3, at: None });
 }
 

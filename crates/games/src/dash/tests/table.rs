@@ -25,23 +25,26 @@ fn marks_show_where_each_token_would_land_and_what_happens_there() {
 #[test]
 fn a_token_put_on_the_right_space_is_the_move_and_a_miscount_is_explained() {
     let mut game = race(&[&[1], &[0]]);
-    assert_eq!(game.read_move(&standing(&game, RED, 6)), Reading::Stray(Reason::RollFirst));
+    assert_eq!(game.read_move(&standing(&game, RED, 6)), MoveMeaning::Stray(Reason::RollFirst));
     game.roll(&[5]);
     let verdict = |token, step| match game.read_move(&standing(&game, token, step)) {
-        Reading::Act(action) => game.check(&action).map_err(|why| game.explain(&why).0),
+        MoveMeaning::Act(action) => game.check(&action).map_err(|why| game.explain(&why).0),
         other => panic!("{other:?}"),
     };
     assert_eq!(verdict(RED, 6), Ok(()));
     assert_eq!(verdict(RED, 7), Err("Red 1 should end on space 6.".into()));
     assert_eq!(verdict(BLUE, 5), Err("It is Red's turn, so move one of Red's tokens.".into()));
-    assert_eq!(game.read_move(&standing(&game, RED, 1)), Reading::Nudge);
+    assert_eq!(game.read_move(&standing(&game, RED, 1)), MoveMeaning::Nudge);
 }
 
 #[test]
 fn a_token_taken_straight_to_the_end_of_its_jump_is_read_as_landing_on_r2_d2() {
     let mut game = race(&[&[1], &[0]]);
     game.roll(&[3]);
-    assert_eq!(game.read_move(&standing(&game, RED, 10)), Reading::Act(Action::Move { token: RED, to: 4, at: None }));
+    assert_eq!(
+        game.read_move(&standing(&game, RED, 10)),
+        MoveMeaning::Act(Action::Move { token: RED, to: 4, at: None })
+    );
 }
 
 #[test]
@@ -49,7 +52,7 @@ fn a_token_between_two_spaces_gets_a_question() {
     let mut game = race(&[&[1], &[0]]);
     game.roll(&[5]);
     let between = Piece { at: standing(&game, RED, 6).at.lerp(standing(&game, RED, 7).at, 0.52), ..game.piece(RED) };
-    assert!(matches!(game.read_move(&between), Reading::Unsure { question, .. } if question.contains("space 6")));
+    assert!(matches!(game.read_move(&between), MoveMeaning::Unsure { question, .. } if question.contains("space 6")));
 }
 
 #[test]

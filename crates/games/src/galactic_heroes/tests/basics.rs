@@ -67,7 +67,7 @@ fn a_move_must_end_on_the_table() {
 
 #[test]
 fn exactly_one_stick_between_the_rims_is_in_range() {
-    let can_shoot = |top, x| table(top).red("trooper", 0, 0).enemy(51, x, 0).start().can(1, Deed::Ranged(ENEMY));
+    let can_shoot = |top, x| table(top).red("trooper", 0, 0).enemy(51, x, 0).start().can(1, HeroDeed::Ranged(ENEMY));
     assert!(can_shoot("", 266) && !can_shoot("", 267));
     assert!(can_shoot("stick = \"10 in\"", 290));
 }
@@ -84,7 +84,7 @@ fn range_includes_height_and_is_never_below_zero() {
 
 #[test]
 fn next_to_is_40_mm_or_what_the_house_says() {
-    let can_fight = |top, x| table(top).red("jedi", 0, 0).enemy(51, x, 0).start().can(1, Deed::Melee(ENEMY));
+    let can_fight = |top, x| table(top).red("jedi", 0, 0).enemy(51, x, 0).start().can(1, HeroDeed::Melee(ENEMY));
     assert!(can_fight("", 76) && !can_fight("", 77));
     assert!(can_fight("[house];next_to = \"6 cm\"", 96));
 }
@@ -96,7 +96,7 @@ fn cards_within_10_mm_of_each_other_are_next_to_each_other() {
         for piece in &mut setup.pieces {
             piece.card_heading = Some(0.0);
         }
-        TestGame::of(&setup).succeed().can(1, Deed::Melee(ENEMY))
+        TestGame::of(&setup).succeed().can(1, HeroDeed::Melee(ENEMY))
     };
     assert!(can_fight(105) && !can_fight(107));
 }
@@ -125,22 +125,22 @@ fn each_type_has_its_dice_and_its_reroll() {
         ("small", 1, false, false),
     ];
     for (kind, dice, melee, ranged) in types {
-        assert_eq!(duel(kind).does(1, Deed::Melee(ENEMY)).pools(), [(dice, melee), (2, false)], "{kind}");
-        assert_eq!(duel(kind).does(1, Deed::Ranged(ENEMY)).pools(), [(dice, ranged), (2, false)], "{kind}");
+        assert_eq!(duel(kind).does(1, HeroDeed::Melee(ENEMY)).pools(), [(dice, melee), (2, false)], "{kind}");
+        assert_eq!(duel(kind).does(1, HeroDeed::Ranged(ENEMY)).pools(), [(dice, ranged), (2, false)], "{kind}");
     }
 }
 
 #[test]
 fn droids_cannot_attack() {
     let droid = duel("droid");
-    assert_eq!(droid.why_not(1, Deed::Ranged(ENEMY)), Some(Reason::Peaceful(id(1))));
+    assert_eq!(droid.why_not(1, HeroDeed::Ranged(ENEMY)), Some(Reason::Peaceful(id(1))));
     assert_eq!(droid.game.explain(&Reason::Peaceful(id(1))).0, "Hero 1 is a Droid, and Droids cannot attack.");
 }
 
 #[test]
 fn the_highest_die_wins_whatever_the_total() {
     let mut bout = duel("trooper");
-    bout.does(1, Deed::Ranged(ENEMY)).roll(&[&[1, 6], &[5, 5]]);
+    bout.does(1, HeroDeed::Ranged(ENEMY)).roll(&[&[1, 6], &[5, 5]]);
     assert_eq!(bout.game.view().dice_result.unwrap(), "6 beats 5. Hero 1 won.");
     assert_eq!((bout.scores(), bout.game.enemies.len()), ([1, 0], 0));
     assert!(matches!(bout.chores[0].task, Task::Remove(_)));
@@ -148,21 +148,26 @@ fn the_highest_die_wins_whatever_the_total() {
 
 #[test]
 fn tied_highest_dice_go_to_the_next_and_a_spare_die_wins() {
-    assert!(duel("trooper").does(1, Deed::Melee(ENEMY)).roll(&[&[6, 2], &[3, 6]]).told("The 6s tie, then 3 beats 2"));
-    assert_eq!(duel("heavy").does(1, Deed::Melee(ENEMY)).roll(&[&[3, 2, 1], &[3, 2]]).scores(), [1, 0]);
+    assert!(
+        duel("trooper").does(1, HeroDeed::Melee(ENEMY)).roll(&[&[6, 2], &[3, 6]]).told("The 6s tie, then 3 beats 2")
+    );
+    assert_eq!(duel("heavy").does(1, HeroDeed::Melee(ENEMY)).roll(&[&[3, 2, 1], &[3, 2]]).scores(), [1, 0]);
 }
 
 #[test]
 fn a_tied_or_lost_attack_achieves_nothing() {
     let mut bout = duel("trooper");
-    bout.does(1, Deed::Melee(ENEMY)).roll(&[&[4, 2], &[2, 4]]).does(1, Deed::Melee(ENEMY)).roll(&[&[1, 1], &[6, 6]]);
+    bout.does(1, HeroDeed::Melee(ENEMY))
+        .roll(&[&[4, 2], &[2, 4]])
+        .does(1, HeroDeed::Melee(ENEMY))
+        .roll(&[&[1, 1], &[6, 6]]);
     assert!(bout.scores() == [0, 0] && bout.game.enemy(ENEMY).is_some() && !bout.hero(1).stunned);
 }
 
 #[test]
 fn one_die_may_be_rerolled_and_the_lowest_is_advised() {
     let mut bout = duel("jedi");
-    let (_, offers) = bout.does(1, Deed::Melee(ENEMY)).roll(&[&[4, 1, 3], &[5, 2]]).offers();
+    let (_, offers) = bout.does(1, HeroDeed::Melee(ENEMY)).roll(&[&[4, 1, 3], &[5, 2]]).offers();
     assert_eq!((offers.len(), offers[0].label.as_str(), offers[0].advised), (4, "Reroll the 1", true));
     assert_near(offers[0].odds.unwrap(), 2.0 / 6.0);
     assert_eq!(bout.clone().act(Action::Reroll(1)).roll(&[&[5]]).scores(), [1, 0]);
@@ -172,19 +177,19 @@ fn one_die_may_be_rerolled_and_the_lowest_is_advised() {
 #[test]
 fn a_reroll_is_binding_and_never_stacked() {
     let mut bout = table("").red("jedi;leader = true", 0, 0).enemy(51, 60, 0).start();
-    bout.does(1, Deed::Melee(ENEMY)).roll(&[&[4, 1, 3], &[5, 2]]).act(Action::Reroll(0)).roll(&[&[1]]);
+    bout.does(1, HeroDeed::Melee(ENEMY)).roll(&[&[4, 1, 3], &[5, 2]]).act(Action::Reroll(0)).roll(&[&[1]]);
     assert!(bout.game.trial().is_none() && bout.told("5 beats 3"));
 }
 
 #[test]
 fn a_reroll_that_cannot_help_is_not_asked_about() {
-    assert_eq!(duel("jedi").does(1, Deed::Melee(ENEMY)).roll(&[&[6, 1, 1], &[5, 2]]).scores(), [1, 0]);
+    assert_eq!(duel("jedi").does(1, HeroDeed::Melee(ENEMY)).roll(&[&[6, 1, 1], &[5, 2]]).scores(), [1, 0]);
 }
 
 #[test]
 fn the_attacker_decides_about_a_reroll_and_then_the_defender() {
     let mut bout = table("with = [\"rivalry\"]").red("jedi", 0, 0).blue("trooper;leader = true", 60, 0).start();
-    assert_eq!(bout.does(1, Deed::Melee(id(2))).roll(&[&[3, 2, 1], &[4, 1]]).offers().0, RED);
+    assert_eq!(bout.does(1, HeroDeed::Melee(id(2))).roll(&[&[3, 2, 1], &[4, 1]]).offers().0, RED);
     assert_eq!(bout.act(Action::Reroll(2)).roll(&[&[5]]).offers().0, BLUE);
     assert!(!bout.act(Action::Reroll(1)).roll(&[&[6]]).hero(2).stunned);
 }
@@ -205,7 +210,7 @@ fn a_beaten_hero_is_stunned_and_can_only_recover() {
     let mut bout = duel("trooper");
     bout.end_round().roll(&[&[6, 1], &[5, 5]]);
     assert_eq!(bout.offers().1.iter().map(|offer| offer.label.as_str()).collect::<Vec<_>>(), ["Recover", "End turn"]);
-    assert!(bout.does(1, Deed::Recover).can(1, Deed::Melee(ENEMY)));
+    assert!(bout.does(1, HeroDeed::Recover).can(1, HeroDeed::Melee(ENEMY)));
 }
 
 #[test]
@@ -218,8 +223,8 @@ fn an_enemy_that_loses_its_attack_is_not_captured() {
 #[test]
 fn a_small_hero_takes_two_actions_to_recover_which_may_span_turns() {
     let mut bout = table("").red("small;stunned = true", 0, 0).start();
-    assert!(bout.does(1, Deed::Recover).hero(1).stunned);
-    assert!(!bout.end_round().does(1, Deed::Recover).hero(1).stunned);
+    assert!(bout.does(1, HeroDeed::Recover).hero(1).stunned);
+    assert!(!bout.end_round().does(1, HeroDeed::Recover).hero(1).stunned);
 }
 
 #[test]
@@ -273,7 +278,7 @@ fn enemies_ignore_stunned_heroes_and_stand_still_with_no_target() {
 #[test]
 fn the_oldest_enemy_acts_first_and_each_picks_its_own_target() {
     let mut bout = table("").red("jedi", 0, 0).red("jedi", 0, 100).enemy(55, 100, -20).token("down", -60, 0).start();
-    bout.does(1, Deed::Flip(TOKEN)).reveal(Face::A).end_round();
+    bout.does(1, HeroDeed::Flip(TOKEN)).reveal(Face::A).end_round();
     let attack = |bout: &TestGame| bout.game.trial().map(|trial| (trial.actor(), trial.target));
     assert_eq!(attack(&bout), Some((id(55), id(1))));
     assert_eq!(attack(bout.succeed()), Some((id(51), id(2))));
@@ -291,14 +296,14 @@ fn heroes_within_5_mm_of_being_nearest_roll_off() {
 #[test]
 fn the_game_ends_when_nothing_is_left_and_the_most_tokens_wins() {
     let mut bout = bare_table("").red("jedi", 0, 0).token("C", 50, 0).start();
-    let outcome = bout.does(1, Deed::PickUp(id(100))).game.outcome.clone().unwrap();
+    let outcome = bout.does(1, HeroDeed::PickUp(id(100))).game.outcome.clone().unwrap();
     assert_eq!((outcome.winners, outcome.text.as_str()), (vec![RED], "Red wins with 1 token!"));
 }
 
 #[test]
 fn ten_quiet_rounds_end_the_game_and_ties_share_the_victory() {
     let mut bout = table("").red("jedi", 0, 0).token("down", 50, 0).start();
-    bout.end_round().does(1, Deed::Flip(TOKEN)).reveal(Face::C);
+    bout.end_round().does(1, HeroDeed::Flip(TOKEN)).reveal(Face::C);
     for _ in 2..12 {
         assert_eq!(bout.end_round().game.outcome, None);
     }

@@ -25,8 +25,8 @@ fn flipping_is_optional_and_flipping_later_takes_a_move() {
     let mut bout = table("").red("jedi", 0, 0).red("droid", 0, 500).token("down", 200, 0).start();
     bout.walk(1, 150, 0).input(Input::NotRevealed);
     assert!(bout.game.chip(TOKEN).unwrap().is(Face::Down));
-    assert_eq!(bout.why_not(2, Deed::Flip(TOKEN)), Some(Reason::NotNextTo { hero: id(2), target: TOKEN }));
-    assert_eq!(bout.does(1, Deed::Flip(TOKEN)).reveal(Face::C).hero(1).actions, 0);
+    assert_eq!(bout.why_not(2, HeroDeed::Flip(TOKEN)), Some(Reason::NotNextTo { hero: id(2), target: TOKEN }));
+    assert_eq!(bout.does(1, HeroDeed::Flip(TOKEN)).reveal(Face::C).hero(1).actions, 0);
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn a_is_an_ambush_whose_token_travels_with_the_enemy() {
         (ChipLocation::With(id(51)), Spot::on_table(200.0, 0.0))
     );
     assert!(bout.game.piece(TOKEN).is_none());
-    assert_eq!(bout.does(1, Deed::Melee(id(51))).succeed().place_of(TOKEN), ChipLocation::Won(RED));
+    assert_eq!(bout.does(1, HeroDeed::Melee(id(51))).succeed().place_of(TOKEN), ChipLocation::Won(RED));
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn the_figure_that_arrives_gives_away_an_ambush_or_the_boss() {
 
 #[test]
 fn b_is_the_boss_who_rolls_three_dice() {
-    assert_eq!(turned_up("", "trooper", Face::B).does(1, Deed::Melee(BOSS)).pools(), [(2, false), (3, false)]);
+    assert_eq!(turned_up("", "trooper", Face::B).does(1, HeroDeed::Melee(BOSS)).pools(), [(2, false), (3, false)]);
     assert_eq!(turned_up("", "trooper", Face::B).end_round().pools(), [(3, false), (2, false)]);
 }
 
@@ -60,8 +60,8 @@ fn a_boss_who_wins_escapes_and_comes_back_with_his_hoard() {
     let mut bout = turned_up("", "jedi", Face::B);
     bout.end_round().succeed();
     assert!(bout.hero(1).stunned && bout.game.enemies.is_empty() && bout.place_of(TOKEN) == ChipLocation::Hoard);
-    bout.does(1, Deed::Recover).walk(1, 150, 150).reveal(Face::B).end_round().fail();
-    assert_eq!(bout.does(1, Deed::Melee(BOSS)).succeed().scores(), [2, 0]);
+    bout.does(1, HeroDeed::Recover).walk(1, 150, 150).reveal(Face::B).end_round().fail();
+    assert_eq!(bout.does(1, HeroDeed::Melee(BOSS)).succeed().scores(), [2, 0]);
 }
 
 #[test]
@@ -85,8 +85,8 @@ fn the_boss_stays_when_no_b_is_left_face_down_unless_the_house_lets_him_go() {
 fn c_is_credits_which_take_an_action_from_next_to_them() {
     let mut bout = turned_up("", "droid", Face::C);
     assert_eq!(bout.scores(), [0, 0]);
-    assert_eq!(bout.does(1, Deed::PickUp(TOKEN)).scores(), [1, 0]);
-    let can = |x| table("").red("jedi", 0, 0).token("C", x, 0).start().can(1, Deed::PickUp(TOKEN));
+    assert_eq!(bout.does(1, HeroDeed::PickUp(TOKEN)).scores(), [1, 0]);
+    let can = |x| table("").red("jedi", 0, 0).token("C", x, 0).start().can(1, HeroDeed::PickUp(TOKEN));
     assert!(can(78) && !can(79));
 }
 
@@ -96,32 +96,32 @@ fn x_is_a_trap_that_takes_a_6_to_escape() {
     assert!(bout.hero(1).trapped);
     assert!(bout.hero(1).piece.at.x == 200.0);
     assert_eq!(bout.why_not_walk(1, 0, 0), Some(Reason::Trapped(id(1))));
-    assert!(bout.does(1, Deed::Escape).roll(&[&[5, 5]]).hero(1).trapped);
-    assert_eq!(bout.end_round().does(1, Deed::Escape).roll(&[&[1, 6]]).scores(), [1, 0]);
+    assert!(bout.does(1, HeroDeed::Escape).roll(&[&[5, 5]]).hero(1).trapped);
+    assert_eq!(bout.end_round().does(1, HeroDeed::Escape).roll(&[&[1, 6]]).scores(), [1, 0]);
     assert!(!bout.hero(1).trapped);
 }
 
 #[test]
 fn jedi_reroll_escapes_and_droids_reroll_rescues() {
     let bout = table("").red("jedi;trapped = true", 0, 0).red("droid", 50, 0).red("heavy", -50, 0).start();
-    assert_near(bout.odds(1, Deed::Escape), 671.0 / 1296.0);
-    assert_near(bout.odds(2, Deed::Rescue(id(1))), 5.0 / 9.0);
-    assert_near(bout.odds(3, Deed::Rescue(id(1))), 19.0 / 27.0);
+    assert_near(bout.odds(1, HeroDeed::Escape), 671.0 / 1296.0);
+    assert_near(bout.odds(2, HeroDeed::Rescue(id(1))), 5.0 / 9.0);
+    assert_near(bout.odds(3, HeroDeed::Rescue(id(1))), 19.0 / 27.0);
 }
 
 #[test]
 fn a_5_rescues_anyones_hero_and_wins_the_token_but_leaves_a_stun() {
     let mut bout = table("").red("trooper", 0, 0).blue("jedi;trapped = true;stunned = true", 60, 0).start();
-    assert!(bout.does(1, Deed::Rescue(id(2))).roll(&[&[4, 4]]).hero(2).trapped);
-    bout.does(1, Deed::Rescue(id(2))).roll(&[&[5, 1]]);
+    assert!(bout.does(1, HeroDeed::Rescue(id(2))).roll(&[&[4, 4]]).hero(2).trapped);
+    bout.does(1, HeroDeed::Rescue(id(2))).roll(&[&[5, 1]]);
     assert!(!bout.hero(2).trapped && bout.hero(2).stunned && bout.scores() == [1, 0]);
 }
 
 #[test]
 fn a_trapped_and_stunned_hero_recovers_first_and_escapes_afterwards() {
     let mut bout = table("").red("jedi;trapped = true;stunned = true", 0, 0).start();
-    assert_eq!(bout.why_not(1, Deed::Escape), Some(Reason::Stunned(id(1))));
-    assert!(bout.does(1, Deed::Recover).can(1, Deed::Escape));
+    assert_eq!(bout.why_not(1, HeroDeed::Escape), Some(Reason::Stunned(id(1))));
+    assert!(bout.does(1, HeroDeed::Recover).can(1, HeroDeed::Escape));
 }
 
 #[test]
@@ -134,5 +134,5 @@ fn a_trapped_hero_is_attacked_and_defends_normally_unless_the_house_says_it_is_s
 #[test]
 fn play_goes_on_when_everyone_is_trapped_or_stunned() {
     let mut bout = table("").red("jedi;trapped = true", 0, 0).blue("jedi;stunned = true", 500, 0).start();
-    assert!(bout.end_round().can(1, Deed::Escape) && bout.act(Action::EndTurn).can(2, Deed::Recover));
+    assert!(bout.end_round().can(1, HeroDeed::Escape) && bout.act(Action::EndTurn).can(2, HeroDeed::Recover));
 }

@@ -14,7 +14,7 @@ mod whole_games;
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind};
 
-use super::actions::{Action, Deed};
+use super::actions::{Action, HeroDeed};
 use super::bot::HeroesBot;
 use super::facts::Fact;
 use super::reason::Reason;
@@ -134,12 +134,12 @@ impl Draft {
 }
 
 impl GalacticHeroes {
-    fn plan(&self, strength: Strength, generator: &mut Generator) -> Option<Plan<Action>> {
-        HeroesBot.plan(self, strength, None, generator)
+    fn plan(&self, strength: Strength, rng: &mut SeededRng) -> Option<Plan<Action>> {
+        HeroesBot.plan(self, strength, None, rng)
     }
 
     fn hint_for(&self, piece: PieceId) -> Option<Plan<Action>> {
-        HeroesBot.plan(self, Strength::Best, Some(piece), &mut Generator::seeded(0))
+        HeroesBot.plan(self, Strength::Best, Some(piece), &mut SeededRng::seeded(0))
     }
 }
 
@@ -176,7 +176,7 @@ impl TestGame {
     }
 
     #[track_caller]
-    fn does(&mut self, hero: u32, deed: Deed) -> &mut Self {
+    fn does(&mut self, hero: u32, deed: HeroDeed) -> &mut Self {
         self.act(Action::Do { hero: id(hero), deed })
     }
 
@@ -226,11 +226,11 @@ impl TestGame {
         self.happen(&correction.unwrap().facts)
     }
 
-    fn can(&self, hero: u32, deed: Deed) -> bool {
+    fn can(&self, hero: u32, deed: HeroDeed) -> bool {
         self.why_not(hero, deed).is_none()
     }
 
-    fn why_not(&self, hero: u32, deed: Deed) -> Option<Reason> {
+    fn why_not(&self, hero: u32, deed: HeroDeed) -> Option<Reason> {
         self.game.check(&Action::Do { hero: id(hero), deed }).err()
     }
 
@@ -259,7 +259,7 @@ impl TestGame {
         self.game.trial().unwrap().sides.iter().map(|side| (side.dice, side.reroll)).collect()
     }
 
-    fn odds(&self, hero: u32, deed: Deed) -> f64 {
+    fn odds(&self, hero: u32, deed: HeroDeed) -> f64 {
         self.game.odds_of(self.hero(hero), deed).unwrap()
     }
 

@@ -13,9 +13,9 @@ fn allow(bout: &mut TestGame, action: Action) -> &mut TestGame {
 fn a_nudge_is_not_a_move() {
     let bout = table("").red("jedi", 0, 0).red("jedi;stunned = true", 0, 300).enemy(51, 500, 0).start();
     let read = |piece, x, y| bout.game.read_move(&bout.moved(piece, x, y));
-    assert_eq!([read(1, 20, 10), read(2, 50, 300), read(51, 510, 0)], [const { Reading::Nudge }; 3]);
-    assert_eq!(read(1, 40, 0), Reading::Act(Action::Move(bout.moved(1, 40, 0))));
-    assert_eq!(read(51, 400, 0), Reading::Stray(Reason::EnemyMoved(id(51))));
+    assert_eq!([read(1, 20, 10), read(2, 50, 300), read(51, 510, 0)], [const { MoveMeaning::Nudge }; 3]);
+    assert_eq!(read(1, 40, 0), MoveMeaning::Act(Action::Move(bout.moved(1, 40, 0))));
+    assert_eq!(read(51, 400, 0), MoveMeaning::Stray(Reason::EnemyMoved(id(51))));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn allowing_the_next_players_move_passes_the_turn_once_this_player_has_acted() {
 fn a_token_turned_from_afar_can_be_allowed() {
     let mut bout = table("").red("jedi", 0, 0).token("down", 300, 0).start();
     let turned = Piece { kind: PieceKind::Token(Face::A), ..bout.moved(101, 300, 0) };
-    let Reading::Act(flip) = bout.game.read_move(&turned) else { panic!("not read") };
+    let MoveMeaning::Act(flip) = bout.game.read_move(&turned) else { panic!("not read") };
     assert_eq!(allow(&mut bout, flip).reveal(Face::A).game.enemies.len(), 1);
 }
 
@@ -84,7 +84,7 @@ fn a_hero_that_was_not_on_the_table_is_asked_for_on_its_first_turn() {
 #[test]
 fn a_hint_gives_the_plan_its_odds_and_the_danger() {
     let bout = table("").red("jedi;name = \"Luke\"", 0, 0).enemy(51, 280, 0).start();
-    let hint = bout.game.plan(Strength::Best, &mut Generator::seeded(0)).unwrap();
+    let hint = bout.game.plan(Strength::Best, &mut SeededRng::seeded(0)).unwrap();
     assert!(hint.why.starts_with("Luke should move, then fight Enemy 51: 75% a try."), "{}", hint.why);
     assert!(bout.game.next_to(&hint.moves.unwrap(), &bout.game.enemies[0]).within);
 }
@@ -92,7 +92,7 @@ fn a_hint_gives_the_plan_its_odds_and_the_danger() {
 #[test]
 fn a_hint_prefers_sure_credits_to_a_fight_and_can_be_asked_for_any_hero() {
     let bout = table("").red("trooper", 0, 0).red("jedi", 0, 2000).enemy(51, 60, 0).token("C", -60, 0).start();
-    assert_eq!(bout.game.hint_for(id(1)).unwrap().action, Action::Do { hero: id(1), deed: Deed::PickUp(TOKEN) });
+    assert_eq!(bout.game.hint_for(id(1)).unwrap().action, Action::Do { hero: id(1), deed: HeroDeed::PickUp(TOKEN) });
     assert_eq!(bout.game.hint_for(id(2)).unwrap().moves.unwrap().id, id(2));
 }
 

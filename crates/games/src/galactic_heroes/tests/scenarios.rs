@@ -15,7 +15,7 @@ fn found(top: &str, kind: &str) -> TestGame {
 
 fn laid(name: &str, with: &[&str], seats: usize) -> Layout {
     let with: Vec<_> = with.iter().map(ToString::to_string).collect();
-    registry::built_in(name, &with, Some(seats)).unwrap().lay_out(&mut Generator::seeded(3)).unwrap()
+    registry::built_in(name, &with, Some(seats)).unwrap().lay_out(&mut SeededRng::seeded(3)).unwrap()
 }
 
 pub fn faults(setup: &Setup) -> Vec<String> {
@@ -27,7 +27,7 @@ fn a_prisoner_traps_nobody_cannot_escape_and_is_ignored_by_enemies() {
     let mut bout = found(PRISON, "jedi");
     assert!(!bout.hero(1).trapped);
     assert!(bout.hero(PRISONER).trapped);
-    assert_eq!(bout.why_not(PRISONER, Deed::Escape), Some(Reason::OutOfTurn(id(PRISONER))));
+    assert_eq!(bout.why_not(PRISONER, HeroDeed::Escape), Some(Reason::OutOfTurn(id(PRISONER))));
     bout.happen(&bout.game.amend(&Amendment::Place(figure_at(51, Spot::on_table(260.0, 0.0)))));
     assert_eq!(bout.game.advice().enemies[0].target, Some(id(1)));
 }
@@ -35,7 +35,7 @@ fn a_prisoner_traps_nobody_cannot_escape_and_is_ignored_by_enemies() {
 #[test]
 fn a_rescued_prisoner_pays_its_token_and_acts_as_a_trooper_from_the_next_turn() {
     let mut bout = found(PRISON, "jedi");
-    bout.end_round().does(1, Deed::Rescue(id(PRISONER))).succeed();
+    bout.end_round().does(1, HeroDeed::Rescue(id(PRISONER))).succeed();
     assert!(bout.scores() == [1, 0]);
     assert_eq!(bout.why_not_walk(PRISONER, 300, 0), Some(Reason::NoActionsLeft(id(PRISONER))));
     assert!(bout.end_round().can_walk(PRISONER, 300, 0) && bout.hero(PRISONER).card.kind.dice == 2);
@@ -44,18 +44,18 @@ fn a_rescued_prisoner_pays_its_token_and_acts_as_a_trooper_from_the_next_turn() 
 #[test]
 fn a_player_escorts_one_prisoner_at_a_time_and_an_exit_pays_a_bonus() {
     let mut bout = found(PRISON, "jedi");
-    bout.does(1, Deed::Rescue(id(PRISONER))).succeed().end_round().does(1, Deed::Flip(id(102))).reveal(Face::X);
-    assert_eq!(bout.why_not(1, Deed::Rescue(id(81))), Some(Reason::AlreadyEscorting));
-    assert_eq!(bout.why_not(PRISONER, Deed::Leave), Some(Reason::FarFromWayOut(id(PRISONER))));
+    bout.does(1, HeroDeed::Rescue(id(PRISONER))).succeed().end_round().does(1, HeroDeed::Flip(id(102))).reveal(Face::X);
+    assert_eq!(bout.why_not(1, HeroDeed::Rescue(id(81))), Some(Reason::AlreadyEscorting));
+    assert_eq!(bout.why_not(PRISONER, HeroDeed::Leave), Some(Reason::FarFromWayOut(id(PRISONER))));
     bout.walk(PRISONER, 150, 340).act(Action::Leave);
     assert!(bout.scores() == [2, 0] && bout.game.hero(id(PRISONER)).is_none());
-    assert!(bout.end_round().can(1, Deed::Rescue(id(81))));
+    assert!(bout.end_round().can(1, HeroDeed::Rescue(id(81))));
 }
 
 #[test]
 fn a_kept_prisoner_stalls_the_game_until_the_quiet_rounds_end_it_without_the_bonus() {
     let mut bout = bare_table(PRISON).red("jedi", 0, 0).token("down", 200, 0).start();
-    bout.walk(1, 150, 0).reveal(Face::X).does(1, Deed::Rescue(id(PRISONER))).succeed();
+    bout.walk(1, 150, 0).reveal(Face::X).does(1, HeroDeed::Rescue(id(PRISONER))).succeed();
     while bout.game.outcome.is_none() {
         bout.end_round();
     }
@@ -72,21 +72,21 @@ fn prison_break_squads_have_four_points() {
 fn a_detonator_traps_nobody_and_any_6_disarms_it_in_spite_of_1s() {
     let mut bout = found(SABOTAGE, "trooper");
     assert!(!bout.hero(1).trapped);
-    assert_eq!(bout.does(1, Deed::Disarm(TOKEN)).roll(&[&[1, 6]]).scores(), [1, 0]);
+    assert_eq!(bout.does(1, HeroDeed::Disarm(TOKEN)).roll(&[&[1, 6]]).scores(), [1, 0]);
 }
 
 #[test]
 fn disarming_needs_touch_and_without_a_6_or_a_1_does_nothing() {
     let mut bout = table(SABOTAGE).red("trooper", 0, 0).red("trooper", 200, 0).token("X", 60, 0).start();
-    assert_eq!(bout.why_not(2, Deed::Disarm(TOKEN)), Some(Reason::NotNextTo { hero: id(2), target: TOKEN }));
-    assert_eq!(bout.does(1, Deed::Disarm(TOKEN)).roll(&[&[2, 5]]).place_of(TOKEN), ChipLocation::Table);
+    assert_eq!(bout.why_not(2, HeroDeed::Disarm(TOKEN)), Some(Reason::NotNextTo { hero: id(2), target: TOKEN }));
+    assert_eq!(bout.does(1, HeroDeed::Disarm(TOKEN)).roll(&[&[2, 5]]).place_of(TOKEN), ChipLocation::Table);
 }
 
 #[test]
 fn a_1_stuns_everyone_touching_and_the_lost_token_counts_as_finished() {
     let mut bout =
         bare_table(SABOTAGE).red("trooper", 0, 0).blue("jedi", 120, 0).blue("jedi", 200, 0).token("X", 60, 0).start();
-    bout.does(1, Deed::Disarm(id(100))).roll(&[&[1, 5]]);
+    bout.does(1, HeroDeed::Disarm(id(100))).roll(&[&[1, 5]]);
     assert_eq!([1, 2, 3].map(|hero| bout.hero(hero).stunned), [true, true, false]);
     assert_eq!(bout.game.outcome.unwrap().scores, [0, 0]);
 }
@@ -94,8 +94,8 @@ fn a_1_stuns_everyone_touching_and_the_lost_token_counts_as_finished() {
 #[test]
 fn droids_and_jedi_reroll_before_a_disarming_is_judged() {
     let mut bout = found(SABOTAGE, "droid");
-    assert!(!bout.does(1, Deed::Disarm(TOKEN)).roll(&[&[1]]).act(Action::Reroll(0)).roll(&[&[3]]).hero(1).stunned);
-    let chances = found(SABOTAGE, "jedi").does(1, Deed::Disarm(TOKEN)).game.trial().unwrap().chances();
+    assert!(!bout.does(1, HeroDeed::Disarm(TOKEN)).roll(&[&[1]]).act(Action::Reroll(0)).roll(&[&[3]]).hero(1).stunned);
+    let chances = found(SABOTAGE, "jedi").does(1, HeroDeed::Disarm(TOKEN)).game.trial().unwrap().chances();
     assert_near(chances.success, 671.0 / 1296.0);
     assert_near(chances.explosion, 59.0 / 432.0);
 }
@@ -103,8 +103,8 @@ fn droids_and_jedi_reroll_before_a_disarming_is_judged() {
 #[test]
 fn with_both_scenarios_the_xs_take_turns_to_be_prisoners_and_detonators() {
     let mut bout = found("with = [\"prison-break\", \"sabotage\"]", "jedi");
-    bout.does(1, Deed::Flip(id(102))).reveal(Face::X).end_round();
-    assert!(bout.can(1, Deed::Rescue(id(PRISONER))) && bout.can(1, Deed::Disarm(id(102))));
+    bout.does(1, HeroDeed::Flip(id(102))).reveal(Face::X).end_round();
+    assert!(bout.can(1, HeroDeed::Rescue(id(PRISONER))) && bout.can(1, HeroDeed::Disarm(id(102))));
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_turret_is_not_offered_a_shot_through_the_roof_that_its_target_stands_on() {
     let can_shoot = |enemy: &str| {
         let building = format!("[[scenery]];outline = {BUILDING:?};height = \"200 mm\"");
         let position = table("").red("trooper", 100, 300).vehicle("turret", 100, 300, Some(1)).with(&building);
-        position.with(&format!("[[enemy]];figure = 51;at = {enemy}")).start().can(1, Deed::Ranged(id(51)))
+        position.with(&format!("[[enemy]];figure = 51;at = {enemy}")).start().can(1, HeroDeed::Ranged(id(51)))
     };
     assert!(can_shoot("[320, 300, 200]") && !can_shoot("[650, 300, 200]"));
 }
@@ -65,21 +65,19 @@ fn a_foot_that_is_measured_a_little_inside_scenery_is_on_it_or_beside_it() {
 
 #[test]
 fn sight_agrees_with_looking_along_the_line_bit_by_bit() {
-    let generator = &mut Generator::seeded(1);
+    let rng = &mut SeededRng::seeded(1);
     let mut blocked = 0;
     for _ in 0..300 {
-        let place =
-            |generator: &mut Generator| Spot::on_table(generator.between(0.0, 800.0), generator.between(0.0, 600.0));
+        let place = |rng: &mut SeededRng| Spot::on_table(rng.between(0.0, 800.0), rng.between(0.0, 600.0));
         let mut terrain = Terrain::default();
         for _ in 0..3 {
-            let centre = place(generator);
-            let outline = Polygon::new(
-                (0..9).map(|corner| centre.step(0.69 * f64::from(corner), generator.between(40.0, 260.0))),
-            );
-            terrain.scenery.push(Scenery { outline, height_mm: generator.between(10.0, 200.0), standable: true });
+            let centre = place(rng);
+            let outline =
+                Polygon::new((0..9).map(|corner| centre.step(0.69 * f64::from(corner), rng.between(40.0, 260.0))));
+            terrain.scenery.push(Scenery { outline, height_mm: rng.between(10.0, 200.0), standable: true });
         }
         let top_at = |spot| terrain.scenery_at(spot).map_or(0.0, |scenery| scenery.height_mm);
-        let [a, b] = [place(generator), place(generator)].map(|spot| spot.at_height(top_at(spot)));
+        let [a, b] = [place(rng), place(rng)].map(|spot| spot.at_height(top_at(spot)));
         let mut line = (0..=4000).map(|step| a.lerp(b, f64::from(step) / 4000.0));
         let is_blocked = line.any(|spot| spot.z + 30.0 < top_at(spot));
         assert_eq!(in_sight(&terrain, a, b), !is_blocked, "{a:?} {b:?} {terrain:?}");

@@ -134,12 +134,12 @@ fn an_enemy_arrives_among_random_lakes_whenever_there_is_a_way() {
     let mut ways = 0;
     let mut detours = 0;
     for seed in 0..150 {
-        let generator = &mut Generator::seeded(seed);
-        let [from, to] = [(); 2].map(|()| 50 + generator.below(700) as i32);
+        let rng = &mut SeededRng::seeded(seed);
+        let [from, to] = [(); 2].map(|()| 50 + rng.below(700) as i32);
         let mut setup = bare_table(AREA).red("trooper", 1170, to).enemy(51, 30, from).setup();
-        for _ in 0..2 + generator.below(4) {
-            let centre = Spot::on_table(generator.between(400.0, 700.0), generator.between(0.0, 800.0));
-            let corner = |index| centre.step(TAU * f64::from(index) / 10.0, generator.between(90.0, 360.0));
+        for _ in 0..2 + rng.below(4) {
+            let centre = Spot::on_table(rng.between(400.0, 700.0), rng.between(0.0, 800.0));
+            let corner = |index| centre.step(TAU * f64::from(index) / 10.0, rng.between(90.0, 360.0));
             flooded(&mut setup, Polygon::new((0..10).map(corner)));
         }
         let stops = chase(&setup);
@@ -165,7 +165,7 @@ fn an_enemy_gets_round_the_most_scenery_that_a_table_may_have() {
 /// Plays the hints, and gives how many rounds pass before one that is not a move or the end of a turn.
 fn rounds_to_a_deed(mut bout: TestGame) -> u32 {
     loop {
-        let Some(plan) = bout.game.plan(Strength::Best, &mut Generator::seeded(0)) else {
+        let Some(plan) = bout.game.plan(Strength::Best, &mut SeededRng::seeded(0)) else {
             assert!(bout.game.outcome.is_none(), "the game ran out");
             return bout.game.round;
         };
@@ -189,7 +189,7 @@ fn a_hint_prefers_a_token_that_is_nearer_by_the_way_and_passes_over_one_with_no_
     for top in [700, 810] {
         let position = bare_table(AREA).red("trooper", 382, 60).token("C", 720, 60).token("C", 40, 500);
         let bout = position.with(&pool(400, -10, 700, top)).start();
-        let to = bout.game.plan(Strength::Best, &mut Generator::seeded(0)).unwrap().moves.unwrap().at;
+        let to = bout.game.plan(Strength::Best, &mut SeededRng::seeded(0)).unwrap().moves.unwrap().at;
         assert!(to.x < 250.0, "{to:?}");
     }
 }
@@ -199,7 +199,7 @@ fn loot_is_carried_to_another_edge_when_the_nearest_is_cut_off() {
     let wide = "play_area = [[0, 0], [2000, 0], [2000, 2000], [0, 2000]]";
     let position = bare_table(wide).red("trooper", 1000, 520).loot("physical", 1000, 570);
     let mut bout = position.with(&pool(-10, -10, 2010, 500)).start();
-    bout.does(1, Deed::PickUp(PieceId::FIRST_FREE));
+    bout.does(1, HeroDeed::PickUp(PieceId::FIRST_FREE));
     assert!(rounds_to_a_deed(bout) <= 6);
 }
 

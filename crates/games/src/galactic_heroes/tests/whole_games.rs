@@ -4,9 +4,9 @@ use super::*;
 use crate::tests::suite;
 
 /// Each switch under `[house]` is thrown one time in four.
-fn any_house(mut setup: Setup, generator: &mut Generator) -> Setup {
+fn any_house(mut setup: Setup, rng: &mut SeededRng) -> Setup {
     for setting in setup.config["house"].as_object_mut().unwrap().values_mut() {
-        if let Some(on) = setting.as_bool().filter(|_| generator.below(4) == 0) {
+        if let Some(on) = setting.as_bool().filter(|_| rng.below(4) == 0) {
             *setting = (!on).into();
         }
     }
@@ -15,22 +15,22 @@ fn any_house(mut setup: Setup, generator: &mut Generator) -> Setup {
 
 /// Plays the game's own types, which is several times faster than through serde values.
 fn play_through(seed: u64) {
-    let mut generator = Generator::seeded(seed);
-    let (setup, seats) = suite::any_setup(registry::GAMES[0], &mut generator);
-    let Layout { setup, secrets } = any_house(setup, &mut generator).lay_out(&mut generator).unwrap();
+    let mut rng = SeededRng::seeded(seed);
+    let (setup, seats) = suite::any_setup(registry::GAMES[0], &mut rng);
+    let Layout { setup, secrets } = any_house(setup, &mut rng).lay_out(&mut rng).unwrap();
     let players: Vec<_> =
-        (0..seats).map(|_| *generator.pick(&[Strength::Random, Strength::Fair, Strength::Best]).unwrap()).collect();
+        (0..seats).map(|_| *rng.pick(&[Strength::Random, Strength::Fair, Strength::Best]).unwrap()).collect();
     let mut game = TestGame::of(&setup).game;
     let chips = game.chips.len();
     for _ in 0..50_000 {
         let input = match game.awaiting() {
             Awaiting::Decide { seat, offers } => {
-                assert_eq!(game.check(&generator.pick(&offers).unwrap().action), Ok(()), "seed {seed}");
-                let action = game.plan(players[seat], &mut generator).unwrap().action;
+                assert_eq!(game.check(&rng.pick(&offers).unwrap().action), Ok(()), "seed {seed}");
+                let action = game.plan(players[seat], &mut rng).unwrap().action;
                 assert_eq!(game.check(&action), Ok(()), "seed {seed}");
                 Input::Act(action)
             }
-            Awaiting::Chance(roll) => roll.thrown(&mut generator),
+            Awaiting::Chance(roll) => roll.thrown(&mut rng),
             Awaiting::Reveal(reveal) => Input::Revealed { piece: reveal.pieces[0], face: secrets[&reveal.pieces[0]] },
             Awaiting::Chore(chore) => chore.as_asked(),
             Awaiting::Over(outcome) => {
@@ -82,7 +82,7 @@ fn each_strength_beats_the_one_below() {
         let margin = |seed: u64| {
             let seat = seed as usize % 2;
             let players = if seat == 0 { [stronger, weaker] } else { [weaker, stronger] };
-            let mut simulation = Simulation::new(&setup, &players, Generator::seeded(seed)).unwrap();
+            let mut simulation = Simulation::new(&setup, &players, SeededRng::seeded(seed)).unwrap();
             simulation.by_ref().for_each(drop);
             let scores = simulation.outcome().unwrap().scores;
             (scores[seat] - scores[1 - seat]).signum()

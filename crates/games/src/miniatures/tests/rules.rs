@@ -1,7 +1,7 @@
 use super::{hall, map};
 use crate::skirmish::tests::{Action, Fact, Reason};
 use crate::skirmish::{Ban, Shot};
-use crate::{GameRules, Generator, Input, OddsQuery, Presentation, Purpose, Reroller, Strength, Tabletop, registry};
+use crate::{GameRules, Input, OddsQuery, Presentation, Purpose, Reroller, SeededRng, Strength, Tabletop, registry};
 
 #[test]
 fn a_squad_costs_at_most_100_points_from_one_faction_and_the_fringe() {
@@ -305,7 +305,7 @@ fn the_overlay_shows_sight_lines_with_chances_and_the_moves_that_provoke() {
 #[test]
 fn the_computer_finishes_the_wounded_and_hides_after_shooting() {
     let mut game = hall("walls = ['A2:C2 north']", &["A A1", "a N1", "b T2 hit_points=10"]);
-    let plan = |game: &super::TestGame<_>| game.plan(Strength::Best, &mut Generator::seeded(0)).unwrap();
+    let plan = |game: &super::TestGame<_>| game.plan(Strength::Best, &mut SeededRng::seeded(0)).unwrap();
     assert_eq!(plan(&game).why, "A will shoot b, with a 55% chance to defeat it.");
     game.attack("A", "b").unwrap().roll(&[&[2]]);
     let hide = plan(&game);

@@ -4,7 +4,7 @@ use tablesight_core::geometry::board::{Barrier, Board, Grid, Ground};
 
 use super::super::sight::{CellBlock, Obstacles};
 use super::{hall, map};
-use crate::Generator;
+use crate::SeededRng;
 use crate::skirmish::Map;
 
 /// `None` if A cannot see a, or else whether a has cover. The diagram's other letters are bystanders.
@@ -108,21 +108,21 @@ fn rim(block: CellBlock, count: u32) -> Vec<Point> {
 
 #[test]
 fn sight_and_cover_agree_with_trying_thousands_of_lines() {
-    let mut generator = Generator::seeded(4);
+    let mut rng = SeededRng::seeded(4);
     let mut tally = [0; 3];
     for _ in 0..60 {
         let mut board = Board::new("", Grid::Squares { columns: 9, rows: 7 }, 25.4);
         for ground in [Ground::Low, Ground::Low, Ground::Low, Ground::Solid, Ground::Solid] {
-            board.cell_mut(generator.below(63)).unwrap().ground = ground;
-            for cell in [generator.below(63), generator.below(63)] {
-                board.set_barrier(cell, board.across(cell, generator.below(4)).unwrap_or(cell), Some(Barrier::Wall));
+            board.cell_mut(rng.below(63)).unwrap().ground = ground;
+            for cell in [rng.below(63), rng.below(63)] {
+                board.set_barrier(cell, board.across(cell, rng.below(4)).unwrap_or(cell), Some(Barrier::Wall));
             }
         }
         let map = Map::new(Arc::new(board.placed(&[])), Default::default());
         let obstacles = Obstacles::of(&map);
         let mut free = Vec::from_iter((0..63).filter(|cell| map.has_footing(*cell)));
         for _ in 0..12 {
-            generator.shuffle(&mut free);
+            rng.shuffle(&mut free);
             let [a, b, other] = [0, 1, 2].map(|index| CellBlock::of(&map, free[index], false));
             let eyes = rim(a, 16);
             let parts = rim(b, 16);

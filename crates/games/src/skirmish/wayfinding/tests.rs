@@ -6,7 +6,7 @@ use crate::heroscape::Heroscape;
 use crate::miniatures::Miniatures;
 use crate::skirmish::tests::{Action, Fact, TestGame};
 use crate::skirmish::{Skirmish, SkirmishBot, Stance, VariantRules};
-use crate::{Bot, GameRules, Generator, Input, Strength};
+use crate::{Bot, GameRules, Input, SeededRng, Strength};
 
 const BEAST: &str = "cost=20 hit_points=60 defense=14 attack=8 damage=20 melee=true";
 const BRAWLER: &str = "attack_dice=3 defense_dice=3 weapon=melee";
@@ -36,7 +36,7 @@ fn walk<V: VariantRules>(game: &Skirmish<V>, strength: Strength) -> Option<Vec<u
     for quiet_rounds in 0..100 {
         let mut now = with_figure_at(game, *cells.last()?);
         now.quiet_rounds = quiet_rounds;
-        let action = SkirmishBot.plan(&now, strength, None, &mut Generator::seeded(0))?.action;
+        let action = SkirmishBot.plan(&now, strength, None, &mut SeededRng::seeded(0))?.action;
         now.check(&action).unwrap();
         match action {
             Action::Attack { .. } => return Some(cells),
@@ -131,28 +131,28 @@ fn a_figure_takes_the_stairs_and_jumps_only_when_there_are_none() {
 #[test]
 fn figures_on_two_cliffs_come_down_to_meet() {
     let game = hexes(&"............\n".repeat(2), &"990000000099\n".repeat(2), "", &["A A1", "a L1"]);
-    let Action::Move { to, .. } = game.plan(Strength::Fair, &mut Generator::seeded(0)).unwrap().action else {
+    let Action::Move { to, .. } = game.plan(Strength::Fair, &mut SeededRng::seeded(0)).unwrap().action else {
         panic!()
     };
     assert_eq!(game.map().board().cells()[to].level, 0);
 }
 
 /// A picture of 24 by 12 cells, drawn from some letters, with the two ends of the bottom rows as `plain`.
-fn picture(generator: &mut Generator, letters: &str, plain: char) -> String {
+fn picture(rng: &mut SeededRng, letters: &str, plain: char) -> String {
     let letters: Vec<char> = letters.chars().collect();
     let mut picture = String::new();
     for row in 0..12 {
         let is_start = |column: usize| row >= 10 && !(2..22).contains(&column);
-        picture.extend((0..24).map(|column| if is_start(column) { plain } else { *generator.pick(&letters).unwrap() }));
+        picture.extend((0..24).map(|column| if is_start(column) { plain } else { *rng.pick(&letters).unwrap() }));
         picture.push('\n');
     }
     picture
 }
 
-fn sides(generator: &mut Generator, count: usize, directions: &[&str]) -> Vec<String> {
+fn sides(rng: &mut SeededRng, count: usize, directions: &[&str]) -> Vec<String> {
     let side = |_| {
-        let column = char::from(b'D' + generator.below(17) as u8);
-        format!("{column}{} {}", 2 + generator.below(10), generator.pick(directions).unwrap())
+        let column = char::from(b'D' + rng.below(17) as u8);
+        format!("{column}{} {}", 2 + rng.below(10), rng.pick(directions).unwrap())
     };
     (0..count).map(side).collect::<BTreeSet<_>>().into_iter().collect()
 }
@@ -173,14 +173,14 @@ fn assert_ways_are_found<V: VariantRules>(games: impl Iterator<Item = TestGame<V
 #[test]
 fn every_way_is_found_among_random_pits_walls_and_doors() {
     let games = (0..120).map(|seed| {
-        let generator = &mut Generator::seeded(seed);
-        let letters = ["..xx", "....#x", ".....##o%", "......xx#~"][generator.below(4)];
-        let terrain = picture(generator, letters, '.');
-        let mut walls = sides(generator, 70, &["east", "north"]);
-        generator.shuffle(&mut walls);
+        let rng = &mut SeededRng::seeded(seed);
+        let letters = ["..xx", "....#x", ".....##o%", "......xx#~"][rng.below(4)];
+        let terrain = picture(rng, letters, '.');
+        let mut walls = sides(rng, 70, &["east", "north"]);
+        rng.shuffle(&mut walls);
         let doors = walls.split_off(20);
-        let figure = ["A A1", "A A1 large=true", "A A1 melee=false"][generator.below(3)];
-        let enemy = ["a W1", "a W1 large=true"][generator.below(2)];
+        let figure = ["A A1", "A A1 large=true", "A A1 melee=false"][rng.below(3)];
+        let enemy = ["a W1", "a W1 large=true"][rng.below(2)];
         squares(&terrain, &format!("walls = {walls:?}\ndoors = {doors:?}"), &[figure, enemy])
     });
     assert!(assert_ways_are_found(games) >= 40);
@@ -189,13 +189,13 @@ fn every_way_is_found_among_random_pits_walls_and_doors() {
 #[test]
 fn every_way_is_found_among_random_cliffs_water_and_trees() {
     let games = (0..120).map(|seed| {
-        let generator = &mut Generator::seeded(seed);
-        let terrain = picture(generator, ".......~~#-", '.');
-        let heights = ["0001", "000369", "02468a", "0005c"][generator.below(4)];
-        let levels = picture(generator, heights, '4');
-        let walls = sides(generator, 20, &["east", "north-east"]);
+        let rng = &mut SeededRng::seeded(seed);
+        let terrain = picture(rng, ".......~~#-", '.');
+        let heights = ["0001", "000369", "02468a", "0005c"][rng.below(4)];
+        let levels = picture(rng, heights, '4');
+        let walls = sides(rng, 20, &["east", "north-east"]);
         let more = format!("walls = {walls:?}\n[house]\nengagement = {}", seed % 2 == 0);
-        hexes(&terrain, &levels, &more, &[["A A1", "A A1 weapon=blaster"][generator.below(2)], "a W1"])
+        hexes(&terrain, &levels, &more, &[["A A1", "A A1 weapon=blaster"][rng.below(2)], "a W1"])
     });
     assert!(assert_ways_are_found(games) >= 40);
 }

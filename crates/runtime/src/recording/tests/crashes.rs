@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use tablesight_games::Generator;
+use tablesight_games::SeededRng;
 use tablesight_referee::Entry;
 
 use super::*;
@@ -52,7 +52,9 @@ fn after_a_power_cut_it_is_resumed_without_rewriting_a_byte() {
     drop(playing);
     assert!(std::fs::read(&path).unwrap().starts_with(&torn));
     let recording = Recording::open(&path).unwrap();
-    assert!(recording.ending == Ending::Closed && Summary::of(recording.history().unwrap().game()).outcome.is_some());
+    assert!(
+        recording.ending == Ending::Closed && GameSummary::of(recording.history().unwrap().game()).outcome.is_some()
+    );
 }
 
 #[test]
@@ -157,7 +159,7 @@ fn a_writer_killed_a_hundred_times_loses_nothing_that_it_had_written() {
     if let Some(path) = std::env::var_os(WRITER_PATH) {
         write_for_ever(Path::new(&path));
     }
-    let ((_folder, path), mut delays) = (folder(), Generator::seeded(9));
+    let ((_folder, path), mut delays) = (folder(), SeededRng::seeded(9));
     record(&path, 1);
     let mut kept = Recording::open(&path).unwrap().lines;
     for _ in 0..100 {

@@ -83,7 +83,7 @@ fn a_sound_line_of_an_unknown_kind_is_passed_over_and_kept_in_either_format() {
         fs::write(&path, &bytes).unwrap();
         let timeline = Timeline::of(Recording::open(&path).unwrap()).unwrap();
         assert_eq!(timeline.recording().unwrap().warning(), None);
-        assert_eq!(timeline.happenings(), Timeline::of(plain).unwrap().happenings());
+        assert_eq!(timeline.events(), Timeline::of(plain).unwrap().events());
 
         let copy = folder.path().join(format!("{index}.rec"));
         runner().play_on(timeline.recording_until(f64::MAX).unwrap(), &copy).unwrap();

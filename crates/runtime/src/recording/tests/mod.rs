@@ -8,16 +8,16 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use tablesight_games::{Purpose, Running, registry};
-use tablesight_referee::{Command, Header, Line, Record, Reply, Start, Summary};
+use tablesight_games::{AnyGame, Purpose, registry};
+use tablesight_referee::{Command, GameStart, GameSummary, Header, Line, Record, Reply};
 
 use super::*;
 use crate::runner::{Runner, TableConfig};
 
 /// A short game that ends if the first button is pressed often enough.
-fn race(seed: u64) -> Start {
+fn race(seed: u64) -> GameStart {
     let setup = registry::read(include_str!("../../../../../fixtures/games/small-race.toml"), &[], Purpose::Play);
-    Start::practice(&setup.unwrap(), seed).unwrap()
+    GameStart::practice(&setup.unwrap(), seed).unwrap()
 }
 
 fn folder() -> (TempDir, PathBuf) {
@@ -30,7 +30,7 @@ fn runner() -> Runner {
     Runner::new(TableConfig::default()).unwrap()
 }
 
-fn begun(path: &Path, start: Start) -> Runner {
+fn begun(path: &Path, start: GameStart) -> Runner {
     let mut runner = runner();
     runner.begin(start, Some(path)).unwrap();
     runner
@@ -42,7 +42,7 @@ fn resumed(path: &Path) -> Runner {
     runner
 }
 
-fn game_of(runner: &Runner) -> &Running {
+fn game_of(runner: &Runner) -> &AnyGame {
     runner.session().referee().unwrap().game()
 }
 

@@ -9,7 +9,7 @@ use super::*;
 
 /// A game with a press each second and some undoing, and how it stood after each.
 fn timed_game() -> (Timeline, Vec<View>) {
-    let start = Start::practice(&registry::built_in(registry::GAMES[0].name(), &[], None).unwrap(), 3).unwrap();
+    let start = GameStart::practice(&registry::built_in(registry::GAMES[0].name(), &[], None).unwrap(), 3).unwrap();
     let mut runner = runner();
     runner.begin(start.clone(), None).unwrap();
     let mut lines: Vec<Line> = Vec::new();
@@ -72,7 +72,7 @@ fn a_plain_video_has_moves_flips_and_advice_but_no_nudges() {
         ];
         timeline.see(&Table { time_s, pieces, corners: Vec::new() }, Some(&camera));
     }
-    let told: Vec<_> = timeline.happenings().iter().map(|happening| happening.note.text.as_str()).collect();
+    let told: Vec<_> = timeline.events().iter().map(|event| event.note.text.as_str()).collect();
     assert_eq!(told, ["Hero 1 moves 100 mm.", "A token is turned over: C."]);
     assert_eq!(timeline.at(3.5).advice.enemies[0].range.unwrap().mm, 460.0);
 }
@@ -86,6 +86,6 @@ fn a_plain_videos_captions_have_the_games_names_and_the_users_units() {
     for (time_s, nova) in [(1.0, None), (2.0, Some(nova_at(0.0))), (3.0, Some(nova_at(254.0))), (4.0, None)] {
         timeline.see(&Table { time_s, pieces: nova.into_iter().collect(), corners: Vec::new() }, Some(&camera));
     }
-    let told: Vec<_> = timeline.happenings().iter().map(|happening| happening.note.text.as_str()).collect();
+    let told: Vec<_> = timeline.events().iter().map(|event| event.note.text.as_str()).collect();
     assert_eq!(told, ["Nova arrives.", "Nova moves 10.0 in.", "Nova is taken off the table."]);
 }

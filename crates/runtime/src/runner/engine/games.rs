@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use tablesight_games::registry;
-use tablesight_referee::{Command, Cue, Effect, Press, Pressed, Reply, Script, Start, View};
+use tablesight_referee::{Command, Cue, Effect, GameStart, Press, Pressed, Reply, Script, View};
 
 use super::Runner;
 use crate::recording::{Recorder, Recording};
@@ -28,7 +28,7 @@ impl Runner {
     }
 
     /// Checks the table against a game that has no pieces yet.
-    pub fn lay_out(&mut self, start: Start) -> Result<()> {
+    pub fn lay_out(&mut self, start: GameStart) -> Result<()> {
         let rules = registry::find(&start.setup.rules)?;
         self.leave();
         self.session.lay_out(start, rules);
@@ -42,7 +42,7 @@ impl Runner {
     }
 
     /// With no path, the game is not saved.
-    pub fn begin(&mut self, start: Start, path: Option<&Path>) -> Result<()> {
+    pub fn begin(&mut self, start: GameStart, path: Option<&Path>) -> Result<()> {
         let rules = registry::find(&start.setup.rules)?;
         self.leave();
         let effects = self.session.begin(start.clone(), rules)?;

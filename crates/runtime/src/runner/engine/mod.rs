@@ -14,7 +14,7 @@ use tablesight_output::signals;
 use tablesight_referee::{ClientId, Effect, Optics, PlanId, PlanRequest, Script, Session};
 
 use super::config::TableConfig;
-use super::event::Event;
+use super::event::RunnerEvent;
 use super::panics::catching_panics;
 use super::status::{Snapshot, SourceStatus};
 use super::vision_worker::VisionWorker;
@@ -46,32 +46,32 @@ pub struct Runner {
     /// Counts the inputs that may have changed a snapshot.
     changes: u64,
     remote: Remote,
-    messages: mpsc::UnboundedReceiver<Message>,
+    messages: mpsc::UnboundedReceiver<RunnerRequest>,
     handle: Handle,
     /// Taken only to shut it down.
     runtime: Option<Runtime>,
 }
 
-enum Message {
+enum RunnerRequest {
     Call(Box<dyn FnOnce(&mut Runner) + Send>),
     Planned(PlanId, Box<Result<Plan, String>>),
     Stop,
 }
 
-enum Input {
-    Message(Message),
-    Vision(Event),
+enum RunnerInput {
+    Message(RunnerRequest),
+    Vision(RunnerEvent),
     Tick,
 }
 
 /// Reaches a runner from any thread, without waiting.
 #[derive(Clone)]
-pub struct Remote(mpsc::UnboundedSender<Message>);
+pub struct Remote(mpsc::UnboundedSender<RunnerRequest>);
 
 impl Remote {
     /// Has `work` done on the runner's thread, between two events.
     pub fn call(&self, work: impl FnOnce(&mut Runner) + Send + 'static) {
-        self.send(Message::Call(Box::new(work)));
+        self.send(RunnerRequest::Call(Box::new(work)));
     }
 
     pub fn wake(&self) {
@@ -79,10 +79,10 @@ impl Remote {
     }
 
     pub fn stop(&self) {
-        self.send(Message::Stop);
+        self.send(RunnerRequest::Stop);
     }
 
-    fn send(&self, message: Message) {
+    fn send(&self, message: RunnerRequest) {
         // A runner that has gone needs nothing more.
         let _ = self.0.send(message);
     }
@@ -127,7 +127,7 @@ impl Runner {
         &self.handle
     }
 
-    /// From now on Ctrl-C gives [`Event::Stopped`], and no longer abandons the program's work.
+    /// From now on Ctrl-C gives [`RunnerEvent::Stopped`], and no longer abandons the program's work.
     pub fn stop_at_signal(&self) {
         let remote = self.remote();
         self.handle.spawn(async move {
@@ -151,32 +151,32 @@ impl Runner {
     }
 
     /// Waits for something to happen, and gives it once the session has taken it in.
-    pub fn next_event(&mut self) -> Event {
+    pub fn next_event(&mut self) -> RunnerEvent {
         if self.close_saved_games() {
-            return Event::Saved;
+            return RunnerEvent::Saved;
         }
         match self.handle.clone().block_on(self.next_input()) {
-            Input::Vision(event) => return self.take_from_vision(event),
-            Input::Message(Message::Stop) => return Event::Stopped,
-            Input::Message(Message::Call(work)) => work(self),
-            Input::Message(Message::Planned(id, plan)) => {
+            RunnerInput::Vision(event) => return self.take_from_vision(event),
+            RunnerInput::Message(RunnerRequest::Stop) => return RunnerEvent::Stopped,
+            RunnerInput::Message(RunnerRequest::Call(work)) => work(self),
+            RunnerInput::Message(RunnerRequest::Planned(id, plan)) => {
                 let effects = self.session.take_plan(id, *plan);
                 self.carry_out(effects);
             }
-            Input::Tick => {}
+            RunnerInput::Tick => {}
         }
-        Event::Woken
+        RunnerEvent::Woken
     }
 
-    async fn next_input(&mut self) -> Input {
+    async fn next_input(&mut self) -> RunnerInput {
         let is_paused = self.source.as_ref().is_some_and(|source| source.paused);
         let is_saving = self.recorder.is_some() || !self.unsaved.is_empty();
         let from_vision = async { self.vision.as_mut()?.next().await };
         tokio::select! {
             biased;
-            Some(message) = self.messages.recv() => Input::Message(message),
-            Some(event) = from_vision, if !is_paused => Input::Vision(event),
-            () = tokio::time::sleep(SAVING_PAUSE), if is_saving => Input::Tick,
+            Some(message) = self.messages.recv() => RunnerInput::Message(message),
+            Some(event) = from_vision, if !is_paused => RunnerInput::Vision(event),
+            () = tokio::time::sleep(SAVING_PAUSE), if is_saving => RunnerInput::Tick,
         }
     }
 
@@ -204,7 +204,7 @@ impl Runner {
             self.carry_out(effects);
         } else {
             let remote = self.remote();
-            self.handle.spawn_blocking(move || remote.send(Message::Planned(id, think().into())));
+            self.handle.spawn_blocking(move || remote.send(RunnerRequest::Planned(id, think().into())));
         }
     }
 }

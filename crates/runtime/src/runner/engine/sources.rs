@@ -2,28 +2,28 @@
 
 use anyhow::Result;
 
-use tablesight_camera::{Arrival, Frames, Locks, Options, Source, Timing};
+use tablesight_camera::{Frames, Locks, Source, SourceEvent, SourceOptions, Timing};
 use tablesight_core::geometry::VisionFrame;
-use tablesight_core::observation::{CardLayout, Sight};
+use tablesight_core::observation::{CardLayout, Observation};
 use tablesight_frame::Frame;
 
 use super::Runner;
 use crate::recording::Shows;
 use crate::runner::config::TableConfig;
-use crate::runner::event::Event;
+use crate::runner::event::RunnerEvent;
 use crate::runner::status::SourceStatus;
 use crate::runner::vision_worker::{Order, VisionWorker};
 
 impl Runner {
     /// Takes the place of any other source, or of the same one after it has failed. A game goes on throughout.
-    pub fn open(&mut self, source: Source, options: Options) {
+    pub fn open(&mut self, source: Source, options: SourceOptions) {
         let wanted = source.clone();
         self.open_with(source, async move { tablesight_camera::open(&wanted, options).await });
     }
 
     /// Plays pictures that have been read already, dropping none.
     pub fn open_footage(&mut self, frames: impl Iterator<Item = Result<Frame>> + Send + 'static) {
-        let arrivals = frames.map(|frame| frame.map(Arrival::Frame));
+        let arrivals = frames.map(|frame| frame.map(SourceEvent::Frame));
         let opening = async move { Ok(Frames::arriving(arrivals, Timing::default(), false)) };
         self.open_with(Source::Path("footage".into()), opening);
     }
@@ -42,7 +42,7 @@ impl Runner {
         self.optics = None;
         self.frame_s = 0.0;
         self.set_camera_lost(true);
-        self.observe(&Sight::default());
+        self.observe(&Observation::default());
         self.set_camera_lost(false);
     }
 
@@ -94,34 +94,34 @@ impl Runner {
         }
     }
 
-    pub(super) fn take_from_vision(&mut self, mut event: Event) -> Event {
+    pub(super) fn take_from_vision(&mut self, mut event: RunnerEvent) -> RunnerEvent {
         if let Some(source) = &mut self.source {
             let before = source.clone();
             source.follow(&event);
             self.changes += u64::from(*source != before);
         }
         match &mut event {
-            Event::Frame { frame, observation } => {
+            RunnerEvent::Frame { frame, observation } => {
                 let is_news = self.take_frame(frame, observation.as_deref());
                 observation.take_if(|_| !is_news);
             }
-            Event::Calibrated(optics) => {
+            RunnerEvent::Calibrated(optics) => {
                 if let Some(recorder) = &mut self.recorder {
                     recorder.set_optics(optics);
                 }
                 self.optics = Some(*optics.clone());
             }
             // A file goes straight on after a picture that it had to skip.
-            Event::Trouble(_) if self.plays_file() => {}
-            Event::Trouble(_) | Event::Failed(_) => self.set_camera_lost(true),
-            Event::Recovered => self.set_camera_lost(false),
+            RunnerEvent::Trouble(_) if self.plays_file() => {}
+            RunnerEvent::Trouble(_) | RunnerEvent::Failed(_) => self.set_camera_lost(true),
+            RunnerEvent::Recovered => self.set_camera_lost(false),
             _ => {}
         }
         event
     }
 
     /// Says whether the observation was news.
-    fn take_frame(&mut self, frame: &Frame, observation: Option<&Sight<VisionFrame>>) -> bool {
+    fn take_frame(&mut self, frame: &Frame, observation: Option<&Observation<VisionFrame>>) -> bool {
         self.frame_s = frame.time_s;
         let shows =
             if !observation.map_or(self.session.observation().table_in_view, |observation| observation.table_in_view) {
@@ -138,7 +138,7 @@ impl Runner {
         observation.is_some_and(|observation| self.observe(observation))
     }
 
-    fn observe(&mut self, observation: &Sight<VisionFrame>) -> bool {
+    fn observe(&mut self, observation: &Observation<VisionFrame>) -> bool {
         let is_laid_anew = observation.layout != self.session.observation().layout;
         let Some(effects) = self.session.observe(observation) else { return false };
         self.carry_out(effects);

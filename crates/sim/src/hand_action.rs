@@ -3,11 +3,11 @@
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, PieceId};
 
-use crate::Thing;
+use crate::Prop;
 
-/// Corner cards are things too: see [`Thing::corner_id`].
+/// Corner cards are props too: see [`Prop::corner_id`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gesture {
+pub enum HandAction {
     Move(PieceId, Spot),
     /// Moves it, but first holds it quite still in the air halfway there, with its tag showing.
     Hover {
@@ -20,7 +20,7 @@ pub enum Gesture {
     /// Turns a token over, to show this face.
     Flip(PieceId, Face),
     /// Brings a piece, a mug or a book from outside the picture.
-    Bring(Thing),
+    Bring(Prop),
     Take(PieceId),
     LayDown(PieceId),
     StandUp(PieceId),
@@ -50,7 +50,7 @@ pub enum Gesture {
     },
 }
 
-/// When the parts of one gesture happen, in seconds.
+/// When the parts of one action happen, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moments {
     /// The hand sets out, from outside the picture.

@@ -14,12 +14,12 @@ use crate::window::play::Play;
 use crate::window::widgets;
 
 #[derive(Default)]
-pub struct Mend {
+pub struct CorrectionsPanel {
     /// The piece that the next click on the table puts down.
     pub placing: Option<Piece>,
 }
 
-impl Mend {
+impl CorrectionsPanel {
     pub fn panel(&mut self, ui: &mut Ui, play: &Play, commands: &mut Commands) {
         let view = &play.view;
         ui.heading("Put it right");

@@ -5,12 +5,12 @@ use std::f64::consts::FRAC_PI_4;
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Piece, PieceId};
 use tablesight_games::{
-    Amendment, Awaiting, Chore, Event, Gesture, Input, Offer, Plan, Reading, Refusal, Reveal, Running, Task,
+    Amendment, AnyGame, Awaiting, Chore, Event, Gesture, Input, MoveMeaning, Offer, Plan, Refusal, Reveal, Task,
 };
 
-use crate::sightings::{Sightings, face_shown, is_face_down};
+use crate::seen_pieces::{SeenPieces, face_shown, is_face_down};
 use crate::tolerance::{JITTER_MM, NEAR_ENOUGH_MM, has_moved};
-use crate::{Cause, Start};
+use crate::{Cause, GameStart};
 
 /// A figure that arrives this near a token came out of it.
 const AT_TOKEN_MM: f64 = 120.0;
@@ -49,7 +49,7 @@ impl Change {
 pub(super) enum Difference {
     None,
     Nudged(Piece),
-    Moved(Piece, Reading),
+    Moved(Piece, MoveMeaning),
     Flipped(Piece),
     /// As the game has it.
     Gone(Piece),
@@ -63,7 +63,7 @@ pub(super) enum Deed {
 }
 
 impl Deed {
-    pub fn apply(&self, game: &mut Running) -> Result<Vec<Event>, Refusal> {
+    pub fn apply(&self, game: &mut AnyGame) -> Result<Vec<Event>, Refusal> {
         match self {
             Self::Play(input) => game.play(input),
             Self::Allow(input) => game.allow(input),
@@ -87,17 +87,17 @@ impl Explanation {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Explainer<'a> {
-    pub start: &'a Start,
+pub(super) struct Interpreter<'a> {
+    pub start: &'a GameStart,
     pub has_board: bool,
     /// `None` without a camera.
-    pub sightings: Option<&'a Sightings>,
+    pub seen_pieces: Option<&'a SeenPieces>,
     pub plan: Option<&'a Plan>,
 }
 
-impl Explainer<'_> {
+impl Interpreter<'_> {
     /// Whether a piece stands about where it is wanted: on a board, in that very cell.
-    pub fn is_at(&self, game: &Running, piece: &Piece, wanted: &Piece) -> bool {
+    pub fn is_at(&self, game: &AnyGame, piece: &Piece, wanted: &Piece) -> bool {
         let mm = piece.at.flat_distance_to(wanted.at);
         let same_cell = || game.read_move(&Piece { kind: wanted.kind, ..piece.clone() }) == game.read_move(wanted);
         let is_near = || mm <= NEAR_ENOUGH_MM && (!self.has_board || same_cell());
@@ -110,7 +110,7 @@ impl Explainer<'_> {
 
     /// Whether the camera sees that a token has not been turned.
     pub fn shows_its_back(&self, id: PieceId) -> bool {
-        self.sightings.and_then(|seen| seen.get(id)).is_some_and(|token| token.seen && is_face_down(token))
+        self.seen_pieces.and_then(|seen| seen.get(id)).is_some_and(|token| token.seen && is_face_down(token))
     }
 
     /// A token that has vanished was read by someone, so play going on does not mean that it was left alone.
@@ -119,7 +119,7 @@ impl Explainer<'_> {
         changes.iter().filter(taken).map(|change| change.id).find(|id| reveal.pieces.contains(id))
     }
 
-    pub fn difference(&self, game: &Running, change: &Change) -> Difference {
+    pub fn difference(&self, game: &AnyGame, change: &Change) -> Difference {
         let known = game.pieces().into_iter().find(|piece| piece.id == change.id);
         let (known, now) = match (known, change.now.clone()) {
             (Some(known), Some(now)) => (known, now),
@@ -127,7 +127,7 @@ impl Explainer<'_> {
             (Some(known), None) if known.seen => return Difference::Gone(known),
             (None, Some(now)) if now.figure().is_some() && self.is_in_play(&now) => {
                 return match game.read_move(&now) {
-                    Reading::Nudge if !is_wanted_by_chore(game, now.id) => Difference::None,
+                    MoveMeaning::Nudge if !is_wanted_by_chore(game, now.id) => Difference::None,
                     reading => Difference::Moved(now, reading),
                 };
             }
@@ -148,14 +148,14 @@ impl Explainer<'_> {
             Difference::Gone(known)
         } else {
             match game.read_move(&now) {
-                Reading::Nudge if near || change.held != Some(Hold::Sweep) => Difference::Nudged(now),
+                MoveMeaning::Nudge if near || change.held != Some(Hold::Sweep) => Difference::Nudged(now),
                 reading => Difference::Moved(now, reading),
             }
         }
     }
 
     /// The next thing to do about the changes, or that needs no change. `None` leaves them open.
-    pub fn next(&self, game: &Running, changes: &[Change]) -> Option<Explanation> {
+    pub fn next(&self, game: &AnyGame, changes: &[Change]) -> Option<Explanation> {
         let answer = match game.awaiting() {
             Awaiting::Decide { offers, .. } => changes.iter().find_map(|change| self.choice(game, &offers, change)),
             Awaiting::Reveal(reveal) => self.flip(game, &reveal, changes),
@@ -167,7 +167,7 @@ impl Explainer<'_> {
             .or_else(|| changes.iter().find_map(|change| self.harmless(game, change)))
     }
 
-    fn choice(&self, game: &Running, offers: &[Offer], change: &Change) -> Option<Explanation> {
+    fn choice(&self, game: &AnyGame, offers: &[Offer], change: &Change) -> Option<Explanation> {
         if change.held.is_some() {
             return None;
         }
@@ -184,7 +184,7 @@ impl Explainer<'_> {
             return made.then(|| Explanation::of(Cause::Sequel, Input::Act(plan.action.clone()), settles));
         }
         let (action, settles) = match self.difference(game, change) {
-            Difference::Moved(_, Reading::Act(action)) => (action, Some(change.id)),
+            Difference::Moved(_, MoveMeaning::Act(action)) => (action, Some(change.id)),
             Difference::Flipped(_) => (offered(Gesture::Flip(change.id))?, None),
             Difference::Gone(token) if is_face_down(&token) => (offered(Gesture::Flip(change.id))?, None),
             // A figure that leaves is confirmed with a press, since it may only be in someone's hand.
@@ -195,11 +195,11 @@ impl Explainer<'_> {
         game.check(&input).ok().map(|()| Explanation::of(Cause::Decision, input, settles))
     }
 
-    fn flip(&self, game: &Running, reveal: &Reveal, changes: &[Change]) -> Option<Explanation> {
+    fn flip(&self, game: &AnyGame, reveal: &Reveal, changes: &[Change]) -> Option<Explanation> {
         if reveal.private {
             return None;
         }
-        let read = reveal.pieces.iter().find_map(|&piece| Some((piece, face_shown(self.sightings?.get(piece)?)?)));
+        let read = reveal.pieces.iter().find_map(|&piece| Some((piece, face_shown(self.seen_pieces?.get(piece)?)?)));
         let turned_by_computer = || {
             let piece = *reveal
                 .pieces
@@ -222,7 +222,7 @@ impl Explainer<'_> {
         Some(Explanation::of(Cause::Sequel, Input::Revealed { piece, face }, None))
     }
 
-    fn chore(&self, game: &Running, chore: &Chore, changes: &[Change]) -> Option<Explanation> {
+    fn chore(&self, game: &AnyGame, chore: &Chore, changes: &[Change]) -> Option<Explanation> {
         // The log knows what is out of play, so nothing waits for tidying up. In practice enemies walk by themselves,
         // but a board's pieces are the players' own to move.
         let (Task::Put { any_of, within_mm }, false) = (&chore.task, self.start.practice && !self.has_board) else {
@@ -232,7 +232,7 @@ impl Explainer<'_> {
         let known = game.pieces();
         let is_spare = |piece: &Piece| known.iter().all(|known| known.id != piece.id);
         let fresh = changes.iter().filter_map(|change| change.now.as_ref());
-        let standing = self.sightings.into_iter().flat_map(Sightings::pieces);
+        let standing = self.seen_pieces.into_iter().flat_map(SeenPieces::pieces);
         let is_exact = |piece: &&Piece| {
             any_of.iter().any(|wanted| {
                 wanted.id == piece.id && game.same_cell(piece, wanted).unwrap_or(!has_moved(piece, wanted))
@@ -250,7 +250,7 @@ impl Explainer<'_> {
     }
 
     /// Where hands would put a new figure whose place is taken by another: beside that one.
-    fn clear_of_figures(&self, game: &Running, chore: &Chore) -> Option<Piece> {
+    fn clear_of_figures(&self, game: &AnyGame, chore: &Chore) -> Option<Piece> {
         let Task::Put { any_of, within_mm } = &chore.task else { return None };
         let (new, mut figures) = (any_of.first().filter(|new| new.figure().is_some())?, game.view().pieces);
         figures.retain(|view| view.piece.figure().is_some());
@@ -264,7 +264,7 @@ impl Explainer<'_> {
     }
 
     /// The game as it would be if the flip or chores that it awaits were passed over, and how to get there.
-    pub fn beyond(&self, game: &Running, changes: &[Change]) -> Option<(Running, Vec<Deed>)> {
+    pub fn beyond(&self, game: &AnyGame, changes: &[Change]) -> Option<(AnyGame, Vec<Deed>)> {
         let (mut game, mut deeds) = (game.clone(), Vec::new());
         for _ in 0..MOST_SKIPPED {
             let skip = match game.awaiting() {
@@ -284,7 +284,7 @@ impl Explainer<'_> {
     }
 
     /// The players have made their next move, and so have passed over whatever was awaited.
-    fn gone_on(&self, game: &Running, changes: &[Change]) -> Option<Explanation> {
+    fn gone_on(&self, game: &AnyGame, changes: &[Change]) -> Option<Explanation> {
         let (later, mut deeds) = changes.first().and_then(|_| self.beyond(game, changes))?;
         let moves = changes.iter().filter(|change| change.now.as_ref().is_some_and(|now| now.figure().is_some()));
         let mut found = moves.into_iter().find_map(|change| self.choice(&later, &[], change))?;
@@ -292,7 +292,7 @@ impl Explainer<'_> {
         Some(Explanation { deeds, ..found })
     }
 
-    fn harmless(&self, game: &Running, change: &Change) -> Option<Explanation> {
+    fn harmless(&self, game: &AnyGame, change: &Change) -> Option<Explanation> {
         let deeds = match self.difference(game, change) {
             Difference::None => Vec::new(),
             Difference::Nudged(piece) => vec![Deed::Amend(Amendment::Place(piece))],
@@ -304,12 +304,12 @@ impl Explainer<'_> {
     }
 }
 
-pub(super) fn is_wanted_by_chore(game: &Running, id: PieceId) -> bool {
+pub(super) fn is_wanted_by_chore(game: &AnyGame, id: PieceId) -> bool {
     matches!(game.awaiting(), Awaiting::Chore(Chore { task: Task::Put { any_of, .. }, .. }) if any_of.iter().any(|piece| piece.id == id))
 }
 
 /// The offer that taking a piece off the table would take.
-pub(super) fn offer_to_take(game: &Running, id: PieceId) -> Option<Offer> {
+pub(super) fn offer_to_take(game: &AnyGame, id: PieceId) -> Option<Offer> {
     let Awaiting::Decide { offers, .. } = game.awaiting() else { return None };
     offers.into_iter().find(|offer| match offer.gesture {
         Gesture::Take(piece) | Gesture::Leave(Some(piece)) => piece == id,

@@ -16,20 +16,20 @@ const SAME_PLACE_MM: f64 = 12.0;
 const PUT_DOWN_MM: f64 = 120.0;
 
 #[derive(Clone)]
-struct Sighting {
+struct SeenPiece {
     /// With the game's id, at the place last taken for a change, so that jitter never adds up to a move.
     piece: Piece,
     seen_as: PieceId,
 }
 
 #[derive(Clone)]
-pub(super) struct Sightings {
-    known: BTreeMap<PieceId, Sighting>,
+pub(super) struct SeenPieces {
+    known: BTreeMap<PieceId, SeenPiece>,
 }
 
-impl Sightings {
+impl SeenPieces {
     pub fn of(pieces: &[Piece]) -> Self {
-        let known = pieces.iter().map(|piece| (piece.id, Sighting { piece: piece.clone(), seen_as: piece.id }));
+        let known = pieces.iter().map(|piece| (piece.id, SeenPiece { piece: piece.clone(), seen_as: piece.id }));
         Self { known: known.collect() }
     }
 
@@ -73,7 +73,7 @@ impl Sightings {
                     Piece { id, ..seen.clone() }
                 }
             };
-            self.known.insert(id, Sighting { piece, seen_as: seen.id });
+            self.known.insert(id, SeenPiece { piece, seen_as: seen.id });
         }
         changed.extend(before.into_keys());
         changed

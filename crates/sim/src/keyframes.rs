@@ -2,7 +2,7 @@
 
 use tablesight_core::geometry::Camera;
 
-use crate::{Arm, Look, Thing};
+use crate::{Arm, CameraEffects, Prop};
 
 pub trait Blend: Clone + PartialEq {
     /// `share` of the way to `other`.
@@ -10,11 +10,11 @@ pub trait Blend: Clone + PartialEq {
 }
 
 /// Before its first key it has the first value, and after its last key the last.
-pub struct Track<T> {
+pub struct Keyframes<T> {
     keys: Vec<(f64, T)>,
 }
 
-impl<T: Blend> Track<T> {
+impl<T: Blend> Keyframes<T> {
     pub fn new(value: T) -> Self {
         Self { keys: vec![(0.0, value)] }
     }
@@ -61,7 +61,7 @@ impl<T: Blend> Blend for Option<T> {
     }
 }
 
-impl Blend for Thing {
+impl Blend for Prop {
     fn blend(&self, other: &Self, share: f64) -> Self {
         let heading = mix(self.heading, other.heading, share);
         let tilt = mix(self.tilt, other.tilt, share);
@@ -75,7 +75,7 @@ impl Blend for Arm {
     }
 }
 
-impl Blend for Look {
+impl Blend for CameraEffects {
     fn blend(&self, other: &Self, share: f64) -> Self {
         Self { exposure: mix(self.exposure, other.exposure, share), ..*self }
     }

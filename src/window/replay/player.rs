@@ -14,7 +14,7 @@ use tablesight_runtime::runner::{TableConfig, catching_panics};
 use crate::window::command::Command;
 use crate::window::message::Message;
 use crate::window::picture::image_of;
-use crate::window::sender::Postbox;
+use crate::window::sender::CommandSender;
 
 #[derive(Clone)]
 pub struct SharedTimeline(Arc<Mutex<Timeline>>);
@@ -36,14 +36,14 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(postbox: &Postbox, work: impl FnOnce(Arc<AtomicBool>) -> Result<()> + Send + 'static) -> Self {
+    fn start(sender: &CommandSender, work: impl FnOnce(Arc<AtomicBool>) -> Result<()> + Send + 'static) -> Self {
         let stop = Arc::new(AtomicBool::new(false));
-        let (postbox, stopped) = (postbox.clone(), stop.clone());
+        let (sender, stopped) = (sender.clone(), stop.clone());
         let thread = std::thread::spawn(move || {
             if let Some(error) =
                 catching_panics(|| work(stopped.clone())).err().filter(|_| !stopped.load(Ordering::Relaxed))
             {
-                postbox.post(Command::Say(Some(Message::of_error(&error))));
+                sender.post(Command::Say(Some(Message::of_error(&error))));
             }
         });
         Self { stop, thread: Some(thread) }
@@ -57,7 +57,7 @@ impl Drop for Worker {
     }
 }
 
-pub struct Reel {
+pub struct FootagePlayer {
     /// Dropped before the worker, which ends its wait.
     wanted: mpsc::Sender<f64>,
     _worker: Worker,
@@ -68,13 +68,13 @@ pub struct Reel {
     texture: TextureHandle,
 }
 
-impl Reel {
-    pub fn start(mut footage: Footage, postbox: &Postbox) -> Self {
-        let ((wanted, times), (shown, sizes), context) = (mpsc::channel(), mpsc::channel(), postbox.context.clone());
+impl FootagePlayer {
+    pub fn start(mut footage: Footage, sender: &CommandSender) -> Self {
+        let ((wanted, times), (shown, sizes), context) = (mpsc::channel(), mpsc::channel(), sender.context.clone());
         let texture =
             context.load_texture("footage", ColorImage::filled([1, 1], Color32::BLACK), TextureOptions::LINEAR);
         let mut screen = texture.clone();
-        let worker = Worker::start(postbox, move |_| {
+        let worker = Worker::start(sender, move |_| {
             let mut shown_s = None;
             while let Ok(time_s) = times.recv() {
                 // Scrubbing asks faster than video can be sought.
@@ -102,17 +102,17 @@ impl Reel {
 }
 
 /// Runs vision over a plain video, while what it has found so far is already being watched.
-pub struct Examiner {
+pub struct VideoAnalyser {
     worker: Worker,
     length_s: f64,
 }
 
-impl Examiner {
-    pub fn start(video: Footage, config: TableConfig, timeline: &SharedTimeline, postbox: &Postbox) -> Self {
+impl VideoAnalyser {
+    pub fn start(video: Footage, config: TableConfig, timeline: &SharedTimeline, sender: &CommandSender) -> Self {
         let (timeline, length_s) = (timeline.clone(), video.span_s().1.unwrap_or_default());
-        let worker = Worker::start(postbox, move |stop| {
+        let worker = Worker::start(sender, move |stop| {
             let frames = playback::looks(video).take_while(move |_| !stop.load(Ordering::Relaxed));
-            playback::examine(frames, config, |time_s, observation| timeline.lock().observe(time_s, observation))
+            playback::analyse(frames, config, |time_s, observation| timeline.lock().observe(time_s, observation))
         });
         Self { worker, length_s }
     }

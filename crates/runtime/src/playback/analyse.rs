@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use tablesight_core::geometry::VisionFrame;
-use tablesight_core::observation::Sight;
+use tablesight_core::observation::Observation;
 use tablesight_frame::Frame;
 use tablesight_vision::LOOKS_PER_SECOND;
 
 use crate::recording::Footage;
-use crate::runner::{Event, Runner, TableConfig};
+use crate::runner::{Runner, RunnerEvent, TableConfig};
 
 /// The footage as often as vision looks. A still table's one stored frame is given again and again.
 pub fn looks(mut footage: Footage) -> impl Iterator<Item = Result<Frame>> + Send + 'static {
@@ -28,18 +28,18 @@ pub fn looks(mut footage: Footage) -> impl Iterator<Item = Result<Frame>> + Send
 }
 
 /// Passes on each frame's time, with what was seen in it if that is news.
-pub fn examine(
+pub fn analyse(
     frames: impl Iterator<Item = Result<Frame>> + Send + 'static,
     config: TableConfig,
-    mut seen: impl FnMut(f64, Option<&Sight<VisionFrame>>),
+    mut seen: impl FnMut(f64, Option<&Observation<VisionFrame>>),
 ) -> Result<()> {
     let mut runner = Runner::new(config)?;
     runner.open_footage(frames);
     loop {
         match runner.next_event() {
-            Event::Frame { frame, observation } => seen(frame.time_s, observation.as_deref()),
-            Event::Failed(error) => return Err(error),
-            Event::Ended => return Ok(()),
+            RunnerEvent::Frame { frame, observation } => seen(frame.time_s, observation.as_deref()),
+            RunnerEvent::Failed(error) => return Err(error),
+            RunnerEvent::Ended => return Ok(()),
             _ => {}
         }
     }

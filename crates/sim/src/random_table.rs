@@ -9,7 +9,7 @@ use tablesight_core::geometry::{Camera, Lens, Polygon, Spot};
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Scenery, Table, Terrain};
 use tablesight_core::tags::{Printed, TAG_CELLS};
 
-use crate::{Cloth, Form, Look, Scene, Surface, Thing};
+use crate::{CameraEffects, Cloth, Prop, PropKind, Scene, Surface};
 
 /// How far the table reaches beyond the corner cards' centres.
 const BORDER_MM: f64 = 90.0;
@@ -18,7 +18,7 @@ const TOKEN_THICKNESS_MM: f64 = 1.0;
 
 /// What to deal at random. Start from [`Self::SMALL`] or [`Self::FULL`], which keep tags above 2.5 pixels a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Layout {
+pub struct RandomTable {
     pub picture: (u32, u32),
     /// Roughly between the corner cards' centres.
     pub size_mm: (f64, f64),
@@ -39,7 +39,7 @@ pub struct Layout {
     pub mirrored: bool,
 }
 
-impl Layout {
+impl RandomTable {
     /// A few pieces at 720p, for quick tests.
     pub const SMALL: Self = Self {
         picture: (1280, 720),
@@ -74,7 +74,7 @@ impl Layout {
         let corners =
             [(0.0, 0.0), (roughly(length), 0.0), (roughly(length), roughly(width)), (roughly(0.0), roughly(width))];
         let mut scene = Scene::bare(&corners.map(|(x, y)| Spot::on_table(x, y)), self.picture);
-        for card in &mut scene.things {
+        for card in &mut scene.props {
             card.heading = rng.random_range(-0.3..0.3) + if rng.random() { PI } else { 0.0 };
         }
         scene.look.seed = seed;
@@ -92,13 +92,13 @@ impl Layout {
         }
         let mut waiting = self.pieces();
         for _ in 0..8 {
-            for thing in waiting {
-                let Some(at) = scene.free_spot_for(thing.radius(1.0), &mut rng) else { continue };
-                scene.things.push(Thing { at: at.at_height(thing.at.z), ..thing }.turned(rng.random_range(-PI..PI)));
+            for prop in waiting {
+                let Some(at) = scene.free_spot_for(prop.radius(1.0), &mut rng) else { continue };
+                scene.props.push(Prop { at: at.at_height(prop.at.z), ..prop }.turned(rng.random_range(-PI..PI)));
             }
             let hidden: Vec<_> =
                 scene.table().pieces.iter().filter(|piece| !piece.seen).map(|piece| piece.id).collect();
-            waiting = scene.things.extract_if(.., |thing| hidden.contains(&thing.id)).collect();
+            waiting = scene.props.extract_if(.., |prop| hidden.contains(&prop.id)).collect();
             if waiting.is_empty() {
                 break;
             }
@@ -106,21 +106,21 @@ impl Layout {
         scene
     }
 
-    fn pieces(&self) -> Vec<Thing> {
+    fn pieces(&self) -> Vec<Prop> {
         let figure = |number: u8| {
             let printed = if self.toppers { Printed::Topper(number) } else { Printed::BaseCard(number) };
-            Thing::new(PieceId::of_figure(number), Form::Printed(printed), Spot::default())
+            Prop::new(PieceId::of_figure(number), PropKind::Printed(printed), Spot::default())
         };
         let up = [Face::A, Face::B, Face::C, Face::X].into_iter().cycle().take(self.tokens_up.into());
         let faces = std::iter::repeat_n(Face::Down, self.tokens_down.into()).chain(up);
         let token =
-            |(id, face)| Thing::piece(PieceId(id), PieceKind::Token(face), Spot::new(0.0, 0.0, TOKEN_THICKNESS_MM));
+            |(id, face)| Prop::piece(PieceId(id), PieceKind::Token(face), Spot::new(0.0, 0.0, TOKEN_THICKNESS_MM));
         let figures = (1..50).take(self.heroes.into()).chain((51..100).take(self.enemies.into()));
         figures.map(figure).chain((PieceId::FIRST_FREE.0..).zip(faces).map(token)).collect()
     }
 }
 
-impl Thing {
+impl Prop {
     pub fn of_piece(piece: &Piece) -> Self {
         Self::piece(piece.id, piece.kind, piece.at).turned(piece.card_heading.unwrap_or(0.0))
     }
@@ -141,11 +141,11 @@ impl Scene {
         let lens = Lens::ordinary(width, height);
         let mut scene = Self {
             camera: Camera::looking(lens.clone(), Spot::new(0.0, 0.0, 1000.0), Spot::default(), 0.0),
-            look: Look::WEBCAM,
+            look: CameraEffects::WEBCAM,
             surface: Surface { low, high, cloth: Cloth::Felt, seed: 0 },
             print_scale: 1.0,
             kit_scale: None,
-            things: (0..4).zip(corners).map(|(card, at)| Thing::corner_card(card, *at)).collect(),
+            props: (0..4).zip(corners).map(|(card, at)| Prop::corner_card(card, *at)).collect(),
             scenery: Vec::new(),
             arms: Vec::new(),
             glare: Vec::new(),
@@ -165,7 +165,7 @@ impl Scene {
             corners = vec![low, Spot::on_table(high.x, low.y), high, Spot::on_table(low.x, high.y)];
         }
         let mut scene = Self::bare(&corners, picture);
-        scene.things.extend(table.pieces.iter().map(Thing::of_piece));
+        scene.props.extend(table.pieces.iter().map(Prop::of_piece));
         scene.scenery.clone_from(&terrain.scenery);
         scene
     }
@@ -196,16 +196,14 @@ impl Scene {
 
     /// A random place on the bare table between the corner cards, with room for a base card at any heading.
     pub fn free_spot(&self, rng: &mut impl RngExt) -> Option<Spot> {
-        self.free_spot_for(Thing::figure(1, Spot::default()).radius(self.print_scale), rng)
+        self.free_spot_for(Prop::figure(1, Spot::default()).radius(self.print_scale), rng)
     }
 
     fn free_spot_for(&self, radius: f64, rng: &mut impl RngExt) -> Option<Spot> {
         let Surface { low, high, .. } = self.surface;
         let mut between = |low: f64, high: f64| low + BORDER_MM + (high - low - 2.0 * BORDER_MM) * rng.random::<f64>();
         (0..500).map(|_| Spot::on_table(between(low.x, high.x), between(low.y, high.y))).find(|spot| {
-            self.things
-                .iter()
-                .all(|thing| thing.at.flat_distance_to(*spot) > thing.radius(self.print_scale) + radius + 5.0)
+            self.props.iter().all(|prop| prop.at.flat_distance_to(*spot) > prop.radius(self.print_scale) + radius + 5.0)
                 && self.scenery.iter().all(|scenery| scenery.outline.distance_to(*spot) > radius + 30.0)
         })
     }

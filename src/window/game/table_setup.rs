@@ -3,9 +3,9 @@
 use egui::{Align, Layout, Ui};
 
 use tablesight_core::geometry::board::{Board, Grid, PlacedBoard};
-use tablesight_games::{Mark, Problem, Shape, Tone, Workshop, board_marks, registry};
+use tablesight_games::{EditorSupport, Mark, Problem, Shape, Tone, board_marks, registry};
 use tablesight_overlay::{Overlay, style};
-use tablesight_referee::{LaidTable, Start};
+use tablesight_referee::{GameStart, LaidTable};
 
 use crate::window::boards::{Corners, Heights};
 use crate::window::command::{BoardCommand, Command, Commands, GameCommand, Place};
@@ -18,8 +18,8 @@ use crate::window::widgets;
 /// Every piece has a ring, so those that a check speaks of carry this as well.
 const FLAG: &str = "⚠";
 
-pub struct Laying {
-    start: Start,
+pub struct TableSetupScreen {
+    start: GameStart,
     view: TableView,
     tool: Option<Tool>,
     corners: Corners,
@@ -34,21 +34,21 @@ struct Laid<'a> {
     board: Option<&'a PlacedBoard>,
 }
 
-impl Laying {
-    pub fn new(start: Start) -> Self {
+impl TableSetupScreen {
+    pub fn new(start: GameStart) -> Self {
         let corners = Corners::of(&start.setup.board_corners);
         Self { start, view: TableView::default(), tool: None, corners, heights: None, questions: Questions::default() }
     }
 
     /// Takes the board that the editor has saved, along with its corners.
-    pub fn use_board(&mut self, game: &dyn Workshop, board: Board) -> Result<(), Problem> {
+    pub fn use_board(&mut self, game: &dyn EditorSupport, board: Board) -> Result<(), Problem> {
         self.start.setup = game.with_board(&self.start.setup, board)?;
         self.corners = Corners::default();
         Ok(())
     }
 
     /// The game to lay the table for.
-    pub fn start(&self) -> Start {
+    pub fn start(&self) -> GameStart {
         let mut start = self.start.clone();
         start.setup.board_corners = self.corners.known().to_vec();
         start
@@ -57,7 +57,7 @@ impl Laying {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
         let Some((table, board)) = &model.laid else { return };
         let laid = Laid { table, board: board.as_ref() };
-        let sees_table = model.sight.camera.is_some();
+        let sees_table = model.observation.camera.is_some();
         let wants_corner = sees_table && laid.board.is_some() && self.corners.known().is_empty();
         if let Some(placed) = laid.board.filter(|_| wants_corner) {
             self.corners.recall(&placed.board, model);
@@ -107,7 +107,7 @@ impl Laying {
 
     fn board_buttons(&mut self, ui: &mut Ui, laid: Laid, is_placed: bool, commands: &mut Commands) {
         if ui.button("Edit the board").clicked() {
-            let game = registry::find(&laid.table.setup.rules).ok().and_then(|rules| rules.workshop());
+            let game = registry::find(&laid.table.setup.rules).ok().and_then(|rules| rules.editor_support());
             commands.extend(game.map(|game| {
                 BoardCommand::Edit { game, setup: laid.table.setup.clone().into(), on_camera: true }.into()
             }));
@@ -120,7 +120,7 @@ impl Laying {
 
     fn checks(&mut self, ui: &mut Ui, model: &Model, laid: Laid) {
         ui.heading("Lay the table");
-        model.sight.notices.iter().take(1).for_each(|notice| widgets::warning(ui, &notice.to_string()));
+        model.observation.notices.iter().take(1).for_each(|notice| widgets::warning(ui, &notice.to_string()));
         if let Some(placed) = &laid.board {
             self.corners.panel(ui, &placed.board);
             if self.corners.known().is_empty() {
@@ -144,7 +144,7 @@ impl Laying {
         ui.heading("Looking for the table");
         let trouble = model.feed.as_ref().and_then(|feed| feed.trouble.clone());
         trouble
-            .or(model.sight.notices.first().map(ToString::to_string))
+            .or(model.observation.notices.first().map(ToString::to_string))
             .iter()
             .for_each(|why| widgets::warning(ui, why));
         commands.extend(widgets::big_button(ui, "⚙", "Set-up guide").clicked().then_some(Command::Go(Place::Guide)));
@@ -170,7 +170,7 @@ impl Laying {
                 overlay.marks.extend(check.marks.iter().map(flagged));
             }
         }
-        overlay.marks.extend(notice_marks(&model.sight.notices));
+        overlay.marks.extend(notice_marks(&model.observation.notices));
         if self.tool.is_none() {
             overlay.marks.extend(questions::marks(model));
         }

@@ -1,9 +1,9 @@
-//! The one way into vision: frames go in, a [`Sight`] comes out.
+//! The one way into vision: frames go in, a [`Observation`] comes out.
 
 use anyhow::{Result, ensure};
 
 use tablesight_core::geometry::VisionFrame;
-use tablesight_core::observation::{CornerCard, Notice, Sight};
+use tablesight_core::observation::{CornerCard, Notice, Observation};
 use tablesight_frame::{Cadence, Frame};
 
 use crate::bump::follow_camera;
@@ -14,7 +14,7 @@ use crate::grid::{Colour, Grid};
 use crate::patch::whole;
 use crate::refine::{Reading, is_there};
 use crate::search::{Pass, Searcher};
-use crate::settings::EyeSettings;
+use crate::settings::PipelineSettings;
 use crate::sighting::Sighting;
 use crate::summary::Summary;
 use crate::tracker::Tracker;
@@ -26,8 +26,8 @@ const SEEKING_PAUSES_S: (f64, f64) = (0.5, 3.0);
 const SMALLEST_PICTURE: u32 = 64;
 
 /// Not `Send`, because the tag detector is not: make it on the thread that will use it.
-pub struct Eye {
-    settings: EyeSettings,
+pub struct Pipeline {
+    settings: PipelineSettings,
     searcher: Searcher,
     cadence: Cadence,
     follower: Option<Follower>,
@@ -45,8 +45,8 @@ struct Seeking {
     searches: u32,
 }
 
-impl Eye {
-    pub fn new(settings: EyeSettings) -> Result<Self> {
+impl Pipeline {
+    pub fn new(settings: PipelineSettings) -> Result<Self> {
         // OpenCV's thread pool costs more processor time than it saves on regions this small.
         opencv::core::set_num_threads(1)?;
         Ok(Self {
@@ -61,8 +61,8 @@ impl Eye {
         })
     }
 
-    pub fn sight(&self) -> &Sight<VisionFrame> {
-        &self.summary.sight
+    pub fn observation(&self) -> &Observation<VisionFrame> {
+        &self.summary.observation
     }
 
     /// Takes in a frame, and says whether the sight changed in anything but its time.
@@ -85,7 +85,7 @@ impl Eye {
         }
         // A photograph stands alone, and the one before it may be hundreds of megabytes.
         let earlier = earlier.filter(|_| !frame.still);
-        let before = self.summary.sight.clone();
+        let before = self.summary.observation.clone();
         match &mut self.follower {
             _ if frame.still => self.study(frame, None, Changes::new(grid, colours, frame.time_s))?,
             Some(follower) => follower.follow(frame, colours, &mut self.searcher, &self.settings)?,
@@ -103,15 +103,15 @@ impl Eye {
     }
 
     /// Changes the settings, and says whether that changed the sight. Pieces keep their ids.
-    pub fn configure(&mut self, settings: EyeSettings) -> Result<bool> {
+    pub fn configure(&mut self, settings: PipelineSettings) -> Result<bool> {
         let old = std::mem::replace(&mut self.settings, settings);
         let Some(frame) = self.latest.clone().filter(|_| old != self.settings) else { return Ok(false) };
-        let kit_scale = self.summary.sight.kit_scale;
+        let kit_scale = self.summary.observation.kit_scale;
         if old.print_scale_of(kit_scale) != self.settings.print_scale_of(kit_scale) || old.lens != self.settings.lens {
             self.calibrate_anew();
             return if frame.still { self.look(&frame) } else { Ok(false) };
         }
-        let before = self.summary.sight.clone();
+        let before = self.summary.observation.clone();
         if let Some(follower) = &mut self.follower {
             follower.refit(&frame, &self.settings);
         }
@@ -124,17 +124,17 @@ impl Eye {
         self.seeking = None;
     }
 
-    fn summarise(&mut self, frame: &Frame, mut before: Sight<VisionFrame>) -> bool {
+    fn summarise(&mut self, frame: &Frame, mut before: Observation<VisionFrame>) -> bool {
         if let Some(follower) = &self.follower {
             self.summary.update(follower, &follower.look(frame, &self.settings));
             // With no pieces out yet, a moved card is someone still laying the table.
-            if self.summary.take_card_moved() && self.summary.sight.table.pieces.is_empty() {
+            if self.summary.take_card_moved() && self.summary.observation.table.pieces.is_empty() {
                 self.calibrate_anew();
             }
         }
-        self.summary.sight.table_in_view = self.follower.as_ref().is_some_and(|follower| follower.lost.is_none());
-        (self.summary.sight.table.time_s, before.table.time_s) = (frame.time_s, frame.time_s);
-        self.summary.sight != before
+        self.summary.observation.table_in_view = self.follower.as_ref().is_some_and(|follower| follower.lost.is_none());
+        (self.summary.observation.table.time_s, before.table.time_s) = (frame.time_s, frame.time_s);
+        self.summary.observation != before
     }
 
     /// Looks for the corner cards now and then, cheaply, and studies the picture once they are all there.
@@ -200,11 +200,11 @@ impl Eye {
 
     fn report_no_table(&mut self, cause: Notice<VisionFrame>, sightings: &[Sighting], brightness: f32) {
         const TOO_DARK: f32 = 25.0;
-        let sight = &mut self.summary.sight;
-        sight.corner_cards = [0, 1, 2, 3].map(|card| {
+        let observation = &mut self.summary.observation;
+        observation.corner_cards = [0, 1, 2, 3].map(|card| {
             let found = sightings.iter().find(|sighting| sighting.corner_card() == Some(card));
             found.map_or(CornerCard::NotFound, |sighting| CornerCard::Seen(sighting.centre()))
         });
-        sight.notices = (brightness < TOO_DARK).then_some(Notice::TooDark).into_iter().chain([cause]).collect();
+        observation.notices = (brightness < TOO_DARK).then_some(Notice::TooDark).into_iter().chain([cause]).collect();
     }
 }

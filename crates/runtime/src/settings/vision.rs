@@ -5,12 +5,12 @@ use anyhow::Result;
 use tablesight_camera::lenses::{self, LensFile};
 use tablesight_core::observation::CardLayout;
 use tablesight_core::table::Scenery;
-use tablesight_vision::EyeSettings;
+use tablesight_vision::PipelineSettings;
 
 use super::Settings;
 
 #[derive(Clone, Default)]
-pub struct EyeConfig {
+pub struct VisionConfig {
     pub settings: Settings,
     /// For a table on which none is saved, such as a game file's.
     pub scenery: Vec<Scenery>,
@@ -20,16 +20,16 @@ pub struct EyeConfig {
     pub bar_scale: Option<f64>,
 }
 
-impl EyeConfig {
-    /// What the eye should know about frames of `size`, and a sentence if a saved lens had to be left out.
+impl VisionConfig {
+    /// What vision should know about frames of `size`, and a sentence if a saved lens had to be left out.
     ///
     /// `camera` is `Frames::camera`. A file has none: it may show any table, so it gets no saved scenery or lens.
-    pub fn eye_settings(
+    pub fn pipeline_settings(
         &self,
         camera: Option<&str>,
         size: (u32, u32),
         layout: Option<&CardLayout>,
-    ) -> Result<(EyeSettings, Option<String>)> {
+    ) -> Result<(PipelineSettings, Option<String>)> {
         let settings = &self.settings;
         let saved_lens = camera.and_then(|name| settings.cameras.get(name)?.lens.as_ref());
         let (lens, notice) = match (&self.lens, saved_lens.map(|lens| lenses::fit(lens, size)).transpose()) {
@@ -38,7 +38,7 @@ impl EyeConfig {
             (None, Err(error)) => (None, Some(format!("This camera's saved lens is not being used: {error}."))),
         };
         let drawn = camera.and(layout).and_then(|layout| settings.drawn_on(layout)).unwrap_or_default().scenery;
-        let eye = EyeSettings {
+        let pipeline = PipelineSettings {
             printer_factor: settings.printer_factor.unwrap_or(1.0),
             print_scale: settings.print_scale_of(None),
             bar_scale: self.bar_scale,
@@ -47,6 +47,6 @@ impl EyeConfig {
             topper_heights_mm: settings.topper_heights_mm.clone(),
             scenery: if drawn.is_empty() { self.scenery.clone() } else { drawn },
         };
-        Ok((eye, notice))
+        Ok((pipeline, notice))
     }
 }

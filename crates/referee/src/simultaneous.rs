@@ -1,18 +1,18 @@
 //! Changes that the camera saw together: several moves, or a sleeve.
 
 use tablesight_core::table::PieceId;
-use tablesight_games::Running;
+use tablesight_games::AnyGame;
 
-use crate::explain::{Change, Explainer, Hold};
+use crate::interpret::{Change, Hold, Interpreter};
 use crate::log::Cause;
 use crate::tolerance::MOST_SEQUELS;
 
 /// This many pieces out of place at once were swept, not played.
 const SWEEP: usize = 3;
 
-impl Explainer<'_> {
+impl Interpreter<'_> {
     /// Puts changes that came together in the order that explains most, and holds back those that cannot be trusted.
-    pub fn arrange(&self, game: &Running, open: &[Change], mut fresh: Vec<Change>) -> Vec<Change> {
+    pub fn arrange(&self, game: &AnyGame, open: &[Change], mut fresh: Vec<Change>) -> Vec<Change> {
         let known = game.pieces();
         // A vehicle is read before its rider.
         fresh.sort_by_key(|change| known.iter().any(|piece| piece.id == change.id && !piece.seen));
@@ -45,14 +45,14 @@ impl Explainer<'_> {
         fresh
     }
 
-    fn rehearse(&self, game: &Running, mut changes: Vec<Change>) -> Rehearsal {
-        let (mut game, mut explainer, mut rehearsal) = (game.clone(), *self, Rehearsal::default());
+    fn rehearse(&self, game: &AnyGame, mut changes: Vec<Change>) -> Rehearsal {
+        let (mut game, mut interpreter, mut rehearsal) = (game.clone(), *self, Rehearsal::default());
         for _ in 0..MOST_SEQUELS {
-            let Some(found) = explainer.next(&game, &changes) else { break };
+            let Some(found) = interpreter.next(&game, &changes) else { break };
             if found.deeds.iter().any(|deed| deed.apply(&mut game).is_err()) {
                 break;
             }
-            explainer.plan = explainer.plan.filter(|_| found.cause == Cause::Nudge);
+            interpreter.plan = interpreter.plan.filter(|_| found.cause == Cause::Nudge);
             let Some(index) = changes.iter().position(|change| Some(change.id) == found.settles) else { continue };
             let Change { id, now, .. } = changes.remove(index);
             match found.cause {

@@ -17,10 +17,10 @@ use crate::input::Input;
 use crate::presentation::{Note, Presentation, Threat};
 use crate::refusal::Refusal;
 use crate::request::Request;
-use crate::rng::Generator;
+use crate::rng::SeededRng;
 use crate::rules::GameRules;
 use crate::setup::to_value;
-use crate::tabletop::{Amendment, Correction, Reading, Tabletop};
+use crate::tabletop::{Amendment, Correction, MoveMeaning, Tabletop};
 use crate::view::GameView;
 
 /// Something that happened. A log needs only the fact.
@@ -32,9 +32,9 @@ pub struct Event {
 
 /// Any game in play. Clones are cheap and independent, and equal when their states are.
 #[derive(Debug)]
-pub struct Running(Box<dyn Erased>);
+pub struct AnyGame(Box<dyn Erased>);
 
-impl Running {
+impl AnyGame {
     pub(super) fn new<G: Tabletop + Presentation>(state: G, bot: &'static dyn Bot<G>) -> Self {
         Self(Box::new(GameWithBot { state, bot }))
     }
@@ -75,7 +75,7 @@ impl Running {
 
     /// What it means that a piece was moved, or has arrived, to stand as given. Changes nothing.
     /// A token that now shows a face reads as the action that flips it. Read a vehicle before its rider.
-    pub fn read_move(&self, piece: &Piece) -> Reading {
+    pub fn read_move(&self, piece: &Piece) -> MoveMeaning {
         self.0.read_move(piece)
     }
 
@@ -109,18 +109,18 @@ impl Running {
     }
 
     /// A computer player's choice. `None` unless a decision is awaited.
-    pub fn plan(&self, strength: Strength, generator: &mut Generator) -> Option<Plan> {
-        self.0.plan(strength, None, generator)
+    pub fn plan(&self, strength: Strength, rng: &mut SeededRng) -> Option<Plan> {
+        self.0.plan(strength, None, rng)
     }
 
     /// The best plan for the seat that must decide, the same however often it is asked for.
     pub fn hint(&self) -> Option<Plan> {
-        self.plan(Strength::Best, &mut Generator::seeded(0))
+        self.plan(Strength::Best, &mut SeededRng::seeded(0))
     }
 
     /// The best plan that begins with this piece, if it can act, or else the best plan of all.
     pub fn hint_for(&self, piece: PieceId) -> Option<Plan> {
-        self.0.plan(Strength::Best, Some(piece), &mut Generator::seeded(0))
+        self.0.plan(Strength::Best, Some(piece), &mut SeededRng::seeded(0))
     }
 
     /// Who could attack a figure of the seat in turn at this spot before its next turn.
@@ -129,20 +129,20 @@ impl Running {
     }
 }
 
-impl Clone for Running {
+impl Clone for AnyGame {
     fn clone(&self) -> Self {
         self.0.copy()
     }
 }
 
-impl PartialEq for Running {
+impl PartialEq for AnyGame {
     fn eq(&self, other: &Self) -> bool {
         self.0.equals(other.0.as_ref())
     }
 }
 
 trait Erased: Any + Debug + Send + Sync {
-    fn copy(&self) -> Running;
+    fn copy(&self) -> AnyGame;
     fn equals(&self, other: &dyn Any) -> bool;
     fn request(&self) -> Request;
     fn awaiting(&self) -> Awaiting;
@@ -151,13 +151,13 @@ trait Erased: Any + Debug + Send + Sync {
     fn allow(&mut self, input: &Input) -> Result<Vec<Event>, Refusal>;
     fn apply(&mut self, fact: &Value) -> Result<Event, Problem>;
     fn pieces(&self) -> Vec<Piece>;
-    fn read_move(&self, piece: &Piece) -> Reading;
+    fn read_move(&self, piece: &Piece) -> MoveMeaning;
     fn same_cell(&self, piece: &Piece, wanted: &Piece) -> Option<bool>;
     fn amend(&mut self, amendment: &Amendment) -> Vec<Event>;
     fn corrections(&self, piece: Option<PieceId>) -> Vec<Correction>;
     fn view(&self) -> GameView;
     fn advice(&self) -> Advice;
-    fn plan(&self, strength: Strength, piece: Option<PieceId>, generator: &mut Generator) -> Option<Plan>;
+    fn plan(&self, strength: Strength, piece: Option<PieceId>, rng: &mut SeededRng) -> Option<Plan>;
     fn threats(&self, spot: Spot) -> Vec<Threat>;
 }
 
@@ -198,8 +198,8 @@ impl<G: Presentation> GameWithBot<G> {
 }
 
 impl<G: Tabletop + Presentation> Erased for GameWithBot<G> {
-    fn copy(&self) -> Running {
-        Running::new(self.state.clone(), self.bot)
+    fn copy(&self) -> AnyGame {
+        AnyGame::new(self.state.clone(), self.bot)
     }
 
     fn equals(&self, other: &dyn Any) -> bool {
@@ -237,14 +237,14 @@ impl<G: Tabletop + Presentation> Erased for GameWithBot<G> {
         self.state.pieces()
     }
 
-    fn read_move(&self, piece: &Piece) -> Reading {
+    fn read_move(&self, piece: &Piece) -> MoveMeaning {
         match self.state.read_move(piece) {
-            Reading::Nudge => Reading::Nudge,
-            Reading::Act(action) => Reading::Act(to_value(action)),
-            Reading::Unsure { question, offers } => {
-                Reading::Unsure { question, offers: offers.into_iter().map(|offer| offer.map(to_value)).collect() }
+            MoveMeaning::Nudge => MoveMeaning::Nudge,
+            MoveMeaning::Act(action) => MoveMeaning::Act(to_value(action)),
+            MoveMeaning::Unsure { question, offers } => {
+                MoveMeaning::Unsure { question, offers: offers.into_iter().map(|offer| offer.map(to_value)).collect() }
             }
-            Reading::Stray(reason) => Reading::Stray(self.state.explain(&reason)),
+            MoveMeaning::Stray(reason) => MoveMeaning::Stray(self.state.explain(&reason)),
         }
     }
 
@@ -270,8 +270,8 @@ impl<G: Tabletop + Presentation> Erased for GameWithBot<G> {
         self.state.advice()
     }
 
-    fn plan(&self, strength: Strength, piece: Option<PieceId>, generator: &mut Generator) -> Option<Plan> {
-        self.bot.plan(&self.state, strength, piece, generator).map(|plan| plan.map(to_value))
+    fn plan(&self, strength: Strength, piece: Option<PieceId>, rng: &mut SeededRng) -> Option<Plan> {
+        self.bot.plan(&self.state, strength, piece, rng).map(|plan| plan.map(to_value))
     }
 
     fn threats(&self, spot: Spot) -> Vec<Threat> {
