@@ -60,24 +60,29 @@ fn compare<I, O>(
     work: impl Fn(&I) -> Result<O>,
 ) -> Result<()> {
     let cost = |times| -> Result<(Duration, usize)> {
-        let (input, mut best) = (make(times)?, (Duration::MAX, usize::MAX));
+        let input = make(times)?;
+        let mut best = (Duration::MAX, usize::MAX);
         for _ in 0..5 {
             HEAP.reset_peak_usage();
-            let (start, held) = (ProcessTime::now(), HEAP.current_usage());
+            let start = ProcessTime::now();
+            let held = HEAP.current_usage();
             black_box(work(&input)?);
             best = (best.0.min(start.elapsed()), best.1.min(HEAP.peak_usage().saturating_sub(held)));
         }
         Ok(best)
     };
-    let (small, large) = (cost(1)?, cost(10)?);
-    let (time, memory) = (large.0.div_duration_f64(small.0), large.1 as f64 / small.1 as f64);
+    let small = cost(1)?;
+    let large = cost(10)?;
+    let time = large.0.div_duration_f64(small.0);
+    let memory = large.1 as f64 / small.1 as f64;
     println!("| {name} | {usual} | {:.1?} | {time:.1}x | {memory:.1}x |", small.0);
     Ok(())
 }
 
 /// Half of the figures are heroes and half are enemies. The table grows to hold everything.
 fn position(figures: usize, tokens: usize, boxes: usize) -> String {
-    let (mut rng, side) = (SeededRng::seeded(1), 180.0 * ((figures + tokens + boxes) as f64).sqrt());
+    let mut rng = SeededRng::seeded(1);
+    let side = 180.0 * ((figures + tokens + boxes) as f64).sqrt();
     let mut place = || [(); 2].map(|()| rng.between(0.0, side).round());
     let mut text = String::from("rules = \"galactic-heroes\"\n[[player]]\n");
     for figure in 1..=figures {
@@ -131,7 +136,8 @@ fn cards(figures: u8) -> Kit {
 
 fn photograph(times: usize) -> Result<Mat> {
     let picture = read_picture(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/scenes/scenery.jpg"))?;
-    let (mut pixels, scale) = (Mat::default(), (times as f64).sqrt());
+    let mut pixels = Mat::default();
+    let scale = (times as f64).sqrt();
     imgproc::resize(picture.colour()?, &mut pixels, Size::default(), scale, scale, imgproc::INTER_CUBIC)?;
     Ok(pixels)
 }

@@ -42,12 +42,15 @@ fn main() -> Result<()> {
 
     let began = Instant::now();
     let recording = Recording::open(&path)?;
-    let (mut footage, lines) = (recording.footage()?.expect("footage was kept"), recording.lines.len());
+    let mut footage = recording.footage()?.expect("footage was kept");
+    let lines = recording.lines.len();
     let timeline = Timeline::of(recording)?;
     let opening = began.elapsed();
-    let (mut logs, mut wholes) = (Vec::new(), Vec::new());
+    let mut logs = Vec::new();
+    let mut wholes = Vec::new();
     for _ in 0..SEEKS {
-        let (time_s, began) = (rng.between(0.0, timeline.duration_s()), Instant::now());
+        let time_s = rng.between(0.0, timeline.duration_s());
+        let began = Instant::now();
         std::hint::black_box(timeline.at(time_s));
         logs.push(began.elapsed());
         if let Some(frame) = footage.frame_at(time_s)? {
@@ -58,7 +61,8 @@ fn main() -> Result<()> {
     println!("{:.0} s in {lines} lines, opened and replayed from the start in {opening:.1?}", timeline.duration_s());
     for (what, mut times) in [("log alone", logs), ("log and a 1080p frame", wholes)] {
         times.sort();
-        let (median, slowest) = (times[times.len() / 2], times[times.len() - 1]);
+        let median = times[times.len() / 2];
+        let slowest = times[times.len() - 1];
         let ratio = opening.as_secs_f64() / median.as_secs_f64();
         println!("{} seeks, {what}: median {median:.1?} ({ratio:.0} times faster), slowest {slowest:.1?}", times.len());
     }

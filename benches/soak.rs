@@ -39,11 +39,18 @@ const UNCOMPRESSED_PER_SECOND: f64 = 5.0;
 
 fn main() -> Result<()> {
     let mut numbers = std::env::args().skip(1).filter_map(|word| word.parse::<f64>().ok());
-    let (hours, first_seed) = (numbers.next().unwrap_or(4.0), numbers.next().map_or(1, |seed| seed as u64));
-    let (mut webcam, began, mut seed) = (Webcam::new()?, Instant::now(), first_seed);
-    let (mut steps, mut knocks, mut failed, mut worst_mm) = (0, 0, 0, 0.0_f64);
+    let hours = numbers.next().unwrap_or(4.0);
+    let first_seed = numbers.next().map_or(1, |seed| seed as u64);
+    let mut webcam = Webcam::new()?;
+    let began = Instant::now();
+    let mut seed = first_seed;
+    let mut steps = 0;
+    let mut knocks = 0;
+    let mut failed = 0;
+    let mut worst_mm = 0.0_f64;
     while webcam.filmed_s < hours * 3600.0 {
-        let (filmed, folder) = (film(seed, &mut knocks)?, tempfile::tempdir()?);
+        let filmed = film(seed, &mut knocks)?;
+        let folder = tempfile::tempdir()?;
         webcam.sends_jpegs = seed.is_multiple_of(GAMES_BETWEEN_FOOTAGE);
         let (truth, saved) = webcam.referee(filmed, &folder.path().join("game.rec"))?;
         let outcome =
@@ -57,9 +64,13 @@ fn main() -> Result<()> {
             rerun.worst_mm,
             memory::resident_mb().unwrap_or(0)
         );
-        rerun.differences.iter().for_each(|difference| println!("  {:.1} s: {}", difference.time_s, difference.text));
+        for difference in &rerun.differences {
+            println!("  {:.1} s: {}", difference.time_s, difference.text);
+        }
         failed += usize::from(!is_same_game(&truth, &saved) || rerun.outcome != outcome(&truth)?);
-        (steps, worst_mm, seed) = (steps + rerun.matched, worst_mm.max(rerun.worst_mm), seed + 1);
+        steps = steps + rerun.matched;
+        worst_mm = worst_mm.max(rerun.worst_mm);
+        seed = seed + 1;
     }
     println!(
         "{} games, {steps} steps within {worst_mm:.1} mm, {knocks} knocks and {} unplugs, at {:.0} times real speed",
@@ -102,7 +113,8 @@ fn setup(seed: u64) -> Result<Setup> {
 }
 
 fn film(seed: u64, knocks: &mut u32) -> Result<Filmed> {
-    let (setup, mut steps) = (setup(seed)?, 0);
+    let setup = setup(seed)?;
+    let mut steps = 0;
     let players = vec![Strength::Best; setup.start()?.view().seats.len()];
     Filmed::with_mishaps(Simulation::new(&setup, &players, SeededRng::seeded(seed))?, CameraEffects::WEBCAM, |film| {
         film.wait(THINKING_S);
@@ -110,7 +122,8 @@ fn film(seed: u64, knocks: &mut u32) -> Result<Filmed> {
         if steps % STEPS_BETWEEN_KNOCKS == 0 {
             // To and fro, so that the table stays in view.
             let way = if knocks.is_multiple_of(2) { 1.0 } else { -1.0 };
-            let (shift_mm, turn) = ([9.0, -6.0, 3.0].map(|mm| mm * way), [0.006, -0.008, 0.01].map(|by| by * way));
+            let shift_mm = [9.0, -6.0, 3.0].map(|mm| mm * way);
+            let turn = [0.006, -0.008, 0.01].map(|by| by * way);
             film.play(HandAction::Bump { shift_mm, turn })?;
             film.wait(1.0);
             *knocks += 1;
@@ -209,7 +222,8 @@ impl Webcam {
 }
 
 fn as_jpeg(frame: Frame) -> Result<Frame> {
-    let (mut jpeg, (width, height)) = (Vector::new(), frame.picture.size());
+    let mut jpeg = Vector::new();
+    let (width, height) = frame.picture.size();
     let settings = Vector::from_slice(&[imgcodecs::IMWRITE_JPEG_QUALITY, 80]);
     imgcodecs::imencode(".jpg", frame.picture.colour()?, &mut jpeg, &settings)?;
     Ok(Frame { picture: Arc::new(Picture::from_jpeg(jpeg.into(), width, height)), ..frame })

@@ -16,7 +16,8 @@ fn main() -> Result<()> {
     for name in registry::built_in_names() {
         let setup = registry::built_in(name, &[], None)?;
         let players = vec![Strength::Best; setup.start()?.view().seats.len()];
-        let (mut hints, mut at_random) = (Vec::new(), Duration::ZERO);
+        let mut hints = Vec::new();
+        let mut at_random = Duration::ZERO;
         for game in 0..GAMES {
             let mut simulation = Simulation::new(&setup, &players, SeededRng::stream(1, game))?;
             while simulation.next().is_some() {

@@ -36,7 +36,8 @@ fn main() -> Result<()> {
     let ours = watch(&video, 1, 1)?;
     let mut times = ours.times.clone();
     times.sort();
-    let (total, worst) = (times.iter().sum::<Duration>(), times[times.len() - 1]);
+    let total = times.iter().sum::<Duration>();
+    let worst = times[times.len() - 1];
     println!(
         "eye: {:.2} ms a frame, 99th percentile {:.1?}, worst {worst:.0?}",
         ms_a_frame(total),
@@ -48,8 +49,8 @@ fn main() -> Result<()> {
 
     let stocks = [stock(&video, 1.0, &ours.observations)?, stock(&video, 2.0, &ours.observations)?];
     for (decimation, stock) in (1..).zip(&stocks) {
-        let (ratio, share) =
-            (stock.time.div_duration_f64(total), |found: usize| 100.0 * found as f64 / stock.present as f64);
+        let ratio = stock.time.div_duration_f64(total);
+        let share = |found: usize| 100.0 * found as f64 / stock.present as f64;
         println!(
             "stock, decimation {decimation}: {:.1} ms a frame, {ratio:.0}x the eye; recall {:.1}% against the eye's {:.1}%",
             ms_a_frame(stock.time),
@@ -65,7 +66,9 @@ fn main() -> Result<()> {
 
 /// Decoding to grey, which any detector needs.
 fn decode(video: &Path) -> Result<(u32, Duration)> {
-    let (mut reader, start, mut frames) = (VideoReader::open(video)?, ProcessTime::now(), 0);
+    let mut reader = VideoReader::open(video)?;
+    let start = ProcessTime::now();
+    let mut frames = 0;
     while let Some(frame) = reader.read()? {
         frame.picture.grey()?;
         frames += 1;
@@ -83,10 +86,13 @@ struct Watched {
 }
 
 fn watch(video: &Path, plays: u32, enlarged: i32) -> Result<Watched> {
-    let (mut pipeline, mut watched) = (Pipeline::new(PipelineSettings::default())?, Watched::default());
-    let (mut revised, mut latest_s) = ((0, 0.0), 0.0);
+    let mut pipeline = Pipeline::new(PipelineSettings::default())?;
+    let mut watched = Watched::default();
+    let mut revised = (0, 0.0);
+    let mut latest_s = 0.0;
     for _ in 0..plays {
-        let (mut reader, start_s) = (VideoReader::open(video)?, latest_s);
+        let mut reader = VideoReader::open(video)?;
+        let start_s = latest_s;
         while let Some(frame) = reader.read()? {
             let frame = Frame { time_s: start_s + frame.time_s, picture: enlarge(&frame.picture, enlarged)?, ..frame };
             let start = ThreadTime::now();
@@ -126,18 +132,20 @@ struct Stock {
 }
 
 fn stock(video: &Path, decimation: f32, observations: &[Option<Observation>]) -> Result<Stock> {
-    let (mut reader, mut detector, mut stock) =
-        (VideoReader::open(video)?, Detector::new(decimation)?, Stock::default());
+    let mut reader = VideoReader::open(video)?;
+    let mut detector = Detector::new(decimation)?;
+    let mut stock = Stock::default();
     for observation in observations {
         let frame = reader.read()?.context("the video ended sooner the second time")?;
-        let (grey, start) = (frame.picture.grey()?, ThreadTime::now());
+        let grey = frame.picture.grey()?;
+        let start = ThreadTime::now();
         let tags = detector.detect(grey)?;
         stock.time += start.elapsed();
         let Some(observation) = observation else { continue };
         let of_kit = tags.iter().filter_map(|tag| Some((tag, Printed::with_tag(tag.id)?.kind()?)));
         let matched: Vec<Option<PieceId>> = of_kit.map(|(tag, kind)| piece_for(tag, kind, observation)).collect();
-        let (known, unknown) =
-            (matched.iter().flatten().collect::<BTreeSet<_>>(), matched.iter().filter(|id| id.is_none()).count());
+        let known = matched.iter().flatten().collect::<BTreeSet<_>>();
+        let unknown = matched.iter().filter(|id| id.is_none()).count();
         let by_pipeline =
             observation.table.pieces.iter().filter(|piece| piece.seen || known.contains(&piece.id)).count();
         stock.present += by_pipeline + unknown;

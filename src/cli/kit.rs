@@ -106,7 +106,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     let pdf = kit.pdf()?;
     write_whole(&args.output, &pdf.bytes)?;
-    pdf.notices.iter().for_each(|notice| eprintln!("tablesight: {notice}"));
+    for notice in &pdf.notices {
+        eprintln!("tablesight: {notice}");
+    }
     let mut out = std::io::stdout().lock();
     writeln!(out, "Wrote {}: {}.", args.output.display(), counted(pdf.pages, &format!("{:?} page", kit.paper)))?;
     writeln!(out, "Print at actual size, one-sided. The bar on each page should measure {:.0} mm.", kit.scale * 100.0)?;
@@ -155,11 +157,14 @@ fn contents(args: &Args) -> Result<Kit> {
 
 /// Sizes the kit for a table unless a scale was `chosen`, and says how to hang the camera.
 fn fit_to(kit: &mut Kit, table: TableSize, camera: Resolution, chosen: Option<f64>) -> Result<Vec<String>> {
-    let (fit, tag_mm) = (CameraFit::of(camera, table), kit.smallest_tag_mm());
+    let fit = CameraFit::of(camera, table);
+    let tag_mm = kit.smallest_tag_mm();
     let pixels = format!("{}x{}", camera.width, camera.height);
     let too_large = |scale: f64| {
         let TableSize { length_mm, width_mm } = camera.largest_table(scale, tag_mm);
-        let (length, width, percent) = ((length_mm / 10.0).floor(), (width_mm / 10.0).floor(), scale * 100.0);
+        let length = (length_mm / 10.0).floor();
+        let width = (width_mm / 10.0).floor();
+        let percent = scale * 100.0;
         format!(
             "a {pixels} camera reads a kit printed at {percent:.0}% on at most {length} x {width} cm. \
              Play on part of the table, or use a sharper camera"
@@ -167,7 +172,8 @@ fn fit_to(kit: &mut Kit, table: TableSize, camera: Resolution, chosen: Option<f6
     };
     kit.scale = chosen.or(fit.print_scale(tag_mm)).with_context(|| too_large(LARGEST_SCALE))?;
     kit.camera_height_mm = Some(fit.height_mm);
-    let (cm, inches) = (fit.height_mm / 10.0, fit.height_mm / 25.4);
+    let cm = fit.height_mm / 10.0;
+    let inches = fit.height_mm / 25.4;
     let mut advice =
         vec![format!("Hang a {pixels} webcam about {cm:.0} cm ({inches:.0} in) above the table's middle.")];
     if fit.pixels_per_cell(kit.scale, tag_mm) < LEAST_PIXELS_PER_CELL - 1e-6 {
@@ -190,7 +196,8 @@ fn one_of<T: Copy + Send + Sync>(choices: &'static [(&str, T)]) -> impl TypedVal
 
 fn figure_range(text: &str) -> Result<RangeInclusive<u8>, String> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let (first, last) = (figure_number(first)?, figure_number(last)?);
+    let first = figure_number(first)?;
+    let last = figure_number(last)?;
     Ok(first.min(last)..=first.max(last))
 }
 
@@ -203,7 +210,8 @@ fn named_figure(text: &str) -> Result<(u8, String), String> {
 fn scale(text: &str) -> Result<f64, String> {
     let number = text.trim().trim_end_matches('%').trim().replace(',', ".").parse::<f64>().ok();
     let scale = number.map(|number| if text.contains('%') || number > 10.0 { number / 100.0 } else { number });
-    let (least, most) = (SMALLEST_SCALE * 100.0, LARGEST_SCALE * 100.0);
+    let least = SMALLEST_SCALE * 100.0;
+    let most = LARGEST_SCALE * 100.0;
     let out_of_range =
         || format!("write a percentage from {least}% to {most}%. Larger corner cards do not fit the page");
     scale.and_then(KitScale::of_factor).map(KitScale::factor).ok_or_else(out_of_range)

@@ -62,7 +62,8 @@ impl Home {
             _ => {}
         }
         let look = Command::Look(watching.map_or_else(|| model.saved_camera(), |feed| feed.source.clone()));
-        let (set_up, new_game) = (model.settings.guide_done, |practice| GameCommand::New { practice }.into());
+        let set_up = model.settings.guide_done;
+        let new_game = |practice| GameCommand::New { practice }.into();
         let choices = [
             ("★", "New game", new_game(false), has_camera && set_up, true),
             ("✋", "Practice: no camera or printer", new_game(true), !has_camera, true),

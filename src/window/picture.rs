@@ -27,7 +27,8 @@ pub struct ChangeFilter {
 
 impl ChangeFilter {
     pub fn new(most_per_second: f64) -> Self {
-        let (moving, still) = (Cadence::per_second(most_per_second), Cadence::per_second(CHECKS_PER_SECOND_WHEN_STILL));
+        let moving = Cadence::per_second(most_per_second);
+        let still = Cadence::per_second(CHECKS_PER_SECOND_WHEN_STILL);
         Self { shown: None, changed_s: 0.0, moving, still }
     }
 
@@ -37,13 +38,15 @@ impl ChangeFilter {
         if !(cadence.takes(frame.time_s) || check_now || frame.still) {
             return Ok(false);
         }
-        let (thumbnail, size) = (thumbnail(&frame.picture)?, frame.picture.size());
+        let thumbnail = thumbnail(&frame.picture)?;
+        let size = frame.picture.size();
         if let Some((shown, _)) = self.shown.as_ref().filter(|(_, shown_size)| *shown_size == size)
             && core::norm2(shown, &thumbnail, core::NORM_INF, &core::no_array())? < VISIBLE_CHANGE
         {
             return Ok(false);
         }
-        (self.shown, self.changed_s) = (Some((thumbnail, size)), frame.time_s);
+        self.shown = Some((thumbnail, size));
+        self.changed_s = frame.time_s;
         Ok(true)
     }
 }

@@ -125,7 +125,9 @@ impl TableView {
     }
 
     fn switch(&mut self) {
-        (self.top_down, self.moved, self.framed) = (!self.top_down, TSTransform::IDENTITY, None);
+        self.top_down = !self.top_down;
+        self.moved = TSTransform::IDENTITY;
+        self.framed = None;
     }
 
     fn zoom(&mut self, factor: f32, about: Vec2) {
@@ -156,9 +158,13 @@ impl TableView {
             (Key::ArrowUp, Vec2::DOWN),
             (Key::ArrowDown, Vec2::UP),
         ];
-        arrows.iter().filter(|(key, _)| pressed(*key)).for_each(|(_, way)| self.moved.translation += *way * KEY_PAN);
+        for (_, way) in arrows.iter().filter(|(key, _)| pressed(*key)) {
+            self.moved.translation += *way * KEY_PAN;
+        }
         let zooms = [(Key::Plus, ZOOM_STEP), (Key::Equals, ZOOM_STEP), (Key::Minus, ZOOM_STEP.recip())];
-        zooms.iter().filter(|(key, _)| pressed(*key)).for_each(|(_, factor)| self.zoom(*factor, Vec2::ZERO));
+        for (_, factor) in zooms.iter().filter(|(key, _)| pressed(*key)) {
+            self.zoom(*factor, Vec2::ZERO);
+        }
         if pressed(Key::Home) {
             self.moved = TSTransform::IDENTITY;
         }
@@ -200,7 +206,8 @@ impl TableView {
             let piece = overlay.piece_at(projection, at?).map(|view| view.piece.id);
             Some(Pick { spot: projection.spot_at(at?, 0.0)?, piece })
         };
-        let (hover, held) = (pick(response.hover_pos()), pick(response.interact_pointer_pos()));
+        let hover = pick(response.hover_pos());
+        let held = pick(response.interact_pointer_pos());
         if response.drag_started_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
             let from = pick(ui.input(|input| input.pointer.press_origin()));
             self.drag = from.map(|from| Drag { from, to: from, released: false });
@@ -251,7 +258,9 @@ fn paint_backdrop(
 
 /// The picture as a grid of triangles, each moved to its place on the table, so that the graphics card does the work.
 fn straightened(backdrop: Backdrop, camera: &Camera, above: &Projection, view: Rect) -> Mesh {
-    let (picture, seen_by, side) = (picture_rect(backdrop), Viewpoint::Camera(camera.clone()), WARP_CELLS + 1);
+    let picture = picture_rect(backdrop);
+    let seen_by = Viewpoint::Camera(camera.clone());
+    let side = WARP_CELLS + 1;
     let mut mesh = Mesh::with_texture(backdrop.texture);
     mesh.vertices.extend((0..side * side).map(|index| {
         let uv = pos2((index % side) as f32, (index / side) as f32) / WARP_CELLS as f32;
@@ -265,7 +274,9 @@ fn straightened(backdrop: Backdrop, camera: &Camera, above: &Projection, view: R
             mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|index| cell[index]));
         }
     }
-    mesh.vertices.iter_mut().filter(|vertex| !vertex.pos.is_finite()).for_each(|unused| unused.pos = view.center());
+    for unused in mesh.vertices.iter_mut().filter(|vertex| !vertex.pos.is_finite()) {
+        unused.pos = view.center();
+    }
     mesh
 }
 

@@ -39,12 +39,15 @@ pub fn install(context: &Context) {
         style.interaction.selectable_labels = false;
         style.animation_time = 0.0;
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, CARD, DARK);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = CARD;
+        visuals.extreme_bg_color = DARK;
         visuals.weak_text_color = Some(FAINT.gamma_multiply(0.6));
         visuals.text_cursor.blink = false;
-        (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (Color32::from_rgb(0, 114, 178), Stroke::new(2.0, LIGHT));
-        let (widgets, lit) = (&mut visuals.widgets, Color32::from_rgb(80, 94, 121));
+        visuals.selection.bg_fill = Color32::from_rgb(0, 114, 178);
+        visuals.selection.stroke = Stroke::new(2.0, LIGHT);
+        let widgets = &mut visuals.widgets;
+        let lit = Color32::from_rgb(80, 94, 121);
         widgets.noninteractive.fg_stroke.color = LIGHT;
         widgets.inactive.bg_stroke = Stroke::new(1.0, FAINT.gamma_multiply(0.55));
         for (state, fill) in [
@@ -53,7 +56,9 @@ pub fn install(context: &Context) {
             (&mut widgets.active, lit),
             (&mut widgets.open, lit),
         ] {
-            (state.bg_fill, state.weak_bg_fill, state.fg_stroke) = (fill, fill, Stroke::new(2.0, LIGHT));
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.fg_stroke = Stroke::new(2.0, LIGHT);
             state.corner_radius = CornerRadius::same(5);
         }
     });

@@ -188,7 +188,8 @@ impl TextField {
         parse: impl FnOnce(&str) -> Result<T, String>,
     ) -> Option<T> {
         let label = ui.label(words(label).small().color(FAINT));
-        let (mut pressed, mut entered) = (false, false);
+        let mut pressed = false;
+        let mut entered = false;
         let mut masked = |ui: &Ui, text: &dyn TextBuffer, _width: f32| {
             let font = TextStyle::Body.resolve(ui.style());
             let colour = ui.visuals().override_text_color.unwrap_or(ui.visuals().widgets.inactive.text_color());
@@ -214,7 +215,9 @@ impl TextField {
         if let Some(parsed) = &parsed {
             self.error = parsed.as_ref().err().map(|error| sentence(error));
         }
-        self.error.iter().for_each(|error| warning(ui, error));
+        if let Some(error) = &self.error {
+            warning(ui, error);
+        }
         parsed?.ok()
     }
 }

@@ -67,7 +67,8 @@ fn closed_pipe() -> Stdio {
 
 #[test]
 fn an_interrupted_export_leaves_the_old_files_and_no_draft() {
-    let (video, recording) = (in_repository("fixtures/scenes/game.mp4"), in_repository("fixtures/games/demo.rec"));
+    let video = in_repository("fixtures/scenes/game.mp4");
+    let recording = in_repository("fixtures/games/demo.rec");
     for (signal, args) in [
         (SIGINT, &["measure", &video, "--overlay", "old.avi", "--force"][..]),
         (SIGHUP, &["replay", &recording, "--overlay", "old.avi", "--force"]),
@@ -99,7 +100,8 @@ fn a_signal_ends_a_live_overlay_and_saves_it_even_when_sent_twice() {
 
 #[test]
 fn a_full_disk_is_called_one() {
-    let (home, picture) = (Home::new(), in_repository("fixtures/scenes/wide.jpg"));
+    let home = Home::new();
+    let picture = in_repository("fixtures/scenes/wide.jpg");
     std::os::unix::fs::symlink("/dev/full", home.path("full.png")).unwrap();
     home.run(["measure", &picture, "--overlay", "full.png"]).fails_saying(&["full.png", "the disk is full"]);
 }
@@ -138,7 +140,8 @@ fn a_closed_standard_error_changes_no_exit_status() {
 
 #[test]
 fn the_overlay_is_written_though_nobody_reads_the_reports() {
-    let (home, picture) = (Home::new(), in_repository("fixtures/scenes/wide.jpg"));
+    let home = Home::new();
+    let picture = in_repository("fixtures/scenes/wide.jpg");
     for (source, name) in [(picture, "file.png"), (camera(), "live.png")] {
         let mut command = home.command();
         command.args(["measure", &source, "--json", "--overlay", name]).stdout(closed_pipe());

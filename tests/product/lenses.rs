@@ -8,8 +8,8 @@ use opencv::core::{CV_8UC3, Mat, Scalar, Vector};
 use crate::support::{Home, in_repository};
 
 fn blank(extension: &str, width: i32, height: i32) -> Vec<u8> {
-    let (pixels, mut bytes) =
-        (Mat::new_rows_cols_with_default(height, width, CV_8UC3, Scalar::all(99.0)), Vector::new());
+    let pixels = Mat::new_rows_cols_with_default(height, width, CV_8UC3, Scalar::all(99.0));
+    let mut bytes = Vector::new();
     opencv::imgcodecs::imencode_def(extension, &pixels.unwrap(), &mut bytes).unwrap();
     bytes.into()
 }
@@ -37,7 +37,8 @@ fn show_gives_a_built_in_lens_by_name_or_from_its_file() {
 
 #[test]
 fn a_camera_s_lens_is_saved_listed_and_forgotten_without_its_password() {
-    let (home, address) = (Home::new(), phone(blank(".jpg", 320, 180)));
+    let home = Home::new();
+    let address = phone(blank(".jpg", 320, 180));
     home.run(["lens", "use", "webcam-78", &address]).success();
     let listed = home.run(["lens", "list"]);
     assert!(listed.success().contains("shot.jpg  320 x 180") && !listed.stdout.contains("sesame"), "{listed:?}");

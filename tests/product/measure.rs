@@ -41,7 +41,8 @@ fn ray_traced_figures_on_boxes_are_placed_within_their_error_bars() {
 
 #[test]
 fn a_wide_lens_is_measured_to_a_millimetre_with_its_file_or_without() {
-    let (picture, lens) = (in_repository("fixtures/scenes/wide.jpg"), in_repository("fixtures/scenes/wide.lens.yml"));
+    let picture = in_repository("fixtures/scenes/wide.jpg");
+    let lens = in_repository("fixtures/scenes/wide.lens.yml");
     for more in [vec![], vec!["--lens", &lens]] {
         let report = &Home::new().run([vec!["measure", &picture, "--json", "--stick", "9in"], more].concat()).json()[0];
         assert_eq!(report["stick_mm"], 228.6);
@@ -76,7 +77,8 @@ fn the_ray_traced_game_is_followed_through_hands_a_bump_and_a_change_of_light() 
 
 #[test]
 fn an_overlay_is_written_as_a_picture_or_as_a_video_of_the_same_length() {
-    let (home, mut film) = (Home::new(), Film::new(RandomTable::SMALL.scene(1)));
+    let home = Home::new();
+    let mut film = Film::new(RandomTable::SMALL.scene(1));
     film.wait(0.6);
     film.play(HandAction::Take(PieceId::of_figure(52))).unwrap();
     film.wait(0.6);
@@ -103,7 +105,8 @@ fn an_overlay_is_written_as_a_picture_or_as_a_video_of_the_same_length() {
 
 #[test]
 fn too_few_corner_cards_and_a_doubled_card_are_explained() {
-    let (home, mut scene) = (Home::new(), RandomTable::SMALL.scene(4));
+    let home = Home::new();
+    let mut scene = RandomTable::SMALL.scene(4);
     let picture = home.path("table.png").display().to_string();
     let other = scene.prop_mut(PieceId::of_figure(2)).unwrap();
     other.form = Prop::figure(1, other.at).form;
@@ -120,7 +123,8 @@ fn too_few_corner_cards_and_a_doubled_card_are_explained() {
 #[test]
 fn detect_gives_each_tags_centre_in_a_mirrored_picture_too() {
     for mirrored in [false, true] {
-        let (home, scene) = (Home::new(), RandomTable { mirrored, ..RandomTable::SMALL }.scene(2));
+        let home = Home::new();
+        let scene = RandomTable { mirrored, ..RandomTable::SMALL }.scene(2);
         let picture = home.path("tags.png").display().to_string();
         write_picture(picture.as_ref(), scene.picture().unwrap().colour().unwrap()).unwrap();
         let found = &home.run(["detect", &picture, "--json"]).json()[0];

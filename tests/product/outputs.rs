@@ -180,7 +180,8 @@ fn no_output_may_be_an_input_or_another_output_even_by_force() {
 
 #[test]
 fn a_name_that_cannot_be_written_is_refused_before_the_work() {
-    let (home, picture) = (Home::new(), in_repository("fixtures/scenes/wide.jpg"));
+    let home = Home::new();
+    let picture = in_repository("fixtures/scenes/wide.jpg");
     fs::create_dir(home.path("folder.png")).unwrap();
     for (name, cause) in [("a.gif", ".mp4"), ("absent/a.mp4", "does not exist"), ("folder.png", "a folder")] {
         let ran = home.run(["measure", &picture, "--overlay", name]);
@@ -219,7 +220,8 @@ fn links_devices_and_permissions_are_kept() {
 
 #[test]
 fn a_camera_s_exif_reaches_no_export() {
-    let (home, jpeg) = (Home::new(), read("fixtures/scenes/wide.jpg"));
+    let home = Home::new();
+    let jpeg = read("fixtures/scenes/wide.jpg");
     let exif = b"\xFF\xE1\0\x2EExif\0\0MM\0*\0\0\0\x08\0\x01\x01\x0E\0\x02\0\0\0\x0C\0\0\0\x1A\0\0\0\0our address\0";
     home.write("table.jpg", [&jpeg[..2], exif, &jpeg[2..]].concat());
     for name in ["out.jpg", "out.png", "out.avi"] {
@@ -237,7 +239,8 @@ fn a_twelve_megapixel_picture_becomes_a_4k_video_within_a_gigabyte() {
     write_picture(&home.path("large.jpg"), &large).unwrap();
     let mut command = home.command();
     command.args(["measure", "large.jpg", "--overlay", "o.mp4"]).stdout(std::process::Stdio::null());
-    let (pid, mut status) = (command.spawn().unwrap().id() as i32, -1);
+    let pid = command.spawn().unwrap().id() as i32;
+    let mut status = -1;
     // SAFETY: zeros are a valid `rusage`, and both pointers outlive the call.
     let peak_kb = unsafe {
         let mut usage = std::mem::zeroed();

@@ -41,7 +41,8 @@ fn a_recording_of_format_1_still_opens() {
 
 #[test]
 fn a_cut_recording_says_so_is_exported_without_footage_and_is_not_overwritten() {
-    let (home, whole) = (Home::new(), fs::read_to_string(fixture("demo.rec")).unwrap());
+    let home = Home::new();
+    let whole = fs::read_to_string(fixture("demo.rec")).unwrap();
     let cut = &whole[..whole.match_indices('\n').nth(6).unwrap().0 + 20];
     home.write("cut.rec", cut);
     let ran = home.run(["replay", "cut.rec", "--json", "--overlay", "out.avi"]);

@@ -73,8 +73,8 @@ fn odds_quotes_the_exact_chance() {
 
 #[test]
 fn simulate_finishes_every_game_and_repeats_itself() {
-    let (home, command) =
-        (Home::new(), "simulate sabotage --with breakout --games 5 --seed 7 --players random,best,random --json");
+    let home = Home::new();
+    let command = "simulate sabotage --with breakout --games 5 --seed 7 --players random,best,random --json";
     let tally = home.run(command.split(' ')).json();
     assert_eq!(json!([tally[0]["finished"], tally[0]["wins"]]), json!([5, [0, 5, 0]]));
     assert_eq!(home.run(command.split(' ')).json(), tally);

@@ -54,7 +54,9 @@ fn measure_and_replay_place_a_figure_alike_and_replay_uses_the_saved_units_and_t
             .props
             .push(Prop { mast_mm: 110.0, ..Prop::new(PieceId(1), PropKind::Printed(Printed::Topper(1)), stand) });
         let picture = scene.picture().unwrap();
-        (0..10).for_each(|_| video.write(picture.colour().unwrap()).unwrap());
+        for _ in 0..10 {
+            video.write(picture.colour().unwrap()).unwrap();
+        }
     }
     video.finish().unwrap();
     let place = |at: &Value| Spot::on_table(at["x_mm"].as_f64().unwrap(), at["y_mm"].as_f64().unwrap());
@@ -72,7 +74,8 @@ fn measure_and_replay_place_a_figure_alike_and_replay_uses_the_saved_units_and_t
 #[test]
 fn a_wrong_value_stops_a_measurement_and_a_misspelt_key_is_named_and_neither_file_changes() {
     let example = in_repository("models/galactic-heroes/example.toml");
-    let (wrong, misspelt) = ("speech = true\nstick = \"200 mn\"\n", "stik = \"200 mm\"\n");
+    let wrong = "speech = true\nstick = \"200 mn\"\n";
+    let misspelt = "stik = \"200 mm\"\n";
     let home = home_with(wrong);
     home.run(["advise", &example]).fails_saying(&["table.toml", "line 2", "200 mn"]);
     let replayed = home.run(["replay", &in_repository("fixtures/games/format-1.rec"), "--narrate"]);

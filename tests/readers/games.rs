@@ -68,7 +68,9 @@ fn a_damaged_game_file_is_played_or_refused() {
     ];
     fuzz(150, &samples, |bytes| {
         let read = |purpose| registry::read(&decode(bytes)?, &[], purpose);
-        read(Purpose::Advise).iter().for_each(|setup| drop(setup.advise().unwrap()));
+        for setup in read(Purpose::Advise).iter() {
+            drop(setup.advise().unwrap());
+        }
         read(Purpose::Play).inspect(play).is_ok()
     });
 }
@@ -80,7 +82,9 @@ fn a_damaged_board_is_played_on_or_refused() {
         let Ok(board) = decode(bytes).and_then(|text| Board::from_toml(&text)) else { return false };
         let saved = board.to_toml();
         assert_eq!(Board::from_toml(&saved).unwrap().to_toml(), saved);
-        games.iter().flat_map(|(shop, setup)| shop.with_board(setup, board.clone())).for_each(|setup| play(&setup));
+        for setup in games.iter().flat_map(|(shop, setup)| shop.with_board(setup, board.clone())) {
+            play(&setup);
+        }
         true
     });
 }
@@ -95,7 +99,9 @@ fn damaged_cards_are_played_with_or_refused() {
     ];
     let deal = |shop: &dyn EditorSupport, cards: &Vec<Card>| {
         assert_eq!(shop.form().read_toml(&cards::to_toml(cards)).as_ref(), Ok(cards));
-        cards.iter().for_each(|card| drop(shop.summary(card)));
+        for card in cards.iter() {
+            drop(shop.summary(card));
+        }
         let own =
             shop.menu(&[], cards).options.into_iter().map(|option| option.name).filter(|name| name == "own-cards");
         let options = Vec::from_iter(own);

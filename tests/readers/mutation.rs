@@ -28,7 +28,9 @@ pub fn fuzz(cases: u32, samples: &[impl AsRef<[u8]>], attempt: impl Fn(&[u8]) ->
     let edits = prop::collection::vec((0..16_u8, any::<Index>(), any::<Index>()), 1..4);
     let files = (0..samples.len(), edits).prop_map(|(sample, edits)| {
         let mut bytes = samples[sample].as_ref().to_vec();
-        edits.into_iter().for_each(|edit| damage(&mut bytes, edit));
+        for edit in edits {
+            damage(&mut bytes, edit);
+        }
         Damaged(bytes)
     });
     let accepted = Cell::new(0);
@@ -62,8 +64,10 @@ fn runs(bytes: &[u8], test: impl Fn(u8) -> bool) -> Vec<Range<usize>> {
 fn damage(bytes: &mut Vec<u8>, (kind, place, choice): Edit) {
     let pick = |ranges: &[Range<usize>], index: Index| if ranges.is_empty() { 0..0 } else { index.get(ranges).clone() };
     let swapped = |ranges: Vec<_>| (pick(&ranges, place), bytes[pick(&ranges, choice)].to_vec());
-    let (at, lines) = (place.index(bytes.len() + 1), runs(bytes, |byte| byte != b'\n'));
-    let (line, next) = (pick(&lines, place), (at + 1).min(bytes.len()));
+    let at = place.index(bytes.len() + 1);
+    let lines = runs(bytes, |byte| byte != b'\n');
+    let line = pick(&lines, place);
+    let next = (at + 1).min(bytes.len());
     let (range, new) = match kind {
         0..7 => {
             let mut numbers = runs(bytes, |byte| byte.is_ascii_digit() || byte == b'.');

@@ -91,8 +91,8 @@ fn a_recording_with_sound_checksums_and_wrong_contents_is_replayed_or_refused() 
 
 #[test]
 fn damaged_footage_gives_whole_frames_or_none() {
-    let (grey, mut jpeg) =
-        (Mat::new_rows_cols_with_default(16, 32, CV_8UC3, Scalar::all(99.0)).unwrap(), Vector::new());
+    let grey = Mat::new_rows_cols_with_default(16, 32, CV_8UC3, Scalar::all(99.0)).unwrap();
+    let mut jpeg = Vector::new();
     opencv::imgcodecs::imencode_def(".jpg", &grey, &mut jpeg).unwrap();
     let frame = |millis: u32| {
         let label = format!("tablesight {millis:012} {:09} 00032 00016", jpeg.len() + 49);

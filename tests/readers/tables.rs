@@ -31,7 +31,8 @@ fn a_length_that_is_accepted_can_be_saved_and_read_again() {
 fn a_damaged_size_is_used_or_refused() {
     fuzz(2000, &["150x90cm", "6 x 4 ft", "1920x1080", "720p", "9x6"], |bytes| {
         let text = String::from_utf8_lossy(bytes);
-        let (table, camera) = (text.parse::<TableSize>().ok(), text.parse::<Resolution>().ok());
+        let table = text.parse::<TableSize>().ok();
+        let camera = text.parse::<Resolution>().ok();
         let fit = CameraFit::of(camera.unwrap_or(Resolution::FULL_HD), table.unwrap_or("100x60cm".parse().unwrap()));
         assert!(fit.height_mm.is_finite() && fit.print_scale(22.0).is_none_or(f64::is_finite));
         table.is_some() || camera.is_some() || text.parse::<Chessboard>().is_ok()

@@ -73,7 +73,8 @@ impl VideoPlanes for Planes {
     fn colour(&self, times: i32) -> Result<Mat> {
         let from = &self.frame;
         let Size { width, height } = self.square_size / times;
-        let (to_width, to_height) = (width.unsigned_abs(), height.unsigned_abs());
+        let to_width = width.unsigned_abs();
+        let to_height = height.unsigned_abs();
         let flags = if times > 1 { Flags::AREA | Flags::FULL_CHR_H_INT } else { Flags::BICUBIC };
         let mut scaler = scaling::Context::get(
             from.format(),

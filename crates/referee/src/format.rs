@@ -39,7 +39,8 @@ impl Header {
     }
 
     pub fn simulated(start: GameStart) -> Self {
-        let (format, program) = (FORMAT.into(), env!("CARGO_PKG_VERSION").into());
+        let format = FORMAT.into();
+        let program = env!("CARGO_PKG_VERSION").into();
         Self { format, version: VERSION, program, begun: None, simulated: true, video: None, start }
     }
 

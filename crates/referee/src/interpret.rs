@@ -136,8 +136,10 @@ impl Interpreter<'_> {
         if is_face_down(&known) && face_shown(&now).is_some() {
             return Difference::Flipped(now);
         }
-        let (now, near) = (Piece { kind: known.kind, ..now.clone() }, self.is_at(game, &now, &known));
-        let (is_chip, is_outside) = (now.figure().is_none(), !self.is_in_play(&now));
+        let near = self.is_at(game, &now, &known);
+        let now = Piece { kind: known.kind, ..now.clone() };
+        let is_chip = now.figure().is_none();
+        let is_outside = !self.is_in_play(&now);
         let is_taken =
             || if offer_to_take(game, now.id).is_some() { is_chip || is_outside } else { is_chip && is_outside };
         if !has_moved(&now, &known) {
@@ -252,12 +254,14 @@ impl Interpreter<'_> {
     /// Where hands would put a new figure whose place is taken by another: beside that one.
     fn clear_of_figures(&self, game: &AnyGame, chore: &Chore) -> Option<Piece> {
         let Task::Put { any_of, within_mm } = &chore.task else { return None };
-        let (new, mut figures) = (any_of.first().filter(|new| new.figure().is_some())?, game.view().pieces);
+        let new = any_of.first().filter(|new| new.figure().is_some())?;
+        let mut figures = game.view().pieces;
         figures.retain(|view| view.piece.figure().is_some());
         let in_the_way =
             |at: Spot| figures.iter().find(|view| view.piece.at.flat_distance_to(at) < 2.0 * view.radius_mm);
         let other = in_the_way(new.at).filter(|_| figures.iter().all(|view| view.piece.id != new.id))?;
-        let (from, apart_mm) = (other.piece.at, 2.0 * other.radius_mm + ELBOW_ROOM_MM);
+        let from = other.piece.at;
+        let apart_mm = 2.0 * other.radius_mm + ELBOW_ROOM_MM;
         let places = (0..8).map(|eighth| from.step(from.heading_to(new.at) + f64::from(eighth) * FRAC_PI_4, apart_mm));
         let mut places = places.filter(|at| at.flat_distance_to(new.at) <= *within_mm && in_the_way(*at).is_none());
         Some(Piece { at: places.find(|at| self.start.setup.terrain.in_play(*at))?, ..new.clone() })
@@ -265,7 +269,8 @@ impl Interpreter<'_> {
 
     /// The game as it would be if the flip or chores that it awaits were passed over, and how to get there.
     pub fn beyond(&self, game: &AnyGame, changes: &[Change]) -> Option<(AnyGame, Vec<Deed>)> {
-        let (mut game, mut deeds) = (game.clone(), Vec::new());
+        let mut game = game.clone();
+        let mut deeds = Vec::new();
         for _ in 0..MOST_SKIPPED {
             let skip = match game.awaiting() {
                 Awaiting::Reveal(reveal) if !reveal.private && self.was_pocketed(&reveal, changes).is_none() => {

@@ -50,7 +50,8 @@ impl GameStart {
 
     /// A game whose setup already has its pieces, or needs none.
     pub fn of(setup: Setup, seed: u64) -> Self {
-        let (corners, computers) = (Vec::new(), BTreeMap::new());
+        let corners = Vec::new();
+        let computers = BTreeMap::new();
         Self { setup, corners, seed, computers, real_dice: false, practice: false, secrets: None }
     }
 

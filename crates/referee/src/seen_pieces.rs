@@ -101,7 +101,9 @@ impl SeenPieces {
                 .filter(|&index| is_free(ids[index]) && seen[index].kind == wanted.kind && is_at(&seen[index], wanted))
                 .min_by_key(|&index| seen[index].at.flat_distance_to(wanted.at) as u32);
             if let Some(stand_in) = stand_in.filter(|_| !own.is_some_and(|own| is_at(&seen[own], wanted))) {
-                own.into_iter().for_each(|own| ids[own] = None);
+                if let Some(own) = own {
+                    ids[own] = None;
+                }
                 ids[stand_in] = Some(wanted.id);
             }
         }

@@ -17,7 +17,8 @@ impl Interpreter<'_> {
         // A vehicle is read before its rider.
         fresh.sort_by_key(|change| known.iter().any(|piece| piece.id == change.id && !piece.seen));
         let is_displaced = |change: &Change| {
-            let (was, now) = (known.iter().find(|piece| piece.id == change.id), change.now.as_ref());
+            let was = known.iter().find(|piece| piece.id == change.id);
+            let now = change.now.as_ref();
             was.zip(now).is_some_and(|(was, now)| was.kind == now.kind && !self.is_at(game, now, was))
         };
         if fresh.iter().filter(|change| is_displaced(change)).count() < 2 {
@@ -46,7 +47,9 @@ impl Interpreter<'_> {
     }
 
     fn rehearse(&self, game: &AnyGame, mut changes: Vec<Change>) -> Rehearsal {
-        let (mut game, mut interpreter, mut rehearsal) = (game.clone(), *self, Rehearsal::default());
+        let mut game = game.clone();
+        let mut interpreter = *self;
+        let mut rehearsal = Rehearsal::default();
         for _ in 0..MOST_SEQUELS {
             let Some(found) = interpreter.next(&game, &changes) else { break };
             if found.deeds.iter().any(|deed| deed.apply(&mut game).is_err()) {
@@ -62,7 +65,9 @@ impl Interpreter<'_> {
                 Cause::Nudge => {}
                 cause => {
                     rehearsal.played.push(id);
-                    rehearsal.chosen.extend((cause == Cause::Decision).then_some(id));
+                    if cause == Cause::Decision {
+                        rehearsal.chosen.push(id);
+                    }
                 }
             }
         }

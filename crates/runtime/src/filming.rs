@@ -58,7 +58,8 @@ impl Filmed {
         mut mishap: impl FnMut(&mut Film) -> Result<()>,
     ) -> Result<Self> {
         let mut director = Director::new(&simulation, look)?;
-        let (header, mut beats) = (Header::simulated(director.start.clone()), 0);
+        let header = Header::simulated(director.start.clone());
+        let mut beats = 0;
         for step in simulation.by_ref().filter(|step| !step.events.is_empty()) {
             beats += 1;
             // Some steps need nobody to do anything.
@@ -175,7 +176,8 @@ impl Director {
             HandAction::Bring(Prop { id, .. }) | HandAction::Flip(id, _) => (id, true),
             _ => return false,
         };
-        let (mut rehearsal, mut referee) = (Film::new(before), self.referee.clone());
+        let mut rehearsal = Film::new(before);
+        let mut referee = self.referee.clone();
         let table = rehearsal.play(gesture).map(|_| exact_table(&rehearsal)).unwrap_or_default();
         referee.observe(&table.in_frame(&VisionFromGame::identity()), None);
         let first = referee.take_entries().into_iter().find(Entry::is_beat);
@@ -185,7 +187,8 @@ impl Director {
 
     /// Takes away what has left the game, and moves what the game has moved by itself.
     fn tidy(&mut self) -> Result<()> {
-        let (wanted, scene) = (self.referee.game().pieces(), self.film.scene());
+        let wanted = self.referee.game().pieces();
+        let scene = self.film.scene();
         let is_pinned = |chip: &Prop| {
             let stands_near = |other: &Prop| other.body.is_some() && other.at.flat_distance_to(chip.at) < PINNED_MM;
             let was_picked_up = self
@@ -224,7 +227,9 @@ impl Director {
     }
 
     fn write_entries(&mut self) {
-        self.referee.take_entries().into_iter().for_each(|entry| self.write(Record::Play(entry)));
+        for entry in self.referee.take_entries() {
+            self.write(Record::Play(entry));
+        }
     }
 
     fn write(&mut self, record: Record) {
@@ -235,7 +240,9 @@ impl Director {
 /// The true table, as the simulation knows it: without the cards' headings.
 fn exact_table(film: &Film) -> Table {
     let mut table = film.scene().table();
-    table.pieces.iter_mut().for_each(|piece| piece.card_heading = None);
+    for piece in &mut table.pieces {
+        piece.card_heading = None;
+    }
     table
 }
 
@@ -257,6 +264,7 @@ fn corner_cards(play_area: Option<&Polygon>, pieces: &[Piece], has_board: bool) 
     };
     let (low, high) = play_area.cloned().unwrap_or_else(round_pieces).bounds();
     let inset = if has_board { -CARD_INSET_MM } else { CARD_INSET_MM };
-    let (low, high) = (low.offset(0.0, inset, inset), high.offset(0.0, -inset, -inset));
+    let low = low.offset(0.0, inset, inset);
+    let high = high.offset(0.0, -inset, -inset);
     vec![low, Spot::on_table(high.x, low.y), high, Spot::on_table(low.x, high.y)]
 }

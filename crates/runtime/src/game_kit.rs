@@ -28,7 +28,9 @@ pub fn kit_for(setup: &Setup) -> Result<Kit> {
         // The card shows the number already.
         let name = needed.name.strip_suffix(&format!(" {figure}")).unwrap_or(&needed.name).to_owned();
         kit.figures.insert(figure, FigureLabel { name, team });
-        kit.roofed.extend((needed.role == Role::Vehicle).then_some(figure));
+        if needed.role == Role::Vehicle {
+            kit.roofed.insert(figure);
+        }
     }
     if setup.board().is_some() {
         kit.parts.remove(&Part::Figures);
@@ -41,9 +43,11 @@ pub fn kit_for(setup: &Setup) -> Result<Kit> {
 fn board_art(setup: &Setup) -> Option<BoardArt> {
     let rules = registry::find(&setup.rules).ok()?;
     let editor_support = rules.editor_support()?;
-    let (marks, board) = (editor_support.artwork(setup)?, editor_support.board(setup).ok()?);
+    let marks = editor_support.artwork(setup)?;
+    let board = editor_support.board(setup).ok()?;
     let usual = rules.compose(&rules.menu(&[]).suggest(2, &[])).and_then(|usual| editor_support.board(&usual));
-    let (is_ours, size_mm) = (usual.is_ok_and(|usual| usual == board), board.size_mm());
+    let is_ours = usual.is_ok_and(|usual| usual == board);
+    let size_mm = board.size_mm();
     let mut art = BoardArt { name: board.name, is_ours, size_mm, ways: Vec::new(), spaces: Vec::new() };
     for mark in marks {
         let (colour, emblem) = match mark.tone {

@@ -126,7 +126,8 @@ impl UserContent {
         ensure!(cards.len() <= MOST_CARDS, "a game can have at most {MOST_CARDS} cards. Take some away first");
         let stored =
             self.stored_cards(game).context("the saved cards must be mended or moved before more are added")?;
-        let (path, content) = (self.card_file(game)?, self.by_game.entry(game.rules()).or_default());
+        let path = self.card_file(game)?;
+        let content = self.by_game.entry(game.rules()).or_default();
         if stored != content.cards {
             content.cards = stored;
             anyhow::bail!(

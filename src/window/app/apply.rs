@@ -172,7 +172,8 @@ impl App {
     fn browse(&self) {
         /// With no desktop portal the dialog comes back at once, as if cancelled.
         const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
-        let (asked, dialog) = (Instant::now(), rfd::AsyncFileDialog::new().pick_file());
+        let asked = Instant::now();
+        let dialog = rfd::AsyncFileDialog::new().pick_file();
         self.sender.spawn(async move {
             let file = dialog.await;
             ensure!(
@@ -185,7 +186,8 @@ impl App {
 
     fn save_kit(&mut self, kit: Kit) {
         self.model.kit = None;
-        let (folder, sender) = (self.documents.clone(), self.sender.clone());
+        let folder = self.documents.clone();
+        let sender = self.sender.clone();
         let scale = KitScale::of_factor(kit.scale);
         self.sender.spawn(async move {
             let pdf = tokio::task::spawn_blocking(move || kit.pdf()).await??;

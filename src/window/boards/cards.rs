@@ -87,7 +87,8 @@ impl CardScreen {
         self.typed = form.fields.iter().map(|field| card.text(field.key)).collect();
         let extra = |key: &String| Extra { name: Category::of(key).name, number: card.text(key), lower_wins: None };
         self.extras = card.0.keys().filter(|key| form.field(key).is_none()).map(extra).collect();
-        (self.changing, self.fault) = (None, None);
+        self.changing = None;
+        self.fault = None;
     }
 
     /// Ready for the next card of the same pack: its headings, choices and words other than the name stay.
@@ -115,10 +116,13 @@ impl CardScreen {
             }
         });
         let lower = cards::won_by_lower(model.user_content.cards(self.game));
-        let (fault, mut added) = (self.fault.clone(), false);
+        let fault = self.fault.clone();
+        let mut added = false;
         let label = if self.changing.is_some() { "Save the card" } else { "Add the card" };
         let foot = |ui: &mut Ui| {
-            fault.iter().for_each(|fault| widgets::warning(ui, fault));
+            for fault in fault.iter() {
+                widgets::warning(ui, fault);
+            }
             added = widgets::main_button(ui, "✚", label).clicked();
         };
         widgets::side_panel(ui, foot, |ui| self.form(ui, &lower));
@@ -208,7 +212,9 @@ impl CardScreen {
         let open = |text: &str| Ok(Command::OpenFile(widgets::typed_path(text)));
         let label = "From a spreadsheet: drop its Excel, LibreOffice or CSV file here, or type its path";
         commands.extend(self.file.show_with(ui, label, "~/cards.xlsx", "Import", open));
-        commands.extend(ui.button("Browse…").clicked().then_some(Command::Browse));
+        if ui.button("Browse…").clicked() {
+            commands.push(Command::Browse);
+        }
         for fault in model.user_content.faults(self.game) {
             widgets::warning(ui, fault);
         }
@@ -230,7 +236,8 @@ impl CardScreen {
 
     /// `own` is the collection that the card is in and its place there, unless it is an example.
     fn row(&mut self, ui: &mut Ui, card: &Card, own: Option<(&[Card], usize)>, commands: &mut Commands) {
-        let (name, summary) = (card.name(), self.game.summary(card));
+        let name = card.name();
+        let summary = self.game.summary(card);
         let words = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.add(Label::new(widgets::words(&name)).truncate());

@@ -106,7 +106,8 @@ impl Editor {
         });
         widgets::toolbar(ui, |ui| self.toolbar(ui, model, commands));
 
-        let (mut saved, is_leaving) = (false, self.is_leaving);
+        let mut saved = false;
+        let is_leaving = self.is_leaving;
         let name_fault = match self.name.trim() {
             "" => Some("Give the board a name."),
             name => self.is_taken(name, model).then_some("Another board has that name. Choose a new one."),
@@ -124,7 +125,9 @@ impl Editor {
                 .clicked();
         };
         widgets::side_panel(ui, foot, |ui| self.panel(ui, sees_table, commands));
-        commands.extend(left.then(|| BoardCommand::Close.into()));
+        if left {
+            commands.push(BoardCommand::Close.into());
+        }
         if saved {
             let mut board = self.board.clone();
             board.name = self.name.trim().into();
@@ -138,7 +141,9 @@ impl Editor {
     fn toolbar(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
         if ui.button("Back").clicked() {
             self.is_leaving = self.board != self.original;
-            commands.extend((!self.is_leaving).then(|| BoardCommand::Close.into()));
+            if !self.is_leaving {
+                commands.push(BoardCommand::Close.into());
+            }
         }
         ui.separator();
         let Self { board, earlier, undone, .. } = self;
@@ -162,14 +167,16 @@ impl Editor {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             self.view.controls(ui);
             if model.observation.camera.is_some() && widgets::toggle(ui, self.on_camera, "Camera").clicked() {
-                (self.on_camera, self.view) = (!self.on_camera, TableView::default());
+                self.on_camera = !self.on_camera;
+                self.view = TableView::default();
             }
         });
     }
 
     fn panel(&mut self, ui: &mut Ui, sees_table: bool, commands: &mut Commands) {
         ui.horizontal(|ui| {
-            let (label, field) = (ui.label("Name"), TextEdit::singleline(&mut self.name).char_limit(LONGEST_NAME));
+            let label = ui.label("Name");
+            let field = TextEdit::singleline(&mut self.name).char_limit(LONGEST_NAME);
             ui.add(field.margin(7.0).desired_width(f32::INFINITY)).labelled_by(label.id);
         });
         if sees_table {
@@ -216,7 +223,9 @@ impl Editor {
             if !wants_corner {
                 self.paint(pointer, overlay, &drawn.placed);
             } else if self.corners.react(pointer, overlay, &self.board) {
-                shape::fitted(&self.board, self.corners.known()).into_iter().for_each(|fitted| self.change(fitted));
+                if let Some(fitted) = shape::fitted(&self.board, self.corners.known()) {
+                    self.change(fitted);
+                }
             }
         });
         self.view = view;
@@ -249,7 +258,9 @@ impl Editor {
         }
         if !places.is_empty() && self.board == placed.board {
             let mut painted = placed.clone();
-            places.into_iter().for_each(|at| _ = painted.paint(&paint, at, pointer.eye));
+            for at in places {
+                _ = painted.paint(&paint, at, pointer.eye);
+            }
             if has_painted {
                 self.board = painted.board;
             } else if painted.board != self.board {

@@ -28,7 +28,8 @@ pub struct Heights {
 
 /// The open cell furthest from under the camera, where a wrong height shows most.
 pub(super) fn marked_spot(placed: &PlacedBoard, model: &Model) -> Option<Spot> {
-    let (eye, cells) = (model.observation.camera.as_ref()?.position(), placed.board.cells());
+    let eye = model.observation.camera.as_ref()?.position();
+    let cells = placed.board.cells();
     let open = (0..cells.len()).filter(|cell| cells[*cell].ground == Ground::Open);
     open.map(|cell| placed.centre(cell)).max_by_key(|centre| (centre.flat_distance_to(eye) / 20.0) as u32)
 }
@@ -83,7 +84,9 @@ impl Heights {
                 set(Some(Topper { height_mm, follows: Some(ScaleCorrection::of(model.observation.kit_scale)) }));
             }
         }
-        self.fault.iter().for_each(|fault| widgets::warning(ui, fault));
+        if let Some(fault) = &self.fault {
+            widgets::warning(ui, fault);
+        }
         if set_mm.is_some() && ui.button("Back to the usual height").clicked() {
             set(None);
         }
@@ -91,7 +94,8 @@ impl Heights {
 
     pub fn react(&mut self, pointer: &Pointer, overlay: &mut Overlay, placed: &PlacedBoard, model: &Model) {
         if let Some(figure) = pointer.clicked.and_then(|click| model.observation.table.piece(click.piece?)?.figure()) {
-            (self.figure, self.fault) = (Some(figure), None);
+            self.figure = Some(figure);
+            self.fault = None;
         }
         overlay.focus = self.figure.map(PieceId::of_figure);
         let ring = |at| {

@@ -69,7 +69,9 @@ pub fn chooser(
         if ui.button("Edit the board").clicked() {
             commands.extend(usual().map(|setup| BoardCommand::Edit { game, setup: setup.into(), on_camera }.into()));
         }
-        commands.extend(ui.button("Add cards").clicked().then(|| BoardCommand::ShowCards(game).into()));
+        if ui.button("Add cards").clicked() {
+            commands.push(BoardCommand::ShowCards(game).into());
+        }
     });
     for fault in model.user_content.faults(game) {
         widgets::warning(ui, fault);

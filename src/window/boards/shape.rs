@@ -22,7 +22,9 @@ pub fn number<N: Numeric>(ui: &mut Ui, label: &str, value: &mut N, range: RangeI
 
 /// The board at its new size, if that was changed.
 pub fn sizes(ui: &mut Ui, board: &Board) -> Option<Board> {
-    let (mut grid, mut cell_mm, mut level_mm) = (board.grid(), board.cell_mm, board.level_mm);
+    let mut grid = board.grid();
+    let mut cell_mm = board.cell_mm;
+    let mut level_mm = board.level_mm;
     match &mut grid {
         Grid::Squares { columns, rows } | Grid::Hexes { columns, rows } => {
             number(ui, "Columns", columns, 2..=MOST_ACROSS);
@@ -39,7 +41,8 @@ pub fn sizes(ui: &mut Ui, board: &Board) -> Option<Board> {
     }
     ((grid, cell_mm, level_mm) != (board.grid(), board.cell_mm, board.level_mm)).then(|| {
         let mut resized = board.resized(grid);
-        (resized.cell_mm, resized.level_mm) = (cell_mm, level_mm);
+        resized.cell_mm = cell_mm;
+        resized.level_mm = level_mm;
         resized
     })
 }
@@ -55,7 +58,8 @@ pub fn fitted(board: &Board, corners: &[Spot]) -> Option<Board> {
 
 /// The board with all that a game does not show: its marks under their brushes' names, and the order of a track.
 pub fn marks(placed: &PlacedBoard, brushes: &[Brush]) -> Vec<Mark> {
-    let (board, mut marks) = (&placed.board, board_marks(placed, |_, _| false));
+    let board = &placed.board;
+    let mut marks = board_marks(placed, |_, _| false);
     let mut marked: BTreeMap<&str, Vec<CellId>> = BTreeMap::new();
     for (id, cell) in board.cells().iter().enumerate().filter(|(_, cell)| !cell.mark.is_empty()) {
         marked.entry(&cell.mark).or_default().push(id);

@@ -69,7 +69,8 @@ impl Rig {
     /// The camera looks straight down, so two tokens give the scale.
     fn click_the_corners(&mut self) {
         let seen = |figure| self.model().observation.table.figure(figure).unwrap().at;
-        let (at, from) = (seen(1), self.place_of("Red 1"));
+        let at = seen(1);
+        let from = self.place_of("Red 1");
         let scale = from.distance(self.place_of("Blue 4")) / at.flat_distance_to(seen(4)) as f32;
         for (x, y) in [(0.0, 0.0), (SIZE.0, 0.0), SIZE, (0.0, SIZE.1)] {
             let corner = on_board(x, y);
@@ -133,7 +134,8 @@ fn a_toppers_height_is_learnt_on_the_marked_spot_or_typed() {
     let board = game_files::read(SMALL_RACE.as_ref(), &[], Purpose::Play).unwrap().board().unwrap().board;
     let marked = super::heights::marked_spot(&board.placed(&corners), rig.model()).unwrap();
     let tall = scene.prop_mut(PieceId(1)).unwrap();
-    (tall.at, tall.mast_mm) = (marked, 70.0);
+    tall.at = marked;
+    tall.mast_mm = 70.0;
     let off_by = move |rig: &Rig| {
         rig.model().observation.table.figure(1).map_or(f64::MAX, |seen| seen.at.flat_distance_to(marked))
     };
@@ -154,7 +156,8 @@ fn a_toppers_height_is_learnt_on_the_marked_spot_or_typed() {
 
 #[test]
 fn walls_doors_and_terrain_are_painted_undone_saved_and_played_on() {
-    let (mut rig, usual) = (Rig::editing("miniatures"), usual_board("miniatures"));
+    let mut rig = Rig::editing("miniatures");
+    let usual = usual_board("miniatures");
     let cell = |name| usual.named(name).unwrap();
     let place =
         |rig: &Rig, a, b| rig.in_editor(usual.size_mm(), usual.centre(cell(a)).lerp(usual.centre(cell(b)), 0.45));
@@ -175,7 +178,8 @@ fn walls_doors_and_terrain_are_painted_undone_saved_and_played_on() {
 
     let saved = read_board(&rig.kept("boards/miniatures/our-board.toml")).unwrap();
     let barriers: Vec<_> = saved.barriers().map(|(cell, _, barrier)| (saved.name_of(cell), barrier)).collect();
-    let (wall, door) = (Barrier::Wall, Barrier::Door);
+    let wall = Barrier::Wall;
+    let door = Barrier::Door;
     assert_eq!(
         barriers,
         [("H3", wall), ("H4", door), ("H5", wall), ("H6", wall)].map(|(name, kind)| (name.into(), kind))
@@ -190,7 +194,8 @@ fn walls_doors_and_terrain_are_painted_undone_saved_and_played_on() {
 
 #[test]
 fn levels_and_water_are_painted_on_hexes() {
-    let (mut rig, usual) = (Rig::editing("heroscape"), usual_board("heroscape"));
+    let mut rig = Rig::editing("heroscape");
+    let usual = usual_board("heroscape");
     rig.press("Start from nothing");
     for (brush, name) in [("Level 3", "D4"), ("Water", "E5")] {
         rig.press(brush);
@@ -267,8 +272,8 @@ fn cards_are_typed_imported_changed_and_dealt() {
 #[test]
 fn an_example_can_be_copied_as_the_start_of_a_card() {
     for game in registry::GAMES.iter().filter_map(|rules| rules.editor_support()) {
-        let (mut rig, example) =
-            (Rig::choosing_a_game(game.rules(), Arc::new(TempDir::new().unwrap())), &game.examples()[0]);
+        let mut rig = Rig::choosing_a_game(game.rules(), Arc::new(TempDir::new().unwrap()));
+        let example = &game.examples()[0];
         rig.press("Add cards");
         rig.harness.get_all_by_label(&format!("Copy {}", example.name())).next().unwrap().click_accesskit();
         rig.settle();

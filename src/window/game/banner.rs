@@ -44,7 +44,8 @@ fn whose_turn(ui: &mut Ui, place: Rect, view: &View) {
     let is_enemy_turn = has_enemies && game.round > 0 && view.outcome.is_none();
     let team = game.turn.map(Team::of_seat).or(is_enemy_turn.then_some(Team::ENEMY));
     let fill = team.map_or(CARD, |team| style::colour(team.colour));
-    let (ink, picture) = (style::ink_on(fill), place.left_center() + vec2(42.0, 0.0));
+    let ink = style::ink_on(fill);
+    let picture = place.left_center() + vec2(42.0, 0.0);
     ui.painter().rect_filled(place, 0, fill);
     if let Some(team) = team {
         ui.painter().add(style::emblem(team.emblem, picture, 27.0, ink));
@@ -66,7 +67,8 @@ fn whose_turn(ui: &mut Ui, place: Rect, view: &View) {
 fn pips(ui: &Ui, place: Rect, actions: &[(u8, u8)], ink: Color32) {
     const GAP: f32 = 0.5;
     let slots: f32 = actions.iter().map(|(_, all)| f32::from(*all) + GAP).sum();
-    let (step, mut x) = ((place.width() / slots).min(26.0), place.left());
+    let step = (place.width() / slots).min(26.0);
+    let mut x = place.left();
     for &(left, all) in actions {
         for index in 0..all {
             let fill = if index < left { ink } else { Color32::TRANSPARENT };
@@ -93,7 +95,9 @@ pub fn scores(ui: &mut Ui, game: &GameView, per_row: usize) {
 
 /// A seat's shape, name, collection and score. Everything scales with the height.
 pub fn plate(ui: &Ui, place: Rect, seat: Seat, player: &SeatView, lit: bool) {
-    let (team, unit, painter) = (Team::of_seat(seat), place.height() / SCORE_HEIGHT, ui.painter());
+    let team = Team::of_seat(seat);
+    let unit = place.height() / SCORE_HEIGHT;
+    let painter = ui.painter();
     let colour = style::colour(team.colour);
     let (fill, ink) = if lit { (colour, style::ink_on(colour)) } else { (CARD, LIGHT) };
     painter.rect(place, 8, fill, Stroke::new(2.0, if lit { LIGHT } else { colour }), StrokeKind::Inside);

@@ -95,7 +95,8 @@ impl ChoiceList {
         // Buttons shrink before any is pushed out of view.
         let headings = buttons.chunk_by(|a, b| a.0.actor == b.0.actor).count() + 2 * figures.len().div_ceil(2);
         let room = ui.clip_rect().bottom() - ui.cursor().top() - 31.0 * headings as f32;
-        let (height, mut actor) = ((room / buttons.len().max(1) as f32 - 5.0).floor().clamp(40.0, 56.0), None);
+        let height = (room / buttons.len().max(1) as f32 - 5.0).floor().clamp(40.0, 56.0);
+        let mut actor = None;
         ui.spacing_mut().item_spacing.y = 5.0;
         for (index, &(button, key)) in buttons.iter().enumerate() {
             if std::mem::replace(&mut actor, button.actor) != button.actor {
@@ -204,10 +205,12 @@ fn choice(ui: &mut Ui, button: &Button, key: Option<Key>, fill: Color32, height:
     let height = height + if button.too_close_to_call { 16.0 } else { 0.0 };
     let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), &button.label));
-    let (painter, ink) = (ui.painter().clone(), style::ink_on(fill));
+    let painter = ui.painter().clone();
+    let ink = style::ink_on(fill);
     let edge = if response.hovered() || response.has_focus() { Stroke::new(3.0, LIGHT) } else { Stroke::NONE };
     painter.rect(place, 10, fill, edge, StrokeKind::Inside);
-    let (picture, size) = (place.left_center() + vec2(30.0, 0.0), (height * 0.6).min(38.0));
+    let picture = place.left_center() + vec2(30.0, 0.0);
+    let size = (height * 0.6).min(38.0);
     match button.icon {
         Icon::Token(face) => symbols::chip(&painter, picture, size * 0.6, PieceKind::Token(face)),
         icon => _ = painter.text(picture, Align2::CENTER_CENTER, style::glyph(icon), FontId::proportional(size), ink),
@@ -217,7 +220,8 @@ fn choice(ui: &mut Ui, button: &Button, key: Option<Key>, fill: Color32, height:
         right = symbols::key_cap(&painter, egui::pos2(right, place.center().y), key, 14.0).left() - 6.0;
     }
     if let Some(odds) = button.odds {
-        let (at, colour) = (egui::pos2(right, place.center().y - 4.0), if fill == BUTTON { ACCENT } else { ink });
+        let at = egui::pos2(right, place.center().y - 4.0);
+        let colour = if fill == BUTTON { ACCENT } else { ink };
         let words = painter.text(at, Align2::RIGHT_CENTER, percent(odds), FontId::proportional(18.0), colour);
         let bar = Rect::from_min_size(words.right_bottom() + vec2(-46.0, 1.0), vec2(46.0, 6.0));
         painter.rect_filled(bar, 3, DARK);
@@ -227,8 +231,8 @@ fn choice(ui: &mut Ui, button: &Button, key: Option<Key>, fill: Color32, height:
     }
     let mut words = place.with_min_x(place.left() + 58.0).with_max_x(right);
     if button.too_close_to_call {
-        let (below, colour) =
-            (words.left_bottom() - vec2(0.0, 3.0), if fill == BUTTON { style::of_tone(Tone::Doubt) } else { ink });
+        let below = words.left_bottom() - vec2(0.0, 3.0);
+        let colour = if fill == BUTTON { style::of_tone(Tone::Doubt) } else { ink };
         painter.text(
             below,
             Align2::LEFT_BOTTOM,

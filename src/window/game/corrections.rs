@@ -46,7 +46,9 @@ impl CorrectionsPanel {
             }
         }
         if view.selected.is_some() {
-            commands.extend(ui.button("Something else").clicked().then(|| Command::Select(None).into()));
+            if ui.button("Something else").clicked() {
+                commands.push(Command::Select(None).into());
+            }
             return;
         }
         ui.collapsing("Add a piece", |ui| {

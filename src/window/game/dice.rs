@@ -24,7 +24,9 @@ pub fn latest(ui: &mut Ui, game: &GameView) {
         for DiceView { label, seat, die, faces, highlight } in &game.dice {
             hand(ui, label, *seat, die, faces.iter().copied().map(Some), *highlight);
         }
-        game.dice_result.iter().for_each(|result| _ = ui.label(widgets::words(result).color(ACCENT)));
+        if let Some(result) = &game.dice_result {
+            _ = ui.label(widgets::words(result).color(ACCENT));
+        }
     });
 }
 
@@ -86,7 +88,8 @@ fn word(die: &Die, face: u16) -> String {
 
 /// One die. With no face, it is waiting to be rolled.
 pub fn paint(painter: &Painter, place: Rect, die: &Die, face: Option<u16>, colour: Color32) {
-    let (side, fill) = (place.width(), if face.is_some() { colour } else { BUTTON });
+    let side = place.width();
+    let fill = if face.is_some() { colour } else { BUTTON };
     let ink = if fill == LIGHT { DARK } else { style::ink_on(fill) };
     painter.rect(place, side / 5.0, fill, Stroke::new(2.0, colour), StrokeKind::Inside);
     let text = match (die, face) {

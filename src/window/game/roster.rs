@@ -30,7 +30,8 @@ pub fn tile(ui: &mut Ui, width: f32, piece: &PieceView, label: &str, key: Option
     symbols::counter(&painter, place.left_center() + vec2(18.0, 0.0), 12.0, piece);
     let words = place.with_min_x(place.left() + 36.0).with_max_x(place.right() - 4.0);
     let name = lettering::one_line(&painter, &piece.name, 17.0, LIGHT, words.width());
-    let (badges, below) = (short_badges(piece).collect::<Vec<_>>().join("  "), place.bottom() - 13.0);
+    let badges = short_badges(piece).collect::<Vec<_>>().join("  ");
+    let below = place.bottom() - 13.0;
     let drop = if badges.is_empty() { 18.0 } else { 14.0 };
     painter.galley(words.left_top() + vec2(0.0, drop - name.size().y / 2.0), name, LIGHT);
     painter.text(egui::pos2(words.left(), below), Align2::LEFT_CENTER, badges, FontId::proportional(14.0), FAINT);

@@ -55,8 +55,12 @@ impl SavedGames {
             }
             Err(why) => _ = ui.label(sentence(why)),
         }
-        notes.extend(game.has_footage.then(|| "with footage".into()));
-        notes.extend(game.in_use.then(|| "being played in another window".into()));
+        if game.has_footage {
+            notes.push("with footage".into());
+        }
+        if game.in_use {
+            notes.push("being played in another window".into());
+        }
         widgets::hint(ui, notes.join(" · "));
         ui.horizontal(|ui| self.buttons(ui, game, commands));
         // The answers have a row of their own, where the second half of a double click cannot reach them.

@@ -43,7 +43,8 @@ impl GameScreen {
             self.drawer = None;
             asked.push(Command::Select(None).into());
         }
-        let (has_drawer, mut closed) = (self.drawer.is_some(), false);
+        let has_drawer = self.drawer.is_some();
+        let mut closed = false;
         let foot = |ui: &mut Ui| match has_drawer {
             true => closed = widgets::main_button(ui, "✔", "Back to the game").clicked(),
             false => choices::commentary(ui, view, if view.buttons.len() > 6 { 1 } else { 3 }),
@@ -68,7 +69,9 @@ impl GameScreen {
 
     fn foot(&mut self, ui: &mut Ui, play: &Play, commands: &mut Commands) {
         let view = &play.view;
-        commands.extend(tool(ui, "🏠", "Home", true, false).then_some(command::Command::Go(Place::Home)));
+        if tool(ui, "🏠", "Home", true, false) {
+            commands.push(command::Command::Go(Place::Home));
+        }
         if !play.is_demo() {
             let tools = [
                 ("↶", "Undo", view.can_undo, Key::U, Command::Undo),
@@ -136,7 +139,8 @@ impl GameScreen {
     }
 
     fn stage(&mut self, ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
-        let (view, mut overlay) = (&play.view, stage::overlay_of(&play.view));
+        let view = &play.view;
+        let mut overlay = stage::overlay_of(&play.view);
         // With the camera gone its last picture would mislead, so the game goes on over a plan of the table.
         let backdrop = model.backdrop().filter(|backdrop| backdrop.trouble.is_none() && view.camera.is_some());
         let backdrop = backdrop.map(|backdrop| Backdrop { camera: view.camera.as_ref(), ..backdrop });
@@ -144,7 +148,9 @@ impl GameScreen {
             overlay.marks.extend(notice_marks(&model.observation.notices));
         }
         overlay.marks.extend(play.trails.iter().map(|trail| Mark::new(Shape::Arrow(trail.into()), Tone::Danger, "")));
-        self.choices.hovered.iter().for_each(|button| stage::point_out(&mut overlay, view, button));
+        if let Some(button) = &self.choices.hovered {
+            stage::point_out(&mut overlay, view, button);
+        }
         let react = |pointer: &Pointer, overlay: &mut Overlay| match &mut self.drawer {
             Some(Drawer::Mend(CorrectionsPanel { placing: placing @ Some(_) })) => {
                 let placed = placing.as_ref().and_then(|piece| stage::place(pointer, overlay, piece));

@@ -62,7 +62,8 @@ pub fn show(
     overlay: Overlay,
     react: impl FnOnce(&Pointer, &mut Overlay),
 ) {
-    let (painter, mut pieces) = (ui.painter_at(ui.available_rect_before_wrap()), Vec::new());
+    let painter = ui.painter_at(ui.available_rect_before_wrap());
+    let mut pieces = Vec::new();
     let projection = table.show(ui, backdrop, overlay, |pointer, overlay| {
         match pointer.hover.filter(|_| pointer.drag.is_none()) {
             Some(Pick { piece: Some(piece), .. }) => overlay.unnamed.retain(|id| *id != piece),
@@ -135,8 +136,10 @@ fn carry(drag: Drag, eye: Option<Spot>, overlay: &mut Overlay, units: Units) -> 
     let figures = overlay.pieces.iter().filter(|view| view.piece.figure().is_some() && away_mm(view) < GRASP_MM);
     let id = drag.from.piece.or(figures.min_by(|a, b| away_mm(a).total_cmp(&away_mm(b))).map(|view| view.piece.id))?;
     let index = overlay.pieces.iter().position(|view| view.piece.id == id)?;
-    let (was, by) = (&overlay.pieces[index], (drag.to.spot.x - drag.from.spot.x, drag.to.spot.y - drag.from.spot.y));
-    let (from, to) = (was.piece.at, overlay.surface_at(behind(was).offset(0.0, by.0, by.1), eye));
+    let was = &overlay.pieces[index];
+    let by = (drag.to.spot.x - drag.from.spot.x, drag.to.spot.y - drag.from.spot.y);
+    let from = was.piece.at;
+    let to = overlay.surface_at(behind(was).offset(0.0, by.0, by.1), eye);
     let held = Piece::placed(id, was.piece.kind, to);
     overlay.pieces[index].piece.clone_from(&held);
     overlay.marks.push(Mark::new(Shape::Arrow(vec![from, to]), Tone::Attention, units.show(from.flat_distance_to(to))));
@@ -152,8 +155,10 @@ mod tests {
 
     #[test]
     fn a_drag_or_click_over_a_picture_lands_on_top_of_the_raised_cell_that_it_points_at() {
-        let (eye, id) = (Some(Spot::default().at_height(600.0)), PieceId::of_figure(1));
-        let (from, top) = (Spot::on_table(200.0, 0.0).at_height(30.0), Spot::on_table(300.0, 0.0).at_height(100.0));
+        let eye = Some(Spot::default().at_height(600.0));
+        let id = PieceId::of_figure(1);
+        let from = Spot::on_table(200.0, 0.0).at_height(30.0);
+        let top = Spot::on_table(300.0, 0.0).at_height(100.0);
         let cells = [from, top].map(|centre| (centre, Polygon::rectangle(centre, 0.0, 40.0, 40.0)));
         let mut overlay = Overlay {
             pieces: vec![PieceView::new(Piece::placed(id, PieceKind::Figure(1), from), "Luke", Role::Hero, 9.0)],
@@ -162,7 +167,8 @@ mod tests {
         };
         let pick = |at| Pick { spot: at_level(at, eye, 0.0), piece: None };
         let drag = Some(Drag { from: pick(from), to: pick(top), released: true });
-        let (pointer, mut commands) = (Pointer { drag, clicked: Some(pick(top)), eye, hover: None }, Vec::new());
+        let pointer = Pointer { drag, clicked: Some(pick(top)), eye, hover: None };
+        let mut commands = Vec::new();
         react(&pointer, &mut overlay, &View::default(), false, Units::Millimetres, &mut commands);
         let places = commands.into_iter().map(|command| match command {
             crate::window::command::Command::Game(crate::window::command::GameCommand::Press(

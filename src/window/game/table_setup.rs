@@ -63,7 +63,9 @@ impl TableSetupScreen {
             self.corners.recall(&placed.board, model);
         }
         widgets::toolbar(ui, |ui| {
-            commands.extend(ui.button("Back").clicked().then(|| GameCommand::New { practice: false }.into()));
+            if ui.button("Back").clicked() {
+                commands.push(GameCommand::New { practice: false }.into());
+            }
             ui.separator();
             match laid.board {
                 Some(_) => self.board_buttons(ui, laid, sees_table && !wants_corner, commands),
@@ -72,7 +74,8 @@ impl TableSetupScreen {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.view.controls(ui));
         });
 
-        let (has_tool, mut pressed) = (self.tool.is_some() || self.heights.is_some(), false);
+        let has_tool = self.tool.is_some() || self.heights.is_some();
+        let mut pressed = false;
         let foot = |ui: &mut Ui| {
             let button = match table.is_ready() {
                 _ if has_tool => widgets::big_button(ui, "✔", "Done"),
@@ -120,11 +123,14 @@ impl TableSetupScreen {
 
     fn checks(&mut self, ui: &mut Ui, model: &Model, laid: Laid) {
         ui.heading("Lay the table");
-        model.observation.notices.iter().take(1).for_each(|notice| widgets::warning(ui, &notice.to_string()));
+        for notice in model.observation.notices.iter().take(1) {
+            widgets::warning(ui, &notice.to_string());
+        }
         if let Some(placed) = &laid.board {
             self.corners.panel(ui, &placed.board);
             if self.corners.known().is_empty() {
-                let (name, size) = (&placed.board.name, size_of(&placed.board));
+                let name = &placed.board.name;
+                let size = size_of(&placed.board);
                 widgets::hint(
                     ui,
                     format!("The board is \"{name}\"{size}. If yours is different, press Edit the board."),
@@ -147,7 +153,9 @@ impl TableSetupScreen {
             .or(model.observation.notices.first().map(ToString::to_string))
             .iter()
             .for_each(|why| widgets::warning(ui, why));
-        commands.extend(widgets::big_button(ui, "⚙", "Set-up guide").clicked().then_some(Command::Go(Place::Guide)));
+        if widgets::big_button(ui, "⚙", "Set-up guide").clicked() {
+            commands.push(Command::Go(Place::Guide));
+        }
         if widgets::big_button(ui, "✋", "Practice on the screen").clicked() {
             commands.push(GameCommand::New { practice: true }.into());
         }

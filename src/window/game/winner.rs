@@ -19,10 +19,12 @@ const PLATE_WIDTH: f32 = 460.0;
 
 /// A cup, the winners' shapes as confetti, and everyone's score from the top down.
 pub fn show(ui: &mut Ui, game: &GameView, outcome: &Outcome) {
-    let (room, mut scatter) = (ui.max_rect(), SeededRng::seeded(0));
+    let room = ui.max_rect();
+    let mut scatter = SeededRng::seeded(0);
     for &seat in outcome.winners.iter().cycle().take(CONFETTI) {
         let [x, y, radius] = [(0.0, 1.0), (0.0, 1.0), (5.0, 15.0)].map(|(low, high)| scatter.between(low, high) as f32);
-        let (team, at) = (Team::of_seat(seat), room.shrink(16.0).lerp_inside(vec2(x, y)));
+        let team = Team::of_seat(seat);
+        let at = room.shrink(16.0).lerp_inside(vec2(x, y));
         if (at.x - room.center().x).abs() > PLATE_WIDTH / 2.0 + 30.0 {
             let colour = if radius < 9.0 { ACCENT } else { style::colour(team.colour) };
             ui.painter().add(style::emblem(team.emblem, at, radius, colour));
@@ -59,6 +61,8 @@ pub fn panel(ui: &mut Ui, play: &Play, commands: &mut Commands) {
     if let Some(path) = play.path().filter(|_| widgets::big_button(ui, "▶", "Watch it again").clicked()) {
         commands.push(GameCommand::Watch(path.into()).into());
     }
-    commands.extend(widgets::big_button(ui, "🏠", "Finish").clicked().then_some(Command::Go(Place::Home)));
+    if widgets::big_button(ui, "🏠", "Finish").clicked() {
+        commands.push(Command::Go(Place::Home));
+    }
     dice::latest(ui, &play.view.game);
 }

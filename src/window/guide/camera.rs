@@ -30,7 +30,8 @@ impl CameraStep {
     }
 
     fn lens(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        let (saved, size) = (model.camera_settings().lens, model.feed.as_ref().and_then(|feed| feed.size));
+        let saved = model.camera_settings().lens;
+        let size = model.feed.as_ref().and_then(|feed| feed.size);
         if ui.radio(saved.is_none(), "Work it out from the cards").clicked() {
             commands.push(Command::SetLens(None));
         }
@@ -66,9 +67,13 @@ fn webcams(ui: &mut Ui, model: &Model, commands: &mut Commands) {
             commands.push(Command::ChooseCamera(source));
         }
         // To anyone who asks, the camera that this program is using is in use.
-        camera.problem.iter().filter(|_| !running).for_each(|problem| widgets::hint(ui, problem));
+        for problem in camera.problem.iter().filter(|_| !running) {
+            widgets::hint(ui, problem);
+        }
     }
-    commands.extend(ui.button("Look again").clicked().then_some(Command::ListCameras));
+    if ui.button("Look again").clicked() {
+        commands.push(Command::ListCameras);
+    }
 }
 
 fn locks(ui: &mut Ui, model: &Model, commands: &mut Commands) {
@@ -79,7 +84,9 @@ fn locks(ui: &mut Ui, model: &Model, commands: &mut Commands) {
     widgets::card(ui, |ui| {
         let focus = ui.add_enabled(offered.focus, Checkbox::new(&mut locks.focus, "Lock the focus"));
         let exposure = ui.add_enabled(offered.exposure, Checkbox::new(&mut locks.exposure, "Lock the exposure"));
-        commands.extend((focus.changed() || exposure.changed()).then_some(Command::SetLocks(locks)));
+        if focus.changed() || exposure.changed() {
+            commands.push(Command::SetLocks(locks));
+        }
         widgets::hint(ui, "Lock them once the picture looks right, so that passing hands cannot upset it.");
     });
 }

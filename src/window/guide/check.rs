@@ -36,7 +36,8 @@ impl RulerCheck {
         widgets::card(ui, |ui| ui.label(format!("The camera says {}.", show(seen_mm))));
         self.ruler = self.typed.show(ui, "What does the ruler say?", "30 cm", "Compare").or(self.ruler);
         let Some(ruler_mm) = self.ruler.map(Length::mm) else { return };
-        let (ratio, off) = (ruler_mm / seen_mm, show((ruler_mm - seen_mm).abs()));
+        let ratio = ruler_mm / seen_mm;
+        let off = show((ruler_mm - seen_mm).abs());
         if seen_mm < SHORTEST_MM {
             widgets::warning(
                 ui,

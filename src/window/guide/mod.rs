@@ -58,7 +58,8 @@ impl Guide {
         let mut view = TableView::default();
         view.whole_picture = true;
         let (camera, questions, stick, check) = Default::default();
-        let (size, print) = (size::SizeStep::new(model), print::PrintStep::new(model));
+        let size = size::SizeStep::new(model);
+        let print = print::PrintStep::new(model);
         Self { index: 0, view, camera, size, print, questions, stick, check, came_to_print: false }
     }
 
@@ -99,15 +100,21 @@ impl Guide {
             _ => self.picture(ui, step, model, commands),
         });
         if next {
-            commands.extend(is_last.then(|| self.way_out()));
-            commands.extend((step == GuideStep::Size).then(|| self.size.accept(model)));
+            if is_last {
+                commands.push(self.way_out());
+            }
+            if step == GuideStep::Size {
+                commands.push(self.size.accept(model));
+            }
             self.index = (self.index + 1).min(STEPS.len() - 1);
             ui.request_repaint();
         }
     }
 
     fn toolbar(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        commands.extend(ui.button("Home").clicked().then_some(Command::Go(Place::Home)));
+        if ui.button("Home").clicked() {
+            commands.push(Command::Go(Place::Home));
+        }
         ui.separator();
         for (index, (step, name)) in STEPS.into_iter().enumerate() {
             let tick = if self.is_done(step, model) { " ✔" } else { "" };
@@ -117,7 +124,9 @@ impl Guide {
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            commands.extend(ui.button("Close the guide").clicked().then(|| self.way_out()));
+            if ui.button("Close the guide").clicked() {
+                commands.push(self.way_out());
+            }
         });
     }
 
@@ -141,7 +150,8 @@ impl Guide {
             ui.new_child(UiBuilder::new().max_rect(middle).layout(Layout::top_down(Align::Center))).label(text);
             return;
         };
-        let (mut overlay, view) = (model.plain_overlay(), ui.available_rect_before_wrap());
+        let mut overlay = model.plain_overlay();
+        let view = ui.available_rect_before_wrap();
         if matches!(step, GuideStep::Stick | GuideStep::Check) {
             overlay.unnamed = overlay.pieces.iter().map(|view| view.piece.id).collect();
         }

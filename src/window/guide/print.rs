@@ -79,7 +79,9 @@ impl PrintStep {
             widgets::card(ui, |ui| {
                 widgets::tick(ui, true, &format!("Saved. Print its {pages} pages at actual size, one-sided."));
                 widgets::hint(ui, path.display().to_string());
-                commands.extend(ui.button("Open it to print").clicked().then(|| Command::ShowFile(path.clone())));
+                if ui.button("Open it to print").clicked() {
+                    commands.push(Command::ShowFile(path.clone()));
+                }
             });
         }
         ui.add_space(4.0);

@@ -40,7 +40,8 @@ impl SizeStep {
     pub fn plan(&self, model: &Model) -> CameraPlan {
         let saved =
             model.settings.table_size.map(|[length, width]| TableSize { length_mm: length.mm(), width_mm: width.mm() });
-        let (camera, table) = (running_resolution(model).unwrap_or(self.assumed), saved.unwrap_or(USUAL_TABLES[1].1));
+        let camera = running_resolution(model).unwrap_or(self.assumed);
+        let table = saved.unwrap_or(USUAL_TABLES[1].1);
         let fit = CameraFit::of(camera, table);
         CameraPlan { camera, table, height_mm: fit.height_mm, print_scale: fit.print_scale(USUAL_TAG_MM) }
     }
@@ -51,7 +52,8 @@ impl SizeStep {
     }
 
     pub fn panel(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        let (plan, units) = (self.plan(model), model.settings.units);
+        let plan = self.plan(model);
+        let units = model.settings.units;
         ui.heading("How big is the table?");
         for (name, size) in USUAL_TABLES {
             if ui.radio(plan.table == size, format!("{name}, {}", sides(size, units))).clicked() {
@@ -68,7 +70,8 @@ impl SizeStep {
                 }
             });
         }
-        let (Resolution { width, height }, high) = (plan.camera, roughly(plan.height_mm, units));
+        let Resolution { width, height } = plan.camera;
+        let high = roughly(plan.height_mm, units);
         widgets::card(ui, |ui| {
             ui.label(format!("Hang the camera about {high} above the middle of the table."));
             widgets::hint(
@@ -119,7 +122,8 @@ pub fn sides(size: TableSize, units: Units) -> String {
 pub fn diagram(ui: &mut Ui, plan: CameraPlan, units: Units) {
     /// How much the table's width is foreshortened, and how far its far side shifts to the right.
     const DEPTH: egui::Vec2 = vec2(0.25, -0.4);
-    let (room, painter) = (ui.max_rect().shrink2(vec2(90.0, 70.0)), ui.painter());
+    let room = ui.max_rect().shrink2(vec2(90.0, 70.0));
+    let painter = ui.painter();
     let [length, width, height] = [plan.table.length_mm, plan.table.width_mm, plan.height_mm].map(|mm| mm as f32);
     let (length, width) = (length.max(width), length.min(width));
     let below = width * -DEPTH.y / 2.0;
@@ -127,7 +131,8 @@ pub fn diagram(ui: &mut Ui, plan: CameraPlan, units: Units) {
     let middle = pos2(room.center().x, room.center().y + (height - below) * scale / 2.0);
     let at = |along: f32, across: f32| middle + (vec2(along * length, 0.0) + DEPTH * across * width) * scale / 2.0;
     let signs = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-    let (corners, lens) = (signs.map(|(x, y)| at(x, y)), middle - vec2(0.0, height * scale));
+    let corners = signs.map(|(x, y)| at(x, y));
+    let lens = middle - vec2(0.0, height * scale);
     let text = |place, anchor, text: String, size, colour| {
         painter.text(place, anchor, text, FontId::proportional(size), colour)
     };

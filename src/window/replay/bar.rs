@@ -89,7 +89,8 @@ impl PlaybackClock {
         // The key is used up, or it would pan the table too.
         let keyed = ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         if widgets::known_as(ui.button(glyph), label).on_hover_text(label).clicked() || keyed {
-            (self.time_s, self.playing) = (to(self.time_s), false);
+            self.time_s = to(self.time_s);
+            self.playing = false;
         }
     }
 
@@ -118,7 +119,8 @@ impl PlaybackClock {
         }
         let mut free_from = f32::MIN;
         for (marker, event) in timeline.markers() {
-            let (x, (glyph, colour)) = (x_of(event.time_s), look_of(marker));
+            let x = x_of(event.time_s);
+            let (glyph, colour) = look_of(marker);
             painter.vline(x, rail.top() - 5.0..=rail.top(), Stroke::new(2.0, colour));
             if !glyph.is_empty() && (x >= free_from || marker == Marker::Winner) {
                 painter.text(

@@ -132,7 +132,9 @@ impl Replay {
         Panel::bottom("timeline").frame(theme::bar()).show(ui, |ui| {
             self.clock.track(ui, &timeline, growing_to);
             ui.horizontal(|ui| {
-                commands.extend(ui.button("Home").clicked().then_some(Command::Go(Place::Home)));
+                if ui.button("Home").clicked() {
+                    commands.push(Command::Go(Place::Home));
+                }
                 ui.separator();
                 self.clock.buttons(ui, &timeline);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.table.controls(ui));

@@ -38,7 +38,8 @@ struct Worker {
 impl Worker {
     fn start(sender: &CommandSender, work: impl FnOnce(Arc<AtomicBool>) -> Result<()> + Send + 'static) -> Self {
         let stop = Arc::new(AtomicBool::new(false));
-        let (sender, stopped) = (sender.clone(), stop.clone());
+        let sender = sender.clone();
+        let stopped = stop.clone();
         let thread = std::thread::spawn(move || {
             if let Some(error) =
                 catching_panics(|| work(stopped.clone())).err().filter(|_| !stopped.load(Ordering::Relaxed))
@@ -70,7 +71,9 @@ pub struct FootagePlayer {
 
 impl FootagePlayer {
     pub fn start(mut footage: Footage, sender: &CommandSender) -> Self {
-        let ((wanted, times), (shown, sizes), context) = (mpsc::channel(), mpsc::channel(), sender.context.clone());
+        let (wanted, times) = mpsc::channel();
+        let (shown, sizes) = mpsc::channel();
+        let context = sender.context.clone();
         let texture =
             context.load_texture("footage", ColorImage::filled([1, 1], Color32::BLACK), TextureOptions::LINEAR);
         let mut screen = texture.clone();
@@ -109,7 +112,8 @@ pub struct VideoAnalyser {
 
 impl VideoAnalyser {
     pub fn start(video: Footage, config: TableConfig, timeline: &SharedTimeline, sender: &CommandSender) -> Self {
-        let (timeline, length_s) = (timeline.clone(), video.span_s().1.unwrap_or_default());
+        let timeline = timeline.clone();
+        let length_s = video.span_s().1.unwrap_or_default();
         let worker = Worker::start(sender, move |stop| {
             let frames = playback::looks(video).take_while(move |_| !stop.load(Ordering::Relaxed));
             playback::analyse(frames, config, |time_s, observation| timeline.lock().observe(time_s, observation))

@@ -37,21 +37,29 @@ fn piece(ui: &mut Ui, advice: &Advice, view: &PieceView) {
     widgets::name_plate(ui, &view.name, style::of_piece(view), style::team_of(view));
     let mut notes: Vec<&str> = view.badges.iter().map(|badge| badge.text.as_str()).collect();
     notes.insert(0, &view.detail);
-    notes.extend((!view.piece.seen).then_some("Hidden: this is where it last stood"));
-    notes.extend((!view.in_play).then_some("Out of play"));
+    if !view.piece.seen {
+        notes.push("Hidden: this is where it last stood");
+    }
+    if !view.in_play {
+        notes.push("Out of play");
+    }
     notes.retain(|note| !note.is_empty());
     if !notes.is_empty() {
         widgets::hint(ui, notes.join(" · "));
     }
     for hero in advice.heroes.iter().filter(|hero| hero.piece == view.piece.id) {
         widgets::card(ui, |ui| {
-            hero.actions.iter().chain(&hero.near_misses).for_each(|each| action(ui, each));
+            for each in hero.actions.iter().chain(&hero.near_misses) {
+                action(ui, each);
+            }
             if hero.actions.is_empty() {
                 ui.label("Can do nothing just now.");
             }
         });
     }
-    advice.enemies.iter().filter(|plan| plan.piece == view.piece.id).for_each(|plan| reason(ui, plan, false));
+    for plan in advice.enemies.iter().filter(|plan| plan.piece == view.piece.id) {
+        reason(ui, plan, false);
+    }
 }
 
 fn action(ui: &mut Ui, action: &ActionAdvice) {

@@ -43,7 +43,9 @@ impl TableScreen {
         let focus = self.selected.or_else(|| Overlay::busiest_hero(&model.advice));
         widgets::toolbar(ui, |ui| self.toolbar(ui, model, commands));
 
-        let (has_tool, mut done, mut next) = (self.tool.is_some(), false, None);
+        let has_tool = self.tool.is_some();
+        let mut done = false;
+        let mut next = None;
         let foot = |ui: &mut Ui| match has_tool {
             true => done = widgets::big_button(ui, "✔", "Done").clicked(),
             false => {
@@ -54,7 +56,9 @@ impl TableScreen {
             }
         };
         widgets::side_panel(ui, foot, |ui| {
-            model.observation.notices.iter().take(2).for_each(|notice| widgets::warning(ui, &notice.to_string()));
+            for notice in model.observation.notices.iter().take(2) {
+                widgets::warning(ui, &notice.to_string());
+            }
             match &mut self.tool {
                 Some(tool) => tool.panel(ui, model, commands),
                 None if model.observation.camera.is_none() => before_the_table(ui, model, commands),
@@ -83,7 +87,8 @@ impl TableScreen {
             Some(tool) => tool.react(pointer, overlay, model, commands),
             None => {
                 if let Some(clicked) = pointer.clicked {
-                    (*selected, *tape) = (clicked.piece.filter(|&piece| Some(piece) != *selected), Tape::default());
+                    *selected = clicked.piece.filter(|&piece| Some(piece) != *selected);
+                    *tape = Tape::default();
                 }
                 tape.follow_drag(pointer);
                 tape.draw(overlay, model);
@@ -93,8 +98,12 @@ impl TableScreen {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
-        commands.extend(ui.button("Home").clicked().then_some(Command::Go(Place::Home)));
-        commands.extend(ui.button("Set up").clicked().then_some(Command::Go(Place::Guide)));
+        if ui.button("Home").clicked() {
+            commands.push(Command::Go(Place::Home));
+        }
+        if ui.button("Set up").clicked() {
+            commands.push(Command::Go(Place::Guide));
+        }
         commands.extend(playback(ui, model));
         ui.separator();
         let units = model.settings.units;
@@ -103,7 +112,9 @@ impl TableScreen {
             self.view.controls(ui);
             ui.separator();
             for (unit, label) in [(Units::Inches, "in"), (Units::Millimetres, "mm")] {
-                commands.extend(widgets::toggle(ui, units == unit, label).clicked().then_some(Command::SetUnits(unit)));
+                if widgets::toggle(ui, units == unit, label).clicked() {
+                    commands.push(Command::SetUnits(unit));
+                }
             }
         });
     }
@@ -142,10 +153,16 @@ fn before_the_table(ui: &mut Ui, model: &Model, commands: &mut Commands) {
         return;
     }
     ui.label("New here? The guide prints the cards and helps you hang the camera.");
-    commands.extend(widgets::main_button(ui, "⚙", "Set-up guide").clicked().then_some(Command::Go(Place::Guide)));
+    if widgets::main_button(ui, "⚙", "Set-up guide").clicked() {
+        commands.push(Command::Go(Place::Guide));
+    }
     let practice = GameCommand::New { practice: true };
-    commands.extend(widgets::big_button(ui, "✋", "Practice on the screen").clicked().then(|| practice.into()));
-    commands.extend(widgets::big_button(ui, "▶", "Watch the demo").clicked().then(|| GameCommand::Demo.into()));
+    if widgets::big_button(ui, "✋", "Practice on the screen").clicked() {
+        commands.push(practice.into());
+    }
+    if widgets::big_button(ui, "▶", "Watch the demo").clicked() {
+        commands.push(GameCommand::Demo.into());
+    }
 }
 
 /// Points out the places that notices speak of.

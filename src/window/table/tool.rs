@@ -20,7 +20,8 @@ impl Tool {
     /// The toolbar's buttons that pick a tool up and put it down.
     pub fn buttons(in_hand: &mut Option<Self>, ui: &mut Ui, model: &Model) {
         ui.add_enabled_ui(model.observation.camera.is_some(), |ui| {
-            let (on, stick) = (matches!(in_hand, Some(Self::Stick(_))), model.settings.units.show(model.stick().mm()));
+            let on = matches!(in_hand, Some(Self::Stick(_)));
+            let stick = model.settings.units.show(model.stick().mm());
             if widgets::toggle(ui, on, &format!("Stick: {stick}")).clicked() {
                 *in_hand = (!on).then(|| Self::Stick(StickTool::default()));
             }

@@ -21,7 +21,8 @@ fn playing(title: &str) -> Rig {
 /// The small race with real dice and cards, at Red's first roll. Blue 3 stands on Red's fourth space.
 fn racing() -> Rig {
     let mut rig = Rig::choosing();
-    let (path, game) = (rig.folder.path().join("race.toml"), std::fs::read_to_string(SMALL_RACE).unwrap());
+    let path = rig.folder.path().join("race.toml");
+    let game = std::fs::read_to_string(SMALL_RACE).unwrap();
     let players = "[[player]]\nname = \"Red\"\n[[player]]\nname = \"Blue\"\nsteps = [11, 0]\n";
     std::fs::write(&path, game.replace("\"short\"", "\"short\", \"real-cards\"") + players).unwrap();
     rig.enter(GAME_FILE_FIELD, &path.display().to_string());
@@ -36,7 +37,8 @@ fn racing() -> Rig {
 fn a_whole_squad_is_in_view_to_choose_from_by_tile_or_by_key() {
     let mut rig = playing("Star Wars Miniatures");
     rig.play_until(|view| view.buttons[0].icon == Icon::Actor);
-    let (buttons, foot) = (rig.view().buttons.clone(), rig.harness.get_by_label("Undo").rect().top());
+    let buttons = rig.view().buttons.clone();
+    let foot = rig.harness.get_by_label("Undo").rect().top();
     for button in &buttons {
         let tile = rig.harness.get_by_role_and_label(Role::Button, &button.label).rect();
         assert!(tile.bottom() < foot && tile.height() >= 44.0, "{} is at {tile:?}", button.label);
@@ -104,7 +106,8 @@ fn only_the_figures_that_matter_are_named_while_one_of_a_crowd_acts() {
     rig.play_until(|view| view.buttons[0].icon == Icon::Actor);
     assert_eq!(overlay_of(rig.view()).unnamed, []);
     rig.play_until(|view| view.game.active.is_some());
-    let (view, unnamed) = (rig.view(), overlay_of(rig.view()).unnamed);
+    let view = rig.view();
+    let unnamed = overlay_of(rig.view()).unnamed;
     let matter: Vec<_> = view.buttons.iter().filter_map(|button| button.target).chain(view.game.active).collect();
     assert!(unnamed.len() >= 6 && matter.iter().all(|piece| !unnamed.contains(piece)), "{unnamed:?}");
 }

@@ -70,11 +70,13 @@ fn the_ruler_check_corrects_a_shrunken_kit_and_the_stick_and_scenery_that_were_c
         let print_scale = 0.95 * kit_scale.map_or(1.0, KitScale::factor);
         let mut rig = Rig::at_table(&Scene { print_scale, kit_scale, ..skirmish() });
         rig.press("Top-down");
-        let (origin, per_mm) =
-            (rig.place_of("Hero 1"), rig.place_of("Hero 1").distance(rig.place_of("Enemy 51")) / 200.0);
+        let origin = rig.place_of("Hero 1");
+        let per_mm = rig.place_of("Hero 1").distance(rig.place_of("Enemy 51")) / 200.0;
         let at = |(x, y): (f32, f32)| origin + vec2(x - 120.0, 150.0 - y) * per_mm;
         rig.press("Stick: 230 mm");
-        [(100.0, 300.0), (220.0, 390.0)].into_iter().for_each(|end| rig.click(at(end)));
+        for end in [(100.0, 300.0), (220.0, 390.0)] {
+            rig.click(at(end));
+        }
         rig.assert_says("One stick is 158 mm");
         rig.press("Play area");
         [(20.0, 20.0), (600.0, 20.0), (600.0, 430.0), (20.0, 430.0)]

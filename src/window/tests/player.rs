@@ -56,8 +56,10 @@ impl Rig {
     /// Where a spot is on a plan of the table, going by two heroes.
     pub fn on_plan(&self, spot: Spot) -> Pos2 {
         let mut heroes = self.view().game.pieces.iter().filter(|view| view.seat.is_some());
-        let (a, b) = (heroes.next().unwrap(), heroes.next_back().unwrap());
-        let (from, at) = (self.place_of(&a.name), a.piece.at);
+        let a = heroes.next().unwrap();
+        let b = heroes.next_back().unwrap();
+        let from = self.place_of(&a.name);
+        let at = a.piece.at;
         let scale = from.distance(self.place_of(&b.name)) / at.flat_distance_to(b.piece.at) as f32;
         from + vec2((spot.x - at.x) as f32, (at.y - spot.y) as f32) * scale
     }

@@ -43,7 +43,8 @@ fn a_whole_game_is_played_to_the_winner_then_watched_again() {
 #[test]
 fn a_move_is_undone_and_redone_by_button_and_by_key() {
     let mut rig = Rig::practising();
-    let (before, (hero, to)) = (rig.view().game.clone(), hero_and_spot(&rig, 100.0));
+    let before = rig.view().game.clone();
+    let (hero, to) = hero_and_spot(&rig, 100.0);
     drag_to(&mut rig, hero, to);
     let after = rig.view().game.clone();
     assert!(rig.piece(hero).piece.at.distance_to(to) < 2.0);
@@ -129,7 +130,8 @@ fn pieces_are_placed_and_added_by_hand_at_no_cost() {
 fn an_unfinished_game_is_resumed_in_another_window() {
     let mut rig = Rig::practising();
     rig.play_until(|view| view.game.round == 2);
-    let (game, folder) = (rig.view().game.clone(), rig.folder.clone());
+    let game = rig.view().game.clone();
+    let folder = rig.folder.clone();
     assert!(Rig::at_home(folder.clone()).says("being played in another window"));
     drop(rig);
     let mut rig = Rig::at_home(folder);
@@ -178,13 +180,15 @@ fn painted_words(shape: &egui::Shape) -> String {
 
 #[test]
 fn the_words_of_a_right_to_left_name_are_in_order_on_every_screen_of_a_game() {
-    let (typed, drawn) = ("אב גד", "גד אב");
+    let typed = "אב גד";
+    let drawn = "גד אב";
     let check = |rig: &Rig| {
         let painted: String = rig.harness.output().shapes.iter().map(|clipped| painted_words(&clipped.shape)).collect();
         assert!(painted.contains(drawn) && !painted.contains(typed), "{painted}");
     };
     let mut rig = Rig::choosing();
-    let (path, game) = (rig.folder.path().join("ours.toml"), std::fs::read_to_string(SMALL_GAME).unwrap());
+    let path = rig.folder.path().join("ours.toml");
+    let game = std::fs::read_to_string(SMALL_GAME).unwrap();
     std::fs::write(&path, game.replace("Nova", &format!("{typed} 1")).replace("Red", &format!("{typed} 2"))).unwrap();
     rig.enter(GAME_FILE_FIELD, &path.display().to_string());
     check(&rig);
@@ -246,7 +250,8 @@ fn an_enemy_that_walks_by_itself_leaves_an_arrow_until_it_is_undone() {
     rig.press("Add Enemy 51");
     rig.click(rig.on_plan(Spot::on_table(390.0, 460.0)));
     rig.press("Back to the game");
-    let (enemy, trails) = (PieceId::of_figure(51), |rig: &Rig| rig.model().play.as_ref().unwrap().trails.clone());
+    let enemy = PieceId::of_figure(51);
+    let trails = |rig: &Rig| rig.model().play.as_ref().unwrap().trails.clone();
     let from = rig.piece(enemy).piece.at;
     rig.press("End turn");
     assert!(trails(&rig).is_empty());
@@ -262,6 +267,7 @@ fn a_hint_leaves_the_last_choice_in_view() {
     rig.press("Start");
     rig.play_until(|view| view.can_hint);
     rig.press("Hint");
-    let (last, oldest) = (rig.harness.get_by_label("End turn").rect(), &rig.view().commentary[0].text);
+    let last = rig.harness.get_by_label("End turn").rect();
+    let oldest = &rig.view().commentary[0].text;
     assert!(last.bottom() <= rig.harness.get_by_label(oldest).rect().top(), "{last:?}");
 }

@@ -24,7 +24,8 @@ fn table(nova: Spot, tokens: u32) -> Scene {
 
 #[test]
 fn a_real_table_is_checked_refereed_resumed_and_finished_without_the_camera() {
-    let (start, moved) = (Spot::on_table(80.0, 210.0), Spot::on_table(200.0, 210.0));
+    let start = Spot::on_table(80.0, 210.0);
+    let moved = Spot::on_table(200.0, 210.0);
     let mut rig = Rig::at_table(&table(start, 4));
     rig.press("New game");
     rig.enter(GAME_FILE_FIELD, SMALL_GAME);
@@ -35,7 +36,9 @@ fn a_real_table_is_checked_refereed_resumed_and_finished_without_the_camera() {
     rig.film(&table(start, 5));
     rig.wait_for_words("I can see 5 tokens");
     rig.press("Start");
-    [6, 6, 1, 1].iter().for_each(|face| rig.press(&format!("It shows {face}")));
+    for face in [6, 6, 1, 1].iter() {
+        rig.press(&format!("It shows {face}"));
+    }
     rig.film(&table(moved, 5));
     rig.wait_for_words("Actions left: 1");
 

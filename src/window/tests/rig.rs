@@ -63,7 +63,8 @@ impl Rig {
         let builder =
             Harness::builder().with_size([1366.0, 710.0]).with_step_dt(0.05).with_context_setup(theme::install);
         let mut harness = builder.build_ui_state(show, None);
-        let (store, library) = (Some(Store::in_folder(folder.path())), Library::in_folder(folder.path().join("games")));
+        let store = Some(Store::in_folder(folder.path()));
+        let library = Library::in_folder(folder.path().join("games"));
         let launch =
             Launch { opening, game: registry::no_game(), store, documents: folder.path().into(), library, seed: 1 };
         *harness.state_mut() = Some(App::new(&harness.ctx, Runner::new(TableConfig::default()).unwrap(), launch));
@@ -75,7 +76,8 @@ impl Rig {
         let mut rig = Self::opening(&folder.path().join("none.jpg"), folder);
         let (camera, frames) = Frames::live(CAMERA);
         rig.camera = Some((camera, Arc::new(scene.picture().unwrap())));
-        let (app, source) = (rig.app(), Source::Camera(CameraChoice::Name(CAMERA.into())));
+        let app = rig.app();
+        let source = Source::Camera(CameraChoice::Name(CAMERA.into()));
         app.ask(move |runner| runner.open_with(source, async { Ok(frames) })).unwrap();
         app.follow_settings().unwrap();
         rig.wait("a picture", |rig| rig.model().backdrop().is_some());

@@ -29,7 +29,8 @@ fn table(nova: Spot, face: Option<Face>) -> Scene {
 /// At Nova's first turn, a short move from a token. She is a Scout.
 fn scouting() -> Rig {
     let mut rig = Rig::at_table(&table(Spot::on_table(180.0, 250.0), Some(Face::Down)));
-    let (path, game) = (rig.folder.path().join("scout.toml"), std::fs::read_to_string(SMALL_GAME).unwrap());
+    let path = rig.folder.path().join("scout.toml");
+    let game = std::fs::read_to_string(SMALL_GAME).unwrap();
     std::fs::write(&path, game.replace("\"jedi\"", "\"small\"\nscout = true")).unwrap();
     rig.press("New game");
     rig.enter(GAME_FILE_FIELD, &path.display().to_string());
@@ -64,7 +65,8 @@ fn pictures_shown_until(rig: &mut Rig, scene: &Scene, face: Face) -> usize {
 
 #[test]
 fn a_scan_holds_the_picture_and_tells_nothing_until_the_back_shows_again() {
-    let (mut rig, nova) = (scouting(), Spot::on_table(180.0, 250.0));
+    let mut rig = scouting();
+    let nova = Spot::on_table(180.0, 250.0);
     rig.press("Scan the token");
     rig.assert_says("The picture is frozen");
     assert_eq!(pictures_shown_until(&mut rig, &table(nova, Some(Face::B)), Face::B), 0);
@@ -83,7 +85,9 @@ fn a_token_pocketed_unseen_is_named_with_one_of_four_picture_buttons() {
     rig.wait_for_words("What was on the token?");
     let labels: Vec<_> = rig.view().buttons.iter().map(|button| button.label.clone()).collect();
     assert_eq!(labels.len(), 5, "{labels:?}");
-    labels.iter().for_each(|label| rig.assert_says(label));
+    for label in labels.iter() {
+        rig.assert_says(label);
+    }
     rig.press(&labels[1]);
     rig.assert_says("Put the Boss on the token");
 }
@@ -100,7 +104,8 @@ fn keeps_footage(rig: &Rig) -> bool {
 
 #[test]
 fn footage_is_kept_only_from_when_its_switch_is_ticked_and_a_sign_says_when() {
-    let (mut rig, scene) = (scouting(), table(BY_THE_TOKEN, Some(Face::Down)));
+    let mut rig = scouting();
+    let scene = table(BY_THE_TOKEN, Some(Face::Down));
     rig.film(&scene);
     rig.wait_for_words("Not flipped");
     assert!(footage_bytes(&rig) == 0 && !rig.says("Filming"));

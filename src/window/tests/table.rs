@@ -37,7 +37,8 @@ fn a_drag_measures_the_same_in_the_picture_from_above_and_zoomed() {
     let mut spans = Vec::new();
     for button in ["mm", "Top-down", "Zoom in"] {
         rig.press(button);
-        let (hero, enemy) = (rig.place_of("Hero 1"), rig.place_of("Enemy 51"));
+        let hero = rig.place_of("Hero 1");
+        let enemy = rig.place_of("Enemy 51");
         rig.drag(hero + vec2(3.0, 2.0), enemy);
         rig.assert_says("0.8 sticks (164 mm)");
         rig.harness.key_press(Key::Escape);
@@ -53,7 +54,8 @@ fn the_stick_scenery_and_play_area_are_set_by_clicks_and_come_back_next_time() {
     let scene = skirmish();
     let mut rig = Rig::at_table(&scene);
     rig.press("Top-down");
-    let (origin, per_mm) = (rig.place_of("Hero 1"), rig.place_of("Hero 1").distance(rig.place_of("Enemy 51")) / 200.0);
+    let origin = rig.place_of("Hero 1");
+    let per_mm = rig.place_of("Hero 1").distance(rig.place_of("Enemy 51")) / 200.0;
     let at = |x: f32, y: f32| origin + vec2(x - 120.0, 150.0 - y) * per_mm;
 
     rig.press("Stick: 230 mm");
@@ -65,10 +67,14 @@ fn the_stick_scenery_and_play_area_are_set_by_clicks_and_come_back_next_time() {
     rig.assert_says("One stick is 150 mm");
 
     rig.press("Scenery");
-    [(450.0, 150.0), (550.0, 150.0), (550.0, 250.0), (450.0, 150.0)].into_iter().for_each(|(x, y)| rig.click(at(x, y)));
+    for (x, y) in [(450.0, 150.0), (550.0, 150.0), (550.0, 250.0), (450.0, 150.0)] {
+        rig.click(at(x, y));
+    }
     rig.assert_says("Scenery 1: 50 mm");
     rig.press("Play area");
-    [(20.0, 20.0), (600.0, 20.0), (600.0, 430.0), (20.0, 430.0)].into_iter().for_each(|(x, y)| rig.click(at(x, y)));
+    for (x, y) in [(20.0, 20.0), (600.0, 20.0), (600.0, 430.0), (20.0, 430.0)] {
+        rig.click(at(x, y));
+    }
     rig.press("Finish the outline");
     rig.press("Done");
 
@@ -93,7 +99,8 @@ fn the_stick_scenery_and_play_area_are_set_by_clicks_and_come_back_next_time() {
 #[test]
 fn scenery_that_names_no_layout_is_used_once_it_is_confirmed_and_later_edits_to_the_file_stay() {
     let folder = Arc::new(TempDir::new().unwrap());
-    let (path, area) = (folder.path().join("table.toml"), "[terrain]\nplay_area = [[0, 0], [600, 0], [0, 900]]\n");
+    let path = folder.path().join("table.toml");
+    let area = "[terrain]\nplay_area = [[0, 0], [600, 0], [0, 900]]\n";
     std::fs::write(&path, area).unwrap();
     let mut rig = Rig::filming(&skirmish(), folder);
     rig.wait_for_words("Do they fit this table?");

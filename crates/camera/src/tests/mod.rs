@@ -80,7 +80,9 @@ fn ffmpeg(folder: &TempDir, words: &str) -> PathBuf {
 fn film(folder: &TempDir, name: &str) -> PathBuf {
     let path = folder.path().join(name);
     let mut writer = VideoWriter::create(&path, 20.0, (64, 48)).unwrap();
-    (0..60).for_each(|number| writer.write(&marked(4.0 * f64::from(number))).unwrap());
+    for number in 0..60 {
+        writer.write(&marked(4.0 * f64::from(number))).unwrap();
+    }
     writer.finish().unwrap();
     path
 }
@@ -241,7 +243,9 @@ async fn a_live_source_drops_stale_frames_but_no_news() {
     let (mut feed, mut frames) = Frames::live("test");
     let picture = std::sync::Arc::new(Picture::from_bgr(marked(0.0)));
     feed.trouble("Gone.".into());
-    (0..999).for_each(|time_s| feed.frame(Frame { time_s: time_s.into(), still: false, picture: picture.clone() }));
+    for time_s in 0..999 {
+        feed.frame(Frame { time_s: time_s.into(), still: false, picture: picture.clone() });
+    }
     let (abandoned, _) = Frames::live("abandoned");
     assert!(abandoned.is_closed() && !feed.is_closed());
     drop(feed);

@@ -94,7 +94,9 @@ impl Referee {
 
     /// `None` for a change that only has to wait for what is being asked, or that no longer matters.
     fn complaint(&self, change: &Change) -> Option<Complaint> {
-        let (game, interpreter, name) = (self.game(), self.interpreter(), self.name_of(change.id));
+        let game = self.game();
+        let interpreter = self.interpreter();
+        let name = self.name_of(change.id);
         let awaited = game.awaiting();
         match &awaited {
             Awaiting::Reveal(reveal) if reveal.private || interpreter.was_pocketed(reveal, &self.open).is_some() => {

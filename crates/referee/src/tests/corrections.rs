@@ -77,7 +77,9 @@ fn every_correction_on_offer_is_taken_without_its_selection() {
 fn a_logged_correction_is_taken_when_the_table_is_measured_a_little_differently() {
     let won_back = |shift_mm: f64| {
         let mut table = laid_table();
-        table.pieces.iter_mut().for_each(|piece| piece.at.x += shift_mm);
+        for piece in &mut table.pieces {
+            piece.at.x += shift_mm;
+        }
         let mut evening = Evening::of(GAME, table);
         let won = evening.correction(Some(TOKEN), "Red has won it");
         evening.send(won);

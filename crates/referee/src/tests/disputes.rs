@@ -122,7 +122,9 @@ fn a_nudge_is_not_a_move_and_jitter_is_nothing() {
     let mut evening = Evening::new();
     evening.view();
     let steps = evening.referee().history().steps().count();
-    (0..50).for_each(|_| drop(evening.look()));
+    for _ in 0..50 {
+        drop(evening.look());
+    }
     assert_eq!(evening.referee().history().steps().count(), steps);
     evening.put(LUKE, (212.0, 208.0)).put(JANGO, (990.0, 610.0)).put(TOKEN, (410.0, 200.0)).look();
     assert!(evening.is_near(LUKE, (212.0, 208.0)) && evening.actions_left(LUKE) == 2);

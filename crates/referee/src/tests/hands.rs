@@ -137,7 +137,9 @@ fn a_token_read_in_the_hand_and_put_down_under_a_new_id_is_still_that_token() {
 #[test]
 fn tokens_keep_their_meaning_when_vision_renumbers_them() {
     let mut evening = Evening::new();
-    evening.table.pieces.iter_mut().filter(|piece| piece.id >= TOKEN).for_each(|piece| piece.id.0 = 203 - piece.id.0);
+    for piece in evening.table.pieces.iter_mut().filter(|piece| piece.id >= TOKEN) {
+        piece.id.0 = 203 - piece.id.0;
+    }
     evening.look();
     evening.put(LUKE, BY_THE_TOKEN).turn(PieceId(103), Face::C).look();
     assert_eq!(evening.known(TOKEN).unwrap().kind, PieceKind::Token(Face::C));
@@ -203,7 +205,8 @@ fn a_scan_that_the_camera_missed_ends_with_the_next_move() {
 }
 
 fn carrying_loot() -> Evening {
-    let (mut table, loot) = (laid_table(), PieceId(110));
+    let mut table = laid_table();
+    let loot = PieceId(110);
     table.pieces.push(Piece::placed(loot, PieceKind::Loot(LootKind::Physical), spot((100.0, 200.0))));
     table.pieces[0].at = spot((50.0, 200.0));
     let mut evening = Evening::of(&GAME.replacen("[[player]]", "with = [\"loot\"]\n[[player]]", 1), table);

@@ -64,7 +64,9 @@ fn nothing_in_the_view_depends_on_a_face_down_token() {
 
 fn practising_on_the_laid_table(file: &str) -> Evening {
     let mut start = GameStart::practice(&setup_of(file).on(&laid_table(), &Terrain::default()), 1).unwrap();
-    start.secrets.iter_mut().flatten().for_each(|(_, face)| *face = Face::A);
+    for (_, face) in start.secrets.iter_mut().flatten() {
+        *face = Face::A;
+    }
     let mut evening = Evening::starting(start, Table::default());
     evening.send(Command::Verdict(0));
     evening

@@ -21,7 +21,8 @@ fn resuming_shows_a_ghost_for_every_piece_and_laying_them_is_no_move() {
     for (mut piece, left) in pieces.into_iter().zip((0..game.pieces().len()).rev()) {
         // Each is first put down in the wrong place, and tokens get new ids.
         piece.id.0 += if piece.figure().is_some() { 0 } else { 50 };
-        let (id, at) = (piece.id, piece.at);
+        let id = piece.id;
+        let at = piece.at;
         evening.table.pieces.push(piece);
         assert!(evening.put(id, (at.x, at.y + 90.0)).look().restoring);
         let view = evening.put(id, (at.x + 8.0, at.y)).look();
@@ -36,7 +37,9 @@ fn resuming_shows_a_ghost_for_every_piece_and_laying_them_is_no_move() {
 fn pieces_left_standing_are_found_with_the_corner_cards_in_new_places() {
     let (mut evening, game) = next_day();
     let in_new_frame = |at: Spot| Spot::on_table(1150.0, 830.0).offset(3.0, at.x, at.y);
-    evening.table.pieces.iter_mut().for_each(|piece| piece.at = in_new_frame(piece.at));
+    for piece in &mut evening.table.pieces {
+        piece.at = in_new_frame(piece.at);
+    }
     evening.table.corners = [(0.0, 0.0), (1100.0, 0.0), (1150.0, 900.0), (-20.0, 850.0)].map(spot).into();
     let seen = Camera::looking(Lens::ordinary(1920, 1080), Spot::new(600.0, 400.0, 1300.0), spot((600.0, 400.0)), 0.0);
     evening.camera = Some(seen.clone());

@@ -22,7 +22,8 @@ fn colour_at(picture: &Mat, camera: &Camera, spot: Spot) -> [u8; 3] {
 #[test]
 fn a_ring_lands_on_its_true_circle_and_leaves_the_rest_of_the_picture_alone() {
     let scene = RandomTable::SMALL.scene(2);
-    let (picture, centre) = (scene.picture().unwrap(), Spot::on_table(400.0, 250.0));
+    let picture = scene.picture().unwrap();
+    let centre = Spot::on_table(400.0, 250.0);
     let mut annotator = Annotator::default();
     for (tone, radius_mm) in [(Tone::Hint, 150.0), (Tone::Hint, 150.0), (Tone::Good, 90.0)] {
         let marks = vec![Mark::new(Shape::Ring { centre, radius_mm }, tone, "")];
@@ -42,7 +43,8 @@ fn a_ring_lands_on_its_true_circle_and_leaves_the_rest_of_the_picture_alone() {
 #[test]
 fn every_kind_of_mark_shows() {
     let scene = RandomTable::FULL.scene(5);
-    let (picture, at) = (scene.picture().unwrap(), Spot::on_table);
+    let picture = scene.picture().unwrap();
+    let at = Spot::on_table;
     let cell = |centre| (centre, Polygon::rectangle(centre, 0.0, 40.0, 40.0));
     let shapes = [
         (Shape::Ghost { at: at(200.0, 200.0), radius_mm: 25.0 }, Tone::Attention, at(200.0, 200.0)),

@@ -31,9 +31,11 @@ pub fn export(
     let first = footage.as_mut().map(|footage| footage.frame_at(footage.span_s().0)).transpose()?.flatten();
     let rate = footage.as_ref().map_or(DRAWN.1, |footage| footage.frame_rate().clamp(DRAWN.1, FASTEST_RATE));
     let size = first.map_or(DRAWN.0, |frame| video_size(frame.picture.size()));
-    let (mut writer, mut annotator, mut renderer) =
-        (VideoWriter::create(path, rate, size)?, Annotator::for_video(), Renderer::default());
-    let (is_game, mut shown) = (timeline.recording().is_some(), Shown::at(timeline, 0.0));
+    let mut writer = VideoWriter::create(path, rate, size)?;
+    let mut annotator = Annotator::for_video();
+    let mut renderer = Renderer::default();
+    let is_game = timeline.recording().is_some();
+    let mut shown = Shown::at(timeline, 0.0);
     for time_s in (0_u32..).map(|frame| f64::from(frame) / rate) {
         if timeline.revision_at(time_s) != shown.revision {
             shown = Shown::at(timeline, time_s);

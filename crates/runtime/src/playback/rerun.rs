@@ -73,7 +73,8 @@ impl Rerun {
         let was_filmed = |time_s: f64| {
             filmed_s.get(filmed_s.partition_point(|at_s| *at_s < time_s)).is_some_and(|at_s| at_s - time_s < 1.0)
         };
-        let (then, now) = (SeenTables::of(start, &recording.lines), SeenTables::of(start, again));
+        let then = SeenTables::of(start, &recording.lines);
+        let now = SeenTables::of(start, again);
         let missed = then.not_in(&now, "The log has", "today's vision", units);
         let added = now.not_in(&then, "Today's vision has", "the log", units);
         rerun.differences.extend(missed.chain(added).filter(|difference| was_filmed(difference.time_s)));
@@ -83,7 +84,8 @@ impl Rerun {
 
     /// Compares only the steps of play, with those of a second game from the same start.
     pub fn of_play(recording: &Recording, again: &[Line], outcome: Option<Outcome>, units: Units) -> Result<Self> {
-        let (start, mut rerun) = (&recording.header.start, Self { outcome, ..Self::default() });
+        let start = &recording.header.start;
+        let mut rerun = Self { outcome, ..Self::default() };
         rerun.compare_play(&beats(start, &recording.lines)?, &beats(start, again)?, units);
         Ok(rerun)
     }
@@ -92,13 +94,15 @@ impl Rerun {
         self.logged = then.len();
         for (old, new) in then.iter().zip(now) {
             let Some(gap_mm) = gap_mm(&old.facts, &new.facts) else { break };
-            (self.matched, self.worst_mm) = (self.matched + 1, self.worst_mm.max(gap_mm));
+            self.matched += 1;
+            self.worst_mm = self.worst_mm.max(gap_mm);
             if gap_mm > TOLERANCE_MM {
                 let text = format!("\"{}\" is now {} from where the log has it.", old.text, units.show(gap_mm));
                 self.differences.push(Divergence { time_s: old.time_s, text });
             }
         }
-        let (old, new) = (then.get(self.matched), now.get(self.matched));
+        let old = then.get(self.matched);
+        let new = now.get(self.matched);
         let quoted = |beat: Option<&Beat>| beat.map_or("nothing more".into(), |beat| format!("\"{}\"", beat.text));
         let text = format!("The games part here. The log has {}, and today has {}.", quoted(old), quoted(new));
         self.differences.extend(old.or(new).map(|beat| Divergence { time_s: beat.time_s, text }));
@@ -113,7 +117,8 @@ struct Beat {
 }
 
 fn beats(start: &GameStart, lines: &[Line]) -> Result<Vec<Beat>> {
-    let (mut history, mut beats) = (History::new(start.setup.start()?), Vec::new());
+    let mut history = History::new(start.setup.start()?);
+    let mut beats = Vec::new();
     for line in lines {
         let Record::Play(entry) = &line.record else { continue };
         let events = history.follow(entry)?;
@@ -125,7 +130,9 @@ fn beats(start: &GameStart, lines: &[Line]) -> Result<Vec<Beat>> {
             .collect();
         let text = if events.is_empty() { "Undo.".into() } else { told.join(" ") };
         let facts = events.into_iter().map(|event| event.fact).collect();
-        beats.extend(entry.is_beat().then_some(Beat { time_s: line.time_s, facts, text }));
+        if entry.is_beat() {
+            beats.push(Beat { time_s: line.time_s, facts, text });
+        }
     }
     Ok(beats)
 }
@@ -143,7 +150,9 @@ impl SeenTables {
         for line in lines {
             let Record::Play(Entry::Seen { changed, gone }) = &line.record else { continue };
             for id in changed.iter().map(|piece| &piece.id).chain(gone) {
-                latest.remove(id).into_iter().for_each(|stay| stays[stay].1 = line.time_s);
+                if let Some(stay) = latest.remove(id) {
+                    stays[stay].1 = line.time_s;
+                }
             }
             for piece in changed {
                 latest.insert(piece.id, stays.len());

@@ -64,8 +64,10 @@ pub(super) struct Appender {
 impl Appender {
     /// `open` is tried at once, and again until it works.
     pub fn start<M: Medium>(mut open: impl FnMut() -> io::Result<M> + Send + 'static) -> Self {
-        let ((jobs, waiting), trouble) = (mpsc::channel(), Trouble::default());
-        let (medium, reported) = (open().ok(), trouble.clone());
+        let (jobs, waiting) = mpsc::channel();
+        let trouble = Trouble::default();
+        let medium = open().ok();
+        let reported = trouble.clone();
         let thread = std::thread::spawn(move || drain(&waiting, medium, open, &reported));
         Self { jobs: Some(jobs), thread: Some(thread), trouble }
     }
@@ -101,7 +103,9 @@ fn drain<M: Medium>(
     mut open: impl FnMut() -> io::Result<M>,
     trouble: &Trouble,
 ) {
-    let (mut unwritten, mut is_behind, mut is_last_try) = (Vec::new(), false, false);
+    let mut unwritten = Vec::new();
+    let mut is_behind = false;
+    let mut is_last_try = false;
     while !is_last_try {
         let first = jobs.recv_timeout(if is_behind { RETRY } else { Duration::MAX });
         is_last_try = matches!(first, Err(RecvTimeoutError::Disconnected));

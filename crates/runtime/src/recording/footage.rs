@@ -113,10 +113,12 @@ impl Footage {
                 let is_near = |shown_s: f64| (shown_s - 1e-3..next_s.unwrap_or(shown_s) + 0.5).contains(&time_s);
                 if !shown_s.is_some_and(is_near) {
                     video.seek(time_s)?;
-                    (self.shown, *next_s) = (None, video.advance()?);
+                    self.shown = None;
+                    *next_s = video.advance()?;
                 }
                 while next_s.is_some_and(|next_s| next_s <= time_s + 1e-3 || self.shown.is_none()) {
-                    (self.shown, *next_s) = (Some(video.frame()?), video.advance()?);
+                    self.shown = Some(video.frame()?);
+                    *next_s = video.advance()?;
                 }
                 let last_lasts_s = 1.0 / video.timing().frame_rate.unwrap_or(FRAMES_PER_SECOND) - 1e-3;
                 if next_s.is_none() && self.shown.as_ref().is_some_and(|last| time_s >= last.time_s + last_lasts_s) {
@@ -138,13 +140,17 @@ fn read_at(file: &mut File, offset: u64, most: u64) -> io::Result<Vec<u8>> {
 /// Hops from label to label, and searches only past a torn frame.
 fn index(file: &mut File) -> io::Result<Vec<FrameHeader>> {
     const SEARCHED_BYTES: u64 = 1 << 16;
-    let (mut labels, mut offset, size) = (Vec::<FrameHeader>::new(), 0, file.metadata()?.len());
+    let mut labels = Vec::<FrameHeader>::new();
+    let mut offset = 0;
+    let size = file.metadata()?.len();
     while offset < size {
         let label = parse_label(&read_at(file, offset, LABEL_BYTES as u64)?, offset);
         if let Some(label) = label
             && read_at(file, offset + label.length - 2, 2)? == b"\xFF\xD9"
         {
-            labels.extend(labels.last().is_none_or(|last| last.time_s <= label.time_s).then_some(label));
+            if labels.last().is_none_or(|last| last.time_s <= label.time_s) {
+                labels.push(label);
+            }
             offset += label.length;
         } else {
             let ahead = read_at(file, offset + 1, SEARCHED_BYTES + MAGIC.len() as u64)?;
@@ -158,7 +164,9 @@ fn parse_label(bytes: &[u8], offset: u64) -> Option<FrameHeader> {
     let mut numbers =
         str::from_utf8(bytes.strip_prefix(MAGIC)?).ok()?.split(' ').map(|number| number.parse::<u64>().ok());
     let mut next = || numbers.next().flatten();
-    let (millis, length, size) = (next()?, next()?, (next()?.try_into().ok()?, next()?.try_into().ok()?));
+    let millis = next()?;
+    let length = next()?;
+    let size = (next()?.try_into().ok()?, next()?.try_into().ok()?);
     let (width, height): (u32, u32) = size;
     check_size(width.into(), height.into(), &"").ok()?;
     (LABEL_BYTES as u64..1 << 28).contains(&length).then_some(FrameHeader {

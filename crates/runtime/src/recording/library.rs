@@ -85,7 +85,8 @@ impl Library {
             if let Err(error) = private::tighten(path)
                 && error.kind() != ErrorKind::NotFound
             {
-                let (name, cause) = (path.display(), error.kind());
+                let name = path.display();
+                let cause = error.kind();
                 bail!("{name} cannot be closed to this computer's other users ({cause}). Check that it is yours");
             }
         }
@@ -158,7 +159,8 @@ impl SavedGame {
 /// Saves replaying a game that was closed in good order.
 fn closing_summary(path: &Path) -> Option<GameSummary> {
     const TAIL_BYTES: u64 = 8192;
-    let (mut file, mut tail) = (File::open(path).ok()?, Vec::new());
+    let mut file = File::open(path).ok()?;
+    let mut tail = Vec::new();
     file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
     file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
     match parse_line(tail.trim_ascii_end().rsplit(|byte| *byte == b'\n').next()?)?.line.record {

@@ -162,7 +162,8 @@ impl Recording {
                 format!("is damaged at line {line}, where a line is missing or out of place")
             }
         };
-        let (name, time_s) = (self.path.display(), self.duration_s());
+        let name = self.path.display();
+        let time_s = self.duration_s();
         Some(format!("{name} {fault}. It opens up to its last whole event, at {time_s:.1} s."))
     }
 

@@ -299,7 +299,9 @@ fn changes(before: &Table, after: &Table, setup: &Setup, units: Units) -> Vec<Ti
     };
     let mut found = Vec::new();
     for now in &after.pieces {
-        let (piece, kind, at) = (now.id, now.kind, now.at);
+        let piece = now.id;
+        let kind = now.kind;
+        let at = now.at;
         let Some(was) = before.piece(piece) else {
             found.push((TimelineEventKind::Arrive { piece, kind, at }, Note::plain(format!("{} arrives.", name(now)))));
             continue;

@@ -101,7 +101,8 @@ impl Store {
     pub fn make_private(&self) -> Result<()> {
         match private::tighten(&self.folder) {
             Err(error) if error.kind() != ErrorKind::NotFound => {
-                let (name, cause) = (self.folder.display(), error.kind());
+                let name = self.folder.display();
+                let cause = error.kind();
                 bail!("{name} cannot be closed to this computer's other users ({cause}). Check that it is yours")
             }
             _ => Ok(()),
@@ -130,7 +131,8 @@ impl Store {
     fn write(&self, before: &Settings, after: &Settings) -> Result<Option<PathBuf>> {
         after.check()?;
         let file = self.bytes()?;
-        let (before, after) = (serde_json::to_value(before)?, serde_json::to_value(after)?);
+        let before = serde_json::to_value(before)?;
+        let after = serde_json::to_value(after)?;
         let blank = format!("version = {VERSION}\n");
         let (text, keep_old) = match parse(&file) {
             Err(error) if error.is::<Newer>() => return Err(error),
@@ -191,7 +193,8 @@ fn parse(file: &[u8]) -> Result<Contents> {
         Err(problem) => problem,
     };
     // One wrong value must not cost the others, so each entry is tried alone.
-    let (mut sound, mut faulty) = (toml::Table::new(), Vec::new());
+    let mut sound = toml::Table::new();
+    let mut faulty = Vec::new();
     for (key, value) in from_toml::<BTreeMap<Spanned<String>, toml::Value>>(&text)? {
         let alone = toml::Table::from_iter([(key.get_ref().clone(), value)]);
         match checked(&alone.to_string()) {

@@ -91,7 +91,8 @@ fn a_table_from_the_first_release_opens_whole_and_its_scenery_waits_to_be_confir
     assert_eq!([None, KitScale::of_factor(1.2)].map(|kit| settings.print_scale_of(kit)), [0.97, 1.2]);
     assert!(settings.doubts_printer(&Observation { kit_scale: KitScale::of_factor(1.0), ..Observation::default() }));
 
-    let (here, elsewhere) = (observation_of(900.0, 1.0), observation_of(1400.0, 1.0));
+    let here = observation_of(900.0, 1.0);
+    let elsewhere = observation_of(1400.0, 1.0);
     assert!(drawn_on(&settings, &here).is_none() && settings.doubts_scenery(here.layout.as_ref().unwrap()));
     changed(&store, |settings| settings.confirm_scenery(&here));
     let (confirmed, notice) = store.load();
@@ -130,10 +131,12 @@ fn each_layout_keeps_its_own_drawing_and_a_no_is_not_asked_again() {
 
 #[test]
 fn the_top_of_scenery_clicked_at_a_wrong_scale_is_where_it_really_is_once_that_is_corrected() {
-    let (wrong, right) = (observation_of(900.0, 0.625), observation_of(900.0, 1.0));
+    let wrong = observation_of(900.0, 0.625);
+    let right = observation_of(900.0, 1.0);
     let top = Polygon::rectangle(Spot::on_table(700.0, 400.0), 0.3, 120.0, 80.0).corners();
     let [wrong_camera, right_camera] = [&wrong, &right].map(|observation| observation.camera.clone().unwrap());
-    let (wrong_eye, right_eye) = (wrong_camera.position(), right_camera.position());
+    let wrong_eye = wrong_camera.position();
+    let right_eye = right_camera.position();
     let clicked = top.iter().map(|corner| {
         let behind = right_eye.lerp(corner.at_height(80.0), right_eye.z / (right_eye.z - 80.0));
         Spot::on_table(behind.x * 0.625, behind.y * 0.625).lerp(wrong_eye, 80.0 / wrong_eye.z)
@@ -147,7 +150,8 @@ fn the_top_of_scenery_clicked_at_a_wrong_scale_is_where_it_really_is_once_that_i
 
 #[test]
 fn a_correction_reaches_what_that_kit_measured_and_nothing_typed() {
-    let (kit, mm) = (KitScale::of_factor(1.2), Length::from_mm);
+    let kit = KitScale::of_factor(1.2);
+    let mm = Length::from_mm;
     let clicked = Settings {
         stick: Some(mm(200.0)),
         clicked_stick: Some(ClickedStick { length: mm(200.0), follows: ScaleCorrection::PrinterFactor }),
@@ -207,7 +211,8 @@ fn one_wrong_value_costs_only_itself_and_stops_a_command_only_if_it_bears_on_mea
 
 #[test]
 fn a_file_that_was_forgiven_or_unreadable_is_kept_beside_its_tidy_copy() {
-    let (forgiven, damaged) = ("Stick = 22,5 cm  # Ann’s\n", "version = 1\ncamera = \"http://ann:sesame@phone.local");
+    let forgiven = "Stick = 22,5 cm  # Ann’s\n";
+    let damaged = "version = 1\ncamera = \"http://ann:sesame@phone.local";
     let (folder, store) = store_holding(forgiven);
     changed(&store, |settings| settings.speech = true).unwrap();
     assert_eq!(store.load().0.stick, Some(Length::from_mm(225.0)));

@@ -42,7 +42,9 @@ fn the_scale_is_read_in_any_picture_that_shows_a_piece() {
     for (width, blur_px) in [(720, 1.5), (520, 1.0), (440, 0.7), (400, 0.5), (360, 0.5)] {
         for kit in [1.1, 1.47] {
             let mut scene = laid_with(kit, 1.0, (width, width * 2 / 3));
-            (scene.look.blur_px, scene.look.noise, scene.look.gamma) = (blur_px, 4.0, 1.6);
+            scene.look.blur_px = blur_px;
+            scene.look.noise = 4.0;
+            scene.look.gamma = 1.6;
             let observation = see(&scene);
             if !observation.table.pieces.is_empty() || observation.kit_scale.is_some() {
                 assert_eq!(observation.kit_scale, scene.kit_scale, "{width} pixels wide");
@@ -69,7 +71,8 @@ fn each_kind_of_kit_takes_its_own_correction_and_the_bar_replaces_both() {
 #[test]
 fn a_video_of_an_enlarged_kit_measures_true() {
     let scene = laid_with(1.35, 1.0, (1280, 720));
-    let (mut pipeline, still) = (Pipeline::new(PipelineSettings::default()).unwrap(), photograph(&scene));
+    let mut pipeline = Pipeline::new(PipelineSettings::default()).unwrap();
+    let still = photograph(&scene);
     for look in 0..6 {
         pipeline.look(&Frame { time_s: f64::from(look) / 10.0, still: false, ..still.clone() }).unwrap();
     }

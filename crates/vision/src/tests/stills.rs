@@ -122,7 +122,8 @@ fn cards_laid_in_another_order_give_the_same_ranges() {
     let [one, two] = [1, 2].map(|card| scene.prop(Prop::corner_id(card)).unwrap().at);
     scene.prop_mut(Prop::corner_id(1)).unwrap().at = two;
     scene.prop_mut(Prop::corner_id(2)).unwrap().at = one;
-    let (found, truth) = (see(&scene).table, scene.table());
+    let found = see(&scene).table;
+    let truth = scene.table();
     let range =
         |table: &tablesight_core::table::Table| table.figure(1).unwrap().at.distance_to(table.figure(52).unwrap().at);
     assert!((range(&found) - range(&truth)).abs() < 0.7);

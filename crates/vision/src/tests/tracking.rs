@@ -107,7 +107,9 @@ fn random_evenings_are_followed_without_a_fault() {
     for seed in seeds(6).chain([7, 31, 213, 309, 352]) {
         let mut script =
             Script::on(RandomTable { toppers: seed % 5 == 4, mirrored: seed % 7 == 5, ..RandomTable::SMALL }, seed);
-        (0..7).for_each(|_| script.any_gesture());
+        for _ in 0..7 {
+            script.any_gesture();
+        }
         faults.extend(script.audit().faults().into_iter().take(2).map(|fault| format!("seed {seed}, {fault}")));
     }
     assert!(faults.is_empty(), "{faults:#?}");
@@ -145,7 +147,8 @@ fn a_token_keeps_its_id_when_moved_flipped_covered_and_uncovered() {
 #[test]
 fn a_flip_is_seen_at_once_in_a_very_noisy_picture() {
     let mut scene = RandomTable::SMALL.scene(1);
-    (scene.look.exposure, scene.look.noise) = (0.5, 12.0);
+    scene.look.exposure = 0.5;
+    scene.look.noise = 12.0;
     let mut film = Film::new(scene);
     film.wait(2.0);
     let flipped = film.play(HandAction::Flip(TOKEN, Face::B)).unwrap();
@@ -169,7 +172,8 @@ fn a_figure_taken_with_the_token_under_it_leaves_neither() {
 fn a_piece_held_still_in_the_air_stays_listed_where_it_stood() {
     for seed in seeds(2) {
         let mut script = Script::new(seed);
-        let (from, to) = (script.place_of(HERO), script.free_spot_for(HERO));
+        let from = script.place_of(HERO);
+        let to = script.free_spot_for(HERO);
         let hover = script.play(HandAction::Hover { piece: HERO, to, seconds: 5.0 });
         let audit = script.audit();
         audit.assert_faultless(seed);
@@ -232,8 +236,9 @@ fn an_arm_that_stays_over_two_tokens_after_moving_one_loses_neither() {
     });
     // After a short stay it is known which one moved. After a long one it has been guessed.
     for (stay, keeps_ids) in [(10, true), (40, false)] {
-        let (mut pipeline, mut times, mut tables) =
-            (Pipeline::new(PipelineSettings::default()).unwrap(), 0.., Vec::new());
+        let mut pipeline = Pipeline::new(PipelineSettings::default()).unwrap();
+        let mut times = 0..;
+        let mut tables = Vec::new();
         for (picture, looks) in poses.iter().zip([10, 25, stay, 5]) {
             for look in times.by_ref().take(looks) {
                 pipeline
@@ -245,7 +250,8 @@ fn an_arm_that_stays_over_two_tokens_after_moving_one_loses_neither() {
         let id = |table: &Table, at| {
             table.pieces.iter().find(|piece| piece.seen && piece.at.flat_distance_to(at) < 3.0).map(|piece| piece.id)
         };
-        let (before, after) = ([near, moved].map(|at| id(&tables[0], at)), [near, to].map(|at| id(&tables[3], at)));
+        let before = [near, moved].map(|at| id(&tables[0], at));
+        let after = [near, to].map(|at| id(&tables[3], at));
         assert!(tables[1].pieces.iter().all(|piece| !piece.seen), "the arm misses one: {:?}", tables[1]);
         assert!(tables.iter().all(|table| table.pieces.len() == 2) && !after.contains(&None), "{stay}: {tables:#?}");
         assert!(before == after || !keeps_ids, "{before:?} became {after:?}");
@@ -284,7 +290,8 @@ fn a_bump_leaves_the_table_frame_as_it_was_even_with_two_cards_covered() {
         script.shift(HERO);
         let audit = script.audit();
         audit.assert_faultless(seed);
-        let (found, truth) = (audit.at(bump.end_s + 0.5).camera.clone().unwrap(), audit.film.scene().camera);
+        let found = audit.at(bump.end_s + 0.5).camera.clone().unwrap();
+        let truth = audit.film.scene().camera;
         let middle = Spot::on_table(340.0, 190.0);
         assert!(found.pixel_of(middle).unwrap().distance_to(truth.pixel_of(middle).unwrap()) < 1.0, "seed {seed}");
         assert_eq!(audit.last().corner_cards[0], CornerCard::Hidden);
@@ -352,17 +359,22 @@ fn a_table_left_alone_is_reported_once_and_never_jitters() {
 #[test]
 fn averaging_sharpens_a_noisy_picture() {
     let mut scene = RandomTable::SMALL.scene(9);
-    (scene.look.exposure, scene.look.noise) = (0.3, 7.0);
-    let (tags, mut film) = (scene.visible_tags(), Film::new(scene));
+    scene.look.exposure = 0.3;
+    scene.look.noise = 7.0;
+    let tags = scene.visible_tags();
+    let mut film = Film::new(scene);
     film.wait(1.5);
     let frames: Vec<_> = film.frames(10.0).map(Result::unwrap).collect();
-    let (mut single_px, mut averaged_px) = (0.0, 0.0);
+    let mut single_px = 0.0;
+    let mut averaged_px = 0.0;
     for tag in tags {
         let truth = Quad(tag.corners);
         let mut readings = frames.iter().filter_map(|frame| refine(&frame.picture, tag.id, truth).unwrap());
         let mut average = readings.next().unwrap();
         single_px += average.quad.distance_to(&truth);
-        readings.for_each(|reading| average.average_with(&reading));
+        for reading in readings {
+            average.average_with(&reading);
+        }
         averaged_px += average.quad.distance_to(&truth);
     }
     assert!(averaged_px < 0.6 * single_px, "{single_px} then {averaged_px}");

@@ -87,8 +87,8 @@ impl NewGame {
         let (setup, notes) = game_files::read_with_notes(path, with, Purpose::Play)?;
         let game = setup.start()?.view();
         let seats = game.seats.into_iter().map(|seat| seat.name).collect();
-        (self.file, self.problem) =
-            (Some(GameFile { path: path.into(), setup, title: game.title, seats, notes }), None);
+        self.file = Some(GameFile { path: path.into(), setup, title: game.title, seats, notes });
+        self.problem = None;
         Ok(())
     }
 
@@ -99,7 +99,8 @@ impl NewGame {
 
     /// Begins with whoever played this game last.
     fn choose(&mut self, rules: &'static dyn Rules, settings: &Settings) {
-        (self.rules, self.file) = (rules, None);
+        self.rules = rules;
+        self.file = None;
         self.choices = settings.players.get(rules.name()).cloned().unwrap_or_default();
         self.refit();
     }
@@ -119,7 +120,9 @@ impl NewGame {
             self.refit();
         }
         widgets::toolbar(ui, |ui| {
-            commands.extend(ui.button("Home").clicked().then_some(Command::Go(Place::Home)));
+            if ui.button("Home").clicked() {
+                commands.push(Command::Go(Place::Home));
+            }
             ui.separator();
             for (&rules, title) in registry::GAMES.iter().zip(self.titles.clone()) {
                 let tab = widgets::toggle(ui, self.file.is_none() && rules.name() == self.rules.name(), &title);
@@ -128,10 +131,13 @@ impl NewGame {
                 }
             }
         });
-        let (problem, mut started) = (self.problem.clone(), false);
+        let problem = self.problem.clone();
+        let mut started = false;
         let label = if self.practice { "Start" } else { "Next: lay the table" };
         let foot = |ui: &mut Ui| {
-            problem.iter().for_each(|problem| widgets::warning(ui, problem));
+            for problem in problem.iter() {
+                widgets::warning(ui, problem);
+            }
             started = widgets::main_button(ui, "➜", label).clicked();
         };
         widgets::side_panel(ui, foot, |ui| self.how(ui, model, commands));
@@ -177,7 +183,9 @@ impl NewGame {
                 Ok(Command::OpenFile(widgets::typed_path(text)))
             });
         commands.extend(typed);
-        commands.extend(ui.button("Browse…").clicked().then_some(Command::Browse));
+        if ui.button("Browse…").clicked() {
+            commands.push(Command::Browse);
+        }
     }
 
     fn who(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
@@ -198,7 +206,9 @@ impl NewGame {
                 let mut on = self.choices.options.contains(&option.name);
                 if ui.checkbox(&mut on, &option.title).on_hover_text(&option.blurb).changed() {
                     self.choices.options.retain(|name| *name != option.name);
-                    self.choices.options.extend(on.then(|| option.name.clone()));
+                    if on {
+                        self.choices.options.push(option.name.clone());
+                    }
                 }
             }
         });

@@ -36,7 +36,9 @@ pub fn name_the_nameless(choices: &mut Choices, menu: &Menu) {
     for (seat, usual) in choices.seats.iter_mut().zip(&menu.seat_names) {
         tidy(&mut seat.name, usual);
         let usual = menu.squad(&seat.squad).into_iter().flat_map(|squad| &squad.members);
-        seat.members.iter_mut().zip(usual).for_each(|(member, usual)| tidy(&mut member.name, &usual.name));
+        for (member, usual) in seat.members.iter_mut().zip(usual) {
+            tidy(&mut member.name, &usual.name);
+        }
     }
 }
 
@@ -90,7 +92,8 @@ fn card(ui: &mut Ui, menu: &Menu, choices: &mut Choices, seat: Seat, computers: 
 fn heading(ui: &mut Ui, seat: Seat, computers: &mut BTreeMap<Seat, Strength>, name: impl FnOnce(&mut Ui)) {
     let left = |ui: &mut Ui| {
         ui.horizontal(|ui| {
-            let (team, (place, _)) = (Team::of_seat(seat), ui.allocate_exact_size(Vec2::splat(32.0), Sense::hover()));
+            let team = Team::of_seat(seat);
+            let (place, _) = ui.allocate_exact_size(Vec2::splat(32.0), Sense::hover());
             ui.painter().add(style::emblem(team.emblem, place.center(), 15.0, style::colour(team.colour)));
             name(ui);
         });

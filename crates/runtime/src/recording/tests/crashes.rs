@@ -24,7 +24,8 @@ pub fn wait_until(mut is_so: impl FnMut() -> bool) {
 fn cut_at_any_byte_it_opens_up_to_its_last_whole_event_and_says_so() {
     let (_folder, path) = folder();
     record(&path, 100);
-    let (bytes, whole) = (std::fs::read(&path).unwrap(), Recording::open(&path).unwrap());
+    let bytes = std::fs::read(&path).unwrap();
+    let whole = Recording::open(&path).unwrap();
     for cut in 1..bytes.len() - 1 {
         // A line that lacks only its newline is whole.
         let whole_lines = bytes[..=cut].iter().filter(|byte| **byte == b'\n').count();
@@ -61,7 +62,8 @@ fn after_a_power_cut_it_is_resumed_without_rewriting_a_byte() {
 fn a_changed_byte_is_never_believed() {
     let (_folder, path) = folder();
     record(&path, 4);
-    let (bytes, whole) = (std::fs::read(&path).unwrap(), Recording::open(&path).unwrap());
+    let bytes = std::fs::read(&path).unwrap();
+    let whole = Recording::open(&path).unwrap();
     for index in 0..bytes.len() {
         let mut damaged = bytes.clone();
         damaged[index] ^= 1;
@@ -117,7 +119,9 @@ fn a_full_disk_is_reported_and_the_log_catches_up_when_there_is_room() {
     disk.0.lock().unwrap().1 = 6;
     let opened = disk.clone();
     let appender = Appender::start(move || Ok(opened.clone()));
-    ["one\n", "two\n", "three\n"].into_iter().for_each(|line| appender.append(line.into()));
+    for line in ["one\n", "two\n", "three\n"] {
+        appender.append(line.into());
+    }
     wait_until(|| appender.trouble.cause().as_deref() == Some("the disk is full"));
     disk.0.lock().unwrap().1 = 100;
     wait_until(|| appender.trouble.cause().is_none());
@@ -159,7 +163,8 @@ fn a_writer_killed_a_hundred_times_loses_nothing_that_it_had_written() {
     if let Some(path) = std::env::var_os(WRITER_PATH) {
         write_for_ever(Path::new(&path));
     }
-    let ((_folder, path), mut delays) = (folder(), SeededRng::seeded(9));
+    let (_folder, path) = folder();
+    let mut delays = SeededRng::seeded(9);
     record(&path, 1);
     let mut kept = Recording::open(&path).unwrap().lines;
     for _ in 0..100 {

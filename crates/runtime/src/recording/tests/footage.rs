@@ -66,7 +66,8 @@ fn footage_is_kept_only_when_switched_on_and_lines_up_with_the_log() {
         }
     }
     drop(recorder);
-    let (pressed_s, mut footage) = (Recording::open(&path).unwrap().lines[0].time_s, open(&path).unwrap());
+    let pressed_s = Recording::open(&path).unwrap().lines[0].time_s;
+    let mut footage = open(&path).unwrap();
     let levels = [pressed_s + 1.9, pressed_s - 0.6, pressed_s - 0.7, 1.0].map(|time_s| level_at(&mut footage, time_s));
     assert_eq!(levels, [Some(180.0), Some(120.0), Some(90.0), None]);
 }
@@ -75,10 +76,13 @@ fn footage_is_kept_only_when_switched_on_and_lines_up_with_the_log() {
 fn footage_cut_anywhere_loses_only_the_torn_frame_and_can_be_added_to() {
     let (_folder, path) = folder();
     let mut recorder = filming(&path);
-    [0.0, 2.0, 4.0].into_iter().for_each(|second| film(&mut recorder, second, 50.0));
+    for second in [0.0, 2.0, 4.0] {
+        film(&mut recorder, second, 50.0);
+    }
     log_a_press(&mut recorder);
     drop(recorder);
-    let (bytes, recording) = (std::fs::read(path_beside(&path)).unwrap(), Recording::open(&path).unwrap());
+    let bytes = std::fs::read(path_beside(&path)).unwrap();
+    let recording = Recording::open(&path).unwrap();
     let first_s = open(&path).unwrap().span_s().0;
     for cut in (0..bytes.len()).step_by(7) {
         std::fs::write(path_beside(&path), &bytes[..cut]).unwrap();

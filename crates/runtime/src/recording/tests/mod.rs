@@ -60,13 +60,15 @@ fn record(path: &Path, presses: usize) {
 
 #[test]
 fn a_resumed_game_goes_on_in_the_same_file_as_if_it_had_never_stopped() {
-    let ((_folder, path), (_other, unbroken)) = (folder(), folder());
+    let (_folder, path) = folder();
+    let (_other, unbroken) = folder();
     record(&unbroken, 100);
     record(&path, 5);
     let before = std::fs::read(&path).unwrap();
     play(&mut resumed(&path), 100);
     assert!(std::fs::read(&path).unwrap().starts_with(&before));
-    let (resumed, unbroken) = (Recording::open(&path).unwrap(), Recording::open(&unbroken).unwrap());
+    let resumed = Recording::open(&path).unwrap();
+    let unbroken = Recording::open(&unbroken).unwrap();
     assert!(resumed.entries().eq(unbroken.entries()));
     assert_eq!(resumed.warning(), None);
 }

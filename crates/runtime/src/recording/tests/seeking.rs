@@ -47,7 +47,8 @@ fn it_steps_by_event_and_by_turn_and_marks_flips() {
 
 #[test]
 fn playing_on_from_a_moment_makes_a_new_recording() {
-    let ((timeline, views), (_folder, path)) = (timed_game(), folder());
+    let (timeline, views) = timed_game();
+    let (_folder, path) = folder();
     let mut playing = runner();
     playing.play_on(timeline.recording_until(30.5).unwrap(), &path).unwrap();
     assert_eq!(playing.view().unwrap().game, views[30].game);
