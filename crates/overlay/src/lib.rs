@@ -10,6 +10,7 @@ mod marks;
 mod pen;
 mod pieces;
 mod projection;
+mod raster;
 pub mod style;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ use tablesight_referee::View;
 pub use advice::action_note;
 pub use pieces::{ring_mm, short_badges};
 pub use projection::{Projection, Viewpoint};
+pub use raster::Rasteriser;
 
 use pen::Pen;
 

@@ -120,7 +120,7 @@ impl CardScreen {
         let mut added = false;
         let label = if self.changing.is_some() { "Save the card" } else { "Add the card" };
         let foot = |ui: &mut Ui| {
-            for fault in fault.iter() {
+            if let Some(fault) = &fault {
                 widgets::warning(ui, fault);
             }
             added = widgets::main_button(ui, "✚", label).clicked();

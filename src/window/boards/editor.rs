@@ -222,10 +222,10 @@ impl Editor {
         let projection = view.show(ui, model.backdrop().filter(|_| sees_table), overlay, |pointer, overlay| {
             if !wants_corner {
                 self.paint(pointer, overlay, &drawn.placed);
-            } else if self.corners.react(pointer, overlay, &self.board) {
-                if let Some(fitted) = shape::fitted(&self.board, self.corners.known()) {
-                    self.change(fitted);
-                }
+            } else if self.corners.react(pointer, overlay, &self.board)
+                && let Some(fitted) = shape::fitted(&self.board, self.corners.known())
+            {
+                self.change(fitted);
             }
         });
         self.view = view;

@@ -1,3 +1,4 @@
+use std::net::TcpListener;
 use std::sync::Arc;
 
 use tempfile::TempDir;
@@ -73,8 +74,9 @@ fn a_camera_that_fails_in_a_game_can_be_tried_again_and_the_game_is_intact() {
     rig.press("Start");
     rig.press("Roll");
     let game = rig.referee().game().clone();
-    // Nothing listens on port 1, so trying again goes no further than saying so.
-    let source: Source = "http://127.0.0.1:1/video".parse().unwrap();
+    // It never answers, so trying again goes no further than waiting for it.
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let source: Source = format!("http://{}/video", silent.local_addr().unwrap()).parse().unwrap();
     rig.app().ask(move |runner| runner.open_with(source, async { panic!("index 7 is out of range") })).unwrap();
     rig.wait_for_words("index 7 is out of range");
     rig.press("Try the camera again");

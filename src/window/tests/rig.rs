@@ -18,6 +18,7 @@ use tablesight_runtime::runner::{Runner, TableConfig};
 use tablesight_runtime::settings::{Settings, Store};
 use tablesight_sim::{Prop, Scene};
 
+use super::renderer::SoftwareRenderer;
 use crate::window::app::App;
 use crate::window::command::{Command, Place};
 use crate::window::launch::{Launch, Opening};
@@ -62,7 +63,7 @@ impl Rig {
         };
         let builder =
             Harness::builder().with_size([1366.0, 710.0]).with_step_dt(0.05).with_context_setup(theme::install);
-        let mut harness = builder.build_ui_state(show, None);
+        let mut harness = builder.renderer(SoftwareRenderer::default()).build_ui_state(show, None);
         let store = Some(Store::in_folder(folder.path()));
         let library = Library::in_folder(folder.path().join("games"));
         let launch =

@@ -14,11 +14,11 @@ pub type Spot = Point<GameFrame>;
 /// A place as vision measured it. It has to be brought into the game's frame before a game can use it:
 ///
 /// ```
-/// # use crate::geometry::{GameFromVision, Spot, VisionSpot};
+/// # use tablesight_core::geometry::{GameFromVision, Spot, VisionSpot};
 /// Spot::default().distance_to(VisionSpot::default().in_frame(&GameFromVision::identity()));
 /// ```
 /// ```compile_fail
-/// # use crate::geometry::{Spot, VisionSpot};
+/// # use tablesight_core::geometry::{Spot, VisionSpot};
 /// Spot::default().distance_to(VisionSpot::default());
 /// ```
 pub type VisionSpot = Point<VisionFrame>;

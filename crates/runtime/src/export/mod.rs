@@ -1,7 +1,6 @@
 //! Draws the overlay into pictures and video frames, with no display.
 
 mod file;
-mod raster;
 
 use std::ops::Range;
 
@@ -16,11 +15,9 @@ use tablesight_core::table::Terrain;
 use tablesight_frame::Picture;
 use tablesight_games::Advice;
 use tablesight_overlay::style::{self, DARK, LIGHT};
-use tablesight_overlay::{Overlay, Projection, Viewpoint};
+use tablesight_overlay::{Overlay, Projection, Rasteriser, Viewpoint};
 
 pub use file::OverlayFile;
-
-use raster::Rasteriser;
 
 /// The overlay is laid out as on a screen with this diagonal in points, whatever the picture's size.
 const DIAGONAL_POINTS: f32 = 1600.0;

@@ -135,7 +135,7 @@ impl NewGame {
         let mut started = false;
         let label = if self.practice { "Start" } else { "Next: lay the table" };
         let foot = |ui: &mut Ui| {
-            for problem in problem.iter() {
+            if let Some(problem) = &problem {
                 widgets::warning(ui, problem);
             }
             started = widgets::main_button(ui, "➜", label).clicked();
