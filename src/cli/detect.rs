@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use tablesight_camera::{Source, read_picture};
 use tablesight_core::geometry::Pixel;
-use tablesight_vision::{Detection, detect_tags};
+use tablesight_vision::{DecodedTag, detect_tags};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,14 +33,14 @@ pub fn run(args: Args) -> Result<()> {
     if tags.is_empty() {
         writeln!(out, "No tags in {}. A tag must be in focus and about 20 pixels wide.", args.picture.display())?;
     }
-    for Detection { id, quad } in tags {
+    for DecodedTag { id, quad } in tags {
         let centre = quad.centre();
         writeln!(out, "Tag {id:3} at {:6.1}, {:6.1}, {:.0} pixels wide", centre.x, centre.y, quad.size())?;
     }
     Ok(())
 }
 
-fn tag_json(tag: &Detection) -> Value {
+fn tag_json(tag: &DecodedTag) -> Value {
     let pair = |pixel: Pixel| [pixel.x, pixel.y].map(|value| (value * 100.0).round() / 100.0);
     json!({"id": tag.id, "center": pair(tag.quad.centre()), "corners": tag.quad.0.map(pair)})
 }

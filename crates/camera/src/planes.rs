@@ -6,7 +6,7 @@ use ffmpeg_next::software::scaling::{self, Flags};
 use ffmpeg_next::{Rational, color, ffi, frame};
 use opencv::core::{CV_8U, Mat, MatTraitConst, Rect, Size};
 
-use tablesight_frame::VideoPlanes;
+use tablesight_frame::{Plane, VideoPlanes, Yuv};
 
 use crate::orientation::Orientation;
 
@@ -26,7 +26,16 @@ impl Planes {
         Self { frame, orientation, square_size: Size::new(width.round() as i32, height.round() as i32) }
     }
 
-    /// Most video keeps black at 16 and white at 235.
+    /// Its pixels are square, and it is not stored bottom up, which shows as a negative stride.
+    fn is_plain(&self) -> bool {
+        let stored_size = Size::new(self.frame.width() as i32, self.frame.height() as i32);
+        stored_size == self.square_size && i32::try_from(self.frame.stride(0)).is_ok()
+    }
+
+    fn levels(&self) -> (u8, u8) {
+        if self.is_full_range() { (0, 255) } else { (16, 235) }
+    }
+
     fn is_full_range(&self) -> bool {
         use Pixel::{YUVJ420P, YUVJ422P, YUVJ444P};
         let format = self.frame.format();
@@ -45,14 +54,13 @@ impl VideoPlanes for Planes {
     }
 
     fn luma(&self, rect: Rect) -> Result<Option<Mat>> {
-        let stored_size = Size::new(self.frame.width() as i32, self.frame.height() as i32);
-        // A frame that is stored bottom up has a negative stride.
-        let is_plain = stored_size == self.square_size && i32::try_from(self.frame.stride(0)).is_ok();
-        let Some(bits) = luma_bits(self.frame.format()).filter(|_| is_plain) else { return Ok(None) };
-        let bytes = Mat::new_rows_cols_with_data(stored_size.height, self.frame.stride(0) as i32, self.frame.data(0))?;
+        let Some(bits) = luma_bits(self.frame.format()).filter(|_| self.is_plain()) else { return Ok(None) };
+        let bytes =
+            Mat::new_rows_cols_with_data(self.square_size.height, self.frame.stride(0) as i32, self.frame.data(0))?;
         let stored = self.orientation.stored_rect(rect, self.size());
-        let (black, white) = if self.is_full_range() { (0.0, 255.0) } else { (16.0, 235.0) };
-        let gain = 255.0 / (white - black);
+        let (black, white) = self.levels();
+        let gain = 255.0 / f64::from(white - black);
+        let black = f64::from(black);
         let mut grey = Mat::default();
         if bits == 8 {
             bytes.roi(stored)?.convert_to(&mut grey, CV_8U, gain, -black * gain)?;
@@ -63,6 +71,21 @@ impl VideoPlanes for Planes {
             words.roi(stored)?.convert_to(&mut grey, CV_8U, gain / f64::from(1 << (bits - 8)), -black * gain)?;
         }
         self.orientation.set_upright(grey).map(Some)
+    }
+
+    fn yuv(&self) -> Option<Yuv<'_>> {
+        let is_planar = luma_bits(self.frame.format()) == Some(8) && self.frame.planes() == 3;
+        let plane = |index: usize| Plane {
+            bytes: self.frame.data(index),
+            stride: self.frame.stride(index),
+            width: self.frame.plane_width(index) as usize,
+            height: self.frame.plane_height(index) as usize,
+        };
+        (is_planar && self.is_plain() && self.orientation == Orientation::default()).then(|| Yuv {
+            luma: plane(0),
+            chroma: [plane(1), plane(2)],
+            levels: self.levels(),
+        })
     }
 
     fn shrinks_evenly(&self, times: i32) -> bool {

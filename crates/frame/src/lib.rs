@@ -2,11 +2,15 @@
 //!
 //! This crate serves the `tablesight` program, and is not a public API.
 
+mod planes;
+
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 use opencv::core::{Mat, MatTraitConst, Rect, Size};
-use opencv::{imgcodecs, imgproc};
+use opencv::{core, imgcodecs, imgproc};
+
+pub use planes::{Plane, Yuv};
 
 /// A picture and when it was taken. Cloning shares the pixels.
 #[derive(Clone)]
@@ -26,6 +30,7 @@ pub struct Picture {
     planes: Option<Box<dyn VideoPlanes>>,
     colour: OnceLock<Mat>,
     grey: OnceLock<Mat>,
+    chroma: OnceLock<[Mat; 2]>,
 }
 
 /// A video frame as its decoder left it, which can make parts of a [`Picture`] without converting all of it.
@@ -35,6 +40,9 @@ pub trait VideoPlanes: Send + Sync {
 
     /// A grey copy of an upright `rect`, straight from the luma plane. `None` if the picture has no such plane.
     fn luma(&self, rect: Rect) -> Result<Option<Mat>>;
+
+    /// The planes themselves, if they are 8-bit and upright with square pixels.
+    fn yuv(&self) -> Option<Yuv<'_>>;
 
     /// Whether [`Self::colour`] can shrink it `times` in the same step, with no pixels left over.
     fn shrinks_evenly(&self, times: i32) -> bool;
@@ -48,12 +56,28 @@ impl Picture {
     pub fn from_bgr(colour: Mat) -> Self {
         let width = colour.cols().unsigned_abs();
         let height = colour.rows().unsigned_abs();
-        Self { width, height, jpeg: None, planes: None, colour: colour.into(), grey: OnceLock::new() }
+        Self {
+            width,
+            height,
+            jpeg: None,
+            planes: None,
+            colour: colour.into(),
+            grey: OnceLock::new(),
+            chroma: OnceLock::new(),
+        }
     }
 
     /// From a whole JPEG of a known size.
     pub fn from_jpeg(jpeg: Vec<u8>, width: u32, height: u32) -> Self {
-        Self { width, height, jpeg: Some(jpeg), planes: None, colour: OnceLock::new(), grey: OnceLock::new() }
+        Self {
+            width,
+            height,
+            jpeg: Some(jpeg),
+            planes: None,
+            colour: OnceLock::new(),
+            grey: OnceLock::new(),
+            chroma: OnceLock::new(),
+        }
     }
 
     pub fn from_planes(planes: impl VideoPlanes + 'static) -> Self {
@@ -66,6 +90,7 @@ impl Picture {
             planes: Some(Box::new(planes)),
             colour: OnceLock::new(),
             grey: OnceLock::new(),
+            chroma: OnceLock::new(),
         }
     }
 
@@ -110,6 +135,37 @@ impl Picture {
         Ok(grey)
     }
 
+    /// Most video gives this with no copy, and then its black and white are [`Yuv::levels`].
+    pub fn luma(&self) -> Result<Plane<'_>> {
+        match self.planes.as_ref().and_then(|planes| planes.yuv()) {
+            Some(yuv) => Ok(yuv.luma),
+            None => Plane::of(self.grey()?),
+        }
+    }
+
+    pub fn yuv(&self) -> Result<Yuv<'_>> {
+        if let Some(yuv) = self.planes.as_ref().and_then(|planes| planes.yuv()) {
+            return Ok(yuv);
+        }
+        let [blue, red] = cached(&self.chroma, || self.reduced_chroma())?;
+        Ok(Yuv { luma: Plane::of(self.grey()?)?, chroma: [Plane::of(blue)?, Plane::of(red)?], levels: (0, 255) })
+    }
+
+    fn reduced_chroma(&self) -> Result<[Mat; 2]> {
+        const TIMES: u32 = 4;
+        let mut small = self.colour_reduced(TIMES)?.unwrap_or_default();
+        if small.empty() {
+            let size = Size::new(self.width.div_ceil(TIMES) as i32, self.height.div_ceil(TIMES) as i32);
+            imgproc::resize(self.colour()?, &mut small, size, 0.0, 0.0, imgproc::INTER_LINEAR)?;
+        }
+        let mut converted = Mat::default();
+        imgproc::cvt_color_def(&small, &mut converted, imgproc::COLOR_BGR2YCrCb)?;
+        let mut chroma = [Mat::default(), Mat::default()];
+        core::extract_channel(&converted, &mut chroma[0], 2)?;
+        core::extract_channel(&converted, &mut chroma[1], 1)?;
+        Ok(chroma)
+    }
+
     /// Blue, green and red at a half, a quarter or an eighth of the size, where a JPEG or a video makes that cheap.
     pub fn colour_reduced(&self, times: u32) -> Result<Option<Mat>> {
         let flags = match times {
@@ -134,7 +190,7 @@ impl Picture {
     }
 }
 
-fn cached(cell: &OnceLock<Mat>, make: impl FnOnce() -> Result<Mat>) -> Result<&Mat> {
+fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     if let Some(made) = cell.get() {
         return Ok(made);
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use tablesight_core::geometry::{Spot, Units};
 use tablesight_core::table::{Piece, PieceId};
+use tablesight_core::text::capitalised;
 
 use crate::icon::Icon;
 use crate::view::{Mark, PieceView};
@@ -66,6 +67,22 @@ pub struct EnemyPlan {
     pub reason: String,
 }
 
+impl EnemyPlan {
+    pub fn idle(piece: PieceId, reason: String) -> Self {
+        Self {
+            piece,
+            target: None,
+            range: None,
+            tied_with: Vec::new(),
+            move_to: None,
+            attacks: false,
+            odds: None,
+            too_close_to_call: false,
+            reason,
+        }
+    }
+}
+
 impl ActionAdvice {
     pub fn of_move() -> Self {
         Self {
@@ -82,6 +99,18 @@ impl ActionAdvice {
 impl Advice {
     pub fn piece(&self, id: PieceId) -> Option<&PieceView> {
         self.pieces.iter().find(|view| view.piece.id == id)
+    }
+
+    /// For a table on which a hero may stand unseen: no enemy then has a nearest one.
+    pub fn withhold_targets(&mut self) {
+        for plan in &mut self.enemies {
+            let view = self.pieces.iter().find(|view| view.piece.id == plan.piece);
+            let name = capitalised(view.map_or("this enemy", |view| &view.name));
+            *plan = EnemyPlan::idle(
+                plan.piece,
+                format!("{name} waits: the picture may not show every hero, so I cannot tell who is nearest."),
+            );
+        }
     }
 
     /// The range to every other piece in play, nearest first.

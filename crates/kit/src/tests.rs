@@ -10,7 +10,7 @@ use tablesight_core::tags::scale::{KitScale, SCALE_TAG_MM};
 use tablesight_core::tags::{Printed, TOKEN_BACK, Tag};
 use tablesight_frame::{Frame, Picture};
 use tablesight_sim::RandomTable;
-use tablesight_vision::{Detector, Pipeline, PipelineSettings};
+use tablesight_vision::{Decoder, Pipeline, PipelineSettings};
 
 use crate::fit::{CameraFit, Resolution, USUAL_TAG_MM};
 use crate::{FigureLabel, Kit, Paper, Part};
@@ -19,7 +19,7 @@ const PIXELS_PER_MM: f64 = 5.0;
 
 /// The ids and corners that the library finds, before vision refines them.
 fn detect(grey: &Mat) -> Vec<(u16, [Pixel; 4])> {
-    let found = Detector::new(1.0).unwrap().detect(grey).unwrap();
+    let found = Decoder::new(1.0).unwrap().detect(grey).unwrap();
     found.into_iter().map(|tag| (tag.id, tag.quad.0)).collect()
 }
 

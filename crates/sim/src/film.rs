@@ -8,7 +8,7 @@ use tablesight_core::table::{PieceKind, Table};
 use tablesight_frame::Frame;
 
 use crate::animation::Animation;
-use crate::{HandAction, Moments, Prop, Renderer, Scene};
+use crate::{HandAction, Moments, Prop, Renderer, Room, Scene};
 
 /// Script it with [`Self::wait`], [`Self::play`] and [`Self::meanwhile`], then take [`Self::frames`]. Both can go on in
 /// turns for as long as needed; nothing is drawn until a frame is asked for.
@@ -19,6 +19,7 @@ pub struct Film {
     /// The time of the latest frame taken.
     filmed_s: Option<f64>,
     renderer: Renderer,
+    pub room: Room,
 }
 
 /// A time in which nothing moves. An arm may be leaning on the table.
@@ -38,6 +39,7 @@ impl Film {
             end_s: 0.0,
             filmed_s: None,
             renderer: Renderer::default(),
+            room: Room::default(),
         }
     }
 
@@ -120,7 +122,7 @@ impl Film {
     pub fn frame_at(&mut self, time_s: f64) -> Result<Frame> {
         self.filmed_s = Some(time_s);
         self.end_s = self.end_s.max(time_s);
-        let picture = self.renderer.picture(&self.scene_at(time_s))?;
+        let picture = self.room.disturb(self.renderer.picture(&self.scene_at(time_s))?, time_s)?;
         Ok(Frame { time_s, still: false, picture: Arc::new(picture) })
     }
 

@@ -13,6 +13,7 @@ mod keyframes;
 mod models;
 mod random_table;
 mod render;
+mod room;
 mod scene;
 mod sprite;
 #[cfg(test)]
@@ -23,5 +24,6 @@ pub use film::{Film, Rest};
 pub use hand_action::{HandAction, Moments};
 pub use random_table::RandomTable;
 pub use render::Renderer;
+pub use room::{Disturbance, Room};
 pub use scene::{Arm, Body, CameraEffects, Cloth, Glare, Prop, PropKind, Scene, Surface};
 pub use truth::TrueTag;

@@ -12,6 +12,8 @@ use crate::{Arm, Body, Prop, PropKind, Scene};
 
 const PAPER: Rgb = [232, 231, 226];
 pub const INK: Rgb = [26, 26, 28];
+/// From the middle of a curled card to where each end begins to rise.
+const CREASE_MM: f64 = 14.0;
 /// How far a shadow falls along x and y for each millimetre of height.
 const SHADOW_SLANT: (f64, f64) = (0.22, 0.3);
 
@@ -85,7 +87,19 @@ impl Prop {
     /// On its paper, from sizes as they would be printed at 100%.
     fn rectangle(&self, right: f64, length: f64, width: f64, scale: f64) -> [Spot; 4] {
         let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
-        corners.map(|(x, y)| self.local((right + x * length) * scale, y * width * scale, self.mast_mm * scale))
+        let scale = scale * self.scale;
+        corners.map(|(x, y)| {
+            let (right, lift) = self.curled(right + x * length);
+            self.local(right * scale, y * width * scale, (self.mast_mm + lift) * scale)
+        })
+    }
+
+    /// How far right and up a place along its paper ends up.
+    fn curled(&self, right: f64) -> (f64, f64) {
+        let end = self.printed().map_or(CREASE_MM, |printed| printed.paper_mm().0 / 2.0) - CREASE_MM;
+        let beyond = (right.abs() - CREASE_MM).max(0.0);
+        let sin = if end > 0.0 { self.curl_mm / end } else { 0.0 };
+        (right - right.signum() * beyond * (1.0 - (1.0 - sin * sin).sqrt()), beyond * sin)
     }
 
     /// The corners of one of its tags, grown by `rim` cells all round.
@@ -160,7 +174,15 @@ impl ToyModel<'_> {
     fn paper(&mut self, prop: &Prop, printed: Printed) {
         let scale = self.scene.print_scale;
         let (length, width) = printed.paper_mm();
-        self.face(prop.rectangle(0.0, length, width, scale), PAPER);
+        if prop.curl_mm == 0.0 {
+            self.face(prop.rectangle(0.0, length, width, scale), PAPER);
+        } else {
+            let end = length / 2.0 - CREASE_MM;
+            for (right, length) in [(0.0, 2.0 * CREASE_MM), (-CREASE_MM - end / 2.0, end), (CREASE_MM + end / 2.0, end)]
+            {
+                self.face(prop.rectangle(right, length, width, scale), PAPER);
+            }
+        }
         if !prop.faces(self.scene.camera.position()) {
             return;
         }

@@ -91,6 +91,10 @@ pub struct Prop {
     pub body: Option<Body>,
     /// How far the paper is above `at`: the height of a topper, which the print scale multiplies.
     pub mast_mm: f64,
+    /// How much larger than the rest of the kit it was printed.
+    pub scale: f64,
+    /// How far the ends of its paper stand up, each from a crease beside the middle.
+    pub curl_mm: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +125,7 @@ impl Prop {
             PropKind::Printed(Printed::SmallTopper(figure)) => (toy(figure, 36.0), SMALL_TOPPER_HEIGHT_MM),
             _ => (None, 0.0),
         };
-        Self { id, form, at, heading: 0.0, tilt: 0.0, body, mast_mm }
+        Self { id, form, at, heading: 0.0, tilt: 0.0, body, mast_mm, scale: 1.0, curl_mm: 0.0 }
     }
 
     pub fn corner_card(card: u8, at: Spot) -> Self {

@@ -5,7 +5,7 @@ use tablesight_core::geometry::{Pixel, Spot};
 use tablesight_core::table::{Face, PieceId, PieceKind, Terrain};
 use tablesight_core::tags::pattern::black_cells;
 use tablesight_frame::Picture;
-use tablesight_vision::Detector;
+use tablesight_vision::Decoder;
 
 use crate::*;
 
@@ -19,7 +19,7 @@ fn largest_difference(a: &Picture, b: &Picture) -> f64 {
 #[test]
 fn the_detector_finds_tags_upright_where_the_truth_says() {
     let scene = RandomTable { picture: (1920, 1080), ..RandomTable::SMALL }.scene(3);
-    let found = Detector::new(1.0).unwrap().detect(scene.picture().unwrap().grey().unwrap()).unwrap();
+    let found = Decoder::new(1.0).unwrap().detect(scene.picture().unwrap().grey().unwrap()).unwrap();
     let found: Vec<_> = found.into_iter().map(|tag| (tag.id, tag.quad.0)).collect();
     assert!(scene.visible_tags().len() >= 8 + 9);
     for tag in scene.visible_tags() {

@@ -1,288 +1,205 @@
-//! Keeps a calibrated table up to date, searching only where something changed.
+//! Keeps a calibrated table up to date. Each look finds the camera first, and is evidence only if it is sharp.
 
 use anyhow::Result;
-use opencv::core::Rect;
 
-use tablesight_frame::{Frame, Picture};
+use crate::calibrate::{Calibration, missing_cards, pieces_have_another_scale};
+use crate::context::{FrameContext, TableModel};
+use crate::detect::{Detection, Pass, Searcher};
+use crate::inspector::Inspector;
+use crate::motion::{BackgroundModel, Focus, Sharpness, register, relocalise};
+use crate::track::State;
 
-use crate::bump::{camera_is_steady, follow_camera};
-use crate::calibration::Calibration;
-use crate::change::{Changes, Region};
-use crate::grid::Colour;
-use crate::hands::Hands;
-use crate::patch::{grown, whole};
-use crate::refine::Reading;
-use crate::search::{Pass, Searcher};
-use crate::settings::PipelineSettings;
-use crate::sighting::Sighting;
-use crate::sweep::Sweep;
-use crate::thing::{Look, State};
-use crate::tracker::Tracker;
+/// The pause between searches for a lost camera: in its first second, and after that.
+const SEEKING_PAUSES_S: (f64, f64) = (0.14, 0.3);
+/// With nothing where it was for this long, the cards have been laid out anew.
+const LAID_ANEW_S: f64 = 1.0;
+/// The calibration is refitted this long after the table has grown, by when its measurements have been averaged.
+const REFIT_AFTER_S: f64 = 3.0;
+/// A hand that comes, changes the table and goes within this time has been sped up.
+const QUICKEST_VISIT_S: f64 = 0.35;
+/// After that, every frame is looked at for this long.
+const TIME_LAPSE_S: f64 = 5.0;
 
-/// How often the camera's steadiness is checked when nothing else calls for it.
-const STEADINESS_PAUSE_S: f64 = 0.3;
-/// How often one more thing is read again, to average its place and catch a creep too slow to show as change.
-const AVERAGING_PAUSE_S: f64 = 0.15;
-/// The calibration is refitted this long after the table changes, and this often otherwise.
-const REFIT_AFTER_S: f64 = 2.0;
-const REFIT_PAUSE_S: f64 = 20.0;
-/// With more of the picture than this in motion, the camera is still shaking.
-const SHAKING_SHARE: f64 = 0.12;
-/// With more of the picture than this changed, a lamp was switched: no arm is so large.
-const RELIT_SHARE: f64 = 0.45;
-/// A region larger than this share of the picture is searched once, and left to the sweep for the rest.
-const LARGE_REGION_SHARE: f64 = 0.06;
-
-pub struct Follower {
-    pub calibration: Calibration,
-    pub tracker: Tracker,
-    pub changes: Changes,
-    /// Since when the camera has not been known to be where it was, and how often it has been sought.
-    pub lost: Option<(f64, u32)>,
-    sweep: Sweep,
-    steadiness_due_s: f64,
-    averaging_due_s: f64,
-    averaging_turn: usize,
-    refit_due_s: f64,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Followed,
+    /// The calibration is of no more use.
+    CalibrateAnew,
 }
 
-/// Borrows only what a [`Look`] needs, which leaves the tracker free to change.
-macro_rules! look {
-    ($follower:expr, $frame:expr, $settings:expr) => {
-        &Look {
-            time_s: $frame.time_s,
-            picture: &$frame.picture,
-            calibration: &$follower.calibration,
-            settings: $settings,
-            changes: &$follower.changes,
-        }
-    };
+struct Lost {
+    since_s: f64,
+    due_s: f64,
+    searches: u32,
+}
+
+pub struct Follower {
+    inspector: Inspector,
+    focus: Focus,
+    lost: Option<Lost>,
+    refit_due_s: Option<f64>,
+    /// How many tracks the latest fit had.
+    fitted_tracks: usize,
+    /// When the latest hand came into view, and when it was last there.
+    visit_s: (f64, f64),
+    time_lapse_until_s: f64,
 }
 
 impl Follower {
-    /// Starts from a search of the whole of `frame`. What `tracker` already knows keeps its ids.
-    pub fn start(
-        calibration: Calibration,
-        tracker: Tracker,
-        changes: Changes,
-        sightings: Vec<Sighting>,
-        frame: &Frame,
-        settings: &PipelineSettings,
-    ) -> Self {
-        let mut follower = Self {
-            calibration,
-            tracker,
-            changes,
+    pub fn new(table: &TableModel, background: BackgroundModel, blur: f64, time_s: f64) -> Self {
+        Self {
+            inspector: Inspector::new(background, table, time_s),
+            focus: Focus::new(blur),
             lost: None,
-            sweep: Sweep::new(whole(&frame.picture)),
-            steadiness_due_s: frame.time_s,
-            averaging_due_s: frame.time_s,
-            averaging_turn: 0,
-            refit_due_s: frame.time_s + REFIT_PAUSE_S / 2.0,
+            refit_due_s: None,
+            fitted_tracks: table.tracker.tracks().len(),
+            visit_s: (time_s, time_s),
+            time_lapse_until_s: f64::NEG_INFINITY,
+        }
+    }
+
+    /// Since when the camera's place has been unknown.
+    pub fn lost_since_s(&self) -> Option<f64> {
+        self.lost.as_ref().map(|lost| lost.since_s)
+    }
+
+    /// Whether the latest look was no evidence.
+    pub fn is_blurred(&self) -> bool {
+        self.focus.is_hunting()
+    }
+
+    pub fn is_time_lapse(&self, time_s: f64) -> bool {
+        time_s < self.time_lapse_until_s
+    }
+
+    pub fn follow(&mut self, look: FrameContext, table: &mut TableModel, searcher: &mut Searcher) -> Result<Outcome> {
+        let mut blur = find_camera(look, table)?;
+        if blur.is_none() {
+            let Some(detections) = self.search_for_camera(look, table, searcher)? else { return Ok(Outcome::Followed) };
+            let size = look.picture.size();
+            let Some(calibration) =
+                relocalise(&table.calibration, &table.landmarks(), &detections, size, searcher.mirrored)
+            else {
+                let is_long_lost = self.lost_since_s().is_some_and(|since_s| look.time_s - since_s > LAID_ANEW_S);
+                let is_laid_anew = is_long_lost && missing_cards(&detections).is_none();
+                return Ok(if is_laid_anew { Outcome::CalibrateAnew } else { Outcome::Followed });
+            };
+            adopt(look, table, calibration)?;
+            blur = find_camera(look, table)?;
+        }
+        let Some(blur) = blur else { return Ok(Outcome::Followed) };
+        self.lost = None;
+        match self.focus.judge(blur, look.time_s) {
+            Sharpness::Blurred => return Ok(Outcome::Followed),
+            Sharpness::Improved => self.inspector.owe_everything(),
+            Sharpness::Usual => {}
+        }
+        if !self.inspector.compare(look, table, self.is_time_lapse(look.time_s))? {
+            // So far from where it was fitted, the lens shows errors that it hid there.
+            if let Some(calibration) = fitted_again(look, table)? {
+                adopt(look, table, calibration)?;
+            }
+            self.inspector.start_afresh(look, table)?;
+        }
+        let evidence = self.inspector.gather(look, table, searcher)?;
+        let is_hand_in_view = evidence.is_hand_in_view;
+        let changes = table.tracker.changes();
+        table.tracker.update(evidence);
+        self.inspector.settle(table);
+        self.notice_time_lapse(look.time_s, is_hand_in_view, table.tracker.changes() != changes);
+        Ok(self.refit_if_due(look, table))
+    }
+
+    /// `None` if no search is due. Until the camera is found nothing is judged, so the table stays as it was.
+    fn search_for_camera(
+        &mut self,
+        look: FrameContext,
+        table: &TableModel,
+        searcher: &mut Searcher,
+    ) -> Result<Option<Vec<Detection>>> {
+        // One lost look is usually a blurred one, unless the picture has changed size.
+        let patience_s = if is_same_size(look, table) { 0.05 } else { 0.0 };
+        let lost = self.lost.get_or_insert(Lost { since_s: look.time_s, due_s: look.time_s + patience_s, searches: 0 });
+        if look.time_s < lost.due_s {
+            return Ok(None);
+        }
+        lost.searches += 1;
+        lost.due_s =
+            look.time_s + if look.time_s - lost.since_s < 1.0 { SEEKING_PAUSES_S.0 } else { SEEKING_PAUSES_S.1 };
+        // The corner cards are enough, unless some are covered or the light is poor.
+        let pass = match lost.searches {
+            searches if searches % 12 == 6 => Pass::Sharpened,
+            searches if searches % 3 == 0 => Pass::Plain,
+            _ => Pass::Coarse,
         };
-        follower.tracker.survey(sightings, look!(follower, frame, settings));
-        follower
-    }
-
-    pub fn look<'a>(&'a self, frame: &'a Frame, settings: &'a PipelineSettings) -> Look<'a> {
-        *look!(self, frame, settings)
-    }
-
-    pub fn follow(
-        &mut self,
-        frame: &Frame,
-        colours: Vec<Colour>,
-        searcher: &mut Searcher,
-        settings: &PipelineSettings,
-    ) -> Result<()> {
-        let regions = self.changes.update(&colours, frame.time_s)?;
-        let shaking = self.changes.moving_share() > SHAKING_SHARE;
-        if !regions.is_empty() || shaking || self.lost.is_some() || frame.time_s >= self.steadiness_due_s {
-            self.steadiness_due_s = frame.time_s + STEADINESS_PAUSE_S;
-            if !camera_is_steady(&self.tracker.things, look!(self, frame, settings))? {
-                return self.seek_camera(frame, colours, searcher, settings);
-            }
-            self.lost = None;
-        }
-        if self.changes.unjudged_share() > RELIT_SHARE && !shaking {
-            let sightings = search_everywhere(searcher, &frame.picture, Pass::Plain)?;
-            return self.start_afresh(sightings, frame, colours, settings);
-        }
-        regions.iter().for_each(|region| self.changes.accept(region));
-        for region in &regions {
-            self.judge(region, frame, searcher, settings)?;
-        }
-        self.check_touched(frame, searcher, settings)?;
-        if regions.is_empty() {
-            self.keep_up(frame, searcher, settings)?;
-        }
-        let look = look!(self, frame, settings);
-        self.tracker.conclude(look)?;
-        if !regions.is_empty() {
-            self.tracker.note_surroundings(look);
-        }
-        Ok(())
-    }
-
-    fn judge(
-        &mut self,
-        region: &Region,
-        frame: &Frame,
-        searcher: &mut Searcher,
-        settings: &PipelineSettings,
-    ) -> Result<()> {
-        let grid = self.changes.grid;
-        let touches =
-            |rect: Rect| grid.cells_in(rect & region.rect).any(|cell| region.cells.binary_search(&cell).is_ok());
-        let look = look!(self, frame, settings);
-        self.tracker.check(touches, region.hands, look)?;
-        let large = f64::from(region.rect.area()) > LARGE_REGION_SHARE * f64::from(whole(look.picture).area());
-        let passes: &[Pass] = if large { &[Pass::Plain] } else { &Pass::ALL };
-        if large {
-            self.sweep.hurry(touches);
-        }
-        // A region is already wider than what changed in it.
-        let sightings = self.search(searcher, look.picture, grown(region.rect, self.tag_reach() / 4), passes)?;
-        self.refit_due_s = self.refit_due_s.min(frame.time_s + REFIT_AFTER_S);
-        self.tracker.admit(sightings, region.hands, look)
-    }
-
-    /// Checks each thing that a hand has passed over. A token turned on the spot barely changes the coarse picture.
-    fn check_touched(&mut self, frame: &Frame, searcher: &mut Searcher, settings: &PipelineSettings) -> Result<()> {
-        for index in 0..self.tracker.things.len() {
-            let (thing, look) = (&mut self.tracker.things[index], look!(self, frame, settings));
-            let rect = thing.rect(look);
-            let touched = look.changes.all_still_for(rect) < frame.time_s - thing.seen_s;
-            if thing.state == State::Seen && touched && look.changes.is_settled(rect) {
-                thing.seen_s = frame.time_s;
-                if !thing.is_there(look)? {
-                    self.read_or_search(index, frame, searcher, settings)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Reads a thing again and, if it was in view and no longer reads, searches round its place.
-    fn read_or_search(
-        &mut self,
-        index: usize,
-        frame: &Frame,
-        searcher: &mut Searcher,
-        settings: &PipelineSettings,
-    ) -> Result<()> {
-        let (reach, look) = (self.tag_reach(), look!(self, frame, settings));
-        let (thing, hands) = (&mut self.tracker.things[index], look.changes.hands_in_picture());
-        if let Some(sighting) = thing.read_again(look)? {
-            thing.see(sighting, look);
-        } else if thing.state == State::Seen {
-            thing.go_missing(hands, frame.time_s);
-            let around = grown(thing.rect(look), reach);
-            let sightings = self.search(searcher, look.picture, around, &Pass::ALL)?;
-            self.tracker.admit(sightings, hands, look)?;
-        }
-        Ok(())
-    }
-
-    /// The work that can wait, a little at each look.
-    fn keep_up(&mut self, frame: &Frame, searcher: &mut Searcher, settings: &PipelineSettings) -> Result<()> {
-        if frame.time_s >= self.refit_due_s {
-            self.refit(frame, settings);
-            return Ok(());
-        }
-        let (reach, look) = (self.tag_reach(), look!(self, frame, settings));
-        if let Some((tile, pass)) = self.sweep.next(frame.time_s) {
-            let sightings = self.search(searcher, look.picture, grown(tile, reach / 2), &[pass])?;
-            self.tracker.admit(sightings, Hands::NONE, look)?;
-        }
-        if frame.time_s < self.averaging_due_s || self.tracker.things.is_empty() {
-            return Ok(());
-        }
-        self.averaging_due_s = frame.time_s + AVERAGING_PAUSE_S;
-        self.averaging_turn = (self.averaging_turn + 1) % self.tracker.things.len();
-        if look.changes.is_settled(self.tracker.things[self.averaging_turn].rect(look)) {
-            self.read_or_search(self.averaging_turn, frame, searcher, settings)?;
-        }
-        Ok(())
-    }
-
-    /// Refits the calibration to the averaged sightings, and places everything again.
-    pub fn refit(&mut self, frame: &Frame, settings: &PipelineSettings) {
-        self.refit_due_s = frame.time_s + REFIT_PAUSE_S;
-        let read = self.tracker.things.iter().filter(|thing| !thing.sighting.readings.is_empty());
-        self.calibration.improve(&read.map(|thing| thing.sighting.clone()).collect::<Vec<Sighting>>(), settings);
-        let look = look!(self, frame, settings);
-        self.tracker.things.iter_mut().for_each(|thing| thing.place_again(look));
-    }
-
-    /// Until the camera is found again nothing is judged, so the table stays as it was.
-    fn seek_camera(
-        &mut self,
-        frame: &Frame,
-        colours: Vec<Colour>,
-        searcher: &mut Searcher,
-        settings: &PipelineSettings,
-    ) -> Result<()> {
-        let (since_s, tries) = self.lost.get_or_insert((frame.time_s, 0));
-        let lost_s = frame.time_s - *since_s;
-        // The first tries come quickly, then two a second; a camera that never stops shaking is tried as well.
-        let due_s = f64::from(*tries) * if *tries < 4 { 0.15 } else { 0.5 };
-        if lost_s < due_s || self.changes.moving_share() > SHAKING_SHARE && lost_s < due_s + 1.0 {
-            return Ok(());
-        }
-        *tries += 1;
-        let pass = if *tries % 4 == 3 { Pass::Sharpened } else { Pass::Plain };
-        let sightings = search_everywhere(searcher, &frame.picture, pass)?;
-        let followed = follow_camera(&self.calibration, &self.tracker.things, &sightings, settings);
-        let calibration = match followed {
-            // With nothing where it was, the cards have been laid out anew.
-            None if lost_s > 1.0 => {
-                Calibration::of_picture(&frame.picture, &sightings, searcher.mirrored, settings)?.ok()
-            }
-            followed => followed,
+        let decoded = if lost.searches < 3 {
+            searcher.search_whole(look.picture, pass)
+        } else {
+            searcher.search_either_way(look.picture, pass)
         };
-        let Some(calibration) = calibration else { return Ok(()) };
-        (self.calibration, self.lost) = (calibration, None);
-        self.start_afresh(sightings, frame, colours, settings)
+        Detection::gather(look.picture, &decoded?).map(Some)
     }
 
-    /// Takes the whole picture as the new background, and finds everything in it again.
-    fn start_afresh(
-        &mut self,
-        sightings: Vec<Sighting>,
-        frame: &Frame,
-        colours: Vec<Colour>,
-        settings: &PipelineSettings,
-    ) -> Result<()> {
-        self.changes.restart(colours);
-        self.sweep.hurry(|_| true);
-        self.refit_due_s = frame.time_s + REFIT_AFTER_S;
-        let look = look!(self, frame, settings);
-        self.tracker.find_again(look)?;
-        self.tracker.note_surroundings(look);
-        // Nothing tells an arm from the table now, so what is off the table may be in a hand.
-        let grounded =
-            |sighting: &Sighting| look.calibration.place(sighting, settings).is_some_and(|place| !place.unsupported);
-        self.tracker.admit(sightings.into_iter().filter(grounded).collect(), Hands::NONE, look)
+    fn notice_time_lapse(&mut self, time_s: f64, is_hand_in_view: bool, has_changed: bool) {
+        let (came_s, last_s) = self.visit_s;
+        if is_hand_in_view {
+            self.visit_s = (if time_s - last_s > 0.25 { time_s } else { came_s }, time_s);
+        } else if has_changed && last_s - came_s < QUICKEST_VISIT_S {
+            self.time_lapse_until_s = time_s + TIME_LAPSE_S;
+        }
     }
 
-    /// Pixels enough to hold any tag on this table, turned any way, with its rim.
-    fn tag_reach(&self) -> i32 {
-        (1.5 * self.readings().map(|reading| reading.quad.size()).fold(32.0, f64::max)) as i32
-    }
-
-    fn search(&self, searcher: &mut Searcher, picture: &Picture, rect: Rect, passes: &[Pass]) -> Result<Vec<Sighting>> {
-        // Things are read again in turn, so the faintest follows a dimming light at once.
-        let faintest = self.readings().map(|reading| reading.white - reading.black).reduce(f64::min).unwrap_or(0.0);
-        Sighting::gather(picture, &searcher.search_knowing(faintest, picture, rect, passes)?)
-    }
-
-    fn readings(&self) -> impl Iterator<Item = &Reading> {
-        self.tracker.things.iter().flat_map(|thing| &thing.sighting.readings)
+    fn refit_if_due(&mut self, look: FrameContext, table: &mut TableModel) -> Outcome {
+        let tracks = table.tracker.tracks().iter().filter(|track| track.is_listed()).count();
+        if tracks * 5 > self.fitted_tracks * 6 {
+            self.refit_due_s.get_or_insert(look.time_s + REFIT_AFTER_S);
+        }
+        if self.refit_due_s.take_if(|due_s| look.time_s >= *due_s).is_none() {
+            return Outcome::Followed;
+        }
+        self.fitted_tracks = tracks;
+        if pieces_have_another_scale(&table.calibration, &table.detections(), look.settings) {
+            return Outcome::CalibrateAnew;
+        }
+        table.refit(look.settings);
+        Outcome::Followed
     }
 }
 
-/// For when the camera or the light has changed, and earlier readings say nothing of this picture.
-fn search_everywhere(searcher: &mut Searcher, picture: &Picture, pass: Pass) -> Result<Vec<Sighting>> {
-    Sighting::gather(picture, &searcher.search(picture, whole(picture), &[pass])?)
+fn is_same_size(look: FrameContext, table: &TableModel) -> bool {
+    let lens = &table.calibration.camera().lens;
+    (lens.width, lens.height) == look.picture.size()
+}
+
+/// Moves the camera to where this look shows it, and gives the look's blur.
+fn find_camera(look: FrameContext, table: &mut TableModel) -> Result<Option<f64>> {
+    if !is_same_size(look, table) {
+        return Ok(None);
+    }
+    let registration = register(look.picture.luma()?, table.calibration.camera(), table.landmarks().into_iter());
+    Ok(registration.map(|registration| {
+        table.calibration.rig.camera = registration.camera;
+        registration.blur
+    }))
+}
+
+fn fitted_again(look: FrameContext, table: &TableModel) -> Result<Option<Calibration>> {
+    let mut landmarks = Vec::new();
+    for track in table.tracker.tracks().iter().filter(|track| track.state == State::Seen) {
+        let detection = look.measure_again(&track.located, &table.calibration)?;
+        landmarks.extend(detection.map(|detection| (detection, track.located.placement.pose)));
+    }
+    Ok(table.calibration.moved_to(table.calibration.camera().clone(), landmarks))
+}
+
+/// Takes a calibration for the same table frame, and measures everything again through it.
+fn adopt(look: FrameContext, table: &mut TableModel, calibration: Calibration) -> Result<()> {
+    table.calibration = calibration;
+    for track in table.tracker.tracks_mut() {
+        let detection = look.measure_again(&track.located, &table.calibration)?;
+        if let Some(detection) = detection {
+            track.located.retrace(&detection, table.calibration.camera());
+        }
+    }
+    Ok(())
 }

@@ -1,44 +1,28 @@
-//! From frames to pieces at rest, in millimetres, with stable ids and error bars.
+//! From frames to pieces at rest, in millimetres, with stable ids and error bars. docs/vision.md gives the method.
+//!
+//! `detect` turns pixels into measured tags, `calibrate` puts those on the table, `motion` says what has moved, and
+//! `track` says what it all means. The files beside them take a frame through each in turn.
 //!
 //! This crate serves the `tablesight` program, and is not a public API.
 
-mod bump;
-mod calibration;
-mod change;
-mod detector;
-mod first_guess;
-mod fit;
+mod calibrate;
+mod context;
+mod detect;
 mod follower;
-mod grid;
-mod hands;
-mod kit_scale;
-mod likeness;
-mod patch;
+mod inspector;
+mod motion;
 mod pipeline;
-mod quad;
 mod quality;
-mod refine;
-mod search;
+mod regions;
+mod retries;
+mod seeker;
 mod settings;
-mod sighting;
+mod statistics;
 mod summary;
-mod sweep;
 #[cfg(test)]
 mod tests;
-mod thing;
-mod tracker;
-mod vacancy;
+mod track;
 
-pub use detector::{Detection, Detector};
+pub use detect::{DecodedTag, Decoder, detect_tags};
 pub use pipeline::{LOOKS_PER_SECOND, Pipeline};
-pub use search::detect_tags;
 pub use settings::PipelineSettings;
-
-pub use tablesight_core::observation::{CardLayout, CornerCard, Notice, Observation, Quality};
-
-/// The middle of the values that are numbers.
-fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
-    let middle = values.len() / 2;
-    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
-}

@@ -1,8 +1,8 @@
-//! What the eye is told rather than finds out.
+//! What vision is told rather than finds out.
 
 use std::collections::BTreeMap;
 
-use tablesight_core::geometry::Lens;
+use tablesight_core::geometry::{GameFromVision, Lens, VisionSpot};
 use tablesight_core::table::Scenery;
 use tablesight_core::tags::scale::KitScale;
 use tablesight_core::tags::{Printed, SMALL_TOPPER_HEIGHT_MM, TOPPER_HEIGHT_MM};
@@ -43,6 +43,12 @@ impl PipelineSettings {
     /// How much larger than their stated sizes the tags of a kit are on paper.
     pub(super) fn print_scale_of(&self, kit: Option<KitScale>) -> f64 {
         self.bar_scale.unwrap_or(kit.map_or(self.print_scale, |kit| kit.factor() * self.printer_factor))
+    }
+
+    /// Whether something seen at a place on the table may really stand on drawn scenery.
+    pub(super) fn has_scenery_near(&self, at: VisionSpot) -> bool {
+        let at = at.in_frame(&GameFromVision::identity());
+        self.scenery.iter().any(|scenery| scenery.outline.distance_to(at) <= scenery.height_mm)
     }
 
     /// How far a printed thing's tag may be above its figure's foot. Of two heights, the picture has to choose.

@@ -1,15 +1,21 @@
-//! Boils the follower's state down to a [`Observation`], and decides when the table counts as changed.
+//! Boils what is known of the table down to an [`Observation`], and decides when the table counts as changed.
 
 use std::collections::BTreeMap;
 
-use tablesight_core::geometry::{VisionFrame, VisionSpot};
+use anyhow::Result;
+
+use tablesight_core::geometry::{Camera, VisionFrame, VisionSpot};
 use tablesight_core::observation::{CornerCard, Notice, Observation};
 use tablesight_core::table::{Piece, PieceKind};
 use tablesight_core::tags::Printed;
+use tablesight_frame::Picture;
 
+use crate::calibrate::with_fourth_corner;
+use crate::context::{FrameContext, TableModel};
+use crate::detect::Detection;
 use crate::follower::Follower;
-use crate::quality::{layout_notices, picture_notices, quality};
-use crate::thing::{Look, State, Thing};
+use crate::quality::{is_too_dark, layout_notices, picture_notices, quality};
+use crate::track::Track;
 
 /// Less than this is a better measurement, not a move.
 const LEAST_MOVE_MM: f64 = 3.0;
@@ -19,6 +25,8 @@ const CARD_NOTICE_S: f64 = 10.0;
 const LOST_NOTICE_S: f64 = 2.0;
 /// The view's quality is judged this often, so that its figures hold still long enough to read.
 const QUALITY_PAUSE_S: f64 = 2.0;
+/// A swaying camera is reported when it is this far out. One that is nearer is reported along with the quality.
+const SWAY_PX: f64 = 5.0;
 
 #[derive(Default)]
 pub struct Summary {
@@ -34,44 +42,78 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn update(&mut self, follower: &Follower, look: &Look) {
-        let things = &follower.tracker.things;
-        self.follow_cards(things, look);
+    pub fn update(&mut self, table: &TableModel, look: FrameContext, follower: Option<&Follower>) -> Result<()> {
+        let lost_since_s = follower.and_then(Follower::lost_since_s);
+        let believed: Vec<&Track> = table.tracker.believed().collect();
+        let camera = table.calibration.camera();
+        let is_quality_due =
+            look.time_s >= self.quality_due_s && lost_since_s.is_none() && !follower.is_some_and(Follower::is_blurred);
+        if is_quality_due || self.observation.camera.as_ref().is_none_or(|told| self.is_far_from(told, camera)) {
+            self.observation.camera = Some(camera.clone());
+        }
+        self.follow_cards(&believed, look.time_s);
         let observation = &mut self.observation;
-        observation.camera = Some(follower.calibration.camera().clone());
-        observation.layout = Some(follower.calibration.layout.clone());
-        observation.kit_scale = follower.calibration.kit_scale;
-        observation.toppers = toppers(things);
-        observation.table.corners = corners(self.cards);
-        observation.table.pieces = follower.tracker.pieces();
+        observation.table_in_view = lost_since_s.is_none();
+        observation.layout = Some(table.calibration.layout.clone());
+        observation.kit_scale = table.calibration.kit_scale;
+        observation.toppers = toppers(&believed);
+        observation.table.corners = with_fourth_corner(self.cards);
+        observation.table.pieces = table.tracker.pieces();
         if self.revised.as_ref().is_none_or(|revised| !same_table(revised, &observation.table.pieces)) {
             self.revised = Some(observation.table.pieces.clone());
             observation.revision += 1;
         }
-        if look.time_s >= self.quality_due_s {
+        if is_quality_due {
             self.quality_due_s = look.time_s + QUALITY_PAUSE_S;
-            observation.quality = quality(things, &corners(self.cards), look);
-            self.picture_notices = picture_notices(things, observation.quality, look);
+            observation.quality = quality(table, &observation.table.corners);
+            self.picture_notices = picture_notices(table, observation.quality, look.picture)?;
         }
-        let lost =
-            follower.lost.filter(|(since_s, _)| look.time_s - since_s > LOST_NOTICE_S).map(|_| Notice::TableLost);
+        let lost = lost_since_s.filter(|since_s| look.time_s - since_s > LOST_NOTICE_S).map(|_| Notice::TableLost);
         let moved = self.card_moved.filter(|(_, when_s)| look.time_s - when_s < CARD_NOTICE_S);
-        observation.notices = lost.into_iter().chain(layout_notices(things)).collect();
+        observation.notices = lost.into_iter().chain(layout_notices(table)).collect();
         observation.notices.extend(moved.map(|(card, _)| Notice::CornerCardMoved { card }));
         observation.notices.extend_from_slice(&self.picture_notices);
+        Ok(())
     }
 
-    fn follow_cards(&mut self, things: &[Thing], look: &Look) {
-        for card in 0..4 {
-            let Some(thing) = things.iter().find(|thing| thing.printed() == Printed::CornerCard(card)) else {
-                continue;
-            };
-            let (index, at) = (usize::from(card), thing.placement.foot);
-            if self.cards[index].replace(at).is_some_and(|earlier| earlier.distance_to(at) > LEAST_MOVE_MM) {
-                (self.card_moved, self.card_just_moved) = (Some((card, look.time_s)), true);
+    pub fn report_no_table(
+        &mut self,
+        cause: Notice<VisionFrame>,
+        detections: &[Detection],
+        picture: &Picture,
+    ) -> Result<()> {
+        self.observation.corner_cards = [0, 1, 2, 3].map(|card| {
+            let found = detections.iter().find(|detection| detection.corner_card() == Some(card));
+            found.map_or(CornerCard::NotFound, |detection| CornerCard::Seen(detection.centre()))
+        });
+        self.observation.notices =
+            is_too_dark(picture)?.then_some(Notice::TooDark).into_iter().chain([cause]).collect();
+        Ok(())
+    }
+
+    fn is_far_from(&self, told: &Camera<VisionFrame>, camera: &Camera<VisionFrame>) -> bool {
+        let shift = |at: &VisionSpot| Some(told.pixel_of(*at)?.distance_to(camera.pixel_of(*at)?));
+        told != camera
+            && (told.lens != camera.lens
+                || self.cards.iter().flatten().any(|at| shift(at).is_none_or(|shift| shift > SWAY_PX)))
+    }
+
+    fn follow_cards(&mut self, believed: &[&Track], time_s: f64) {
+        for track in believed {
+            let Printed::CornerCard(card) = track.printed() else { continue };
+            let at = track.reported.foot.at_height(0.0);
+            if self.cards[usize::from(card)].replace(at).is_some_and(|earlier| earlier.distance_to(at) > LEAST_MOVE_MM)
+            {
+                self.card_moved = Some((card, time_s));
+                self.card_just_moved = true;
             }
-            let pixel = look.calibration.camera().pixel_of(at).filter(|_| thing.state == State::Seen);
-            self.observation.corner_cards[index] = pixel.map_or(CornerCard::Hidden, CornerCard::Seen);
+            let pixel = self
+                .observation
+                .camera
+                .as_ref()
+                .and_then(|camera| camera.pixel_of(at))
+                .filter(|_| track.is_listed_seen());
+            self.observation.corner_cards[usize::from(card)] = pixel.map_or(CornerCard::Hidden, CornerCard::Seen);
         }
     }
 
@@ -82,32 +124,20 @@ impl Summary {
 
     /// For a new table frame, in which the cards' old places mean nothing.
     pub fn forget_cards(&mut self) {
-        (self.cards, self.card_moved, self.quality_due_s) = ([None; 4], None, 0.0);
+        self.cards = [None; 4];
+        self.card_moved = None;
+        self.quality_due_s = 0.0;
     }
-}
-
-/// The cards' centres. A card that was never found is taken to complete a parallelogram.
-fn corners(cards: [Option<VisionSpot>; 4]) -> Vec<VisionSpot> {
-    let mut corners: Vec<VisionSpot> = cards.into_iter().flatten().collect();
-    if let [a, b, c] = corners[..] {
-        let diagonals = [(a, b, c), (b, c, a), (c, a, b)];
-        let longest = diagonals.into_iter().max_by(|x, y| x.0.distance_to(x.1).total_cmp(&y.0.distance_to(y.1)));
-        let index = cards.iter().position(Option::is_none).unwrap_or(3);
-        if let Some((from, to, opposite)) = longest {
-            corners.insert(index, opposite.lerp(from.lerp(to, 0.5), 2.0));
-        }
-    }
-    corners
 }
 
 /// Of a figure's two toppers, one that is in view wins.
-fn toppers(things: &[Thing]) -> BTreeMap<u8, Printed> {
+fn toppers(tracks: &[&Track]) -> BTreeMap<u8, Printed> {
     let mut toppers = BTreeMap::new();
-    for thing in things.iter().filter(|thing| thing.printed().is_topper()) {
-        if let Some(PieceKind::Figure(figure)) = thing.kind()
-            && (thing.state == State::Seen || !toppers.contains_key(&figure))
+    for track in tracks.iter().filter(|track| track.printed().is_topper()) {
+        if let Some(PieceKind::Figure(figure)) = track.kind()
+            && (track.is_listed_seen() || !toppers.contains_key(&figure))
         {
-            toppers.insert(figure, thing.printed());
+            toppers.insert(figure, track.printed());
         }
     }
     toppers

@@ -42,10 +42,10 @@ impl FromStr for Chessboard {
 }
 
 impl Chessboard {
-    /// Its corners, in squares.
-    pub(super) fn corners(self) -> Vector<Point3f> {
+    /// Its corners, in widths of a square. `shape` is a square's height over its width.
+    pub(super) fn corners(self, shape: f64) -> Vector<Point3f> {
         (0..self.across * self.down)
-            .map(|n| Point3f::new((n % self.across) as f32, (n / self.across) as f32, 0.0))
+            .map(|n| Point3f::new((n % self.across) as f32, (n / self.across) as f32 * shape as f32, 0.0))
             .collect()
     }
 
@@ -88,13 +88,15 @@ pub enum FrameOutcome {
 
 pub struct Views {
     pub(super) board: Chessboard,
+    /// A square's height over its width, which a printer or a screen may have changed.
+    pub(super) square_shape: f64,
     pub(super) size: (u32, u32),
     pub(super) corners: Vec<Vec<Point2f>>,
 }
 
 impl Views {
     pub fn of(board: Chessboard) -> Self {
-        Self { board, size: (0, 0), corners: Vec::new() }
+        Self { board, square_shape: 1.0, size: (0, 0), corners: Vec::new() }
     }
 
     pub fn offer(&mut self, frame: &Frame) -> Result<FrameOutcome> {

@@ -52,6 +52,7 @@ pub fn solve(mut views: Views) -> Result<LensCalibration> {
         count >= FEWEST_VIEWS,
         "the chessboard was seen in {count} of the {FEWEST_VIEWS} different places needed. {TILT_ADVICE}"
     );
+    views.square_shape = square_shape(&views).unwrap_or(1.0);
     let mut fit = steadiest_fit(&views)?;
     let mut sorted = fit.view_errors_px.clone();
     sorted.sort_by(f64::total_cmp);
@@ -66,6 +67,32 @@ pub fn solve(mut views: Views) -> Result<LensCalibration> {
     ensure!(sure, "these views are too alike to give the focal length. {TILT_ADVICE}");
     let held_out_error_px = (views.count() >= 2 * FEWEST_VIEWS).then(|| held_out_error(&views).ok()).flatten();
     Ok(LensCalibration { lens, views, error_px, held_out_error_px, focal_std_dev, view_errors_px })
+}
+
+/// The shape of the board's squares, if they are clearly oblong. Taken for square, they give a wrong focal length.
+fn square_shape(views: &Views) -> Option<f64> {
+    const ENOUGH_VIEWS: usize = 14;
+    const STEP: f64 = 0.02;
+    const CLEARLY_OBLONG: f64 = 0.008;
+    const CLEARLY_BETTER: f64 = 0.75;
+    let corners: Vec<_> = views.corners.iter().step_by(views.count().div_ceil(ENOUGH_VIEWS)).cloned().collect();
+    let error_px = |log_shape: f64| {
+        let views = Views { corners: corners.clone(), square_shape: log_shape.exp(), ..*views };
+        fit_with(&views, CALIB_FIX_K3).ok().map(|fit| fit.error_px)
+    };
+    // The squared error is nearly a parabola in the shape's logarithm.
+    let mut log_shape = 0.0;
+    for _ in 0..5 {
+        let [less, same, more] =
+            [error_px(log_shape - STEP)?, error_px(log_shape)?, error_px(log_shape + STEP)?].map(|error| error * error);
+        let step = (STEP * (less - more) / (2.0 * (less + more - 2.0 * same).max(1e-9))).clamp(-0.1, 0.1);
+        log_shape += step;
+        if step.abs() < CLEARLY_OBLONG / 2.0 {
+            break;
+        }
+    }
+    (log_shape.abs() > CLEARLY_OBLONG && error_px(log_shape)? < CLEARLY_BETTER * error_px(0.0)?)
+        .then(|| log_shape.exp())
 }
 
 /// The fullest model that still makes sense at the picture's corners, where a free polynomial tends to fold back.
@@ -86,7 +113,7 @@ fn steadiest_fit(views: &Views) -> Result<Solution> {
 
 fn fit_with(views: &Views, flags: i32) -> Result<Solution> {
     let seen: Vector<Vector<Point2f>> = views.corners.iter().map(|corners| Vector::from_slice(corners)).collect();
-    let boards: Vector<Vector<_>> = views.corners.iter().map(|_| views.board.corners()).collect();
+    let boards: Vector<Vector<_>> = views.corners.iter().map(|_| views.board.corners(views.square_shape)).collect();
     let (width, height) = views.size;
     let [mut matrix, mut distortion, mut std_devs, mut pose_std_devs, mut errors] =
         std::array::from_fn(|_| Mat::default());
@@ -127,7 +154,7 @@ fn fit_with(views: &Views, flags: i32) -> Result<Solution> {
 fn held_out_error(views: &Views) -> Result<f64> {
     let half = Views { corners: views.corners.iter().step_by(2).cloned().collect(), ..*views };
     let (matrix, distortion) = matrices(&steadiest_fit(&half)?.lens)?;
-    let board = views.board.corners();
+    let board = views.board.corners(views.square_shape);
     let mut squares = Vec::new();
     for seen in views.corners.iter().skip(1).step_by(2) {
         let mut rotation = Mat::default();

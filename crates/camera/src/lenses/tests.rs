@@ -137,8 +137,9 @@ fn built_in_lenses_are_as_wide_as_their_names_say() {
     assert!(load(Path::new("webcam-77")).unwrap_err().to_string().contains("webcam-78"));
 }
 
-/// Views of a 7x5 board through `lens`, each tilted by `tilt` radians a different way.
-fn filmed(lens: &Lens, tilt: f64) -> Views {
+/// Views of a 7x5 board through `lens`, each tilted by `tilt` radians a different way. Its squares are `shape` times as
+/// high as they are wide.
+fn filmed(lens: &Lens, tilt: f64, shape: f64) -> Views {
     let pixels = (0..lens.height).flat_map(|y| (0..lens.width).map(move |x| Pixel::new(x.into(), y.into())));
     let rays: Vec<_> = pixels.map(|pixel| lens.direction_of(pixel).unwrap().push(1.0)).collect();
     let mut views = Views::of("7x5".parse().unwrap());
@@ -148,7 +149,8 @@ fn filmed(lens: &Lens, tilt: f64) -> Views {
         let centre = board_from_camera * Vector3::new(3.2 * cos, 2.0 * sin, 15.0);
         let shade = |ray: &Vector3<f64>| {
             let ray = board_from_camera * ray;
-            let at = ray * (centre.z / ray.z) - centre;
+            let mut at = ray * (centre.z / ray.z) - centre;
+            at.y /= shape;
             let soft = |along: f64| ((along * std::f64::consts::PI).sin() * 6.0).clamp(-1.0, 1.0);
             if at.x.abs() < 4.0 && at.y.abs() < 3.0 { (128.0 + 100.0 * soft(at.x) * soft(at.y)) as u8 } else { 228 }
         };
@@ -166,7 +168,7 @@ fn filmed(lens: &Lens, tilt: f64) -> Views {
 #[test]
 fn a_rendered_chessboard_gives_back_its_lens_in_a_file_that_opencv_reads() {
     let truth = Lens { coefficients: vec![-0.15, 0.05], cx: 325.0, ..Lens::ordinary(640, 480) };
-    let calibration = solve(filmed(&truth, 0.45)).unwrap();
+    let calibration = solve(filmed(&truth, 0.45, 1.0)).unwrap();
     let lens = &calibration.lens;
     assert!((lens.fx / truth.fx - 1.0).abs() < 0.005 && (lens.cx - truth.cx).abs() < 2.0, "{lens:?}");
     assert!((lens.coefficients[0] + 0.15).abs() < 0.02 && calibration.held_out_error_px.unwrap() < 0.3, "{lens:?}");
@@ -182,8 +184,17 @@ fn a_rendered_chessboard_gives_back_its_lens_in_a_file_that_opencv_reads() {
 }
 
 #[test]
+fn a_board_with_oblong_squares_gives_the_same_lens() {
+    let truth = Lens::ordinary(640, 480);
+    for shape in [0.93, 1.03] {
+        let lens = solve(filmed(&truth, 0.45, shape)).unwrap().lens;
+        assert!([lens.fx, lens.fy].iter().all(|focal| (focal / truth.fx - 1.0).abs() < 0.005), "{shape}: {lens:?}");
+    }
+}
+
+#[test]
 fn boards_that_all_lie_flat_are_refused() {
-    let error = solve(filmed(&Lens::ordinary(640, 480), 0.0)).err().unwrap();
+    let error = solve(filmed(&Lens::ordinary(640, 480), 0.0, 1.0)).err().unwrap();
     assert!(error.to_string().contains("Tilt the board"), "{error}");
 }
 

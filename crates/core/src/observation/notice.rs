@@ -37,10 +37,24 @@ pub enum Notice<F = GameFrame> {
     },
     Blurred,
     TooDark,
+    TooBright,
+    /// The corner cards are this share of the size that the pieces were printed at. That has been allowed for.
+    PrintedApart {
+        cards_percent: u16,
+    },
+    /// The lens has been worked out from the cards instead.
+    LensDoesNotFit,
     Glare {
         on: PieceKind,
         at: Point<F>,
     },
+}
+
+impl<F> Notice<F> {
+    /// Whether the picture is so poor that a piece may stand on the table unseen.
+    pub fn may_hide_pieces(&self) -> bool {
+        matches!(self, Self::TooBright | Self::TooDark | Self::Blurred | Self::TagsTooSmall { .. })
+    }
 }
 
 impl Notice<VisionFrame> {
@@ -60,6 +74,9 @@ impl Notice<VisionFrame> {
             Self::TagsTooSmall { lower_by_mm } => Notice::TagsTooSmall { lower_by_mm },
             Self::Blurred => Notice::Blurred,
             Self::TooDark => Notice::TooDark,
+            Self::TooBright => Notice::TooBright,
+            Self::PrintedApart { cards_percent } => Notice::PrintedApart { cards_percent },
+            Self::LensDoesNotFit => Notice::LensDoesNotFit,
             Self::Glare { on, at } => Notice::Glare { on, at: at.in_frame(transform) },
         }
     }
@@ -111,6 +128,19 @@ impl<F> fmt::Display for Notice<F> {
             }
             Self::Blurred => write!(out, "The picture is blurred. Focus the camera on the table, or wipe its lens."),
             Self::TooDark => write!(out, "The table is too dark. Switch on another light."),
+            Self::TooBright => {
+                write!(out, "The picture is too bright to show every piece. Dim the light, or play on a paler cloth.")
+            }
+            Self::PrintedApart { cards_percent } => write!(
+                out,
+                "The corner cards are {cards_percent}% of the size that goes with the pieces. Ranges allow for that. To \
+                 be sure of them, print the whole kit in one go."
+            ),
+            Self::LensDoesNotFit => write!(
+                out,
+                "The lens file does not fit this picture, so the lens was worked out from the cards. Switch off any \
+                 zoom or stabilisation, or stop using the file."
+            ),
             Self::Glare { on, .. } => {
                 match on {
                     PieceKind::Figure(figure) => write!(out, "Light is glaring on figure {figure}.")?,

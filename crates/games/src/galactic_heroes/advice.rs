@@ -43,17 +43,7 @@ impl GalacticHeroes {
     pub(super) fn enemy_plan(&self, enemy: &Piece) -> EnemyPlan {
         let name = capitalised(&self.name(enemy.id));
         let nearest = self.nearest_heroes(enemy);
-        let idle = EnemyPlan {
-            piece: enemy.id,
-            target: None,
-            range: None,
-            tied_with: Vec::new(),
-            move_to: None,
-            attacks: false,
-            odds: None,
-            too_close_to_call: false,
-            reason: format!("{name} stands still: there is nobody to attack."),
-        };
+        let idle = EnemyPlan::idle(enemy.id, format!("{name} stands still: there is nobody to attack."));
         let Some((hero, tied)) = nearest.split_first() else { return idle };
         let range = self.range(enemy, &hero.piece);
         let (walk, range_after) = self.pursuit(enemy, hero);

@@ -143,7 +143,7 @@ impl Session {
     }
 
     pub fn survey(&self) -> Result<Survey, Problem> {
-        self.config.survey(&self.observation.table)
+        self.config.survey(&self.observation)
     }
 
     /// `None` unless the table is being laid.

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use tablesight_core::observation::{Notice, Observation};
 use tablesight_core::table::{Table, Terrain};
 use tablesight_core::text::capitalised;
-use tablesight_games::{Advice, Check, PieceView, Problem, Rules, Setup};
+use tablesight_games::{Advice, Check, Needed, PieceView, Problem, Role, Rules, Setup};
 
 /// What is known of the table, besides what the camera sees.
 #[derive(Clone)]
@@ -36,9 +37,21 @@ pub struct LaidTable {
 }
 
 impl MeasuringConfig {
-    pub(super) fn survey(&self, table: &Table) -> Result<Survey, Problem> {
-        let setup = self.game.on(table, &self.drawn);
-        Ok(Survey { advice: self.rules.advise(&setup)?, terrain: setup.terrain, drawn: self.drawn.clone() })
+    pub(super) fn survey(&self, observation: &Observation) -> Result<Survey, Problem> {
+        let setup = self.game.on(&observation.table, &self.drawn);
+        let mut advice = self.rules.advise(&setup)?;
+        if observation.notices.iter().any(Notice::may_hide_pieces) && !self.sees_every_hero(&observation.table)? {
+            advice.withhold_targets();
+        }
+        Ok(Survey { advice, terrain: setup.terrain, drawn: self.drawn.clone() })
+    }
+
+    /// Only a game that names its heroes can tell.
+    fn sees_every_hero(&self, table: &Table) -> Result<bool, Problem> {
+        let heroes: Vec<_> =
+            self.rules.needs(&self.game)?.into_iter().filter(|needed| needed.role == Role::Hero).collect();
+        let is_seen = |hero: &Needed| table.pieces.iter().any(|piece| piece.kind == hero.kind && piece.seen);
+        Ok(!heroes.is_empty() && heroes.iter().all(is_seen))
     }
 
     /// Another game on this table, with this table's stick.

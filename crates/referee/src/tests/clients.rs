@@ -1,5 +1,7 @@
 //! Several screens on one game, and presses that come late or twice.
 
+use tablesight_core::observation::Notice;
+
 use super::*;
 
 fn view_of(evening: &Evening, client: ClientId) -> View {
@@ -131,4 +133,21 @@ fn a_table_is_measured_then_checked_as_it_is_laid_and_then_played_on() {
     assert_eq!(session.referee().unwrap().game().pieces().len(), table.pieces.len());
     assert!(matches!(&session.leave()[..], [Effect::Log(record)] if matches!(**record, Record::Closed(_))));
     assert!(matches!(session.view(client), SessionView::Measuring(_)));
+}
+
+#[test]
+fn a_picture_that_may_hide_a_hero_names_no_nearest_one() {
+    let start = GameStart::of(setup_of(GAME), 1);
+    let (mut session, _) = new_session(&start, registry::find(&start.setup.rules).unwrap());
+    let mut table = laid_table();
+    table.pieces.push(Piece::placed(ENEMY, PieceKind::Figure(51), Spot::on_table(400.0, 300.0)));
+    let mut revisions = 1..;
+    let mut target = |table: &Table, notices: Vec<Notice<VisionFrame>>| {
+        session.observe(&Observation { notices, ..observation_of(table, revisions.next().unwrap()) });
+        session.survey().unwrap().advice.enemies[0].target
+    };
+    assert!(target(&table, vec![Notice::TooBright]).is_some(), "every hero of the game is in view");
+    table.pieces.retain(|piece| piece.id != LUKE);
+    assert!(target(&table, Vec::new()).is_some());
+    assert_eq!(target(&table, vec![Notice::TooBright]), None);
 }

@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 
 use tablesight_camera::{Frames, Locks, SourceEvent};
 use tablesight_core::observation::CardLayout;
-use tablesight_frame::Frame;
+use tablesight_frame::{Cadence, Frame};
 use tablesight_vision::{Pipeline, PipelineSettings};
 
 use super::event::RunnerEvent;
@@ -34,6 +34,7 @@ impl VisionWorker {
         runtime: Handle,
         opening: impl Future<Output = Result<Frames>> + Send + 'static,
         tuning: Tuning,
+        cadence: Option<Cadence>,
     ) -> Self {
         let (sender, events) = mpsc::channel(1);
         let (orders, ordered) = mpsc::unbounded_channel();
@@ -43,7 +44,7 @@ impl VisionWorker {
                     frames = opening => frames?,
                     () = sender.closed() => return Ok(()),
                 };
-                Work::new(frames, tuning, &sender)?.run(ordered).await
+                Work::new(frames, tuning, cadence, &sender)?.run(ordered).await
             };
             if let Err(error) = catching_panics(|| runtime.block_on(work)) {
                 let _ = sender.blocking_send(RunnerEvent::Failed(error));
@@ -79,13 +80,31 @@ struct Work<'a> {
     layout: Option<CardLayout>,
     warned: Option<String>,
     latest: Option<Frame>,
+    is_latest_sent: bool,
+    /// Thins the frames that are passed on, but for those that changed the observation.
+    cadence: Option<Cadence>,
     sender: &'a mpsc::Sender<RunnerEvent>,
 }
 
 impl<'a> Work<'a> {
-    fn new(frames: Frames, tuning: Tuning, sender: &'a mpsc::Sender<RunnerEvent>) -> Result<Self> {
+    fn new(
+        frames: Frames,
+        tuning: Tuning,
+        cadence: Option<Cadence>,
+        sender: &'a mpsc::Sender<RunnerEvent>,
+    ) -> Result<Self> {
         let pipeline = Pipeline::new(PipelineSettings::default())?;
-        Ok(Self { frames, tuning, pipeline, layout: None, warned: None, latest: None, sender })
+        Ok(Self {
+            frames,
+            tuning,
+            pipeline,
+            layout: None,
+            warned: None,
+            latest: None,
+            is_latest_sent: true,
+            cadence,
+            sender,
+        })
     }
 
     async fn run(mut self, mut orders: mpsc::UnboundedReceiver<Order>) -> Result<()> {
@@ -143,13 +162,18 @@ impl<'a> Work<'a> {
         if self.pipeline.observation().layout != self.layout {
             changed |= self.tune().await?;
         }
-        self.send_latest(changed).await;
+        let is_due = self.frames.is_live() || self.cadence.as_mut().is_none_or(|cadence| cadence.takes(frame.time_s));
+        self.is_latest_sent = changed || is_due || frame.still;
+        if self.is_latest_sent {
+            self.send_latest(changed).await;
+        }
         Ok(())
     }
 
     async fn finish(&mut self) -> Result<()> {
-        if self.pipeline.finish()? {
-            self.send_latest(true).await;
+        let changed = self.pipeline.finish()?;
+        if changed || !self.is_latest_sent {
+            self.send_latest(changed).await;
         }
         self.send(RunnerEvent::Ended).await;
         Ok(())
@@ -160,8 +184,16 @@ impl<'a> Work<'a> {
         let Some(frame) = &self.latest else { return Ok(false) };
         self.layout.clone_from(&self.pipeline.observation().layout);
         let camera = self.frames.camera();
-        let (settings, warning) =
-            self.tuning.settings(camera.as_deref(), frame.picture.size(), self.layout.as_ref(), frame.time_s)?;
+        let size = frame.picture.size();
+        let tuned = self.tuning.settings(camera.as_deref(), size, self.layout.as_ref(), frame.time_s);
+        let (settings, warning) = match tuned {
+            // A lens file that suited the first picture must not end the evening when the picture turns.
+            Err(error) if self.layout.is_some() => {
+                let settings = PipelineSettings { lens: None, ..self.pipeline.settings().clone() };
+                (settings, Some(format!("{error:#}. The lens is now worked out from the cards.")))
+            }
+            tuned => tuned?,
+        };
         if let Some(warning) = warning.filter(|warning| self.warned.as_ref() != Some(warning)) {
             self.warned = Some(warning.clone());
             self.send(RunnerEvent::Warning(warning)).await;
@@ -169,7 +201,7 @@ impl<'a> Work<'a> {
         if let Some(layout) = &self.layout {
             self.send(RunnerEvent::Calibrated(optics_of(settings.clone(), layout.print_scale).into())).await;
         }
-        self.pipeline.configure(settings)
+        self.pipeline.configure(settings, size)
     }
 
     async fn send_latest(&self, with_observation: bool) {

@@ -11,7 +11,7 @@ const WITHIN_MM: f64 = 3.0;
 pub struct Audit {
     pub film: Film,
     /// The sight after each frame that changed it.
-    pub sights: Vec<Observation>,
+    pub observations: Vec<Observation>,
     fps: f64,
 }
 
@@ -19,41 +19,48 @@ impl Audit {
     pub fn of(mut film: Film, fps: f64) -> Self {
         film.wait(1.0);
         let mut pipeline = Pipeline::new(PipelineSettings::default()).unwrap();
-        let mut sights = Vec::new();
+        let mut observations = Vec::new();
         for frame in film.frames(fps) {
             if pipeline.look(&frame.unwrap()).unwrap() {
-                sights.push(pipeline.observation().before_play());
+                observations.push(pipeline.observation().before_play());
             }
         }
-        Self { film, sights, fps }
+        Self { film, observations, fps }
     }
 
     pub fn at(&self, time_s: f64) -> &Observation {
-        self.sights.iter().rfind(|observation| observation.table.time_s <= time_s).unwrap()
+        self.observations.iter().rfind(|observation| observation.table.time_s <= time_s).unwrap()
     }
 
     pub fn last(&self) -> &Observation {
-        self.sights.last().unwrap()
+        self.observations.last().unwrap()
     }
 
     /// Every rest is known within half a second, and nothing is ever reported where it never rested.
     pub fn faults(&self) -> Vec<String> {
-        let rests = self.film.rests();
+        [self.late_rests(&self.film.rests()), self.false_tables()].concat()
+    }
+
+    pub fn late_rests(&self, rests: &[Rest]) -> Vec<String> {
         let mut faults = Vec::new();
-        for rest in &rests {
+        for rest in rests {
             let due_s = rest.from_s + 0.5 + if self.fps < 10.0 { 1.0 / self.fps } else { 0.0 };
             if due_s <= rest.to_s {
                 let wrong = differences(&self.at(due_s).table, &rest.table);
                 faults.extend(wrong.into_iter().map(|fault| format!("{due_s:.1} s: {fault}")));
             }
         }
-        for Observation { table, .. } in self.sights.iter().filter(|observation| observation.revision > 0) {
-            let next = rests.iter().position(|rest| table.time_s <= rest.to_s).unwrap_or(rests.len() - 1);
-            faults.extend(
-                never_was(table, &rests[next.saturating_sub(1)..=next]).map(|f| format!("{:.1} s: {f}", table.time_s)),
-            );
-        }
         faults
+    }
+
+    pub fn false_tables(&self) -> Vec<String> {
+        let rests = self.film.rests();
+        let fault = |Observation { table, .. }: &Observation| {
+            let next = rests.iter().position(|rest| table.time_s <= rest.to_s).unwrap_or(rests.len() - 1);
+            never_was(table, &rests[next.saturating_sub(1)..=next])
+                .map(|fault| format!("{:.1} s: {fault}", table.time_s))
+        };
+        self.observations.iter().filter(|observation| observation.revision > 0).filter_map(fault).collect()
     }
 
     #[track_caller]

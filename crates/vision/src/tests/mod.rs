@@ -3,7 +3,10 @@
 //! Set `TABLESIGHT_SEEDS` to a range, such as `100..150`, to try others.
 
 mod audit;
+mod paper;
+mod room;
 mod scale;
+mod script;
 mod stills;
 mod tracking;
 

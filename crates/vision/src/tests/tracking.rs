@@ -1,99 +1,17 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-
 use tablesight_core::geometry::Spot;
 use tablesight_core::observation::{CornerCard, Notice};
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table};
 use tablesight_frame::Frame;
-use tablesight_sim::{Arm, Film, HandAction, Moments, Prop, RandomTable, Scene};
+use tablesight_sim::{Arm, Film, HandAction, Prop, RandomTable, Scene};
 
 use super::audit::Audit;
+use super::script::{BUMP, HERO, Script, TOKEN};
 use super::seeds;
-use crate::quad::Quad;
-use crate::refine::refine;
+use crate::detect::{Quad, refine};
 use crate::{Pipeline, PipelineSettings};
-
-const HERO: PieceId = PieceId::of_figure(1);
-const TOKEN: PieceId = PieceId::FIRST_FREE;
-const BUMP: HandAction = HandAction::Bump { shift_mm: [12.0, -8.0, 4.0], turn: [0.01, -0.012, 0.02] };
-
-struct Script {
-    film: Film,
-    rng: ChaCha8Rng,
-}
-
-impl Script {
-    fn new(seed: u64) -> Self {
-        Self::on(RandomTable::SMALL, seed)
-    }
-
-    fn on(layout: RandomTable, seed: u64) -> Self {
-        let mut film = Film::new(layout.scene(seed));
-        film.wait(0.8);
-        Self { film, rng: ChaCha8Rng::seed_from_u64(seed) }
-    }
-
-    fn play(&mut self, gesture: HandAction) -> Moments {
-        let moments = self.film.play(gesture).unwrap();
-        self.film.wait(0.8);
-        moments
-    }
-
-    fn place_of(&self, id: PieceId) -> Spot {
-        self.film.scene().prop(id).unwrap().at
-    }
-
-    /// A free place where `id` would leave every piece in view.
-    fn free_spot_for(&mut self, id: PieceId) -> Spot {
-        let scene = self.film.scene();
-        let in_view = |table: Table| table.pieces.iter().filter(|piece| piece.seen).count();
-        let from = self.place_of(id);
-        let spots = (0..50).filter_map(|_| scene.free_spot(&mut self.rng)).map(|spot| spot.at_height(from.z.min(1.0)));
-        let clear = |spot: &Spot| {
-            let mut after = scene.clone();
-            after.prop_mut(id).unwrap().at = *spot;
-            in_view(after.table()) >= in_view(scene.table())
-        };
-        { spots }.find(clear).unwrap_or(from)
-    }
-
-    fn shift(&mut self, id: PieceId) -> Moments {
-        let to = self.free_spot_for(id);
-        self.play(HandAction::Move(id, to))
-    }
-
-    fn any_gesture(&mut self) {
-        let table = self.film.scene().table();
-        let in_view: Vec<&Piece> = table.pieces.iter().filter(|piece| piece.seen).collect();
-        let piece = *in_view.choose(&mut self.rng).unwrap();
-        let gesture = match (self.rng.random_range(0..9), piece.kind) {
-            (0 | 1, PieceKind::Token(Face::Down)) => HandAction::Flip(piece.id, Face::C),
-            (0, PieceKind::Figure(_)) => HandAction::LayDown(piece.id),
-            (2, _) if in_view.len() > 5 => HandAction::Take(piece.id),
-            (3, _) => HandAction::Hover {
-                piece: piece.id,
-                to: self.free_spot_for(piece.id),
-                seconds: self.rng.random_range(0.3..2.5),
-            },
-            (4, _) => HandAction::Rest { over: piece.at, seconds: self.rng.random_range(0.3..2.5) },
-            (5, _) => HandAction::Nudge(piece.id, piece.at.step(self.rng.random_range(0.0..TAU), 8.0)),
-            (6, _) => HandAction::Light {
-                exposure: self.rng.random_range(0.5..1.1),
-                seconds: self.rng.random_range(0.0..0.6),
-            },
-            _ => HandAction::Move(piece.id, self.free_spot_for(piece.id)),
-        };
-        self.play(gesture);
-    }
-
-    fn audit(self) -> Audit {
-        Audit::of(self.film, 10.0)
-    }
-}
 
 /// The id that vision gave the piece at a place.
 fn id_at(audit: &Audit, time_s: f64, at: Spot) -> PieceId {
@@ -108,7 +26,7 @@ fn random_evenings_are_followed_without_a_fault() {
         let mut script =
             Script::on(RandomTable { toppers: seed % 5 == 4, mirrored: seed % 7 == 5, ..RandomTable::SMALL }, seed);
         for _ in 0..7 {
-            script.any_gesture();
+            script.any_action();
         }
         faults.extend(script.audit().faults().into_iter().take(2).map(|fault| format!("seed {seed}, {fault}")));
     }
@@ -253,7 +171,7 @@ fn an_arm_that_stays_over_two_tokens_after_moving_one_loses_neither() {
         let before = [near, moved].map(|at| id(&tables[0], at));
         let after = [near, to].map(|at| id(&tables[3], at));
         assert!(tables[1].pieces.iter().all(|piece| !piece.seen), "the arm misses one: {:?}", tables[1]);
-        assert!(tables.iter().all(|table| table.pieces.len() == 2) && !after.contains(&None), "{stay}: {tables:#?}");
+        assert!(tables.iter().all(|table| table.pieces.len() == 2) && !after.contains(&None), "{stay}: {tables:?}");
         assert!(before == after || !keeps_ids, "{before:?} became {after:?}");
     }
 }
@@ -350,7 +268,7 @@ fn a_table_left_alone_is_reported_once_and_never_jitters() {
     assert_eq!(audit.last().revision, 1);
     for piece in &audit.at(0.8).table.pieces {
         let mut places: Vec<Spot> =
-            audit.sights.iter().map(|observation| observation.table.piece(piece.id).unwrap().at).collect();
+            audit.observations.iter().map(|observation| observation.table.piece(piece.id).unwrap().at).collect();
         places.dedup();
         assert!(places.len() <= 2 && places.iter().all(|at| at.distance_to(piece.at) < 0.5), "{places:?}");
     }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use tablesight_camera::{Frames, Locks, Source, SourceEvent, SourceOptions, Timing};
 use tablesight_core::geometry::VisionFrame;
 use tablesight_core::observation::{CardLayout, Observation};
-use tablesight_frame::Frame;
+use tablesight_frame::{Cadence, Frame};
 
 use super::Runner;
 use crate::recording::Shows;
@@ -16,9 +16,12 @@ use crate::runner::vision_worker::{Order, VisionWorker};
 
 impl Runner {
     /// Takes the place of any other source, or of the same one after it has failed. A game goes on throughout.
-    pub fn open(&mut self, source: Source, options: SourceOptions) {
+    ///
+    /// Vision is offered every frame, since a time-lapse needs them. Only the events are thinned to `per_second`.
+    pub fn open(&mut self, source: Source, mut options: SourceOptions) {
         let wanted = source.clone();
-        self.open_with(source, async move { tablesight_camera::open(&wanted, options).await });
+        let cadence = options.per_second.take().map(Cadence::per_second);
+        self.start_vision(source, async move { tablesight_camera::open(&wanted, options).await }, cadence);
     }
 
     /// Plays pictures that have been read already, dropping none.
@@ -30,9 +33,18 @@ impl Runner {
 
     /// Takes frames from anywhere, as if they came from `source`.
     pub fn open_with(&mut self, source: Source, opening: impl Future<Output = Result<Frames>> + Send + 'static) {
+        self.start_vision(source, opening, None);
+    }
+
+    fn start_vision(
+        &mut self,
+        source: Source,
+        opening: impl Future<Output = Result<Frames>> + Send + 'static,
+        cadence: Option<Cadence>,
+    ) {
         self.close_source();
         self.source = Some(SourceStatus::opening(source));
-        self.vision = Some(VisionWorker::start(self.handle.clone(), opening, self.config.tuning.clone()));
+        self.vision = Some(VisionWorker::start(self.handle.clone(), opening, self.config.tuning.clone(), cadence));
     }
 
     /// Frees the camera.

@@ -12,9 +12,9 @@ use tablesight_core::observation::Notice;
 use tablesight_core::tags::scale::{Digit, KitScale, SCALE_TAG_MM};
 use tablesight_frame::Picture;
 
-use crate::quad::{Quad, UNIT_CORNERS};
-use crate::refine::refine;
-use crate::sighting::Sighting;
+use super::detection::Detection;
+use super::quad::{Quad, UNIT_CORNERS};
+use super::refine::refine;
 
 pub enum Marking {
     /// `None` for cards with no scale tags.
@@ -23,9 +23,9 @@ pub enum Marking {
     Unclear(Notice<VisionFrame>),
 }
 
-pub fn read_marking(picture: &Picture, sightings: &[Sighting]) -> Result<Marking> {
+pub fn read_marking(picture: &Picture, detections: &[Detection]) -> Result<Marking> {
     let mut ids = [BTreeSet::new(), BTreeSet::new()];
-    for card in sightings.iter().filter(|sighting| sighting.corner_card().is_some()) {
+    for card in detections.iter().filter(|detection| detection.corner_card().is_some()) {
         for (digit, ids) in Digit::BOTH.into_iter().zip(&mut ids) {
             ids.extend(read_digit(picture, card, digit)?);
         }
@@ -40,18 +40,18 @@ pub fn read_marking(picture: &Picture, sightings: &[Sighting]) -> Result<Marking
 }
 
 /// In a soft picture several ids pass for one another, so the one that fits best is taken.
-fn read_digit(picture: &Picture, card: &Sighting, digit: Digit) -> Result<Option<u16>> {
+fn read_digit(picture: &Picture, card: &Detection, digit: Digit) -> Result<Option<u16>> {
     let Some(quad) = expected_quad(card, digit) else { return Ok(None) };
-    let mut readings = Vec::new();
+    let mut tags = Vec::new();
     for id in digit.ids() {
-        readings.extend(refine(picture, id, quad)?);
+        tags.extend(refine(picture, id, quad)?);
     }
-    Ok(readings.into_iter().min_by(|a, b| a.noise_px.total_cmp(&b.noise_px)).map(|reading| reading.id))
+    Ok(tags.into_iter().min_by(|a, b| a.noise_px.total_cmp(&b.noise_px)).map(|measured| measured.id))
 }
 
-fn expected_quad(card: &Sighting, digit: Digit) -> Option<Quad> {
-    let left = card.readings.iter().min_by_key(|reading| reading.id)?;
-    let right = card.readings.iter().max_by_key(|reading| reading.id)?;
+fn expected_quad(card: &Detection, digit: Digit) -> Option<Quad> {
+    let left = card.tags.iter().min_by_key(|measured| measured.id)?;
+    let right = card.tags.iter().max_by_key(|measured| measured.id)?;
     // The rectangle round whichever of the card's own tags were read.
     let known = Quad([left.quad.0[0], right.quad.0[1], right.quad.0[2], left.quad.0[3]]);
     let (left, right) = (card.tag(left), card.tag(right));

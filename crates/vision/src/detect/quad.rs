@@ -3,9 +3,9 @@
 use nalgebra::{Matrix3, Point2, Vector3};
 use opencv::core::Rect;
 
-use tablesight_core::geometry::Pixel;
+use tablesight_core::geometry::{Camera, Pixel, VisionFrame, VisionSpot};
 
-use crate::patch::rect_around;
+use super::patch::rect_around;
 
 /// The corners of a tag that spans -1 to 1, with y towards its top: bottom left, then anticlockwise.
 pub const UNIT_CORNERS: [(f64, f64); 4] = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
@@ -15,6 +15,19 @@ pub const UNIT_CORNERS: [(f64, f64); 4] = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)
 pub struct Quad(pub [Pixel; 4]);
 
 impl Quad {
+    /// Where a camera shows these corners.
+    pub fn seen_by(camera: &Camera<VisionFrame>, corners: &[VisionSpot; 4]) -> Option<Self> {
+        let [a, b, c, d] = corners.map(|corner| camera.direction_to(corner));
+        let directions = [a?, b?, c?, d?];
+        camera.lens.holds_for(directions[0]).then(|| Self(directions.map(|direction| camera.lens.pixel_of(direction))))
+    }
+
+    /// The corners at height `z` that a camera shows here.
+    pub fn traced(&self, camera: &Camera<VisionFrame>, z: f64) -> Option<[VisionSpot; 4]> {
+        let [a, b, c, d] = self.0.map(|corner| camera.spot_at(corner, z));
+        Some([a?, b?, c?, d?])
+    }
+
     pub fn map(self, moved: impl Fn(Pixel) -> Pixel) -> Self {
         Self(self.0.map(moved))
     }
@@ -31,6 +44,17 @@ impl Quad {
 
     pub fn rect(&self) -> Rect {
         rect_around(self.0, 0.0)
+    }
+
+    /// Whether two tags would lie on each other.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let diagonal = |quad: &Self| quad.0[0].distance_to(quad.0[2]);
+        self.middle().distance_to(other.middle()) < diagonal(self).max(diagonal(other)) / 3.0
+    }
+
+    /// The mean of the corners.
+    pub fn middle(&self) -> Pixel {
+        self.0.iter().fold(Pixel::default(), |sum, at| Pixel::new(sum.x + at.x / 4.0, sum.y + at.y / 4.0))
     }
 
     /// The mean distance between matching corners.

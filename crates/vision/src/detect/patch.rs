@@ -29,6 +29,11 @@ pub fn whole(picture: &Picture) -> Rect {
     Rect::new(0, 0, width as i32, height as i32)
 }
 
+/// The mean grey level of the part of `rect` that is inside the picture, if any is.
+pub fn mean_level(picture: &Picture, rect: Rect) -> Result<Option<f64>> {
+    Patch::of(picture, rect)?.map(|patch| Ok(opencv::core::mean_def(&patch.grey)?[0])).transpose()
+}
+
 pub struct Patch {
     pub rect: Rect,
     pub grey: Mat,

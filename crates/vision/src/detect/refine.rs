@@ -1,7 +1,7 @@
 //! Places a tag to a few hundredths of a pixel by fitting its whole printed pattern to the picture.
 //!
 //! The detector's corners rest on four outer edges, which move when white bleeds into black. The pattern has many more
-//! edges, facing both ways. The same fit tells cheaply whether a known tag is still there, and how sharp it looks.
+//! edges, facing both ways. The same fit tells how sharp and how bright the tag looks.
 
 use anyhow::Result;
 use nalgebra::{Matrix3, Point2, SMatrix, SVector, Vector2};
@@ -11,8 +11,8 @@ use tablesight_core::tags::TAG_CELLS;
 use tablesight_core::tags::pattern::black_cells;
 use tablesight_frame::Picture;
 
-use crate::patch::{Patch, rect_around};
-use crate::quad::{Quad, UNIT_CORNERS};
+use super::patch::{Patch, rect_around};
+use super::quad::{Quad, UNIT_CORNERS};
 
 /// Cells from the tag's centre to the edge of its black square.
 const HALF: f64 = TAG_CELLS as f64 / 2.0;
@@ -36,7 +36,7 @@ type Unknowns = SVector<f64, UNKNOWNS>;
 
 /// A tag as measured in one picture, or averaged over several.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Reading {
+pub struct TagMeasurement {
     pub id: u16,
     pub quad: Quad,
     /// The standard error of a corner.
@@ -45,19 +45,16 @@ pub struct Reading {
     pub looks: u8,
     /// The standard deviation of the blur, in cells.
     pub blur: f64,
+    /// How far white has spread into black, in cells.
+    pub bleed: f64,
     pub black: f64,
     pub white: f64,
 }
 
 /// Measures tag `id`, which is thought to be within about a cell of `guess`. `None` if it is not there.
-pub fn refine(picture: &Picture, id: u16, guess: Quad) -> Result<Option<Reading>> {
+pub fn refine(picture: &Picture, id: u16, guess: Quad) -> Result<Option<TagMeasurement>> {
     let Some(mut fit) = PatternFit::start(picture, id, guess)? else { return Ok(None) };
     Ok(fit.solve())
-}
-
-/// Whether tag `id` is within about half a cell of `quad`. Several times cheaper than [`refine`].
-pub fn is_there(picture: &Picture, id: u16, quad: Quad) -> Result<bool> {
-    Ok(PatternFit::start(picture, id, quad)?.is_some_and(|fit| fit.first_match > LEAST_MATCH - 0.1))
 }
 
 struct PatternFit {
@@ -110,10 +107,13 @@ impl PatternFit {
     }
 
     /// Gauss-Newton, with outliers (a lightsabre across the tag) weighted down.
-    fn solve(&mut self) -> Option<Reading> {
+    fn solve(&mut self) -> Option<TagMeasurement> {
         if self.first_match.is_nan() || self.first_match < 0.3 {
             return None;
         }
+        // Noise alone leaves this much more misfit than the weights allow for. More is something across the tag, which
+        // also pulls at it.
+        const CLEAN_MISFIT: f64 = 1.8;
         let count = self.samples.len() as f64;
         let mut outlier = self.unknowns[CONTRAST];
         for round in 0.. {
@@ -136,15 +136,18 @@ impl PatternFit {
             let settled = step.fixed_rows::<6>(0).amax() < 0.002;
             if (settled && round > 0) || round == 9 {
                 let centre_variance = solver.solve(&Unknowns::ith(2, 1.0))[2] * weighted_misfit;
-                return self.reading(misfit, centre_variance);
+                return self
+                    .measurement(misfit, centre_variance * (misfit / weighted_misfit / CLEAN_MISFIT).max(1.0).powi(2));
             }
         }
         None
     }
 
-    fn reading(&self, misfit: f64, centre_variance: f64) -> Option<Reading> {
+    fn measurement(&self, misfit: f64, centre_variance: f64) -> Option<TagMeasurement> {
         // A corner is less sure than the centre, and neighbouring pixels share their errors.
         const CORNER_OVER_CENTRE: f64 = 3.0;
+        // The area under value x (1 - value) across an edge.
+        const BLEED_OVER_BLUR: f64 = 0.56;
         let u = &self.unknowns;
         let guess_from_cells = Matrix3::new(u[0], u[1], u[2], u[3], u[4], u[5], u[6], u[7], 1.0).try_inverse()?;
         let quad = Quad(UNIT_CORNERS.map(|(x, y)| {
@@ -156,12 +159,13 @@ impl PatternFit {
         let spread = self.samples.iter().map(|(_, level)| (level - mean).powi(2)).sum::<f64>() / count;
         let cell_px = self.guess.size() / TAG_CELLS as f64;
         let matches = misfit < spread * (1.0 - LEAST_MATCH.powi(2)) && u[CONTRAST] > 0.0;
-        (matches && quad.distance_to(&self.guess) < 1.5 * cell_px).then(|| Reading {
+        (matches && quad.distance_to(&self.guess) < 1.5 * cell_px).then(|| TagMeasurement {
             id: self.id,
             quad,
             noise_px: (CORNER_OVER_CENTRE * centre_variance.sqrt() * cell_px).hypot(0.02),
             looks: 1,
             blur: u[BLUR],
+            bleed: BLEED_OVER_BLUR * u[BLUR] * u[BLEED] / u[CONTRAST],
             black: u[BLACK],
             white: u[BLACK] + u[CONTRAST],
         })
@@ -252,13 +256,13 @@ fn edge(distance: f64, blur: f64) -> (f64, f64) {
     (0.5 + gain * t * (1.0 + t2 * (-1.0 + t2 * (0.6 - t2 / 7.0))), gain * scale * (1.0 - t2) * (1.0 - t2) * (1.0 - t2))
 }
 
-impl Reading {
+impl TagMeasurement {
     /// Stands in where the detector read a tag that the pattern will not fit, such as a half-covered one.
     pub fn rough(id: u16, quad: Quad) -> Self {
-        Self { id, quad, noise_px: 0.5, looks: 1, blur: f64::NAN, black: f64::NAN, white: f64::NAN }
+        Self { id, quad, noise_px: 0.5, looks: 1, blur: f64::NAN, bleed: f64::NAN, black: f64::NAN, white: f64::NAN }
     }
 
-    /// Folds in a later reading of the same, unmoved tag.
+    /// Folds in a later measurement of the same, unmoved tag.
     pub fn average_with(&mut self, later: &Self) {
         const MOST_LOOKS: u8 = 16;
         /// Some of the error is the same in every frame, and no averaging removes it.

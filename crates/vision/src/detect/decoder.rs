@@ -9,7 +9,7 @@ use opencv::core::{CV_8UC1, Mat, MatTraitConst};
 
 use tablesight_core::geometry::Pixel;
 
-use crate::quad::Quad;
+use super::quad::Quad;
 
 /// The library reads out of bounds on pictures only a few rows high.
 const SMALLEST_SIDE: i32 = 16;
@@ -22,23 +22,23 @@ const FAINTEST_EDGE: u8 = 5;
 
 /// A tag that was read.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Detection {
+pub struct DecodedTag {
     pub id: u16,
     pub quad: Quad,
 }
 
 /// Not `Send`: each thread makes its own.
-pub struct Detector {
+pub struct Decoder {
     library: apriltag::Detector,
     /// What `library` owns. The crate sets thresholds only all at once, and gives an angle where its cosine is wanted.
     settings: NonNull<apriltag_sys::apriltag_detector_t>,
 }
 
-impl Detector {
+impl Decoder {
     /// The library's own settings, but for `decimation`.
     pub fn new(decimation: f32) -> Result<Self> {
         let builder = apriltag::Detector::builder().add_family_bits(Family::tag_36h11(), BITS_CORRECTED);
-        let mut detector = builder.build().map_err(|error| anyhow!("the tag detector could not start: {error}"))?;
+        let mut detector = builder.build().map_err(|error| anyhow!("the tag decoder could not start: {error}"))?;
         detector.set_decimation(decimation);
         let settings = detector.into_raw();
         // SAFETY: the pointer comes from the library's constructor, and `into_raw` left it with no other owner.
@@ -51,18 +51,18 @@ impl Detector {
         unsafe { self.settings.as_mut() }.qtp.min_white_black_diff = levels.max(FAINTEST_EDGE).into();
     }
 
-    pub fn detect(&mut self, grey: &Mat) -> Result<Vec<Detection>> {
+    pub fn detect(&mut self, grey: &Mat) -> Result<Vec<DecodedTag>> {
         if grey.cols().min(grey.rows()) < SMALLEST_SIDE {
             return Ok(Vec::new());
         }
-        ensure!(grey.typ() == CV_8UC1 && grey.is_continuous(), "the tag detector needs a whole 8-bit grey picture");
+        ensure!(grey.typ() == CV_8UC1 && grey.is_continuous(), "the tag decoder needs a whole 8-bit grey picture");
         let (width, height) = (grey.cols(), grey.rows());
-        ensure!(width.max(height) <= LONGEST_SIDE, "the tag detector cannot search {width} x {height} pixels");
+        ensure!(width.max(height) <= LONGEST_SIDE, "the tag decoder cannot search {width} x {height} pixels");
         let mut header = apriltag_sys::image_u8_t { width, height, stride: width, buf: grey.data().cast_mut() };
         // SAFETY: the header describes `grey`'s pixels exactly, and both outlive `image`. `ManuallyDrop` keeps the
         // library from freeing them. It writes to its input only when blurring (sigma), which is never set.
         let image = ManuallyDrop::new(unsafe { Image::from_raw(&raw mut header) });
-        let found = self.library.detect(&image).into_iter().map(|tag| Detection {
+        let found = self.library.detect(&image).into_iter().map(|tag| DecodedTag {
             id: tag.id() as u16,
             // The library puts a pixel's centre at a half.
             quad: Quad(tag.corners().map(|[x, y]| Pixel::new(x - 0.5, y - 0.5))),

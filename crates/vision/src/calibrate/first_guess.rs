@@ -4,26 +4,25 @@ use std::marker::PhantomData;
 
 use nalgebra::{IsometryMatrix3, Matrix2, Matrix3, Rotation3, Translation3, Vector3};
 
-use tablesight_core::geometry::{Camera, Lens, VisionFrame};
+use tablesight_core::geometry::{Camera, Lens, Pixel, VisionFrame};
 
-use crate::quad::Quad;
-use crate::sighting::Sighting;
+use crate::detect::{Detection, Quad};
 
 /// `cards` are three or four corner cards, starting with 0 and 1.
 ///
 /// A tag's apparent size gives its distance, and the table is the plane through the cards. The pose of a single tag
 /// would not do: it flips when the tag faces the camera.
-pub fn camera_over(cards: &[Sighting], lens: Lens, mirrored: bool, print_scale: f64) -> Option<Camera<VisionFrame>> {
+pub fn camera_over(cards: &[Detection], lens: Lens, mirrored: bool, print_scale: f64) -> Option<Camera<VisionFrame>> {
     let ray = |pixel| {
         let direction = lens.direction_of(pixel)?;
         Some(Vector3::new(if mirrored { -direction.x } else { direction.x }, direction.y, 1.0).normalize())
     };
-    let place = |card: &Sighting| {
+    let place = |card: &Detection| {
         let mut distance = 0.0;
-        for reading in &card.readings {
-            distance += card.tag(reading).size_mm * print_scale / widest_angle(&reading.quad, &ray)?;
+        for measured in &card.tags {
+            distance += card.tag(measured).size_mm * print_scale / widest_angle(&measured.quad, &ray)?;
         }
-        Some(ray(card.centre())? * distance / card.readings.len() as f64)
+        Some(ray(card.centre())? * distance / card.tags.len() as f64)
     };
     let places: Vec<Vector3<f64>> = cards.iter().map(place).collect::<Option<_>>()?;
     let middle = places.iter().sum::<Vector3<f64>>() / places.len() as f64;
@@ -44,7 +43,7 @@ pub fn camera_over(cards: &[Sighting], lens: Lens, mirrored: bool, print_scale: 
 }
 
 /// The angle that a tag's width spans along its one direction that is not foreshortened.
-fn widest_angle(quad: &Quad, ray: &impl Fn(tablesight_core::geometry::Pixel) -> Option<Vector3<f64>>) -> Option<f64> {
+fn widest_angle(quad: &Quad, ray: &impl Fn(Pixel) -> Option<Vector3<f64>>) -> Option<f64> {
     let span = |x: f64, y: f64| Some(ray(quad.pixel_at(x, y))? - ray(quad.pixel_at(-x, -y))?);
     let (across, up) = (span(1.0, 0.0)?, span(0.0, 1.0)?);
     let gram = Matrix2::new(across.norm_squared(), across.dot(&up), across.dot(&up), up.norm_squared());
