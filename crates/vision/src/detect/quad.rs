@@ -48,8 +48,15 @@ impl Quad {
 
     /// Whether two tags would lie on each other.
     pub fn overlaps(&self, other: &Self) -> bool {
-        let diagonal = |quad: &Self| quad.0[0].distance_to(quad.0[2]);
-        self.middle().distance_to(other.middle()) < diagonal(self).max(diagonal(other)) / 3.0
+        self.contains(other.middle()) || other.contains(self.middle())
+    }
+
+    fn contains(&self, at: Pixel) -> bool {
+        let is_left_of_side = |index: usize| {
+            let [from, to] = [self.0[index], self.0[(index + 1) % 4]];
+            (to.x - from.x) * (at.y - from.y) > (to.y - from.y) * (at.x - from.x)
+        };
+        (1..4).all(|index| is_left_of_side(index) == is_left_of_side(0))
     }
 
     /// The mean of the corners.
@@ -89,5 +96,14 @@ mod tests {
         for (corner, (x, y)) in quad.0.into_iter().zip(UNIT_CORNERS) {
             assert!(quad.pixel_at(x, y).distance_to(corner) < 1e-9);
         }
+    }
+
+    #[test]
+    fn tags_seen_from_a_low_angle_overlap_only_where_they_lie_on_each_other() {
+        let at = |y: f64| {
+            Quad([(0.0, 0.0), (60.0, 0.0), (60.0, 10.0), (0.0, 10.0)].map(|(x, down)| Pixel::new(x, y + down)))
+        };
+        assert!(at(0.0).overlaps(&at(3.0)));
+        assert!(!at(0.0).overlaps(&at(12.0)));
     }
 }
