@@ -96,6 +96,7 @@ impl Inspector {
 
     pub fn gather(&mut self, look: FrameContext, table: &mut TableModel, searcher: &mut Searcher) -> Result<Evidence> {
         let luma = look.picture.luma()?;
+        measure_raised_arrivals(look, table)?;
         let mut known: Vec<Quad> = Vec::new();
         let mut in_place = Vec::new();
         for track in table.tracker.tracks() {
@@ -312,4 +313,18 @@ impl Inspector {
         }
         look.locate_all(&Detection::gather(look.picture, &decoded)?, calibration)
     }
+}
+
+/// Right under the camera, a piece that is being put down seems to stay in its place. Only its size tells.
+fn measure_raised_arrivals(look: FrameContext, table: &mut TableModel) -> Result<()> {
+    for track in table.tracker.tracks_mut() {
+        if matches!(track.state, State::Arriving { .. })
+            && track.located.placement.support == Support::Unknown
+            && let Some(detection) = look.measure_again(&track.located, &table.calibration)?
+            && let Some(located) = table.calibration.locate(&detection, look.settings)
+        {
+            track.remeasure(located);
+        }
+    }
+    Ok(())
 }

@@ -34,6 +34,21 @@ fn random_evenings_are_followed_without_a_fault() {
 }
 
 #[test]
+fn a_figure_put_down_right_under_the_camera_is_not_left_in_the_air() {
+    for step in 0..5 {
+        let mut scene = RandomTable { most_tilt: 0.0, ..RandomTable::SMALL }.scene(1);
+        scene.props.retain(|prop| prop.kind().is_none() || prop.id == HERO);
+        let below = scene.camera.position().at_height(0.0);
+        let mut film = Film::new(scene);
+        // So that some look catches it on the way down.
+        film.wait(0.8 + 0.02 * f64::from(step));
+        film.play(HandAction::Move(HERO, below)).unwrap();
+        film.wait(0.8);
+        Audit::of(film, 10.0).assert_faultless(step);
+    }
+}
+
+#[test]
 fn five_thirty_and_sixty_frames_a_second_behave_alike() {
     for fps in [5.0, 30.0, 60.0] {
         let mut script = Script::new(11);
