@@ -85,7 +85,11 @@ impl Searcher {
 
     /// Every pass over the whole picture.
     pub fn search_thoroughly(&mut self, picture: &Picture) -> Result<Vec<DecodedTag>> {
-        let mut found = self.search_either_way(picture, Pass::Sharpened)?;
+        let sharpened = self.search_either_way(picture, Pass::Sharpened)?;
+        self.with_other_passes(sharpened, picture)
+    }
+
+    fn with_other_passes(&mut self, mut found: Vec<DecodedTag>, picture: &Picture) -> Result<Vec<DecodedTag>> {
         for pass in [Pass::Plain, Pass::Darkened, Pass::Brightened] {
             self.add_tags(&mut found, picture, whole(picture), pass, 0)?;
         }
@@ -98,7 +102,12 @@ impl Searcher {
         let mut detections = Detection::gather(picture, &found)?;
         let has_corner_cards = detections.iter().filter(|detection| detection.corner_card().is_some()).count() >= 3;
         let Some(look) = TagLook::of(&detections).filter(|_| has_corner_cards) else {
-            return Detection::gather(picture, &self.search_thoroughly(picture)?);
+            let sharpened = self.search_either_way(picture, Pass::Sharpened)?;
+            // Where neither pass reads a single tag, the others will not find a table.
+            if sharpened.is_empty() && found.is_empty() {
+                return Ok(Vec::new());
+            }
+            return Detection::gather(picture, &self.with_other_passes(sharpened, picture)?);
         };
         found.retain(|tag| Printed::with_tag(tag.id).is_some());
         let known: Vec<Quad> = found.iter().map(|tag| tag.quad).collect();
