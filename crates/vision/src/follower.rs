@@ -13,6 +13,8 @@ use crate::track::State;
 const SEEKING_PAUSES_S: (f64, f64) = (0.14, 0.3);
 /// With nothing where it was for this long, the cards have been laid out anew.
 const LAID_ANEW_S: f64 = 1.0;
+/// After a long blur, the table is not reported until all that changed meanwhile is known, or for this long.
+const CATCHING_UP_S: f64 = 0.8;
 /// The calibration is refitted this long after the table has grown, by when its measurements have been averaged.
 const REFIT_AFTER_S: f64 = 3.0;
 /// A hand that comes, changes the table and goes within this time has been sped up.
@@ -37,6 +39,8 @@ pub struct Follower {
     inspector: Inspector,
     focus: Focus,
     lost: Option<Lost>,
+    /// When the focus was last lost, until the table has caught up with what happened then.
+    unfocused_s: Option<f64>,
     refit_due_s: Option<f64>,
     /// How many tracks the latest fit had.
     fitted_tracks: usize,
@@ -51,6 +55,7 @@ impl Follower {
             inspector: Inspector::new(background, table, time_s),
             focus: Focus::new(blur),
             lost: None,
+            unfocused_s: None,
             refit_due_s: None,
             fitted_tracks: table.tracker.tracks().len(),
             visit_s: (time_s, time_s),
@@ -66,6 +71,10 @@ impl Follower {
     /// Whether the latest look was no evidence.
     pub fn is_blurred(&self) -> bool {
         self.focus.is_hunting()
+    }
+
+    pub fn is_out_of_focus(&self, time_s: f64) -> bool {
+        self.focus.is_lost(time_s) || self.unfocused_s.is_some()
     }
 
     pub fn is_time_lapse(&self, time_s: f64) -> bool {
@@ -89,6 +98,9 @@ impl Follower {
         }
         let Some(blur) = blur else { return Ok(Outcome::Followed) };
         self.lost = None;
+        if self.focus.is_lost(look.time_s) {
+            self.unfocused_s = Some(look.time_s);
+        }
         match self.focus.judge(blur, look.time_s) {
             Sharpness::Blurred => return Ok(Outcome::Followed),
             Sharpness::Improved => self.inspector.owe_everything(),
@@ -106,6 +118,7 @@ impl Follower {
         let changes = table.tracker.changes();
         table.tracker.update(evidence);
         self.inspector.settle(table);
+        self.unfocused_s.take_if(|since_s| table.tracker.is_settled() || look.time_s - *since_s > CATCHING_UP_S);
         self.notice_time_lapse(look.time_s, is_hand_in_view, table.tracker.changes() != changes);
         Ok(self.refit_if_due(look, table))
     }

@@ -23,6 +23,7 @@ const SECOND_SEARCH_S: f64 = 0.5;
 const RELIT: f32 = 0.5;
 
 /// What is remembered of one track's place.
+#[derive(Default)]
 struct Watch {
     /// When its tags were last measured or, while it is missing, its place was last judged.
     checked_s: f64,
@@ -83,8 +84,7 @@ impl Inspector {
     /// Takes this look as the background. What the old one knew of the table round each piece is kept.
     pub fn start_afresh(&mut self, look: FrameContext, table: &TableModel) -> Result<()> {
         for track in table.tracker.tracks() {
-            let watch =
-                self.watches.entry(track.key).or_insert(Watch { checked_s: 0.0, surroundings: None, is_bare: false });
+            let watch = self.watches.entry(track.key).or_default();
             watch.surroundings.get_or_insert_with(|| Surroundings::of(&track.located, &self.background));
         }
         let background = self.background.afresh(&look.picture.yuv()?, table.calibration.camera(), look.time_s);
@@ -104,11 +104,7 @@ impl Inspector {
             let is_there = quads.iter().any(|(id, quad)| Probe::new(*id, quad).is_there(luma));
             known.extend(quads.iter().filter(|_| is_there).map(|(_, quad)| *quad));
             in_place.push(is_there);
-            self.watches.entry(track.key).or_insert(Watch {
-                checked_s: look.time_s,
-                surroundings: None,
-                is_bare: false,
-            });
+            self.watches.entry(track.key).or_insert(Watch { checked_s: look.time_s, ..Watch::default() });
         }
         self.measure_some_again(look, table, &in_place)?;
         let tracks = table.tracker.tracks();

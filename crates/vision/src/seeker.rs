@@ -21,8 +21,12 @@ const SLOW_PAUSE_S: f64 = 1.5;
 const FAILED_PAUSE_S: f64 = 0.8;
 /// A picture is sharp if its blur is under either: in cells of a piece's tag, and in pixels.
 const SHARP: (f64, f64) = (0.3, 1.0);
-/// A softer one is taken once it has got no sharper for this long; one that loses tags, for this long.
+/// A softer one is taken once it has got no sharper for this long, or for this long if it has been sharper.
 const SETTLED_S: (f64, f64) = (0.25, 2.0);
+/// One that loses tags is taken only from a lens that has not moved for this long.
+const FIXED_FOCUS_S: f64 = 3.0;
+/// Blur that differs by less than this ratio is the same.
+const CLEARLY_SHARPER: f64 = 0.93;
 
 /// The first sharp look at a table.
 pub struct FirstLook {
@@ -42,9 +46,34 @@ pub enum Progress {
 enum Stage {
     #[default]
     Searching,
-    /// The corner cards, and their least blur so far, with its time.
-    Focusing(Vec<Detection>, (f64, f64)),
+    /// On the corner cards.
+    Focusing(Vec<Detection>, BlurHistory),
     Confirming(Box<FirstLook>),
+}
+
+/// Each blur is with the time at which it began.
+#[derive(Clone, Copy)]
+struct BlurHistory {
+    least: (f64, f64),
+    latest: (f64, f64),
+}
+
+impl BlurHistory {
+    const NONE: Self = Self { least: (f64::INFINITY, 0.0), latest: (f64::INFINITY, 0.0) };
+
+    /// Takes in a look, and says whether waiting would give no better one.
+    fn has_settled(&mut self, blur: f64, time_s: f64) -> bool {
+        if blur < CLEARLY_SHARPER * self.least.0 {
+            self.least = (blur, time_s);
+        }
+        if blur.min(self.latest.0) < CLEARLY_SHARPER * blur.max(self.latest.0) {
+            self.latest = (blur, time_s);
+        }
+        if blur >= MOST_BLUR {
+            return time_s - self.latest.1 >= FIXED_FOCUS_S;
+        }
+        time_s - self.least.1 >= if blur * CLEARLY_SHARPER < self.least.0 { SETTLED_S.0 } else { SETTLED_S.1 }
+    }
 }
 
 #[derive(Default)]
@@ -64,7 +93,7 @@ impl Seeker {
     pub fn look(&mut self, look: FrameContext, searcher: &mut Searcher) -> Result<Progress> {
         match std::mem::take(&mut self.stage) {
             Stage::Searching => self.search(look, searcher),
-            Stage::Focusing(cards, sharpest) => self.focus(look, searcher, cards, sharpest),
+            Stage::Focusing(cards, history) => self.focus(look, searcher, cards, history),
             Stage::Confirming(first) => confirm(look, first),
         }
     }
@@ -88,7 +117,7 @@ impl Seeker {
         cards.retain(|detection| detection.corner_card().is_some());
         match missing_cards(&cards) {
             Some(cause) => Ok(Progress::NoTable(cause, cards)),
-            None => self.focus(look, searcher, cards, (f64::INFINITY, look.time_s)),
+            None => self.focus(look, searcher, cards, BlurHistory::NONE),
         }
     }
 
@@ -97,14 +126,11 @@ impl Seeker {
         look: FrameContext,
         searcher: &mut Searcher,
         cards: Vec<Detection>,
-        sharpest: (f64, f64),
+        mut history: BlurHistory,
     ) -> Result<Progress> {
-        const CLEARLY_SHARPER: f64 = 0.93;
         let Some((blur, blur_px)) = blur_of(look, &cards)? else { return Ok(Progress::Waiting) };
-        let sharpest = if blur < CLEARLY_SHARPER * sharpest.0 { (blur, look.time_s) } else { sharpest };
-        let settled_s = if blur < MOST_BLUR && blur * CLEARLY_SHARPER < sharpest.0 { SETTLED_S.0 } else { SETTLED_S.1 };
-        if blur > SHARP.0 && blur_px > SHARP.1 && look.time_s - sharpest.1 < settled_s {
-            self.stage = Stage::Focusing(cards, sharpest);
+        if blur > SHARP.0 && blur_px > SHARP.1 && !history.has_settled(blur, look.time_s) {
+            self.stage = Stage::Focusing(cards, history);
             return Ok(Progress::Waiting);
         }
         let detections = searcher.survey(look.picture)?;

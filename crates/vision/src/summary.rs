@@ -58,7 +58,10 @@ impl Summary {
         observation.kit_scale = table.calibration.kit_scale;
         observation.toppers = toppers(&believed);
         observation.table.corners = with_fourth_corner(self.cards);
-        observation.table.pieces = table.tracker.pieces();
+        let is_out_of_focus = follower.is_some_and(|follower| follower.is_out_of_focus(look.time_s));
+        if !is_out_of_focus {
+            observation.table.pieces = table.tracker.pieces();
+        }
         if self.revised.as_ref().is_none_or(|revised| !same_table(revised, &observation.table.pieces)) {
             self.revised = Some(observation.table.pieces.clone());
             observation.revision += 1;
@@ -69,6 +72,7 @@ impl Summary {
             self.picture_notices = picture_notices(table, observation.quality, look.picture)?;
         }
         let lost = lost_since_s.filter(|since_s| look.time_s - since_s > LOST_NOTICE_S).map(|_| Notice::TableLost);
+        let lost = lost.or(is_out_of_focus.then_some(Notice::OutOfFocus));
         let moved = self.card_moved.filter(|(_, when_s)| look.time_s - when_s < CARD_NOTICE_S);
         observation.notices = lost.into_iter().chain(layout_notices(table)).collect();
         observation.notices.extend(moved.map(|(card, _)| Notice::CornerCardMoved { card }));

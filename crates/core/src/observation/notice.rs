@@ -19,6 +19,8 @@ pub enum Notice<F = GameFrame> {
     MixedKits,
     /// The camera has moved or is covered. The table stays as it was last seen.
     TableLost,
+    /// The picture was sharp, and has long been too blurred to follow. The table stays as it was last seen.
+    OutOfFocus,
     CornerCardOutOfView {
         card: u8,
     },
@@ -55,6 +57,11 @@ impl<F> Notice<F> {
     pub fn may_hide_pieces(&self) -> bool {
         matches!(self, Self::TooBright | Self::TooDark | Self::Blurred | Self::TagsTooSmall { .. })
     }
+
+    /// Whether any piece may have moved since the table was last seen.
+    pub fn stops_measuring(&self) -> bool {
+        matches!(self, Self::TableLost | Self::OutOfFocus)
+    }
 }
 
 impl Notice<VisionFrame> {
@@ -65,6 +72,7 @@ impl Notice<VisionFrame> {
             Self::ScaleTagsCovered => Notice::ScaleTagsCovered,
             Self::MixedKits => Notice::MixedKits,
             Self::TableLost => Notice::TableLost,
+            Self::OutOfFocus => Notice::OutOfFocus,
             Self::CornerCardOutOfView { card } => Notice::CornerCardOutOfView { card },
             Self::CornerCardMoved { card } => Notice::CornerCardMoved { card },
             Self::CornerCardTwice { card } => Notice::CornerCardTwice { card },
@@ -108,6 +116,9 @@ impl<F> fmt::Display for Notice<F> {
             }
             Self::TableLost => {
                 write!(out, "The camera has lost the table. Point it at the corner cards and uncover them.")
+            }
+            Self::OutOfFocus => {
+                write!(out, "The picture is too blurred to follow the pieces. Focus the camera, or wipe its lens.")
             }
             Self::CornerCardOutOfView { card } => {
                 write!(out, "Corner card {card} is out of view. Uncover it, or move it or the camera.")

@@ -8,6 +8,7 @@ mod buttons;
 mod commands;
 mod correct;
 mod dispute;
+mod doubt;
 mod ghosts;
 mod present;
 mod resolve;
@@ -19,6 +20,7 @@ use tablesight_core::geometry::{Camera, GameFromVision, VisionFrame};
 use tablesight_core::table::{IdSource, Piece, PieceId, Table};
 use tablesight_games::{Amendment, AnyGame, Awaiting, Event, Needed, Plan, Problem, Refusal, Rules, SeededRng, Task};
 
+use self::doubt::PictureQuality;
 use crate::alignment::Alignment;
 use crate::computer::{Decider, PlanId, PlanRequest};
 use crate::history::History;
@@ -47,6 +49,7 @@ pub struct Referee {
     ids: IdSource,
     /// There is none, or it has lost the table.
     no_camera: bool,
+    picture: PictureQuality,
     /// The table is being laid again, so nothing on it is a move.
     restoring: bool,
     open: Vec<Change>,
@@ -118,6 +121,7 @@ impl Referee {
             ids,
             camera: None,
             no_camera: true,
+            picture: PictureQuality::Good,
             restoring: false,
             open: Vec::new(),
             excused: BTreeSet::new(),

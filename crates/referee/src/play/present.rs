@@ -29,6 +29,7 @@ impl Referee {
         };
         self.add_choices(&mut view, selection);
         self.add_advice(&mut view, selection);
+        self.withhold_verdicts(&mut view);
         view
     }
 

@@ -273,6 +273,7 @@ impl Session {
             SessionStage::Playing(play) if self.is_camera_lost => play.referee.lose_camera(),
             SessionStage::Playing(play) => {
                 let earlier = play.referee.camera().cloned();
+                play.referee.judge_picture(&self.seen.notices);
                 play.referee.observe(&self.seen.table, self.seen.camera.as_ref());
                 if let Some(camera) = play.referee.camera().filter(|camera| earlier.as_ref() != Some(camera)) {
                     effects.push(Effect::Log(Record::Camera(camera.clone()).into()));

@@ -40,7 +40,10 @@ impl MeasuringConfig {
     pub(super) fn survey(&self, observation: &Observation) -> Result<Survey, Problem> {
         let setup = self.game.on(&observation.table, &self.drawn);
         let mut advice = self.rules.advise(&setup)?;
-        if observation.notices.iter().any(Notice::may_hide_pieces) && !self.sees_every_hero(&observation.table)? {
+        let has_notice = |wanted: fn(&Notice) -> bool| observation.notices.iter().any(wanted);
+        if has_notice(Notice::stops_measuring)
+            || has_notice(Notice::may_hide_pieces) && !self.sees_every_hero(&observation.table)?
+        {
             advice.withhold_targets();
         }
         Ok(Survey { advice, terrain: setup.terrain, drawn: self.drawn.clone() })

@@ -7,6 +7,7 @@ mod corrections;
 mod dice;
 mod disputes;
 mod hands;
+mod poor_picture;
 mod practice;
 mod resuming;
 

@@ -1,6 +1,6 @@
 //! Plays a film to the pipeline and holds everything it reports against the film's truth.
 
-use tablesight_core::observation::Observation;
+use tablesight_core::observation::{Notice, Observation};
 use tablesight_core::table::{Piece, PieceKind, Table};
 use tablesight_sim::{Film, Rest};
 
@@ -60,7 +60,13 @@ impl Audit {
             never_was(table, &rests[next.saturating_sub(1)..=next])
                 .map(|fault| format!("{:.1} s: {fault}", table.time_s))
         };
-        self.observations.iter().filter(|observation| observation.revision > 0).filter_map(fault).collect()
+        // While the focus is lost the last table stands, with a notice that says so, and nothing new is reported.
+        let mut revision = 0;
+        let is_reported = |observation: &&Observation| {
+            let is_revised = std::mem::replace(&mut revision, observation.revision) != observation.revision;
+            is_revised || observation.revision > 0 && !observation.notices.iter().any(Notice::stops_measuring)
+        };
+        self.observations.iter().filter(is_reported).filter_map(fault).collect()
     }
 
     #[track_caller]

@@ -3,6 +3,7 @@
 use rand::RngExt;
 
 use tablesight_core::geometry::Spot;
+use tablesight_core::observation::Notice;
 use tablesight_core::table::Face;
 use tablesight_frame::Frame;
 use tablesight_sim::{Arm, Disturbance, Film, HandAction, RandomTable, Room};
@@ -72,6 +73,22 @@ fn the_first_table_waits_for_the_focus_and_no_longer() {
     let audit = Audit::of(film, 10.0);
     assert_eq!(audit.false_tables(), Vec::<String>::new());
     assert_eq!(differences(&audit.at(1.4).table, &audit.film.scene().table()), Vec::<String>::new());
+}
+
+#[test]
+fn a_long_blur_reports_nothing_says_why_and_catches_up() {
+    let mut script = Script::new(11);
+    script.film.wait(2.0);
+    script.shift(TOKEN);
+    script.play(HandAction::Take(HERO));
+    script.film.wait(2.0);
+    let end_s = script.film.end_s();
+    script.film.room = Room(vec![(Disturbance::Refocus { blur_px: 3.0 }, 0.5, end_s)]);
+    let audit = script.audit();
+    assert_eq!(audit.false_tables(), Vec::<String>::new());
+    assert!(audit.at(end_s / 2.0 + 1.0).notices.iter().any(Notice::stops_measuring));
+    assert_eq!(differences(&audit.last().table, &audit.film.scene().table()), Vec::<String>::new());
+    assert_eq!(audit.last().notices, []);
 }
 
 #[test]

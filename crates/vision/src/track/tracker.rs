@@ -51,6 +51,15 @@ impl Tracker {
         self.changes
     }
 
+    /// Whether nothing is waiting to be listed, hidden or gone.
+    pub fn is_settled(&self) -> bool {
+        self.tracks.iter().all(|track| match track.state {
+            State::Arriving { .. } => false,
+            State::Missing(missing) => missing.is_listed_hidden,
+            State::Seen | State::Superseded { .. } => true,
+        })
+    }
+
     /// Takes `found` as all that there is to see, for a picture that stands alone. What was known keeps its ids.
     pub fn survey(&mut self, mut found: Vec<Located>, time_s: f64) {
         self.tracks.retain(Track::is_listed);
