@@ -4,9 +4,9 @@ use std::num::NonZero;
 
 use ffmpeg_next::format::context::Input;
 use ffmpeg_next::format::stream::Stream;
-use ffmpeg_next::{Error, Packet, Rational, codec, decoder, ffi, frame, media, packet, threading};
+use ffmpeg_next::{Discard, Error, Packet, Rational, codec, decoder, ffi, frame, media, packet, threading};
 
-use tablesight_frame::Picture;
+use tablesight_frame::{Cadence, Picture};
 
 use crate::container::{claimed_end_s, claimed_size, codec_limits, main_track, seconds};
 use crate::damage::PacketCheck;
@@ -45,6 +45,8 @@ pub struct Decoder {
     /// Since the latest picture.
     met_damage: bool,
     packet_check: PacketCheck,
+    /// Which frames must be decoded, and the stamp from which their times count. `None` is all of them.
+    needed: Option<(Cadence, f64)>,
 }
 
 impl Decoder {
@@ -85,7 +87,23 @@ impl Decoder {
             draining: false,
             met_damage: false,
             packet_check: PacketCheck::default(),
+            needed: None,
         })
+    }
+
+    /// Saves decoding the frames that `cadence` does not take, where no other frame is built on them.
+    pub fn need_only(&mut self, cadence: Cadence, origin_s: f64) {
+        // HEVC's mark for such a frame still lets a higher temporal layer build on it.
+        self.needed = (self.codec.id() == codec::Id::H264).then_some((cadence, origin_s));
+    }
+
+    fn is_needed(&self, packet: &Packet) -> bool {
+        let (Some((mut cadence, origin_s)), Some(stamp), 1..) = (self.needed, packet.pts(), packet.duration()) else {
+            return true;
+        };
+        let track = self.track();
+        cadence.takes(seconds(stamp.saturating_sub(packet.duration()), &track) - origin_s);
+        cadence.takes(seconds(stamp, &track) - origin_s)
     }
 
     /// `None` once the input ends or cannot be read. Broken packets are skipped.
@@ -104,7 +122,11 @@ impl Decoder {
             let packet = self.next_packet();
             self.draining = packet.is_none();
             let sent = match packet {
-                Some(packet) => self.codec.send_packet(&packet),
+                Some(packet) => {
+                    let discard = if self.is_needed(&packet) { Discard::Default } else { Discard::NonReference };
+                    self.codec.skip_frame(discard);
+                    self.codec.send_packet(&packet)
+                }
                 None => self.codec.send_eof(),
             };
             self.met_damage |= sent.is_err();

@@ -92,7 +92,10 @@ fn counting_order(path: &Path) -> Vec<(usize, Vec<u8>)> {
     .collect()
 }
 
-fn play(reader: VideoReader, options: &SourceOptions) -> Frames {
+fn play(mut reader: VideoReader, options: &SourceOptions) -> Frames {
+    if let Some(per_second) = options.needed_per_second {
+        reader.need_only(Cadence::per_second(per_second));
+    }
     let timing = reader.timing();
     let cadence = options.per_second.map(Cadence::per_second);
     let video = Playing { reader, cadence, frames_since_damage: None, ended: false };

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub struct SourceOptions {
     /// Thins a video to the frames that a `Cadence` of this rate takes, and its last.
     pub per_second: Option<f64>,
+    /// Of a video's other frames than those that a `Cadence` of this rate takes, leaves out any that need no decoding.
+    pub needed_per_second: Option<f64>,
     /// Gives a file's frames no faster than they were filmed.
     pub real_time: bool,
     /// Waits for a live source that is not there yet, reporting as trouble what would otherwise be an error.

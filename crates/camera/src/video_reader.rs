@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use ffmpeg_next::format::context::StreamIo;
 
-use tablesight_frame::Frame;
+use tablesight_frame::{Cadence, Frame};
 
 use crate::decoder::{Decoded, Decoder};
 use crate::disk::open_file;
@@ -91,6 +91,11 @@ impl VideoReader {
 
     pub fn timing(&self) -> Timing {
         self.timing
+    }
+
+    /// From now on, any frame that `cadence` does not take may be left out.
+    pub(super) fn need_only(&mut self, cadence: Cadence) {
+        self.decoder.need_only(cadence, self.origin_s);
     }
 
     /// The next frame, or `None` at the end.

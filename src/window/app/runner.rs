@@ -85,6 +85,7 @@ impl App {
             real_time: true,
             patient: true,
             locks: self.model.settings.locks(),
+            ..SourceOptions::default()
         };
         self.ask(move |runner| {
             runner.close_source();

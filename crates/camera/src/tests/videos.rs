@@ -287,3 +287,14 @@ fn a_damaged_video_is_read_or_named() {
         }
     });
 }
+
+#[tokio::test]
+async fn frames_that_nobody_needs_may_be_left_out_and_the_rest_are_unharmed() {
+    let folder = TempDir::new().unwrap();
+    clip(&folder);
+    let source = Source::Path(ffmpeg(&folder, "-i clip.mp4 -crf 1 -bf 3 -b_strategy 0 between.mp4"));
+    let frames = frames_of(source, SourceOptions { needed_per_second: Some(2.0), ..Default::default() }, 99).await;
+    let numbers = Vec::from_iter(frames.iter().map(number));
+    assert_eq!(numbers, Vec::from_iter(frames.iter().map(tenths)));
+    assert!(numbers.len() < 40 && (0..40).step_by(5).all(|needed| numbers.contains(&needed)), "{numbers:?}");
+}

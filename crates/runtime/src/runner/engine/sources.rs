@@ -6,6 +6,7 @@ use tablesight_camera::{Frames, Locks, Source, SourceEvent, SourceOptions, Timin
 use tablesight_core::geometry::VisionFrame;
 use tablesight_core::observation::{CardLayout, Observation};
 use tablesight_frame::{Cadence, Frame};
+use tablesight_vision::LOOKS_PER_SECOND;
 
 use super::Runner;
 use crate::recording::Shows;
@@ -17,9 +18,11 @@ use crate::runner::vision_worker::{Order, VisionWorker};
 impl Runner {
     /// Takes the place of any other source, or of the same one after it has failed. A game goes on throughout.
     ///
-    /// Vision is offered every frame, since a time-lapse needs them. Only the events are thinned to `per_second`.
+    /// Vision is offered every frame that is decoded, since a time-lapse needs them. Only the events are thinned to
+    /// `per_second`.
     pub fn open(&mut self, source: Source, mut options: SourceOptions) {
         let wanted = source.clone();
+        options.needed_per_second = options.per_second.filter(|&per_second| per_second == LOOKS_PER_SECOND);
         let cadence = options.per_second.take().map(Cadence::per_second);
         self.start_vision(source, async move { tablesight_camera::open(&wanted, options).await }, cadence);
     }
