@@ -24,7 +24,7 @@ const ROOM_FRAME_RATE: f64 = 15.0;
 fn main() -> Result<()> {
     let given = std::env::args().skip(1).find(|word| !word.starts_with("--")).map(PathBuf::from);
     let video = given.unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/scenes/game.mp4"));
-    let resident_mb = follow(&video, PLAYS)?.resident_mb;
+    let resident_mb = follow(&video, PLAYS, false)?.resident_mb;
     println!("memory after each of {PLAYS} plays, MB: {resident_mb:?}");
     first_look(&video)?;
     compare("quiet", &video)?;
@@ -39,8 +39,11 @@ fn compare(name: &str, video: &Path) -> Result<()> {
     let mut reader = VideoReader::open(video)?;
     while reader.read()?.is_some() {}
     let decoding = start.elapsed();
-    let Followed { mut times, revisions, .. } = follow(video, 1)?;
+    let Followed { mut times, revisions, .. } = follow(video, 1, false)?;
     let with_vision = start.elapsed() - decoding;
+    let before_dice = ProcessTime::now();
+    follow(video, 1, true)?;
+    println!("{name}: watching dice too costs {:.2}x as much", before_dice.elapsed().div_duration_f64(with_vision));
     times.sort();
     println!(
         "{name}: {:.2}x decoding alone, with {revisions} reports; a frame takes {:.2?}, at the 99th percentile {:.1?}, at worst {:.0?}",
@@ -60,8 +63,9 @@ struct Followed {
     resident_mb: Vec<u64>,
 }
 
-fn follow(video: &Path, plays: u32) -> Result<Followed> {
+fn follow(video: &Path, plays: u32, watches_dice: bool) -> Result<Followed> {
     let mut pipeline = Pipeline::new(PipelineSettings::default())?;
+    pipeline.watch_dice(watches_dice);
     let mut followed = Followed::default();
     let mut latest_s = 0.0;
     for _ in 0..plays {

@@ -1,4 +1,4 @@
-//! The game that is built into the program: a film of the table, and the buttons that its players pressed.
+//! The game that is built into the program: a film of the table, and how its game was set up.
 
 use anyhow::Result;
 
@@ -9,7 +9,7 @@ const NAME: &str = "the demo";
 
 pub const FILM: Source = Source::Embedded { name: NAME, bytes: include_bytes!("../fixtures/games/demo.mp4") };
 
-/// Only its presses and dice are played again: every move comes from the detector.
+/// Only its start is used: every move and every die comes from the detector.
 pub fn recording() -> Result<Recording> {
     Recording::parse(include_bytes!("../fixtures/games/demo.rec"), NAME.as_ref())
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -44,3 +45,14 @@ def save(trained: nn.Sequential, path: Path) -> None:
                 assert fused.bias is not None
                 for numbers in (fused.weight.permute(0, 2, 3, 1), fused.bias):
                     file.write(numbers.detach().numpy().astype("<f4").tobytes())
+
+
+def load(layers: list[tuple[int, int, int]], path: Path) -> nn.Sequential:
+    """What `save` wrote, with its normalisation still folded in."""
+    loaded = nn.Sequential(*(part for part in network(layers) if not isinstance(part, nn.BatchNorm2d)))
+    numbers = torch.from_numpy(np.fromfile(path, "<f4"))
+    for parameter in loaded.parameters():
+        as_saved = parameter.data.permute(0, 2, 3, 1) if parameter.dim() == 4 else parameter.data
+        as_saved.copy_(numbers[: parameter.numel()].reshape(as_saved.shape))
+        numbers = numbers[parameter.numel() :]
+    return loaded

@@ -63,7 +63,7 @@ class Scenes:
         picture = cv2.GaussianBlur(picture, (5, 5), 0.2 + 0.8 * between(0, 1) ** 2)
         picture = cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)
         x, y = self.chance.integers(0, len(self.noise) - side, 2)
-        picture += self.noise[y : y + side, x : x + side] * np.float32(8 * between(0, 1) ** 2)
+        picture = picture + self.noise[y : y + side, x : x + side] * np.float32(8 * between(0, 1) ** 2)
         if self.chance.random() < 0.3:
             amount = between(0.2, 1.0)
             picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (5, 5), 1.0), -amount, 0)

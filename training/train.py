@@ -1,4 +1,7 @@
-"""train.py SCENES FOLDER learns to find dice and to read them, and writes both networks into FOLDER."""
+"""train.py SCENES FOLDER learns to find dice and to read them, and writes both networks into FOLDER.
+
+If FOLDER holds them already, it goes on from there, more gently.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from networks import FINDER, READER, finder_input, network, reader_input, save
+from networks import FINDER, READER, finder_input, load, network, reader_input, save
 from scenes import HIDDEN_DIE, NOT_A_DIE, SIDE, USUAL_EDGE, Array, Scene, Scenes
 
 SCENES_A_STEP = 28
@@ -25,9 +28,11 @@ PATCH = 40
 PATCHES_A_STEP = 144
 
 
-def fit(learner: nn.Sequential, steps: int, scenes: Scenes, loss_of: Callable[[list[Scene]], Tensor]) -> None:
+def fit(
+    learner: nn.Sequential, steps: int, rate: float, scenes: Scenes, loss_of: Callable[[list[Scene]], Tensor]
+) -> None:
     optimiser = torch.optim.AdamW(learner.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.1)
     recent = 0.0
     for step in range(steps):
         batch = [scenes.photographed(int(index)) for index in scenes.chance.integers(0, len(scenes), SCENES_A_STEP)]
@@ -77,7 +82,9 @@ def examples(scene: Scene, peaks: Array, chance: np.random.Generator) -> list[tu
     return found
 
 
-def reader_loss(reader: nn.Sequential, finder: nn.Sequential, batch: list[Scene], chance: np.random.Generator) -> Tensor:
+def reader_loss(
+    reader: nn.Sequential, finder: nn.Sequential, batch: list[Scene], chance: np.random.Generator
+) -> Tensor:
     with torch.no_grad():
         heat = heat_of(finder, batch).sigmoid()
     is_peak = (heat == functional.max_pool2d(heat, 3, 1, 1)) & (heat > 0.03)
@@ -95,13 +102,16 @@ def reader_loss(reader: nn.Sequential, finder: nn.Sequential, batch: list[Scene]
 
 
 def main(scenes_file: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    goes_on = (folder / "reader.f32").exists()
+    rate = 6e-4 if goes_on else 4e-3
     torch.manual_seed(0)
-    scenes = Scenes(scenes_file, np.random.default_rng(0))
-    finder = network(FINDER)
-    fit(finder, FINDER_STEPS, scenes, lambda batch: finder_loss(finder, batch))
+    scenes = Scenes(scenes_file, np.random.default_rng(int(goes_on)))
+    finder = load(FINDER, folder / "finder.f32") if goes_on else network(FINDER)
+    fit(finder, FINDER_STEPS, 3 * rate if goes_on else rate, scenes, lambda batch: finder_loss(finder, batch))
     save(finder, folder / "finder.f32")
-    reader = network(READER)
-    fit(reader, READER_STEPS, scenes, lambda batch: reader_loss(reader, finder, batch, scenes.chance))
+    reader = load(READER, folder / "reader.f32") if goes_on else network(READER)
+    fit(reader, READER_STEPS, rate, scenes, lambda batch: reader_loss(reader, finder, batch, scenes.chance))
     save(reader, folder / "reader.f32")
 
 

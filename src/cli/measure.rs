@@ -48,6 +48,9 @@ pub struct Args {
     overlay: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
+    /// Read six-sided dice too
+    #[arg(long)]
+    dice: bool,
     /// Stop at the first report
     #[arg(long)]
     once: bool,
@@ -85,6 +88,7 @@ fn measure(args: &Args, source: &Source, config: VisionConfig, game: Setup) -> R
         ..SourceOptions::default()
     };
     let mut runner = Runner::new(TableConfig::new(game.clone(), config.clone()))?;
+    runner.watch_dice(args.dice);
     runner.open(source.clone(), options);
     let mut reporter = Reporter {
         args,
@@ -170,7 +174,8 @@ impl Reporter<'_> {
             self.tell_notices();
         }
         let revision = self.runner.session().observation().revision;
-        let revised = revision != self.reported;
+        let is_whole = !self.args.dice || self.runner.session().observation().dice.is_some();
+        let revised = revision != self.reported && is_whole;
         if revised {
             self.reported = revision;
             self.survey = self.runner.session().survey()?;
@@ -219,13 +224,18 @@ impl Reporter<'_> {
     }
 
     fn print(&mut self, frame: &Frame) -> Result<()> {
+        let dice = self.runner.session().observation().dice.as_deref();
         if self.args.json {
             let mut report = report::json(&self.runner.session().observation().table, &self.survey.advice);
+            if let Some(dice) = dice {
+                report["dice"] = report::dice_json(dice);
+            }
             report["notices"] = json!(self.told);
             return Ok(self.printer.print(&format!("{report}\n"))?);
         }
         let when = if frame.still { String::new() } else { format!("\nAt {:.1} s. ", frame.time_s) };
-        Ok(self.printer.print(&format!("{when}{}", report::text(&self.survey.advice, self.units)))?)
+        let dice = dice.map(report::dice_text).unwrap_or_default();
+        Ok(self.printer.print(&format!("{when}{}{dice}", report::text(&self.survey.advice, self.units)))?)
     }
 
     fn draw(&mut self, frame: Frame) -> Result<()> {

@@ -44,6 +44,9 @@ pub struct Args {
     /// Film the first game on the virtual table, hands and all
     #[arg(long, value_name = "FILE")]
     video: Option<PathBuf>,
+    /// In those two, throw real dice and press only where the table cannot say what is meant
+    #[arg(long)]
+    real_dice: bool,
     #[command(flatten)]
     force: Force,
     /// Print one line of JSON
@@ -87,7 +90,7 @@ pub fn run(args: Args) -> Result<()> {
     for game in 0..args.games {
         let mut simulation = Simulation::new(&setup, &strengths, SeededRng::stream(args.seed, game))?;
         if game == 0 {
-            keep(&simulation, args.record.as_deref(), args.video.as_deref())?;
+            keep(&simulation, args.real_dice, args.record.as_deref(), args.video.as_deref())?;
         }
         for event in simulation.by_ref().flat_map(|step| step.events).filter(|event| args.narrate && !event.note.quiet)
         {
@@ -106,11 +109,11 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn keep(simulation: &Simulation, record: Option<&Path>, video: Option<&Path>) -> Result<()> {
+fn keep(simulation: &Simulation, real_dice: bool, record: Option<&Path>, video: Option<&Path>) -> Result<()> {
     if record.is_none() && video.is_none() {
         return Ok(());
     }
-    let mut filmed = Filmed::of(simulation.clone())?;
+    let mut filmed = if real_dice { Filmed::with_real_dice } else { Filmed::of }(simulation.clone())?;
     // The recording waits for its video, so that an old pair is replaced together or not at all.
     let mut draft = None;
     if let Some(record) = record {

@@ -137,3 +137,22 @@ fn detect_gives_each_tags_centre_in_a_mirrored_picture_too() {
         }
     }
 }
+
+#[test]
+fn dice_are_reported_only_when_asked_for_and_a_throw_is_a_new_report() {
+    let home = Home::new();
+    let film = in_repository("fixtures/games/demo.mp4");
+    let plain = home.run(["measure", &film, "--json"]).json();
+    let reports = home.run(["measure", &film, "--json", "--dice"]).json();
+    assert!(plain.iter().all(|report| report.get("dice").is_none()) && reports.len() > plain.len());
+    let thrown = home.run(["replay", &in_repository("fixtures/games/demo.rec"), "--json"]).json();
+    let thrown = thrown.iter().find(|event| event["event"] == "throw").unwrap();
+    let values = |dice: &serde_json::Value| {
+        let mut values =
+            Vec::from_iter(dice.as_array().unwrap().iter().map(|die| (die["value"].as_u64(), die["sure"].as_bool())));
+        values.sort();
+        values
+    };
+    assert_eq!(values(&reports[0]["dice"]), []);
+    assert_eq!(values(&reports[1]["dice"]), values(&thrown["dice"]));
+}

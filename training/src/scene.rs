@@ -44,7 +44,7 @@ impl Solid {
     /// Whether a die of this half edge would be inside it at that place. It may lie on anything flat.
     fn is_in_the_way(&self, at: Place, half_edge: f32) -> bool {
         let local = self.turn.inverse() * (at.push(self.middle.z) - self.middle);
-        self.half.z > 2.0 && self.shape.distance(self.half, local) < 1.1 * half_edge
+        self.half.z > 2.0 && self.shape.distance(self.half, local) < half_edge
     }
 }
 
@@ -97,23 +97,30 @@ impl Scene {
             dice::die(USUAL_EDGE * share, chance)
         };
         let mut die = any_die(chance);
-        let mut last: Option<Place> = None;
+        let mut last: Option<(Place, f32)> = None;
         for _ in 0..2 + chance.below(11) {
-            if chance.is(0.75) {
+            let neighbour = last.filter(|_| chance.is(0.4));
+            if chance.is(if neighbour.is_some() { 0.3 } else { 0.8 }) {
                 die = any_die(chance);
             }
             if let Some(pips) = &mut die.pips {
                 dice::throw(pips, chance);
             }
-            let at = match last.filter(|_| chance.is(0.3)) {
-                Some(last) => {
-                    last + Rotation2::new(chance.angle()) * Place::x() * die.half.x * chance.between(2.1, 2.8)
+            let (at, heading) = match neighbour {
+                // Face to face, with hardly a seam between them.
+                Some((last, heading)) if chance.is(0.45) => {
+                    let beside = Place::new(chance.between(2.01, 2.2), chance.between(-1.0, 1.0).powi(3));
+                    (last + Rotation2::new(heading) * beside * die.half.x, heading)
                 }
-                None => self.any_place(2.0 * die.half.z, chance),
+                Some((last, _)) => {
+                    let away = Place::x() * die.half.x * chance.between(2.1, 2.8);
+                    (last + Rotation2::new(chance.angle()) * away, chance.angle())
+                }
+                None => (self.any_place(2.0 * die.half.z, chance), chance.angle()),
             };
             if !self.solids.iter().any(|solid| solid.is_in_the_way(at, die.half.x)) {
-                self.solids.push(die.placed(at, chance.angle()));
-                last = Some(at);
+                self.solids.push(die.placed(at, heading));
+                last = Some((at, heading));
             }
         }
     }

@@ -31,6 +31,7 @@ pub struct Picture {
     colour: OnceLock<Mat>,
     grey: OnceLock<Mat>,
     chroma: OnceLock<[Mat; 2]>,
+    fine_chroma: OnceLock<[Mat; 2]>,
 }
 
 /// A video frame as its decoder left it, which can make parts of a [`Picture`] without converting all of it.
@@ -64,6 +65,7 @@ impl Picture {
             colour: colour.into(),
             grey: OnceLock::new(),
             chroma: OnceLock::new(),
+            fine_chroma: OnceLock::new(),
         }
     }
 
@@ -77,6 +79,7 @@ impl Picture {
             colour: OnceLock::new(),
             grey: OnceLock::new(),
             chroma: OnceLock::new(),
+            fine_chroma: OnceLock::new(),
         }
     }
 
@@ -91,6 +94,7 @@ impl Picture {
             colour: OnceLock::new(),
             grey: OnceLock::new(),
             chroma: OnceLock::new(),
+            fine_chroma: OnceLock::new(),
         }
     }
 
@@ -143,11 +147,25 @@ impl Picture {
         }
     }
 
+    /// Its chroma may be a quarter as fine as its luma.
     pub fn yuv(&self) -> Result<Yuv<'_>> {
+        self.yuv_with(&self.chroma, || self.reduced_chroma())
+    }
+
+    /// With all the chroma that the picture has, which may mean decoding all of it.
+    pub fn fine_yuv(&self) -> Result<Yuv<'_>> {
+        self.yuv_with(&self.fine_chroma, || chroma_of(self.colour()?))
+    }
+
+    fn yuv_with<'a>(
+        &'a self,
+        chroma: &'a OnceLock<[Mat; 2]>,
+        make: impl FnOnce() -> Result<[Mat; 2]>,
+    ) -> Result<Yuv<'a>> {
         if let Some(yuv) = self.planes.as_ref().and_then(|planes| planes.yuv()) {
             return Ok(yuv);
         }
-        let [blue, red] = cached(&self.chroma, || self.reduced_chroma())?;
+        let [blue, red] = cached(chroma, make)?;
         Ok(Yuv { luma: Plane::of(self.grey()?)?, chroma: [Plane::of(blue)?, Plane::of(red)?], levels: (0, 255) })
     }
 
@@ -158,12 +176,7 @@ impl Picture {
             let size = Size::new(self.width.div_ceil(TIMES) as i32, self.height.div_ceil(TIMES) as i32);
             imgproc::resize(self.colour()?, &mut small, size, 0.0, 0.0, imgproc::INTER_LINEAR)?;
         }
-        let mut converted = Mat::default();
-        imgproc::cvt_color_def(&small, &mut converted, imgproc::COLOR_BGR2YCrCb)?;
-        let mut chroma = [Mat::default(), Mat::default()];
-        core::extract_channel(&converted, &mut chroma[0], 2)?;
-        core::extract_channel(&converted, &mut chroma[1], 1)?;
-        Ok(chroma)
+        chroma_of(&small)
     }
 
     /// Blue, green and red at a half, a quarter or an eighth of the size, where a JPEG or a video makes that cheap.
@@ -188,6 +201,15 @@ impl Picture {
         ensure!(size == (self.width.div_ceil(shrunk), self.height.div_ceil(shrunk)), "a frame arrived broken");
         Ok(decoded)
     }
+}
+
+fn chroma_of(colour: &Mat) -> Result<[Mat; 2]> {
+    let mut converted = Mat::default();
+    imgproc::cvt_color_def(colour, &mut converted, imgproc::COLOR_BGR2YCrCb)?;
+    let mut chroma = [Mat::default(), Mat::default()];
+    core::extract_channel(&converted, &mut chroma[0], 2)?;
+    core::extract_channel(&converted, &mut chroma[1], 1)?;
+    Ok(chroma)
 }
 
 fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {

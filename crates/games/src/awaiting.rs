@@ -88,6 +88,18 @@ pub enum Gesture {
     Take(PieceId),
     /// By carrying this figure out of the play area or, with none, whichever figure is leaving.
     Leave(Option<PieceId>),
+    /// By throwing the dice for the [`Roll`] that follows.
+    Throw,
+    /// By picking up this die of the latest roll, and throwing it again.
+    Reroll { throw: usize, die: usize, face: u16 },
+    /// By standing this figure up, or by acting with it.
+    StandUp(PieceId),
+    /// By going on with the game, which says no to what is asked.
+    GoOn,
+    /// By the next to play beginning.
+    EndTurn,
+    /// Ends a turn in which nothing has been done, which is never taken for granted.
+    Pass,
 }
 
 /// A face-down token may be turned over. The state holds no value for it until the answer comes from the camera, a

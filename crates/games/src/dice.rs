@@ -18,6 +18,8 @@ pub struct Roll {
     pub throws: Vec<Throw>,
     /// Buttons for players who would rather just say how it went. May be empty.
     pub verdicts: Vec<Verdict>,
+    /// The verdicts that may stand for it, if the players forget to roll and would rather go on.
+    pub if_forgotten: Vec<usize>,
 }
 
 /// What is left to chance.
@@ -79,7 +81,7 @@ impl Throw {
 
 impl Roll {
     pub fn of_dice(why: impl Into<String>, throws: Vec<Throw>, verdicts: Vec<Verdict>) -> Self {
-        Self { kind: RollKind::Dice, why: why.into(), throws, verdicts }
+        Self { kind: RollKind::Dice, why: why.into(), throws, verdicts, if_forgotten: Vec::new() }
     }
 
     /// The same roll without its words.
@@ -91,6 +93,11 @@ impl Roll {
     /// Rolls on screen.
     pub fn thrown<A>(&self, rng: &mut SeededRng) -> Input<A> {
         self.request().thrown(rng)
+    }
+
+    /// Whether a camera can read it.
+    pub fn has_ordinary_dice(&self) -> bool {
+        self.kind == RollKind::Dice && self.throws.iter().all(|throw| throw.die == Die::D6)
     }
 
     /// A value on a real card can only be given by hand, and a card from the game's own deck can only be drawn on

@@ -57,6 +57,11 @@ impl Simulation {
         &self.game
     }
 
+    /// To play on from another position.
+    pub fn game_mut(&mut self) -> &mut AnyGame {
+        &mut self.game
+    }
+
     /// `None` until the game is over. If the steps have run out too, it is stuck, which is a fault in its rules.
     pub fn outcome(&self) -> Option<Outcome> {
         match self.game.request() {

@@ -64,7 +64,22 @@ pub enum Command {
         terrain: Terrain,
         board_corners: Vec<Spot>,
     },
+    /// Typed dice, or else the screen's.
     UseRealDice(bool),
+    UseCameraDice,
+    /// What the real die at this place shows, or that it is no die. With no place, one that the camera has not seen.
+    NameDie {
+        at: Option<Spot>,
+        face: Option<u16>,
+    },
+    /// Plays the latest roll of camera dice again, with another face on one of its dice.
+    CorrectDie {
+        throw: usize,
+        die: usize,
+        face: u16,
+    },
+    /// Plays it again with the two sides' dice exchanged.
+    SwapDice,
     /// Gives a seat to the computer, or back to a person.
     Seat {
         seat: Seat,

@@ -66,11 +66,11 @@ impl History {
             Entry::Step(step) => {
                 let mut game = self.game.clone();
                 let events = step.facts.iter().map(|fact| game.apply(fact)).collect::<Result<Vec<_>, _>>()?;
-                self.push(step.cause, game, events.clone());
+                self.push(step.cause, step.guess.clone(), game, events.clone());
                 return Ok(events);
             }
             Entry::Rewind { keep } => self.rewind(*keep),
-            Entry::Seen { .. } | Entry::Choice(_) => {}
+            Entry::Seen { .. } | Entry::Thrown(_) | Entry::Choice(_) => {}
         }
         Ok(Vec::new())
     }
@@ -100,9 +100,10 @@ impl History {
     }
 
     /// Adds the step that led to `game`.
-    pub(super) fn push(&mut self, cause: Cause, game: AnyGame, events: Vec<Event>) -> Step {
-        let (facts, notes) = events.into_iter().map(|event| (event.fact, event.note)).unzip();
-        let step = Step { cause, facts };
+    pub(super) fn push(&mut self, cause: Cause, guess: Option<String>, game: AnyGame, events: Vec<Event>) -> Step {
+        let (facts, mut notes): (_, Vec<Note>) = events.into_iter().map(|event| (event.fact, event.note)).unzip();
+        notes.splice(..0, guess.clone().map(Note::plain));
+        let step = Step { cause, facts, guess };
         // Putting a piece back is a nudge, and must not cost the redo.
         if cause != Cause::Nudge && self.undone.pop().is_some_and(|next| self.nodes[next].step != step) {
             self.undone.clear();
@@ -126,6 +127,12 @@ impl History {
     pub(super) fn undo(&self) -> Option<Entry> {
         let last_decision = self.line.iter().rposition(|&node| self.nodes[node].step.cause == Cause::Decision);
         last_decision.map(|keep| Entry::Rewind { keep })
+    }
+
+    /// The guesses that one undo would take back.
+    pub(super) fn latest_guesses(&self) -> Vec<&str> {
+        let Some(Entry::Rewind { keep }) = self.undo() else { return Vec::new() };
+        self.steps().skip(keep).filter_map(|step| step.guess.as_deref()).collect()
     }
 
     /// The entries that bring back the last decision undone, and all that followed from it.

@@ -1,5 +1,6 @@
 //! Finds the play that explains a change on the table.
 
+use std::collections::BTreeSet;
 use std::f64::consts::FRAC_PI_4;
 
 use tablesight_core::geometry::Spot;
@@ -14,8 +15,6 @@ use crate::{Cause, GameStart};
 
 /// A figure that arrives this near a token came out of it.
 const AT_TOKEN_MM: f64 = 120.0;
-/// The most chores and flips that players are taken to have passed over by making their next move.
-const MOST_SKIPPED: usize = 12;
 /// The gap between two bases that are set down side by side.
 const ELBOW_ROOM_MM: f64 = 8.0;
 
@@ -28,6 +27,8 @@ pub(super) struct Change {
     /// It was away from where the game has it, so it may just have been put back.
     pub was_away: bool,
     pub by_hand: bool,
+    /// Play has not been able to take it at once.
+    pub has_waited: bool,
     pub held: Option<Hold>,
 }
 
@@ -41,7 +42,7 @@ pub(super) enum Hold {
 
 impl Change {
     pub fn new(id: PieceId, now: Option<Piece>) -> Self {
-        Self { id, now, was_away: false, by_hand: false, held: None }
+        Self { id, now, was_away: false, by_hand: false, has_waited: false, held: None }
     }
 }
 
@@ -58,14 +59,20 @@ pub(super) enum Difference {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Deed {
     Play(Input),
+    /// Takes an offer, with this label, that the players never spoke of.
+    Guess(Input, String),
     Allow(Input),
     Amend(Amendment),
 }
 
 impl Deed {
+    pub fn guess(offer: &Offer) -> Self {
+        Self::Guess(Input::Act(offer.action.clone()), offer.label.clone())
+    }
+
     pub fn apply(&self, game: &mut AnyGame) -> Result<Vec<Event>, Refusal> {
         match self {
-            Self::Play(input) => game.play(input),
+            Self::Play(input) | Self::Guess(input, _) => game.play(input),
             Self::Allow(input) => game.allow(input),
             Self::Amend(amendment) => Ok(game.amend(amendment)),
         }
@@ -93,6 +100,8 @@ pub(super) struct Interpreter<'a> {
     /// `None` without a camera.
     pub seen_pieces: Option<&'a SeenPieces>,
     pub plan: Option<&'a Plan>,
+    /// The figures that had to recover, and have been seen to be stood up.
+    pub risen: &'a BTreeSet<PieceId>,
 }
 
 impl Interpreter<'_> {
@@ -158,15 +167,19 @@ impl Interpreter<'_> {
 
     /// The next thing to do about the changes, or that needs no change. `None` leaves them open.
     pub fn next(&self, game: &AnyGame, changes: &[Change]) -> Option<Explanation> {
-        let answer = match game.awaiting() {
+        self.answer(game, changes)
+            .or_else(|| self.gone_on(game, changes))
+            .or_else(|| changes.iter().find_map(|change| self.harmless(game, change)))
+    }
+
+    /// What the table gives for the very thing that is awaited.
+    pub fn answer(&self, game: &AnyGame, changes: &[Change]) -> Option<Explanation> {
+        match game.awaiting() {
             Awaiting::Decide { offers, .. } => changes.iter().find_map(|change| self.choice(game, &offers, change)),
             Awaiting::Reveal(reveal) => self.flip(game, &reveal, changes),
             Awaiting::Chore(chore) => self.chore(game, &chore, changes),
             Awaiting::Chance(_) | Awaiting::Over(_) => None,
-        };
-        answer
-            .or_else(|| self.gone_on(game, changes))
-            .or_else(|| changes.iter().find_map(|change| self.harmless(game, change)))
+        }
     }
 
     fn choice(&self, game: &AnyGame, offers: &[Offer], change: &Change) -> Option<Explanation> {
@@ -267,42 +280,10 @@ impl Interpreter<'_> {
         Some(Piece { at: places.find(|at| self.start.setup.terrain.in_play(*at))?, ..new.clone() })
     }
 
-    /// The game as it would be if the flip or chores that it awaits were passed over, and how to get there.
-    pub fn beyond(&self, game: &AnyGame, changes: &[Change]) -> Option<(AnyGame, Vec<Deed>)> {
-        let mut game = game.clone();
-        let mut deeds = Vec::new();
-        for _ in 0..MOST_SKIPPED {
-            let skip = match game.awaiting() {
-                Awaiting::Reveal(reveal) if !reveal.private && self.was_pocketed(&reveal, changes).is_none() => {
-                    Input::NotRevealed
-                }
-                Awaiting::Chore(chore) => chore.as_asked(),
-                Awaiting::Decide { seat, .. } if !deeds.is_empty() && !self.start.computers.contains_key(&seat) => {
-                    return Some((game, deeds));
-                }
-                _ => return None,
-            };
-            game.play(&skip).ok()?;
-            deeds.push(Deed::Play(skip));
-        }
-        None
-    }
-
-    /// The players have made their next move, and so have passed over whatever was awaited.
-    fn gone_on(&self, game: &AnyGame, changes: &[Change]) -> Option<Explanation> {
-        let (later, mut deeds) = changes.first().and_then(|_| self.beyond(game, changes))?;
-        let moves = changes.iter().filter(|change| change.now.as_ref().is_some_and(|now| now.figure().is_some()));
-        let mut found = moves.into_iter().find_map(|change| self.choice(&later, &[], change))?;
-        deeds.append(&mut found.deeds);
-        Some(Explanation { deeds, ..found })
-    }
-
     fn harmless(&self, game: &AnyGame, change: &Change) -> Option<Explanation> {
         let deeds = match self.difference(game, change) {
             Difference::None => Vec::new(),
             Difference::Nudged(piece) => vec![Deed::Amend(Amendment::Place(piece))],
-            // Chips that everyone has seen get tidied away. A ghost is reminder enough.
-            Difference::Gone(chip) if face_shown(&chip).is_some() => Vec::new(),
             _ => return None,
         };
         Some(Explanation { cause: Cause::Nudge, deeds, settles: Some(change.id), stands_for: None })

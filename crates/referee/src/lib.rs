@@ -12,6 +12,7 @@ pub mod format;
 mod history;
 mod interpret;
 mod log;
+mod onward;
 mod play;
 mod scan;
 mod script;
@@ -21,6 +22,7 @@ mod session;
 mod simultaneous;
 #[cfg(test)]
 mod tests;
+mod throws;
 mod tolerance;
 mod view;
 
@@ -28,7 +30,7 @@ pub use command::Command;
 pub use computer::{PlanId, PlanRequest};
 pub use format::{GameSummary, Header, Line, Optics, Record};
 pub use history::{History, Position};
-pub use log::{Cause, Entry, GameStart, Step, gap_mm};
+pub use log::{Cause, DiceSource, Entry, GameStart, Step, gap_mm};
 pub use play::Referee;
 pub use script::{Cue, Script};
 pub use session::{ClientId, Effect, LaidTable, MeasuringConfig, Press, Pressed, Reply, Session, SessionView, Survey};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use tablesight_core::geometry::Spot;
+use tablesight_core::observation::SeenDie;
 use tablesight_core::table::{Piece, PieceId, Table, Terrain};
 use tablesight_games::{Layout, Problem, Seat, Secrets, SeededRng, Setup, Strength};
 
@@ -28,12 +29,35 @@ pub struct GameStart {
     pub computers: BTreeMap<Seat, Strength>,
     #[serde(default)]
     pub real_dice: bool,
+    /// The camera reads the real dice.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub camera_dice: bool,
     /// There is no camera: a drag is a move, and chores do themselves.
     #[serde(default)]
     pub practice: bool,
     /// What the tokens hide, if the program laid the table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub secrets: Option<Secrets>,
+}
+
+/// Where rolls come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DiceSource {
+    #[default]
+    Screen,
+    Typed,
+    Camera,
+}
+
+impl DiceSource {
+    /// The one that switches to it.
+    pub fn command(self) -> Command {
+        match self {
+            Self::Camera => Command::UseCameraDice,
+            other => Command::UseRealDice(other == Self::Typed),
+        }
+    }
 }
 
 impl GameStart {
@@ -52,13 +76,28 @@ impl GameStart {
     pub fn of(setup: Setup, seed: u64) -> Self {
         let corners = Vec::new();
         let computers = BTreeMap::new();
-        Self { setup, corners, seed, computers, real_dice: false, practice: false, secrets: None }
+        Self { setup, corners, seed, computers, real_dice: false, camera_dice: false, practice: false, secrets: None }
+    }
+
+    pub fn dice(&self) -> DiceSource {
+        match (self.camera_dice, self.real_dice) {
+            (true, _) => DiceSource::Camera,
+            (false, true) => DiceSource::Typed,
+            (false, false) => DiceSource::Screen,
+        }
+    }
+
+    pub fn set_dice(&mut self, source: DiceSource) {
+        self.real_dice = source != DiceSource::Screen;
+        self.camera_dice = source == DiceSource::Camera;
     }
 
     /// Takes in the choices that undo leaves alone, and says whether this was one.
     pub fn follow(&mut self, entry: &Entry) -> bool {
         match entry {
-            Entry::Choice(Command::UseRealDice(real)) => self.real_dice = *real,
+            Entry::Choice(Command::UseRealDice(true)) => self.set_dice(DiceSource::Typed),
+            Entry::Choice(Command::UseRealDice(false)) => self.set_dice(DiceSource::Screen),
+            Entry::Choice(Command::UseCameraDice) => self.set_dice(DiceSource::Camera),
             Entry::Choice(Command::Seat { seat, computer }) => {
                 self.computers.remove(seat);
                 self.computers.extend(computer.map(|strength| (*seat, strength)));
@@ -83,6 +122,8 @@ pub enum Entry {
         changed: Vec<Piece>,
         gone: Vec<PieceId>,
     },
+    /// Dice that came to rest together, where there were none.
+    Thrown(Vec<SeenDie>),
     Choice(Command),
     Step(Step),
     /// An undo, which keeps this many of the steps that stood.
@@ -103,6 +144,9 @@ impl Entry {
 pub struct Step {
     pub cause: Cause,
     pub facts: Vec<Value>,
+    /// What the referee took the players to mean, where they did not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guess: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use tablesight_games::{
 
 use crate::command::Command;
 use crate::history::{History, Position};
-use crate::log::GameStart;
+use crate::log::{DiceSource, GameStart};
 use crate::tolerance::NEAR_ENOUGH_MM;
 
 /// How much wider than its piece a ring on a board is drawn.
@@ -70,7 +70,14 @@ pub struct View {
     /// The table is being laid again after a break.
     pub restoring: bool,
     pub practice: bool,
-    pub real_dice: bool,
+    pub dice: DiceSource,
+    /// The game's dice were read by the camera, and [`Command::CorrectDie`] or [`Command::SwapDice`] would be taken.
+    pub can_correct_dice: bool,
+    pub can_swap_dice: bool,
+    /// What the referee took the players to mean, which one undo takes back.
+    pub guesses: Vec<String>,
+    /// Nobody need press for this. A client sends it, once the players have had time to follow.
+    pub automatic: Option<Command>,
     pub can_undo: bool,
     pub can_redo: bool,
     pub can_hint: bool,
@@ -98,6 +105,8 @@ pub struct Question {
     pub buttons: Vec<Button>,
     /// What it is about.
     pub marks: Vec<Mark>,
+    /// Show the picture of this place, enlarged.
+    pub close_up: Option<Spot>,
 }
 
 /// A ring where a piece should be put, or a cross on one to take away.
@@ -211,7 +220,7 @@ impl View {
             stick_mm: start.setup.stick_mm(),
             computers: start.computers.clone(),
             practice: start.practice,
-            real_dice: start.real_dice,
+            dice: start.dice(),
             ..Self::default()
         }
     }

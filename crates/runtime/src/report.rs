@@ -5,8 +5,9 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use tablesight_core::geometry::{Spot, Units};
+use tablesight_core::observation::SeenDie;
 use tablesight_core::table::{Face, PieceId, PieceKind, Table};
-use tablesight_core::text::counted;
+use tablesight_core::text::{counted, listed};
 use tablesight_games::{ActionAdvice, Advice, EnemyPlan, PieceView, percent};
 
 /// The report that `measure` and `advise` print. Its `to_string` is one line.
@@ -30,6 +31,22 @@ pub fn json(table: &Table, advice: &Advice) -> Value {
         "heroes": heroes.collect::<Value>(),
         "enemies": advice.enemies.iter().map(enemy_json).collect::<Value>(),
     })
+}
+
+pub fn dice_json(dice: &[SeenDie]) -> Value {
+    let die = |die: &SeenDie| json!({"value": die.value, "x_mm": rounded(die.at.x, 2), "y_mm": rounded(die.at.y, 2), "sure": die.sure});
+    dice.iter().map(die).collect()
+}
+
+/// "Dice: 5, 3 and 1 that cannot be read.", and a newline.
+pub fn dice_text(dice: &[SeenDie]) -> String {
+    let mut values: Vec<String> = dice.iter().filter(|die| die.sure).map(|die| die.value.to_string()).collect();
+    match dice.len() - values.len() {
+        0 if values.is_empty() => values.push("none".into()),
+        0 => {}
+        unread => values.push(format!("{unread} that cannot be read")),
+    }
+    format!("Dice: {}.\n", listed(&values))
 }
 
 fn rounded(value: f64, decimals: i32) -> f64 {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use nalgebra::{Rotation3, Translation3, Vector3};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -74,6 +74,12 @@ impl Animation {
                 }
                 hand.carry(over(to));
                 hand.carry(Prop { at: to, ..prop });
+            })?,
+            HandAction::Place(piece, to, heading) => self.handle(&scene, start_s, piece, |hand, prop| {
+                let lifted_mm = prop.at.z.max(to.z) + LIFT_MM;
+                hand.carry(Prop { at: prop.at.at_height(lifted_mm), ..prop });
+                hand.carry(Prop { at: to.at_height(lifted_mm), heading, tilt: 0.0, ..prop });
+                hand.carry(Prop { at: to, heading, tilt: 0.0, ..prop });
             })?,
             HandAction::Nudge(piece, at) => {
                 self.handle(&scene, start_s, piece, |hand, prop| hand.carry(Prop { at, ..prop }))?
@@ -151,6 +157,33 @@ impl Animation {
                 without_hands(seconds)
             }
         })
+    }
+
+    /// One hand picks up some dice, and then throws others, which may be the same.
+    pub fn throw(&mut self, start_s: f64, picked_up: &[PieceId], thrown: &[Prop]) -> Result<Moments> {
+        const ROLLING_S: f64 = 0.4;
+        let scene = self.scene_at(start_s);
+        let lying = picked_up.iter().map(|id| self.last_of(*id)).collect::<Result<Vec<_>>>()?;
+        let first = lying.iter().chain(thrown).next().context("there are no dice to throw or to pick up")?;
+        let mut hand = self.new_hand(&scene, start_s, first.at);
+        for die in &lying {
+            hand.reach(die.at.step(hand.pose.heading, -60.0).at_height(25.0));
+            self.props.entry(die.id).and_modify(|track| track.key(hand.time_s, None));
+        }
+        if let Some(first) = thrown.first() {
+            hand.reach(first.at.step(hand.pose.heading, 90.0).at_height(70.0));
+        }
+        for die in thrown {
+            let track = self.props.entry(die.id).or_insert_with(|| Keyframes::new(None));
+            let in_hand = hand.pose.hand.step(hand.pose.heading, 60.0).at_height(40.0);
+            let PropKind::Die { colour, edge_mm, .. } = die.form else { bail!("only dice can be thrown") };
+            let form = PropKind::Die { value: self.rng.random_range(1..=6), colour, edge_mm };
+            track.key(hand.time_s, Some(Prop { form, at: in_hand, heading: die.heading + 4.0, ..*die }));
+            track.key(hand.time_s + ROLLING_S, Some(*die));
+        }
+        let landed_s = hand.time_s + ROLLING_S;
+        let moments = self.withdraw(&scene, hand);
+        Ok(Moments { end_s: moments.end_s.max(landed_s), ..moments })
     }
 
     fn last_of(&self, id: PieceId) -> Result<Prop> {

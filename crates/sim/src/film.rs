@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use tablesight_core::table::{PieceKind, Table};
+use tablesight_core::table::{PieceId, PieceKind, Table};
 use tablesight_frame::Frame;
 
 use crate::animation::Animation;
@@ -56,6 +56,14 @@ impl Film {
     /// Adds an action at the end. It fails if it names a prop that is not on the table.
     pub fn play(&mut self, action: HandAction) -> Result<Moments> {
         self.play_at(self.end_s, action)
+    }
+
+    /// Adds one hand that picks up some dice, and then throws others. They may be the same, and either may be none.
+    pub fn throw(&mut self, picked_up: &[PieceId], thrown: &[Prop]) -> Result<Moments> {
+        let moments = self.animation.throw(self.end_s, picked_up, thrown)?;
+        self.end_s = moments.end_s;
+        self.script.push(moments);
+        Ok(moments)
     }
 
     /// Adds an action by another arm, starting `delay_s` after the previous action started.

@@ -9,6 +9,8 @@ use crate::Prop;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HandAction {
     Move(PieceId, Spot),
+    /// Moves it, and turns it to this heading.
+    Place(PieceId, Spot, f64),
     /// Moves it, but first holds it quite still in the air halfway there, with its tag showing.
     Hover {
         piece: PieceId,

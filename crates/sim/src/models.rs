@@ -156,6 +156,7 @@ impl ToyModel<'_> {
                 let outline = Polygon::rectangle(at, prop.heading, 200.0, 130.0).corners();
                 self.block(&outline, ground, ground + 15.0, [52, 74, 128]);
             }
+            PropKind::Die { value, colour, edge_mm } => self.die(prop, value, colour, edge_mm.into()),
             PropKind::Mug => {
                 let ring = |radius, z| (0..20).map(move |n| at.step(f64::from(n) * TAU / 20.0, radius).at_height(z));
                 let top = ground + 90.0;
@@ -169,6 +170,30 @@ impl ToyModel<'_> {
         if let Some(body) = prop.body {
             self.body(prop, body);
         }
+    }
+
+    fn die(&mut self, prop: &Prop, value: u16, colour: Rgb, edge: f64) {
+        let at = prop.at;
+        self.block(&Polygon::rectangle(at, prop.heading, edge, edge).corners(), at.z, at.z + edge, colour);
+        let is_pale = colour.map(u32::from).iter().sum::<u32>() > 420;
+        let mut pips = |value: u16, place: &dyn Fn(f64, f64) -> Spot| {
+            let pairs = [(1.0, -1.0), (1.0, 1.0), (1.0, 0.0)].into_iter().take(usize::from(value / 2));
+            for (x, y) in pairs.flat_map(|(x, y)| [(x, y), (-x, -y)]).chain((value % 2 == 1).then_some((0.0, 0.0))) {
+                let rim = (0..10).map(|step| (f64::from(step) * TAU / 10.0).sin_cos());
+                let rim = rim.map(|(sin, cos)| place(edge * (0.26 * x + 0.1 * cos), edge * (0.26 * y + 0.1 * sin)));
+                self.solids.push(Solid::Face { corners: rim.collect(), colour: if is_pale { INK } else { PAPER } });
+            }
+        };
+        let [front, side] = [1, 2].map(|step| (value.min(7 - value) - 1 + step) % 3 + 1);
+        for (quarter, value) in (0..4).zip([front, side, 7 - front, 7 - side]) {
+            let outwards = prop.heading + f64::from(quarter) * TAU / 4.0;
+            let eye = self.scene.camera.position();
+            if eye.distance_to(at.step(outwards, edge)) < eye.distance_to(at) {
+                pips(value, &|x, y| at.offset(outwards, edge / 2.0, x).at_height(at.z + edge / 2.0 + y));
+            }
+        }
+        pips(value, &|x, y| at.offset(prop.heading, x, y).at_height(at.z + edge));
+        self.shadow([at, at.at_height(at.z + edge)], edge / 2.0, at.z, at.z + 2.0);
     }
 
     fn paper(&mut self, prop: &Prop, printed: Printed) {

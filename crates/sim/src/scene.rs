@@ -103,6 +103,11 @@ pub enum PropKind {
     Mug,
     /// Large enough to cover a corner card.
     Book,
+    Die {
+        value: u16,
+        colour: Rgb,
+        edge_mm: u8,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -153,7 +158,7 @@ impl Prop {
     pub fn printed(&self) -> Option<Printed> {
         match self.form {
             PropKind::Printed(printed) => Some(printed),
-            PropKind::Mug | PropKind::Book => None,
+            PropKind::Mug | PropKind::Book | PropKind::Die { .. } => None,
         }
     }
 

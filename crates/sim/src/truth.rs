@@ -1,13 +1,14 @@
 //! What is really on a virtual table, to compare with what vision finds.
 
 use tablesight_core::geometry::{Pixel, Spot};
+use tablesight_core::observation::SeenDie;
 use tablesight_core::table::{Piece, PieceId, Table};
 use tablesight_core::tags::{CORNER_CARDS, Printed};
 
 use crate::models::{Solid, shapes_of};
 use crate::render::SAME_LEVEL_MM;
 use crate::sprite::Sprite;
-use crate::{Prop, Scene};
+use crate::{Prop, PropKind, Scene};
 
 /// A tag that is in full view, white rim and all.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +36,17 @@ impl Scene {
         pieces.sort_by_key(|piece| piece.id);
         let corners = (0..CORNER_CARDS).filter_map(|card| Some(self.prop(Prop::corner_id(card))?.at)).collect();
         Table { time_s: 0.0, pieces, corners }
+    }
+
+    /// As perfect sight would give them.
+    pub fn dice(&self) -> Vec<SeenDie> {
+        let seen = |prop: &Prop| {
+            let PropKind::Die { value, colour, edge_mm } = prop.form else { return None };
+            let edge_px =
+                self.camera.pixel_of(prop.at)?.distance_to(self.camera.pixel_of(prop.at.step(0.0, edge_mm.into()))?);
+            Some(SeenDie { at: prop.at, value, sure: true, colour, edge_px })
+        };
+        self.props.iter().filter_map(seen).collect()
     }
 
     pub fn visible_tags(&self) -> Vec<TrueTag> {

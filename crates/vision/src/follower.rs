@@ -6,7 +6,7 @@ use crate::calibrate::{Calibration, missing_cards, pieces_have_another_scale};
 use crate::context::{FrameContext, TableModel};
 use crate::detect::{Detection, Pass, Searcher};
 use crate::inspector::Inspector;
-use crate::motion::{BackgroundModel, Focus, Sharpness, register, relocalise};
+use crate::motion::{BackgroundModel, Focus, Motion, Sharpness, register, relocalise};
 use crate::track::State;
 
 /// The pause between searches for a lost camera: in its first second, and after that.
@@ -71,6 +71,11 @@ impl Follower {
     /// Whether the latest look was no evidence.
     pub fn is_blurred(&self) -> bool {
         self.focus.is_hunting()
+    }
+
+    /// `None` if the latest look was no evidence.
+    pub fn motion(&mut self) -> Option<Motion<'_>> {
+        (self.lost.is_none() && !self.is_blurred()).then(|| self.inspector.motion())
     }
 
     pub fn is_out_of_focus(&self, time_s: f64) -> bool {

@@ -8,7 +8,7 @@ use opencv::core::Rect;
 use crate::calibrate::{Calibration, Located, Support};
 use crate::context::{FrameContext, TableModel};
 use crate::detect::{Detection, Pass, Probe, Quad, Searcher, TagLook, grown};
-use crate::motion::{BackgroundModel, HandTracker, Surroundings};
+use crate::motion::{BackgroundModel, HandTracker, Motion, Surroundings};
 use crate::retries::Retries;
 use crate::track::{Arrival, Evidence, Place, Presence, State, Track, TrackKey};
 
@@ -59,6 +59,10 @@ impl Inspector {
             averaging_due_s: time_s,
             background,
         }
+    }
+
+    pub fn motion(&mut self) -> Motion<'_> {
+        Motion { background: &mut self.background, hands: &self.hands }
     }
 
     pub fn owe_everything(&mut self) {

@@ -1,13 +1,14 @@
 //! From frames to pieces at rest, in millimetres, with stable ids and error bars. docs/vision.md gives the method.
 //!
 //! `detect` turns pixels into measured tags, `calibrate` puts those on the table, `motion` says what has moved, and
-//! `track` says what it all means. The files beside them take a frame through each in turn.
+//! `track` says what it all means. `dice` reads dice. The files beside them take a frame through each in turn.
 //!
 //! This crate serves the `tablesight` program, and is not a public API.
 
 mod calibrate;
 mod context;
 mod detect;
+mod dice;
 mod follower;
 mod inspector;
 mod motion;
@@ -24,5 +25,6 @@ mod tests;
 mod track;
 
 pub use detect::{DecodedTag, Decoder, detect_tags};
+pub use dice::{LEAST_DIE_PX, PicturedDie, detect_dice};
 pub use pipeline::{LOOKS_PER_SECOND, Pipeline};
 pub use settings::PipelineSettings;

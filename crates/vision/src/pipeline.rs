@@ -9,6 +9,7 @@ use tablesight_frame::{Cadence, Frame};
 use crate::calibrate::{Calibration, Located, calibrate};
 use crate::context::{FrameContext, TableModel};
 use crate::detect::Searcher;
+use crate::dice::DiceWatcher;
 use crate::follower::{Follower, Outcome};
 use crate::motion::relocalise;
 use crate::seeker::{FirstLook, Progress, Seeker};
@@ -28,6 +29,8 @@ pub struct Pipeline {
     stage: Stage,
     /// What was known before the table last had to be calibrated anew. It keeps the ids.
     remembered: Option<Tracker>,
+    /// `None` unless dice are wanted.
+    dice: Option<DiceWatcher>,
     latest: Option<Frame>,
     summary: Summary,
 }
@@ -49,6 +52,7 @@ impl Pipeline {
             cadence: Cadence::per_second(LOOKS_PER_SECOND),
             stage: Stage::Seeking(Seeker::default()),
             remembered: None,
+            dice: None,
             latest: None,
             summary: Summary::default(),
         })
@@ -60,6 +64,11 @@ impl Pipeline {
 
     pub fn observation(&self) -> &Observation<VisionFrame> {
         &self.summary.observation
+    }
+
+    /// Looks for dice too from the next frame on, or stops.
+    pub fn watch_dice(&mut self, is_wanted: bool) {
+        self.dice = is_wanted.then(|| self.dice.take().unwrap_or_default());
     }
 
     /// Takes in a frame, and says whether the observation changed in anything but its time.
@@ -84,6 +93,7 @@ impl Pipeline {
         } else {
             self.follow_video(frame)?;
         }
+        self.follow_dice(frame)?;
         self.summarise(frame, before)
     }
 
@@ -122,6 +132,7 @@ impl Pipeline {
         {
             self.remembered = Some(table.tracker);
         }
+        self.dice = self.dice.take().map(|_| DiceWatcher::default());
     }
 
     fn follow_video(&mut self, frame: &Frame) -> Result<()> {
@@ -150,6 +161,18 @@ impl Pipeline {
             Stage::Still(_) => {}
         }
         Ok(())
+    }
+
+    fn follow_dice(&mut self, frame: &Frame) -> Result<()> {
+        let Some(dice) = &mut self.dice else { return Ok(()) };
+        let look = FrameContext::new(frame, &self.settings);
+        match &mut self.stage {
+            Stage::Seeking(_) => Ok(()),
+            Stage::Still(table) => dice.survey(look, &table.calibration),
+            Stage::Following(table, follower) => {
+                follower.motion().map_or(Ok(()), |motion| dice.follow(look, &table.calibration, motion))
+            }
+        }
     }
 
     /// One of a series may have corner cards covered, and then takes its table frame from the one before.
@@ -181,6 +204,7 @@ impl Pipeline {
 
     fn summarise(&mut self, frame: &Frame, mut before: Observation<VisionFrame>) -> Result<bool> {
         let look = FrameContext::new(frame, &self.settings);
+        self.summary.observation.dice = self.dice.as_ref().and_then(DiceWatcher::listed).map(Vec::from);
         match &self.stage {
             Stage::Seeking(_) => self.summary.observation.table_in_view = false,
             Stage::Still(table) => self.summary.update(table, look, None)?,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use tablesight_core::geometry::{Camera, VisionFrame, VisionSpot};
-use tablesight_core::observation::{CornerCard, Notice, Observation};
+use tablesight_core::observation::{CornerCard, Notice, Observation, SeenDie};
 use tablesight_core::table::{Piece, PieceKind};
 use tablesight_core::tags::Printed;
 use tablesight_frame::Picture;
@@ -33,6 +33,7 @@ pub struct Summary {
     pub observation: Observation<VisionFrame>,
     /// The pieces at the latest revision.
     revised: Option<Vec<Piece<VisionFrame>>>,
+    revised_dice: Option<Vec<SeenDie<VisionFrame>>>,
     cards: [Option<VisionSpot>; 4],
     /// The corner card that moved last, and when.
     card_moved: Option<(u8, f64)>,
@@ -62,7 +63,9 @@ impl Summary {
         if !is_out_of_focus {
             observation.table.pieces = table.tracker.pieces();
         }
-        if self.revised.as_ref().is_none_or(|revised| !same_table(revised, &observation.table.pieces)) {
+        let has_moved = self.revised.as_ref().is_none_or(|revised| !same_table(revised, &observation.table.pieces));
+        if has_moved || self.revised_dice != observation.dice {
+            self.revised_dice.clone_from(&observation.dice);
             self.revised = Some(observation.table.pieces.clone());
             observation.revision += 1;
         }

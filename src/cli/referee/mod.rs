@@ -12,7 +12,7 @@ use tablesight_camera::{Source, SourceOptions};
 use tablesight_core::geometry::Length;
 use tablesight_core::text::on_one_line;
 use tablesight_games::{Purpose, Setup};
-use tablesight_referee::{Command, GameStart, Reply};
+use tablesight_referee::{Command, DiceSource, GameStart, Reply};
 use tablesight_runtime::game_files;
 use tablesight_runtime::runner::{Runner, RunnerEvent, TableConfig};
 use tablesight_runtime::settings::Settings;
@@ -36,8 +36,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     with: Vec<String>,
     /// Who rolls
-    #[arg(long, value_enum, default_value_t = DiceSource::Screen)]
-    dice: DiceSource,
+    #[arg(long, value_enum, default_value_t = Roller::Screen)]
+    dice: Roller,
     /// Decides the screen's dice [default: a new one each time]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -58,11 +58,13 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum DiceSource {
+enum Roller {
     /// The program, as soon as a roll is due
     Screen,
     /// The players, who are asked what their dice show
     Typed,
+    /// The players, whose dice are read on the table
+    Camera,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -77,11 +79,14 @@ pub fn run(args: Args) -> Result<()> {
     let presses = Presses::from_standard_input(runner.remote());
     let options =
         SourceOptions { per_second: Some(LOOKS_PER_SECOND), locks: settings.locks(), ..SourceOptions::default() };
+    let mut start = GameStart::of(game, args.seed.unwrap_or_else(rand::random));
+    start.set_dice(match args.dice {
+        Roller::Screen => DiceSource::Screen,
+        Roller::Typed => DiceSource::Typed,
+        Roller::Camera => DiceSource::Camera,
+    });
+    runner.watch_dice(args.dice == Roller::Camera);
     runner.open(args.source.clone(), options);
-    let start = GameStart {
-        real_dice: args.dice == DiceSource::Typed,
-        ..GameStart::of(game, args.seed.unwrap_or_else(rand::random))
-    };
     runner.lay_out(start.clone())?;
 
     let mut table = Headless { args: &args, settings, start, runner, presses, output: None, told: Vec::new() };
@@ -181,9 +186,10 @@ impl Headless<'_> {
             if view.outcome.is_some() {
                 return output.tell_end();
             }
-            if view.buttons.iter().any(|button| button.command == Command::Roll) {
-                if let Reply::Refused(why) = self.runner.press(None, Command::Roll) {
-                    bail!("the dice cannot be rolled. {why}");
+            let roll = view.buttons.iter().map(|button| &button.command).find(|command| **command == Command::Roll);
+            if let Some(command) = view.automatic.as_ref().or(roll).cloned() {
+                if let Reply::Refused(why) = self.runner.press(None, command) {
+                    bail!("the game cannot go on by itself. {why}");
                 }
                 continue;
             }

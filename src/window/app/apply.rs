@@ -122,6 +122,8 @@ impl App {
                 self.change_settings(Settings::expect_new_print)?;
             }
             Command::ShowFile(path) => self.sender.spawn(show_file(path)),
+            Command::TestDice => self.test_dice(true)?,
+            Command::SetCameraDice(is_usual) => self.change_settings(|settings| settings.camera_dice = is_usual)?,
             Command::FinishGuide => {
                 self.look(
                     self.model.feed.as_ref().map_or_else(|| self.model.saved_camera(), |feed| feed.source.clone()),

@@ -179,6 +179,9 @@ impl App {
             Screen::Game(_) | Screen::TableSetup(_) => {}
             _ => self.leave_game()?,
         }
+        if self.is_testing_dice && !matches!(self.screen, Screen::Guide(_)) {
+            self.test_dice(false)?;
+        }
         match &self.screen {
             Screen::Home(_) if self.model.saved.is_none() => self.list_games(),
             Screen::Home(_) => {}
@@ -187,12 +190,35 @@ impl App {
         Ok(())
     }
 
+    pub(super) fn test_dice(&mut self, is_testing: bool) -> Result<()> {
+        self.is_testing_dice = is_testing;
+        self.ask(move |runner| runner.watch_dice(is_testing))
+    }
+
     fn leave_game(&mut self) -> Result<()> {
         if self.model.play.is_none() && self.model.laid.is_none() {
             return Ok(());
         }
         self.speaker.hush();
         self.ask(Runner::leave)
+    }
+
+    /// Sends what needs nobody's press, once the players have had time to take in what led to it.
+    pub(super) fn play_automatically(&mut self) {
+        const PAUSE_S: f64 = 2.5;
+        let context = self.sender.context.clone();
+        let now_s = context.input(|input| input.time);
+        let Some(play) = self.model.play.as_ref().filter(|play| !play.is_demo()) else { return };
+        let (Some(command), revision) = (play.view.automatic.clone(), play.view.revision) else { return };
+        self.automatic_since.take_if(|(waiting, _)| *waiting != revision);
+        let (_, since_s) = *self.automatic_since.get_or_insert((revision, now_s));
+        if now_s < since_s + PAUSE_S {
+            return context.request_repaint_after_secs((since_s + PAUSE_S - now_s) as f32);
+        }
+        if let Err(error) = self.ask(move |runner| runner.press(Some(revision), command)) {
+            self.model.message = Some(Message::of_error(&error));
+        }
+        context.request_repaint();
     }
 
     /// Keeps the window open while closing it would lose a game.

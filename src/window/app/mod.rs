@@ -44,6 +44,9 @@ pub struct App {
     closing: unsaved::Closing,
     /// That of the game's view when it was last drawn, in which any press was made.
     pub(super) drawn_revision: Option<u64>,
+    /// The revision whose automatic command is waiting, and since when.
+    automatic_since: Option<(u64, f64)>,
+    is_testing_dice: bool,
     sender: CommandSender,
     pub(super) posted: mpsc::Receiver<Command>,
     runner: Background,
@@ -81,6 +84,8 @@ impl App {
             last_choice: None,
             closing: unsaved::Closing::No,
             drawn_revision: None,
+            automatic_since: None,
+            is_testing_dice: false,
             runner: Self::start_runner(runner, picture, &sender),
             sender,
             posted,
@@ -128,6 +133,7 @@ impl App {
         while let Ok(command) = self.posted.try_recv() {
             self.apply(command);
         }
+        self.play_automatically();
         self.guard_unsaved_games();
     }
 

@@ -66,6 +66,10 @@ pub enum Command {
     KitSaved(SavedKit),
     /// Hands a file to the program that the system keeps for it.
     ShowFile(PathBuf),
+    /// Starts reading dice, until the guide is left.
+    TestDice,
+    /// Whether new games begin with camera dice.
+    SetCameraDice(bool),
     FinishGuide,
     Say(Option<Message>),
 }

@@ -41,7 +41,17 @@ impl ChoiceList {
     pub fn answers(&mut self, ui: &mut Ui, view: &View, commands: &mut Commands) {
         let Some(question) = &view.question else { return };
         let mut spare = keys().skip(view.buttons.len());
-        for button in &question.buttons {
+        let (faces, others): (Vec<_>, Vec<_>) = question
+            .buttons
+            .iter()
+            .partition(|button| matches!(button.command, Command::NameDie { face: Some(_), .. }));
+        if !faces.is_empty() {
+            let keyed = keys().zip(1..=6).find(|(key, _)| pressed(ui, *key)).map(|(_, face)| face);
+            let face = dice::face_buttons(ui, "It shows").or(keyed);
+            commands.extend(face.map(|face| faces[usize::from(face) - 1].command.clone().into()));
+            spare = keys().skip(faces.len());
+        }
+        for button in others {
             let (key, tone) = match button.command {
                 Command::Allow => (Some(Key::A), Tone::Good),
                 Command::PutBack => (Some(Key::B), Tone::Doubt),

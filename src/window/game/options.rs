@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use tablesight_games::{Seat, Strength};
-use tablesight_referee::Command;
+use tablesight_referee::{Command, DiceSource};
 
 use crate::window::command::{Commands, GameCommand};
 use crate::window::model::Model;
@@ -27,7 +27,7 @@ impl OptionsPanel {
     pub fn panel(&mut self, ui: &mut Ui, model: &Model, play: &Play, table: &mut TableView, commands: &mut Commands) {
         let view = &play.view;
         ui.heading("Options");
-        commands.extend(dice(ui, view.real_dice).map(|real| Command::UseRealDice(real).into()));
+        commands.extend(dice(ui, view.dice, !view.practice).map(|source| source.command().into()));
         speech(ui, model, commands);
         let mut keep = play.keeps_footage();
         if !view.practice && footage(ui, &mut keep) {
@@ -53,14 +53,20 @@ impl OptionsPanel {
     }
 }
 
-/// Returns whether the dice are real, when that is chosen.
-pub fn dice(ui: &mut Ui, real: bool) -> Option<bool> {
+/// Returns where the dice come from, when that is chosen.
+pub fn dice(ui: &mut Ui, now: DiceSource, has_camera: bool) -> Option<DiceSource> {
+    let choices =
+        [(DiceSource::Camera, "Camera dice"), (DiceSource::Screen, "Screen dice"), (DiceSource::Typed, "Typed dice")];
     let choose = |ui: &mut Ui| {
-        let choices = [(false, "Screen dice"), (true, "Real dice")];
-        let clicked = choices.map(|(kind, label)| widgets::toggle(ui, real == kind, label).clicked().then_some(kind));
-        clicked.into_iter().flatten().next()
+        let mut chosen = None;
+        for (source, label) in choices.into_iter().filter(|(source, _)| has_camera || *source != DiceSource::Camera) {
+            if widgets::toggle(ui, now == source, label).clicked() {
+                chosen = Some(source);
+            }
+        }
+        chosen
     };
-    ui.horizontal(choose).inner
+    ui.horizontal_wrapped(choose).inner
 }
 
 pub fn speech(ui: &mut Ui, model: &Model, commands: &mut Commands) {

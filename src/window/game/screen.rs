@@ -55,7 +55,7 @@ impl GameScreen {
                 Some(Drawer::Mend(mend)) => mend.panel(ui, play, &mut asked),
                 Some(Drawer::Options(options)) => options.panel(ui, model, play, &mut self.table, &mut asked),
                 None if view.outcome.is_some() => winner::panel(ui, play, commands),
-                None => self.column(ui, play, &mut asked),
+                None => self.column(ui, model, play, &mut asked),
             }
         });
         self.drawer.take_if(|_| closed);
@@ -96,12 +96,22 @@ impl GameScreen {
         banner::scores(ui, &view.game, view.game.seats.len());
     }
 
-    fn column(&mut self, ui: &mut Ui, play: &Play, commands: &mut Commands) {
+    fn column(&mut self, ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
         let view = &play.view;
         if play.is_demo() {
-            widgets::hint(ui, "This is a filmed game. It presses the buttons itself.");
+            widgets::hint(ui, "This is a filmed game with real dice. Nobody presses anything.");
+        }
+        let in_doubt = view.question.as_ref().and_then(|question| question.close_up);
+        if let (Some(at), Some(backdrop), Some(camera)) = (in_doubt, model.backdrop(), &view.camera) {
+            dice::close_up(ui, &backdrop, camera, at);
         }
         self.choices.answers(ui, view, commands);
+        if in_doubt.is_some() {
+            return;
+        }
+        if !view.guesses.is_empty() && !play.is_demo() {
+            widgets::hint(ui, format!("{} If not, undo.", view.guesses.join(" ")));
+        }
         if view.frozen {
             widgets::card(ui, |ui| {
                 widgets::beside(ui, "🔒", theme::ACCENT, "The picture is frozen, so nobody else can see.")
@@ -121,13 +131,13 @@ impl GameScreen {
             Some(pending_roll) => dice::awaited(ui, pending_roll),
             // Advice takes the place of dice that are done with, or the choices would not fit.
             None if !view.advice.is_empty() && view.buttons.iter().any(|button| button.actor.is_some()) => {}
-            None => dice::latest(ui, &view.game),
+            None => dice::latest_to_correct(ui, view, commands),
         }
         self.choices.show(ui, view, commands);
         // One roll often calls for the next at once, and its result must not be missed.
         if view.pending_roll.is_some() && !view.game.dice.is_empty() {
             widgets::hint(ui, "The last roll");
-            dice::latest(ui, &view.game);
+            dice::latest_to_correct(ui, view, commands);
         }
         if view.practice && !view.aiming && view.buttons.iter().any(|button| matches!(button.command, Command::Aim(_)))
         {

@@ -3,6 +3,7 @@
 mod camera;
 mod check;
 mod corners;
+mod dice;
 mod print;
 mod size;
 
@@ -28,15 +29,17 @@ enum GuideStep {
     Print,
     Corners,
     Stick,
+    Dice,
     Check,
 }
 
-const STEPS: [(GuideStep, &str); 6] = [
+const STEPS: [(GuideStep, &str); 7] = [
     (GuideStep::Camera, "Camera"),
     (GuideStep::Size, "Table"),
     (GuideStep::Print, "Print"),
     (GuideStep::Corners, "Corners"),
     (GuideStep::Stick, "Stick"),
+    (GuideStep::Dice, "Dice"),
     (GuideStep::Check, "Check"),
 ];
 
@@ -48,6 +51,7 @@ pub struct Guide {
     print: print::PrintStep,
     questions: Questions,
     stick: StickTool,
+    dice: dice::TestThrow,
     check: check::RulerCheck,
     /// It was opened from the new-game screen, and leads back there.
     came_to_print: bool,
@@ -57,10 +61,10 @@ impl Guide {
     pub fn new(model: &Model) -> Self {
         let mut view = TableView::default();
         view.whole_picture = true;
-        let (camera, questions, stick, check) = Default::default();
+        let (camera, questions, stick, dice, check) = Default::default();
         let size = size::SizeStep::new(model);
         let print = print::PrintStep::new(model);
-        Self { index: 0, view, camera, size, print, questions, stick, check, came_to_print: false }
+        Self { index: 0, view, camera, size, print, questions, stick, dice, check, came_to_print: false }
     }
 
     /// At the printing step, for a game that is being chosen.
@@ -92,6 +96,7 @@ impl Guide {
             GuideStep::Print => self.print.panel(ui, model, self.size.plan(model), commands),
             GuideStep::Corners => corners::panel(ui, model, &mut self.questions, commands),
             GuideStep::Stick => self.stick.panel(ui, model, commands),
+            GuideStep::Dice => self.dice.panel(ui, model, commands),
             GuideStep::Check => self.check.panel(ui, model, commands),
         };
         widgets::side_panel(ui, |ui| next = button(ui, glyph, label).clicked(), contents);
@@ -138,6 +143,7 @@ impl Guide {
             GuideStep::Print => model.kit.is_some() || sees_cards,
             GuideStep::Corners => sees_cards && !model.observation.corner_cards.contains(&CornerCard::NotFound),
             GuideStep::Stick => model.settings.stick.is_some(),
+            GuideStep::Dice => model.settings.camera_dice,
             GuideStep::Check => self.check.agrees(model),
         }
     }
@@ -152,10 +158,13 @@ impl Guide {
         };
         let mut overlay = model.plain_overlay();
         let view = ui.available_rect_before_wrap();
-        if matches!(step, GuideStep::Stick | GuideStep::Check) {
+        if matches!(step, GuideStep::Stick | GuideStep::Dice | GuideStep::Check) {
             overlay.unnamed = overlay.pieces.iter().map(|view| view.piece.id).collect();
         }
         overlay.marks.extend(notice_marks(&model.observation.notices));
+        if step == GuideStep::Dice {
+            overlay.marks.extend(dice::marks(model));
+        }
         let react = |pointer: &Pointer, overlay: &mut Overlay| match step {
             GuideStep::Stick => self.stick.react(pointer, overlay, model, commands),
             GuideStep::Check => self.check.react(pointer, overlay, model),

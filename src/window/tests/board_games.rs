@@ -26,7 +26,7 @@ fn racing() -> Rig {
     let players = "[[player]]\nname = \"Red\"\n[[player]]\nname = \"Blue\"\nsteps = [11, 0]\n";
     std::fs::write(&path, game.replace("\"short\"", "\"short\", \"real-cards\"") + players).unwrap();
     rig.enter(GAME_FILE_FIELD, &path.display().to_string());
-    rig.press("Real dice");
+    rig.press("Typed dice");
     rig.press("Start");
     rig.press("It shows 6");
     rig.press("It shows 1");
@@ -116,7 +116,7 @@ fn only_the_figures_that_matter_are_named_while_one_of_a_crowd_acts() {
 fn a_twenty_sided_die_is_typed_as_one_number_and_not_as_two_dice() {
     let mut rig = Rig::choosing();
     rig.press("Play Star Wars Miniatures");
-    rig.press("Real dice");
+    rig.press("Typed dice");
     rig.press("Start");
     for key in [Key::Num1, Key::Num5, Key::Num2, Key::Enter] {
         rig.harness.key_press(key);

@@ -58,6 +58,7 @@ fn a_parent_gets_from_a_bare_table_to_advice() {
 
     rig.enter("Or type its length", "20 cm");
     rig.press("Next");
+    rig.press("Next");
     rig.press("Done");
     rig.wait_for_words("Shoot Enemy 51");
     let saved = rig.saved();
@@ -85,7 +86,7 @@ fn the_ruler_check_corrects_a_shrunken_kit_and_the_stick_and_scenery_that_were_c
         rig.press("Done");
 
         rig.open_guide();
-        rig.press("Step 6: Check");
+        rig.press("Step 7: Check");
         let compare = |rig: &mut Rig| {
             rig.click(rig.place_of("Hero 1"));
             rig.click(rig.place_of("Enemy 51"));

@@ -1,6 +1,7 @@
 //! Drives the window by its widgets' labels, over a virtual camera and real vision.
 
 mod board_games;
+mod dice;
 mod guide;
 mod keeping;
 mod player;

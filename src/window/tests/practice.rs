@@ -99,7 +99,7 @@ fn hints_and_threats_are_told_on_request() {
 fn real_dice_are_tapped_or_keyed_in() {
     let mut rig = Rig::choosing();
     rig.enter(GAME_FILE_FIELD, SMALL_GAME);
-    rig.press("Real dice");
+    rig.press("Typed dice");
     rig.press("Start");
     rig.press("It shows 2");
     rig.assert_says("Red's die shows 2");

@@ -12,7 +12,7 @@ use super::player::{GAME_FILE_FIELD, SMALL_GAME};
 use super::rig::Rig;
 
 /// Nova, Bolt and so many tokens, in that order.
-fn table(nova: Spot, tokens: u32) -> Scene {
+pub fn table(nova: Spot, tokens: u32) -> Scene {
     let at = Spot::on_table;
     let mut scene = Scene::bare(&[at(0.0, 0.0), at(780.0, 0.0), at(780.0, 420.0), at(0.0, 420.0)], (1280, 720));
     scene.props.extend([Prop::figure(1, nova), Prop::figure(7, at(700.0, 210.0))]);
@@ -30,7 +30,7 @@ fn a_real_table_is_checked_refereed_resumed_and_finished_without_the_camera() {
     let mut rig = Rig::at_table(&table(start, 4));
     rig.press("New game");
     rig.enter(GAME_FILE_FIELD, SMALL_GAME);
-    rig.press("Real dice");
+    rig.press("Typed dice");
     rig.press("Next: lay the table");
     rig.assert_says("Lay 1 more");
     rig.assert_says("Start anyway");

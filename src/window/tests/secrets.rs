@@ -34,7 +34,7 @@ fn scouting() -> Rig {
     std::fs::write(&path, game.replace("\"jedi\"", "\"small\"\nscout = true")).unwrap();
     rig.press("New game");
     rig.enter(GAME_FILE_FIELD, &path.display().to_string());
-    rig.press("Real dice");
+    rig.press("Typed dice");
     rig.press("Next: lay the table");
     rig.press("Start");
     rig.press("Red goes first");

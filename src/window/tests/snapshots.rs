@@ -16,7 +16,7 @@ use crate::window::launch::Opening;
 
 impl Rig {
     #[track_caller]
-    fn snapshot(&mut self, name: &str) {
+    pub fn snapshot(&mut self, name: &str) {
         self.harness.set_size(vec2(1366.0, 768.0));
         // Long enough for everything that fades or slides.
         self.harness.run_steps(30);
@@ -62,6 +62,7 @@ fn the_set_up_guide() {
         rig.snapshot(&format!("guide-{step}"));
         rig.press("Next");
     }
+    rig.press("Next");
     rig.snapshot("guide-check");
 }
 

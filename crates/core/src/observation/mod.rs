@@ -1,11 +1,13 @@
 //! What vision reports: the table, the camera, and how good the view is.
 
 mod card_layout;
+mod die;
 mod notice;
 
 use std::collections::BTreeMap;
 
 pub use card_layout::CardLayout;
+pub use die::SeenDie;
 pub use notice::Notice;
 
 use crate::geometry::{Camera, GameFrame, GameFromVision, Pixel, VisionFrame};
@@ -19,7 +21,9 @@ pub struct Observation<F = GameFrame> {
     /// `None`, with an empty `table`, until enough corner cards have been seen.
     pub camera: Option<Camera<F>>,
     pub table: Table<F>,
-    /// Goes up each time the table comes to rest changed: a piece came, went, moved, turned over or was hidden.
+    /// `None` unless vision has been asked for them, and has looked.
+    pub dice: Option<Vec<SeenDie<F>>>,
+    /// Goes up each time the table comes to rest changed: a piece or a die came, went, moved, turned or was hidden.
     pub revision: u64,
     pub corner_cards: [CornerCard; 4],
     /// It comes with the camera, and changes only with the table frame.
@@ -45,6 +49,7 @@ impl Observation<VisionFrame> {
         Observation {
             camera: self.camera.as_ref().map(|camera| camera.in_frame(transform)),
             table: self.table.in_frame(transform),
+            dice: self.dice.as_ref().map(|dice| dice.iter().map(|die| die.in_frame(transform)).collect()),
             revision: self.revision,
             corner_cards: self.corner_cards,
             layout: self.layout.clone(),

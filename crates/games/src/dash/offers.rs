@@ -76,7 +76,7 @@ impl Dash {
                 let verdict = |label, icon| Verdict { label, icon, odds: None };
                 let won = |name| verdict(format!("{name} won"), Icon::Star);
                 let verdicts = vec![won(caller), won(holder), verdict("A draw".into(), Icon::Card)];
-                Roll { kind: RollKind::RealCards, why, throws, verdicts }
+                Roll { kind: RollKind::RealCards, ..Roll::of_dice(why, throws, verdicts) }
             }
             BattleStage::Draw(deck, side) => {
                 let why = match (side, self.cards.category.zip(self.cards.drawn.last())) {
@@ -88,7 +88,7 @@ impl Dash {
                 };
                 let faces = self.cards.next_pile().iter().map(|card| (Icon::Card, self.card_name(*card).into()));
                 throws[0].die = Die::Pictured(faces.collect());
-                Roll { kind: RollKind::Deck, why, throws, verdicts: Vec::new() }
+                Roll { kind: RollKind::Deck, ..Roll::of_dice(why, throws, Vec::new()) }
             }
             _ => Roll::of_dice("Every card was a draw! The higher roll wins the battle.", throws, Vec::new()),
         }

@@ -15,7 +15,7 @@ use crate::{Amendment, Correction, MoveMeaning, Tabletop};
 /// A piece that shifts by less than this, beyond its measuring error, was only nudged.
 const NUDGE_MM: f64 = 25.0;
 /// Laying a figure down or standing it on a token shifts it further.
-const HANDLED_MM: f64 = 60.0;
+pub const HANDLED_MM: f64 = 60.0;
 /// A figure this near an empty vehicle has moved onto it.
 const ONTO_MM: f64 = 10.0;
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tablesight_core::geometry::Length;
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Terrain};
 
+use super::by_hand::HANDLED_MM;
 use super::pending::Pending;
 use super::state::{Chip, ChipLocation, GalacticHeroes, Hero, Presence, WhoseTurn};
 use super::trial::{Trial, TrialResult};
@@ -115,11 +116,13 @@ pub enum Fact {
 pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
     match fact {
         Fact::Asked(step) => game.pending.push(step.clone()),
-        Fact::Answered => {
-            if let Some(step @ (Pending::Opening(_) | Pending::RollOff { .. })) = game.pending.pop() {
-                game.last_roll_off = Some((step, Vec::new()));
+        Fact::Answered => match game.pending.pop() {
+            Some(step @ (Pending::Opening(_) | Pending::RollOff { .. })) => {
+                game.last_roll_off = Some((step, Vec::new()))
             }
-        }
+            Some(Pending::Flip { hero, .. }) => game.flipper = Some(hero),
+            _ => {}
+        },
         Fact::RolledOff(faces) => {
             game.last_trial = None;
             if let Some((_, shown)) = &mut game.last_roll_off {
@@ -133,6 +136,7 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
             game.turn = *turn;
             game.outcome = None;
             game.active = None;
+            game.flipper = None;
             game.ordered = None;
             game.order_given = false;
             game.scanners.clear();
@@ -152,6 +156,8 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
             if game.hero(piece.id).is_some() {
                 (game.last_trial, game.last_roll_off) = Default::default();
             }
+            game.flipper = None;
+            game.part(piece.id);
             game.place(piece);
         }
         Fact::Placed(piece) | Fact::Dropped(piece) => game.place(piece),
@@ -174,11 +180,15 @@ pub fn evolve(game: &mut GalacticHeroes, fact: &Fact) {
             let learnt = game.hero(*scout).and_then(|scout| scout.seat).zip(*face);
             game.change_chip(*token, |chip| chip.scans.extend(learnt));
         }
-        Fact::EnemyArrived(piece) => match game.enemies.iter_mut().find(|enemy| enemy.id == piece.id) {
-            Some(enemy) => *enemy = piece.clone(),
-            None => game.enemies.push(piece.clone()),
-        },
+        Fact::EnemyArrived(piece) => {
+            game.meet(piece.id);
+            match game.enemies.iter_mut().find(|enemy| enemy.id == piece.id) {
+                Some(enemy) => *enemy = piece.clone(),
+                None => game.enemies.push(piece.clone()),
+            }
+        }
         Fact::PrisonerFound(piece) => {
+            game.meet(piece.id);
             let card = game.config.stranger(piece.figure().unwrap_or_default(), true);
             game.heroes.retain(|hero| hero.id() != piece.id);
             game.heroes.push(Hero { trapped: true, ..Hero::new(card, piece.clone(), Presence::Here) });
@@ -256,7 +266,21 @@ impl GalacticHeroes {
         }
     }
 
+    fn meet(&mut self, arrival: PieceId) {
+        self.part(arrival);
+        self.encounters.extend(self.flipper.take().map(|hero| [hero, arrival]));
+    }
+
+    /// Ends the encounters of a figure that moves, and of its rider.
+    fn part(&mut self, mover: PieceId) {
+        let rider = self.pilot_of(mover).map_or(mover, Hero::id);
+        self.encounters.retain(|pair| !pair.contains(&mover) && !pair.contains(&rider));
+    }
+
     fn place(&mut self, piece: &Piece) {
+        if self.piece(piece.id).is_some_and(|known| known.at.flat_distance_to(piece.at) > HANDLED_MM) {
+            self.part(piece.id);
+        }
         let piece = Piece { seen: true, ..piece.clone() };
         let id = piece.id;
         if let Some(hero) = self.heroes.iter_mut().find(|hero| hero.id() == id) {

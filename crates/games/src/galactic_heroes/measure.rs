@@ -32,6 +32,9 @@ impl GalacticHeroes {
     }
 
     pub(super) fn next_to(&self, from: &Piece, to: &Piece) -> Reach {
+        if self.encounters.contains(&[from.id, to.id]) {
+            return Reach { within: true, too_close_to_call: false };
+        }
         self.within_or_touching(from, to, self.config.house.next_to.mm())
     }
 

@@ -66,17 +66,37 @@ impl GalacticHeroes {
                     HeroDeed::Flip(token) => Gesture::Flip(token),
                     HeroDeed::PickUp(token) => Gesture::Take(token),
                     HeroDeed::Leave => Gesture::Leave(Some(hero)),
+                    HeroDeed::Recover => Gesture::StandUp(hero),
+                    _ if deed.skill().is_some() => Gesture::Throw,
                     _ => Gesture::Press,
                 };
             }
             Action::Leave => offer.gesture = Gesture::Leave(None),
-            _ => {}
+            Action::Reroll(die) => {
+                if let Some((trial, throw)) = self.trial().and_then(|trial| Some((trial, trial.reroller()?))) {
+                    offer.gesture = Gesture::Reroll { throw, die, face: trial.sides[throw].faces[die] };
+                }
+            }
+            Action::Decline => offer.gesture = Gesture::GoOn,
+            Action::EndTurn if self.active.is_some() => offer.gesture = Gesture::EndTurn,
+            Action::EndTurn => offer.gesture = Gesture::Pass,
+            Action::DropIt | Action::GetOut => {}
         }
         offer
     }
 
     /// The words for the roll that a step requests.
     pub(super) fn roll_for(&self, step: Option<&Pending>, request: RollRequest) -> Roll {
+        let if_forgotten = match step {
+            Some(Pending::Trial(trial)) => {
+                trial.endings().iter().position(|ending| *ending == TrialResult::Nothing).into_iter().collect()
+            }
+            _ => (0..request.verdicts).collect(),
+        };
+        Roll { if_forgotten, ..self.roll_words(step, request) }
+    }
+
+    fn roll_words(&self, step: Option<&Pending>, request: RollRequest) -> Roll {
         let throws = |labels: Vec<String>| {
             labels.into_iter().zip(&request.dice).map(|(label, dice)| Throw::numbered(label, *dice)).collect()
         };

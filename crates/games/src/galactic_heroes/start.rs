@@ -42,6 +42,8 @@ impl GalacticHeroes {
             pending: vec![Pending::Opening((0..seats).collect())],
             last_trial: None,
             last_roll_off: None,
+            flipper: None,
+            encounters: Vec::new(),
         };
         game.find_squads(&laid, playing && game.config.options.breakout);
         let home = |seat| home_of(&game.config, &laid, seat).unwrap_or_else(|| seat_spot(&game.terrain, seat, seats));

@@ -44,6 +44,10 @@ pub struct GalacticHeroes {
     pub(super) order_given: bool,
     /// The Scouts who have scanned in this turn.
     pub(super) scanners: Vec<PieceId>,
+    /// The hero who has just turned a token over, until somebody arrives on it.
+    pub(super) flipper: Option<PieceId>,
+    /// Each such hero, and who arrived. They are next to each other until either moves.
+    pub(super) encounters: Vec<[PieceId; 2]>,
     /// What must be settled before the turn goes on, the next thing last.
     pub(super) pending: Vec<Pending>,
     pub(super) last_trial: Option<Trial>,

@@ -9,6 +9,7 @@ use tablesight_games::{
 use super::Referee;
 use crate::command::Command;
 use crate::computer::Decider;
+use crate::log::DiceSource;
 use crate::seen_pieces::is_face_down;
 use crate::selection::Selection;
 use crate::view::{Button, View};
@@ -34,7 +35,7 @@ impl Referee {
             Awaiting::Decide { seat, offers } => match &self.decider {
                 Decider::Person => {
                     view.can_hint = true;
-                    view.needs_press = offers.iter().all(|offer| offer.gesture == Gesture::Press);
+                    view.needs_press = !offers.iter().any(|offer| self.can_be_done_on_table(&offer.gesture));
                     self.add_offers(view, seat, offers, selection);
                 }
                 Decider::Thinking(_) => {
@@ -67,6 +68,27 @@ impl Referee {
         if let Some(piece) = selection.aiming {
             view.prompt = format!("Show me where {} goes.", self.name_of(piece));
         }
+    }
+
+    fn can_be_done_on_table(&self, gesture: &Gesture) -> bool {
+        match gesture {
+            Gesture::Press | Gesture::Pass | Gesture::GoOn => false,
+            Gesture::Throw | Gesture::Reroll { .. } => self.reads_dice(),
+            _ => true,
+        }
+    }
+
+    /// The enemies' screen dice, and what the computer does with no piece, need nobody.
+    pub(super) fn automatic(&self, view: &View) -> Option<Command> {
+        let is_enemy_turn = view.game.turn.is_none() && view.game.round > 0;
+        let is_on_screen = self.start.dice() == DiceSource::Screen;
+        let is_automatic = match (self.game().awaiting(), &self.decider) {
+            (Awaiting::Decide { .. }, Decider::Planned(_)) => view.needs_press && !self.no_camera,
+            (Awaiting::Chance(_) | Awaiting::Decide { .. }, Decider::Person) => is_enemy_turn && is_on_screen,
+            _ => false,
+        };
+        let button = view.buttons.first().filter(|_| is_automatic && !view.can_redo && !self.restoring)?;
+        Some(button.command.clone())
     }
 
     fn add_plan(&self, view: &mut View, plan: &Plan, offers: &[Offer]) {
@@ -174,8 +196,8 @@ impl Referee {
         }
         view.buttons.push(Button::new(&reveal.decline, Icon::No, Command::GoOn));
         // Leaving the token alone costs no press: the same player's next action can be chosen at once.
-        if let Some((later, _)) = interpreter.beyond(self.game(), &self.open).filter(|(_, skipped)| skipped.len() == 1)
-            && let Awaiting::Decide { seat, mut offers } = later.awaiting()
+        let later = self.beyond();
+        if let ([_], Awaiting::Decide { seat, mut offers }) = (&later.deeds[..], later.game.awaiting())
             && seat == reveal.seat
         {
             offers.retain(|offer| !matches!(offer.gesture, Gesture::Flip(token) if reveal.pieces.contains(&token)));

@@ -2,13 +2,15 @@
 
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Piece, PieceId, PieceKind};
-use tablesight_games::{Amendment, Awaiting, Gesture, Input, Refusal, Roll, SeededRng};
+use tablesight_games::{Amendment, AnyGame, Awaiting, Gesture, Input, Refusal, Request, Roll, SeededRng};
 
 use super::Referee;
 use crate::command::Command;
 use crate::computer::Decider;
 use crate::interpret::{Change, Deed};
 use crate::log::{Cause, Entry};
+use crate::onward::Way;
+use crate::throws::{Meaning, Purpose};
 
 fn refusal(why: &str) -> Refusal {
     Refusal(why.into())
@@ -66,7 +68,11 @@ impl Referee {
             Command::Remove(piece) => self.overrule(piece, Amendment::Remove(piece)),
             Command::Correct(facts) => return self.correct(facts),
             Command::Remeasure { .. } => self.remeasure(),
-            Command::UseRealDice(_) => {}
+            Command::UseRealDice(_) => self.stop_reading_dice(),
+            Command::UseCameraDice => {}
+            Command::NameDie { at, face } => return self.name_die(at, face),
+            Command::CorrectDie { throw, die, face } => return self.correct_die(throw, die, face),
+            Command::SwapDice => return self.swap_dice(),
             Command::Seat { .. } => self.choose_decider(),
             Command::Die(_) | Command::Aim(_) | Command::Tap(_) | Command::Select(_) | Command::Hint => {
                 return Err(refusal("That needs a screen."));
@@ -76,15 +82,39 @@ impl Referee {
     }
 
     fn play(&mut self, cause: Cause, input: Input) -> Result<(), Refusal> {
-        self.perform(cause, &[Deed::Play(input)])
+        let is_roll = matches!(input, Input::Rolled(_) | Input::Verdict(_));
+        self.perform(cause, &[Deed::Play(input)])?;
+        if is_roll {
+            self.forget_throws();
+        }
+        Ok(())
     }
 
-    /// Choosing the next action passes over a flip or chore that was left undone.
+    /// Choosing the next action passes over a flip or chore that was left undone, or whatever else thrown dice do.
     fn act(&mut self, input: Input) -> Result<(), Refusal> {
-        let mut deeds = self.interpreter().beyond(self.game(), &self.open).map(|(_, deeds)| deeds).unwrap_or_default();
+        let mut deeds = match self.meaning_of_dice() {
+            Meaning::Either(purposes) => {
+                let is_chosen = |purpose: &Purpose| matches!(purpose.deeds.last(), Some(Deed::Guess(offered, _)) if *offered == input);
+                purposes.into_iter().find(is_chosen).map(|mut purpose| {
+                    purpose.deeds.pop();
+                    purpose.deeds
+                })
+            }
+            _ => None,
+        }
+        .unwrap_or_else(|| self.beyond().deeds);
         deeds.push(Deed::Play(input));
         self.close_unsure();
         self.perform(Cause::Decision, &deeds)
+    }
+
+    /// The next decision of a person, if only flips and chores come before it. Otherwise the game as it is.
+    pub(super) fn beyond(&self) -> Way {
+        let is_decision = |game: &AnyGame| matches!(game.request(), Request::Decision(_));
+        let ways =
+            if is_decision(self.game()) { Vec::new() } else { self.interpreter().ways_on(self.game(), &self.open) };
+        let unguessed = ways.into_iter().take_while(|way| way.deeds.iter().all(|deed| matches!(deed, Deed::Play(_))));
+        { unguessed }.find(|way| is_decision(&way.game)).unwrap_or_else(|| Way::here(self.game()))
     }
 
     pub(super) fn roll(&self) -> Result<Roll, Refusal> {
@@ -179,7 +209,7 @@ impl Referee {
     }
 
     /// Goes back or forwards. The table is now behind the game, so nothing on it is a move until it changes again.
-    fn jump(&mut self, entries: Vec<Entry>, otherwise: &str) -> Result<(), Refusal> {
+    pub(super) fn jump(&mut self, entries: Vec<Entry>, otherwise: &str) -> Result<(), Refusal> {
         Refusal::unless(!entries.is_empty(), || otherwise.into())?;
         let before = self.game().pieces();
         for entry in entries {
@@ -188,6 +218,9 @@ impl Referee {
         }
         self.open.clear();
         self.excused.clear();
+        self.risen.clear();
+        self.forget_throws();
+        self.played_roll = None;
         self.remeasure();
         self.accept_near_misses();
         self.moved_on(&before);

@@ -19,7 +19,7 @@ impl Referee {
             .ok_or_else(|| Refusal("That correction does not fit the game as it stands. Choose it again.".into()))?;
         let mut game = self.game().clone();
         let events = game.correct(&correction).map_err(|why| Refusal(why.to_string()))?;
-        self.record(Cause::Decision, game, events);
+        self.record(Cause::Decision, None, game, events);
         Ok(())
     }
 

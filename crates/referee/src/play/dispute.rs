@@ -2,13 +2,14 @@
 
 use tablesight_core::table::{Piece, PieceId};
 use tablesight_core::text::{capitalised, listed};
-use tablesight_games::{Amendment, Awaiting, Icon, Input, Mark, MoveMeaning, Refusal, Shape, Tone};
+use tablesight_games::{Amendment, Awaiting, Gesture, Icon, Input, Mark, MoveMeaning, Refusal, Shape, Tone};
 
 use super::Referee;
 use crate::command::Command;
 use crate::interpret::{Change, Deed, Difference, Hold, is_wanted_by_chore, offer_to_take};
 use crate::log::Cause;
-use crate::seen_pieces::is_face_down;
+use crate::onward::Way;
+use crate::seen_pieces::{face_shown, is_face_down};
 use crate::tolerance::NEAR_ENOUGH_MM;
 use crate::view::{Button, Question};
 
@@ -19,16 +20,17 @@ struct Complaint {
     deeds: Vec<Deed>,
     /// Better answers than allowing it.
     choices: Vec<Button>,
-    may_allow: bool,
+    /// The label of the button that does.
+    allow: Option<&'static str>,
 }
 
 impl Complaint {
     fn new(text: String, deeds: Vec<Deed>) -> Self {
-        Self { text, deeds, choices: Vec::new(), may_allow: true }
+        Self { text, deeds, choices: Vec::new(), allow: Some("Allow it") }
     }
 
     fn choice(text: String, choices: Vec<Button>) -> Self {
-        Self { text, deeds: Vec::new(), choices, may_allow: false }
+        Self { text, deeds: Vec::new(), choices, allow: None }
     }
 }
 
@@ -48,12 +50,12 @@ impl Referee {
             }
             None => (complaint.text.clone(), complaint.choices.clone()),
         };
-        if complaint.may_allow || latest.held.is_some() {
-            buttons.push(Button::new("Allow it", Icon::Yes, Command::Allow));
-        }
+        let allow = if latest.held.is_some() { Some("Allow it") } else { complaint.allow };
+        buttons.extend(allow.map(|label| Button::new(label, Icon::Yes, Command::Allow)));
         buttons.push(Button::new("Put it back", Icon::Move, Command::PutBack));
         buttons.extend(self.history.undo().map(|_| Button::new("Undo", Icon::No, Command::Undo)));
-        Some(Question { text, buttons, marks: disputed.iter().filter_map(|(change, _)| self.mark(change)).collect() })
+        let marks = disputed.iter().filter_map(|(change, _)| self.mark(change)).collect();
+        Some(Question { text, buttons, marks, close_up: None })
     }
 
     /// Allows the change that the question is about, and any that came with it.
@@ -110,6 +112,8 @@ impl Referee {
         Some(match interpreter.difference(game, change) {
             Difference::None | Difference::Nudged(_) => return None,
             Difference::Gone(_) if wanted_by_chore => return None,
+            // Chips that everyone has seen get pocketed early or tidied away. A ghost is reminder enough.
+            Difference::Gone(chip) if face_shown(&chip).is_some() => return None,
             Difference::Gone(piece) => self.missing(&piece, &name),
             Difference::Moved(piece, _) if change.held == Some(Hold::Sweep) => {
                 Complaint::new(String::new(), place(&piece))
@@ -118,8 +122,13 @@ impl Referee {
                 format!("Nearly! {} is not in the ring yet.", capitalised(&name)),
                 vec![Deed::Play(Input::Done(piece))],
             ),
+            Difference::Moved(piece, _)
+                if let Some(way) = interpreter.catching_up(game, change).filter(|_| change.held.is_none()) =>
+            {
+                return self.ahead_of_the_game(piece, way);
+            }
             Difference::Moved(piece, reading) => {
-                let (later, mut deeds) = interpreter.beyond(game, &self.open).unwrap_or((game.clone(), Vec::new()));
+                let Way { game: later, mut deeds, .. } = self.beyond();
                 match (later.read_move(&piece), reading) {
                     (MoveMeaning::Unsure { question, offers }, _) => {
                         Complaint::choice(question, offers.into_iter().map(Button::of_offer).collect())
@@ -129,16 +138,18 @@ impl Referee {
                         let why =
                             later.check(&input).err().map_or("The computer chose another move.".into(), |why| why.0);
                         deeds.push(Deed::Allow(input));
-                        Complaint::new(format!("I saw {name} move. {why}"), deeds)
+                        let choices = self.passing(piece.id).into_iter().collect();
+                        Complaint { choices, ..Complaint::new(format!("I saw {name} move. {why}"), deeds) }
                     }
                     (_, MoveMeaning::Stray(why)) | (MoveMeaning::Stray(why), _) => {
-                        Complaint::new(format!("I saw {name} move. {why}"), place(&piece))
+                        let choices = self.passing(piece.id).into_iter().collect();
+                        Complaint { choices, ..Complaint::new(format!("I saw {name} move. {why}"), place(&piece)) }
                     }
                     _ => Complaint::new(format!("I saw {name} move."), place(&piece)),
                 }
             }
             Difference::Flipped(token) => {
-                let (later, mut deeds) = interpreter.beyond(game, &self.open).unwrap_or((game.clone(), Vec::new()));
+                let Way { game: later, mut deeds, .. } = self.beyond();
                 match later.read_move(&token) {
                     MoveMeaning::Act(action) => deeds.push(Deed::Allow(Input::Act(action))),
                     _ => deeds = [vec![Deed::Amend(Amendment::Remove(token.id))], place(&token)].concat(),
@@ -148,7 +159,63 @@ impl Referee {
         })
     }
 
+    /// A move whose time has not come. Allowing it gives up all that comes before, so that it is asked about once.
+    fn ahead_of_the_game(&self, piece: Piece, Way { game: later, mut deeds, .. }: Way) -> Option<Complaint> {
+        let now = self.game().view();
+        let name = self.name_of(piece.id);
+        let is_same_turn = (later.view().turn, later.view().round) == (now.turn, now.round);
+        let why = match self.game().read_move(&piece) {
+            // Another enemy, which only has to wait for the dice.
+            _ if is_same_turn && is_wanted_by_chore(&later, piece.id) => return None,
+            _ if matches!(self.game().awaiting(), Awaiting::Chance(_)) => {
+                format!("First throw the dice: {}", now.prompt)
+            }
+            MoveMeaning::Act(action) => self.game().check(&Input::Act(action)).err().map_or(now.prompt, |why| why.0),
+            MoveMeaning::Stray(why) => why.0,
+            _ => now.prompt,
+        };
+        deeds.push(match later.read_move(&piece) {
+            MoveMeaning::Act(action) => Deed::Play(Input::Act(action)),
+            _ => Deed::Play(Input::Done(piece)),
+        });
+        Some(Complaint::new(format!("I saw {name} move. {why}"), deeds))
+    }
+
+    /// Somebody else's figure has moved, so perhaps the player in turn has chosen to do nothing.
+    fn passing(&self, moved: PieceId) -> Option<Button> {
+        let now = self.game().view();
+        now.pieces
+            .iter()
+            .find(|view| view.piece.id == moved && view.piece.figure().is_some() && view.seat != now.turn)?;
+        let pass = Way::here(self.game()).offers().into_iter().find(|offer| offer.gesture == Gesture::Pass)?;
+        Some(Button { label: format!("{} is over", now.turn_label), ..Button::of_offer(pass) })
+    }
+
+    /// If some roll that could be made now would take a figure off the table.
+    fn caught(&self, piece: &Piece, name: &str) -> Option<Complaint> {
+        let here = Way::here(self.game());
+        let ways = [here.clone()].into_iter().chain(self.interpreter().ways_on(self.game(), &self.open));
+        let mut attacks = vec![(None, here)];
+        for way in ways {
+            let offers = way.offers().into_iter();
+            for offer in offers.filter(|offer| offer.gesture == Gesture::Throw && offer.target == Some(piece.id)) {
+                attacks.extend(way.then(Deed::Play(Input::Act(offer.action))).map(|way| (offer.actor, way)));
+            }
+        }
+        attacks.into_iter().find_map(|(actor, way)| {
+            let Awaiting::Chance(roll) = way.game.awaiting() else { return None };
+            let mut endings = (0..roll.verdicts.len()).filter_map(|index| way.then(Deed::Play(Input::Verdict(index))));
+            let won = endings.find(|ending| ending.game.pieces().iter().all(|left| left.id != piece.id))?;
+            let catcher = self.name_of(actor.or(self.game().view().active)?);
+            let text = format!("Did {catcher} catch {name}?");
+            Some(Complaint { allow: Some("Yes"), ..Complaint::new(text, won.deeds) })
+        })
+    }
+
     fn missing(&self, piece: &Piece, name: &str) -> Complaint {
+        if let Some(caught) = self.caught(piece, name) {
+            return caught;
+        }
         if let Some(offer) = offer_to_take(self.game(), piece.id) {
             return Complaint::choice(format!("Is {name} leaving the table?"), vec![Button::of_offer(offer)]);
         }

@@ -62,6 +62,7 @@ impl Referee {
                 Button::new("Show me where", Icon::Move, Command::Aim(first.id)),
             ];
             view.needs_press = true;
+            view.automatic = None;
             view.pending_roll = None;
             view.ghosts.clear();
             view.game.marks.clear();

@@ -29,7 +29,10 @@ impl Referee {
         }
         let is_spoken_for = |piece: &Piece| {
             self.excused.contains(&piece.id)
-                || self.open.iter().any(|change| change.id == piece.id)
+                || self
+                    .open
+                    .iter()
+                    .any(|change| change.id == piece.id && (change.now.is_some() || face_shown(piece).is_none()))
                 || ghosts.iter().any(|ghost| ghost.piece.id == piece.id || ghost.piece.at == piece.at)
         };
         let owed = pieces.iter().filter(|wanted| !is_spoken_for(wanted) && !self.is_laid(wanted, &pieces));

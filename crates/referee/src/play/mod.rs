@@ -12,15 +12,19 @@ mod doubt;
 mod ghosts;
 mod present;
 mod resolve;
+mod rolling;
 mod scanning;
+mod show_dice;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use tablesight_core::geometry::{Camera, GameFromVision, VisionFrame};
+use tablesight_core::observation::SeenDie;
 use tablesight_core::table::{IdSource, Piece, PieceId, Table};
 use tablesight_games::{Amendment, AnyGame, Awaiting, Event, Needed, Plan, Problem, Refusal, Rules, SeededRng, Task};
 
 use self::doubt::PictureQuality;
+use self::rolling::PlayedRoll;
 use crate::alignment::Alignment;
 use crate::computer::{Decider, PlanId, PlanRequest};
 use crate::history::History;
@@ -29,6 +33,7 @@ use crate::log::{Cause, Entry, GameStart};
 use crate::scan::Scan;
 use crate::seen_pieces::SeenPieces;
 use crate::simultaneous::release_lone_move;
+use crate::throws::DiceOnTable;
 use crate::tolerance::{MOST_SEQUELS, has_moved};
 use crate::view::Ghost;
 
@@ -59,6 +64,12 @@ pub struct Referee {
     departed: BTreeMap<PieceId, String>,
     /// The ghosts that the latest change satisfied.
     greens: Vec<Ghost>,
+    /// The figures that had to recover, and have been seen to be stood up.
+    risen: BTreeSet<PieceId>,
+    dice: DiceOnTable,
+    /// The latest handful, if it fitted no roll.
+    stray_dice: Vec<SeenDie>,
+    played_roll: Option<PlayedRoll>,
     scan: Option<Scan>,
     decider: Decider,
 }
@@ -86,7 +97,7 @@ impl Referee {
             match entry {
                 Entry::Seen { changed, .. } => referee.ids.reserve(changed),
                 Entry::Step(_) => referee.ids.reserve(&referee.history.game().pieces()),
-                Entry::Choice(_) | Entry::Rewind { .. } => {}
+                Entry::Thrown(_) | Entry::Choice(_) | Entry::Rewind { .. } => {}
             }
         }
         referee.choose_decider();
@@ -103,6 +114,7 @@ impl Referee {
         self.camera = None;
         self.no_camera = true;
         self.open.clear();
+        self.stop_reading_dice();
         self.settle();
     }
 
@@ -127,6 +139,10 @@ impl Referee {
             excused: BTreeSet::new(),
             departed: BTreeMap::new(),
             greens: Vec::new(),
+            risen: BTreeSet::new(),
+            dice: DiceOnTable::default(),
+            stray_dice: Vec::new(),
+            played_roll: None,
             scan: None,
             decider: Decider::Person,
             start,
@@ -191,6 +207,7 @@ impl Referee {
         if let Some(scan) = &mut self.scan {
             scan.watch(&self.seen_pieces, &changed);
         }
+        self.note_risen(&before);
         for id in &changed {
             self.excused.remove(id);
             self.departed.remove(id);
@@ -206,6 +223,18 @@ impl Referee {
         self.settle();
         if !changed.is_empty() {
             self.greens = ghosts.into_iter().filter_map(|ghost| self.turned_green(ghost)).collect();
+        }
+    }
+
+    /// A figure on its side shows no tag.
+    fn note_risen(&mut self, before: &SeenPieces) {
+        let shows = |pieces: &SeenPieces, id: PieceId| pieces.get(id).is_some_and(|piece| piece.seen);
+        let standing = self.seen_pieces.pieces().filter(|piece| piece.seen && piece.figure().is_some());
+        let standing = standing.map(|piece| piece.id);
+        self.risen = standing.filter(|id| self.risen.contains(id) || !shows(before, *id)).collect();
+        if !self.risen.is_empty() {
+            let recovering = self.interpreter().recovering(self.game());
+            self.risen.retain(|id| recovering.contains(id));
         }
     }
 
@@ -241,7 +270,13 @@ impl Referee {
 
     fn interpreter(&self) -> Interpreter<'_> {
         let seen_pieces = (!self.no_camera).then_some(&self.seen_pieces);
-        Interpreter { start: &self.start, has_board: self.has_board, seen_pieces, plan: self.decider.plan() }
+        Interpreter {
+            start: &self.start,
+            has_board: self.has_board,
+            seen_pieces,
+            plan: self.decider.plan(),
+            risen: &self.risen,
+        }
     }
 
     fn is_at(&self, piece: &Piece, wanted: &Piece) -> bool {
@@ -257,16 +292,25 @@ impl Referee {
             if self.restoring || self.mind_scan() || self.decider.lacks_plan() {
                 return;
             }
-            release_lone_move(&mut self.open);
-            let Some(found) = self.interpreter().next(self.game(), &self.open) else { return };
-            if let Some((seen_as, id)) = found.stands_for {
-                self.seen_pieces.rename(seen_as, id, &mut self.ids);
-            }
-            self.open.retain(|change| Some(change.id) != found.settles);
-            if self.perform(found.cause, &found.deeds).is_err() {
-                return;
+            if !(self.play_dice() || self.play_table()) {
+                break;
             }
         }
+        self.open.iter_mut().for_each(|change| change.has_waited = true);
+    }
+
+    /// Says whether there was anything to play.
+    fn play_table(&mut self) -> bool {
+        release_lone_move(&mut self.open);
+        let Some(found) = self.interpreter().next(self.game(), &self.open) else { return false };
+        if let Some((seen_as, id)) = found.stands_for {
+            self.seen_pieces.rename(seen_as, id, &mut self.ids);
+        }
+        self.open.retain(|change| Some(change.id) != found.settles);
+        if found.cause == Cause::Decision {
+            self.forget_throws();
+        }
+        self.perform(found.cause, &found.deeds).is_ok()
     }
 
     fn finish_restoring(&mut self) {
@@ -288,7 +332,7 @@ impl Referee {
     fn amend(&mut self, cause: Cause, amendment: Amendment) {
         let mut game = self.game().clone();
         let events = game.amend(&amendment);
-        self.record(cause, game, events);
+        self.record(cause, None, game, events);
     }
 
     /// Does things that one undo takes back together.
@@ -301,7 +345,9 @@ impl Referee {
             outcomes.push((game.clone(), events, awaited, deed));
         }
         for (game, events, awaited, deed) in outcomes {
-            let recorded = self.record(cause, game, events);
+            let guess =
+                if let Deed::Guess(_, label) = deed { Some(format!("I take that as \"{label}\".")) } else { None };
+            let recorded = self.record(cause, guess, game, events);
             if let (Awaiting::Chore(chore), Deed::Play(_)) = (awaited, deed)
                 && let Task::Remove(piece) = chore.task
             {
@@ -315,13 +361,13 @@ impl Referee {
     }
 
     /// Logs a step, unless it changed nothing.
-    fn record(&mut self, cause: Cause, game: AnyGame, events: Vec<Event>) -> bool {
+    fn record(&mut self, cause: Cause, guess: Option<String>, game: AnyGame, events: Vec<Event>) -> bool {
         if events.is_empty() || (cause == Cause::Nudge && game == *self.game()) {
             return false;
         }
         let before = self.game().pieces();
         self.ids.reserve(&game.pieces());
-        self.entries.push(Entry::Step(self.history.push(cause, game, events)));
+        self.entries.push(Entry::Step(self.history.push(cause, guess, game, events)));
         if cause != Cause::Nudge {
             self.moved_on(&before);
         }

@@ -9,9 +9,15 @@ use crate::tolerance::NEAR_ENOUGH_MM;
 use crate::view::View;
 
 impl Referee {
+    /// For a client that has selected nothing.
+    pub fn plain_view(&self) -> View {
+        self.view(&Selection::default())
+    }
+
     pub(crate) fn view(&self, selection: &Selection) -> View {
         let mut view = View {
-            question: self.question(),
+            question: self.dice_question().or_else(|| self.question()),
+            guesses: self.history.latest_guesses().into_iter().map(String::from).collect(),
             notice: selection.refusal.clone().or_else(|| self.unseen_actor()),
             ghosts: self.ghosts().into_iter().chain(self.greens.iter().cloned()).collect(),
             corrections: self.corrections(selection.piece),
@@ -29,6 +35,9 @@ impl Referee {
         };
         self.add_choices(&mut view, selection);
         self.add_advice(&mut view, selection);
+        self.add_camera_dice(&mut view);
+        view.automatic = self.automatic(&view);
+        view.needs_press &= view.automatic.is_none();
         self.withhold_verdicts(&mut view);
         view
     }

@@ -14,6 +14,9 @@ impl Referee {
     /// Does the part of a command that concerns only its client, and gives whatever is left to play and log.
     pub(crate) fn resolve(&self, command: Command, selection: &mut Selection) -> Result<Option<Command>, Refusal> {
         match command {
+            Command::Die(face) if self.reads_dice() && self.roll()?.has_ordinary_dice() => {
+                return Ok(Some(Command::NameDie { at: None, face: Some(face) }));
+            }
             Command::Die(face) => return self.enter_die(face, selection),
             Command::Aim(piece) => selection.aiming = Some(piece),
             Command::Tap(spot) => match selection.aiming.take().or_else(|| self.only_mover_to(spot, selection.piece)) {

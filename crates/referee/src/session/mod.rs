@@ -126,6 +126,15 @@ impl Session {
         }
     }
 
+    /// Whether vision should look for dice.
+    pub fn expects_dice(&self) -> bool {
+        match &self.stage {
+            SessionStage::Measuring => false,
+            SessionStage::Laying { start, .. } => start.camera_dice,
+            SessionStage::Playing(play) => play.referee.start().camera_dice,
+        }
+    }
+
     pub fn view(&self, client: ClientId) -> SessionView {
         if let Some(view) = self.play_view(client) {
             return SessionView::Playing(view.clone().into());
@@ -230,7 +239,7 @@ impl Session {
             other => other.map(drop),
         };
         let refusal = outcome.err().map(|why| why.to_string());
-        if let Command::UseRealDice(_) = command {
+        if let Command::UseRealDice(_) | Command::UseCameraDice = command {
             for client in &mut self.clients {
                 client.selection.dice.clear();
             }
@@ -275,6 +284,7 @@ impl Session {
                 let earlier = play.referee.camera().cloned();
                 play.referee.judge_picture(&self.seen.notices);
                 play.referee.observe(&self.seen.table, self.seen.camera.as_ref());
+                play.referee.observe_dice(self.seen.dice.as_deref());
                 if let Some(camera) = play.referee.camera().filter(|camera| earlier.as_ref() != Some(camera)) {
                     effects.push(Effect::Log(Record::Camera(camera.clone()).into()));
                 }

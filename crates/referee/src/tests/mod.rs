@@ -1,18 +1,20 @@
 //! A table with hands on it, seen with a camera's errors.
 
+mod camera_dice;
 mod chaos;
 mod clients;
 mod computer;
 mod corrections;
 mod dice;
 mod disputes;
+mod going_on;
 mod hands;
 mod poor_picture;
 mod practice;
 mod resuming;
 
 use tablesight_core::geometry::{Camera, Spot, VisionFrame, VisionFromGame};
-use tablesight_core::observation::Observation;
+use tablesight_core::observation::{Observation, SeenDie};
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
 use tablesight_games::{AnyGame, Awaiting, Purpose, Rules, SeededRng, Setup, registry};
 
@@ -66,6 +68,7 @@ struct Evening {
     session: Session,
     client: ClientId,
     table: Table,
+    dice: Vec<SeenDie<VisionFrame>>,
     camera: Option<Camera>,
     errors: SeededRng,
     presses: usize,
@@ -105,6 +108,7 @@ impl Evening {
             session,
             client,
             table,
+            dice: Vec::new(),
             camera: None,
             errors: SeededRng::seeded(1),
             presses: 0,
@@ -168,7 +172,7 @@ impl Evening {
     fn observe(&mut self, table: Table) {
         let revision = self.session.observation().revision + 1;
         let camera = self.camera.as_ref().map(|camera| camera.in_frame(&VisionFromGame::identity()));
-        let observation = Observation { camera, ..observation_of(&table, revision) };
+        let observation = Observation { camera, dice: Some(self.dice.clone()), ..observation_of(&table, revision) };
         let effects = self.session.observe(&observation).unwrap();
         self.carry_out(effects);
     }
@@ -248,6 +252,18 @@ impl Evening {
 
     fn actions_left(&self, id: PieceId) -> u8 {
         self.view().game.pieces.iter().find(|view| view.piece.id == id).unwrap().actions.unwrap().0
+    }
+
+    /// All that has been told, in one string.
+    fn story(&self) -> String {
+        let history = self.referee().history();
+        let notes = history.commentary(history.position(), usize::MAX);
+        notes.into_iter().map(|note| note.text).collect::<Vec<_>>().join(" ")
+    }
+
+    #[track_caller]
+    fn assert_told(&self, words: &str) {
+        assert!(self.story().contains(words), "no {words:?} in {}", self.story());
     }
 
     /// Nothing is disputed or left to do on the table.

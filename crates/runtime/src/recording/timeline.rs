@@ -10,10 +10,11 @@ use tablesight_core::geometry::{Camera, Spot, Units, VisionFrame};
 use tablesight_core::observation::Observation;
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
 use tablesight_games::{Advice, Awaiting, Marker, Note, Outcome, Problem, Setup};
-use tablesight_referee::{Cause, Entry, GameStart, History, Position, Record, View};
+use tablesight_referee::{Cause, Entry, GameStart, History, Position, Record, Step, View};
 
 use super::read::Recording;
 use super::recorder::header_begun_now;
+use crate::report;
 
 /// In a plain video, a shorter move is a nudge.
 const SHORTEST_MOVE_MM: f64 = 10.0;
@@ -72,13 +73,39 @@ pub struct TimelineEvent {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
 pub enum TimelineEventKind {
-    Fact { fact: Value },
+    Fact {
+        fact: Value,
+    },
+    /// What the referee took the players to mean. Its facts follow.
+    Guess,
+    Throw {
+        dice: Value,
+    },
     Undo,
-    End { winners: Vec<usize>, scores: Vec<i32> },
-    Arrive { piece: PieceId, kind: PieceKind, at: Spot },
-    Move { piece: PieceId, kind: PieceKind, from: Spot, to: Spot },
-    Flip { piece: PieceId, face: Face, at: Spot },
-    Leave { piece: PieceId, kind: PieceKind },
+    End {
+        winners: Vec<usize>,
+        scores: Vec<i32>,
+    },
+    Arrive {
+        piece: PieceId,
+        kind: PieceKind,
+        at: Spot,
+    },
+    Move {
+        piece: PieceId,
+        kind: PieceKind,
+        from: Spot,
+        to: Spot,
+    },
+    Flip {
+        piece: PieceId,
+        face: Face,
+        at: Spot,
+    },
+    Leave {
+        piece: PieceId,
+        kind: PieceKind,
+    },
 }
 
 /// Tells a game's entries as events, one entry at a time.
@@ -96,6 +123,16 @@ impl GameEvents {
     pub fn follow(&mut self, time_s: f64, entry: &Entry) -> Result<Vec<TimelineEvent>, Problem> {
         let is_nudge = matches!(entry, Entry::Step(step) if step.cause == Cause::Nudge);
         let mut events = Vec::new();
+        match entry {
+            Entry::Step(Step { guess: Some(guess), .. }) => {
+                events.push(TimelineEvent { time_s, kind: TimelineEventKind::Guess, note: Note::plain(guess) })
+            }
+            Entry::Thrown(dice) => {
+                let kind = TimelineEventKind::Throw { dice: report::dice_json(dice) };
+                events.push(TimelineEvent { time_s, kind, note: Note::quiet(report::dice_text(dice).trim_end()) })
+            }
+            _ => {}
+        }
         for event in self.history.follow(entry)? {
             let note = Note { quiet: event.note.quiet || is_nudge, ..event.note };
             events.push(TimelineEvent { time_s, kind: TimelineEventKind::Fact { fact: event.fact }, note });

@@ -20,6 +20,7 @@ pub(super) enum Order {
     /// Takes the table frame afresh from where the corner cards now lie.
     CalibrateAnew,
     SetLocks(Locks),
+    WatchDice(bool),
 }
 
 /// Dropping it stops vision and the source.
@@ -35,6 +36,7 @@ impl VisionWorker {
         opening: impl Future<Output = Result<Frames>> + Send + 'static,
         tuning: Tuning,
         cadence: Option<Cadence>,
+        watches_dice: bool,
     ) -> Self {
         let (sender, events) = mpsc::channel(1);
         let (orders, ordered) = mpsc::unbounded_channel();
@@ -44,7 +46,9 @@ impl VisionWorker {
                     frames = opening => frames?,
                     () = sender.closed() => return Ok(()),
                 };
-                Work::new(frames, tuning, cadence, &sender)?.run(ordered).await
+                let mut work = Work::new(frames, tuning, cadence, &sender)?;
+                work.pipeline.watch_dice(watches_dice);
+                work.run(ordered).await
             };
             if let Err(error) = catching_panics(|| runtime.block_on(work)) {
                 let _ = sender.blocking_send(RunnerEvent::Failed(error));
@@ -137,6 +141,7 @@ impl<'a> Work<'a> {
                 }
             }
             Order::CalibrateAnew => self.pipeline.calibrate_anew(),
+            Order::WatchDice(is_wanted) => self.pipeline.watch_dice(is_wanted),
             Order::SetLocks(locks) => self.frames.set_locks(locks),
         }
         Ok(())

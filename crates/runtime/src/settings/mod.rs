@@ -38,6 +38,8 @@ pub struct Settings {
     /// Length and width.
     pub table_size: Option<[Length; 2]>,
     pub guide_done: bool,
+    /// A test throw has been read, so new games begin with camera dice.
+    pub camera_dice: bool,
     pub speech: bool,
     /// By figure, for those that are not at the kit's usual height.
     pub toppers: BTreeMap<u8, Topper>,

@@ -33,6 +33,9 @@ pub(super) struct Block {
     pub moved_s: f64,
     /// Since when it has been owed a search.
     pub owed_s: Option<f64>,
+    /// It has changed since dice were last sought in it, and when it began to.
+    pub has_news: bool,
+    pub changed_s: f64,
 }
 
 impl Block {
@@ -69,7 +72,14 @@ impl BackgroundModel {
         let mut now = Colours::default();
         grid.read(yuv, &shifts, &mut now);
         let light = Illumination { gains: vec![0.0; now.0[0].len()], overall: [0.0; 3] };
-        let block = Block { changed_cells: 0, searched_cells: 0, moved_s: f64::NEG_INFINITY, owed_s: None };
+        let block = Block {
+            changed_cells: 0,
+            searched_cells: 0,
+            moved_s: f64::NEG_INFINITY,
+            owed_s: None,
+            has_news: false,
+            changed_s: now_s,
+        };
         Self {
             started_s: now_s,
             now_s,
@@ -197,6 +207,12 @@ impl BackgroundModel {
                 self.differs(cell, &self.previous, std::array::from_fn(|channel| now[channel] - then[channel]));
             moving[self.grid.block_of(cell)] += u8::from(has_moved);
         }
+        for &cell in self.changed_cells.iter().filter(|&&cell| !self.is_changed[cell]) {
+            let block = &mut self.blocks[self.grid.block_of(cell)];
+            if !std::mem::replace(&mut block.has_news, true) {
+                block.changed_s = self.now_s;
+            }
+        }
         for cell in before {
             self.is_changed[cell] = false;
             self.blocks[self.grid.block_of(cell)].changed_cells = 0;
@@ -209,6 +225,7 @@ impl BackgroundModel {
             let has_moved = moving >= LEAST_CELLS;
             if has_moved {
                 block.moved_s = self.now_s;
+                block.has_news = true;
             }
             if block.is_foreground() && (has_moved || block.changed_cells.abs_diff(block.searched_cells) >= LEAST_CELLS)
             {

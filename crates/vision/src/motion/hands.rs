@@ -212,6 +212,10 @@ impl HandTracker {
         self.is_unsure() || self.blobs.iter().any(|blob| self.may_be_hand(blob))
     }
 
+    pub(super) fn covers(&self, block: usize) -> bool {
+        self.blobs.iter().any(|blob| blob.is_hand && blob.blocks.contains(&block))
+    }
+
     pub fn in_view(&self) -> Hands {
         let unseen = if self.is_unsure() { Hands::ALL } else { Hands::NONE };
         self.blobs.iter().fold(unseen, |all, blob| all.with(blob.hands))

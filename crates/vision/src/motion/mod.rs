@@ -8,6 +8,7 @@ mod illumination;
 mod occupancy;
 mod register;
 mod relocalise;
+mod summary;
 
 pub use background::BackgroundModel;
 pub use focus::{Focus, Sharpness};
@@ -15,3 +16,4 @@ pub use hands::{HandTracker, Hands};
 pub use occupancy::Surroundings;
 pub use register::register;
 pub use relocalise::relocalise;
+pub use summary::Motion;

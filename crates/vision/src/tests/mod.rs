@@ -3,6 +3,7 @@
 //! Set `TABLESIGHT_SEEDS` to a range, such as `100..150`, to try others.
 
 mod audit;
+mod dice;
 mod paper;
 mod room;
 mod scale;

@@ -10,7 +10,7 @@ use egui::{Frame, RichText, ScrollArea, Ui};
 
 use tablesight_core::text::sentence;
 use tablesight_games::{Choices, EditorSupport, Menu, Purpose, Rules, Seat, Setup, Strength, registry};
-use tablesight_referee::GameStart;
+use tablesight_referee::{DiceSource, GameStart};
 use tablesight_runtime::game_files;
 use tablesight_runtime::settings::Settings;
 use tablesight_runtime::user_content::UserContent;
@@ -34,7 +34,8 @@ pub struct NewGame {
     titles: Vec<String>,
     computers: BTreeMap<Seat, Strength>,
     pub practice: bool,
-    real_dice: bool,
+    /// `None` until it is chosen.
+    dice: Option<DiceSource>,
     /// Unlike the other choices, it holds for one game only.
     pub keep_footage: bool,
     /// Why Start did not work.
@@ -63,7 +64,7 @@ impl NewGame {
             titles: registry::GAMES.iter().map(|rules| rules.menu(&[]).title).collect(),
             computers: BTreeMap::new(),
             practice,
-            real_dice: false,
+            dice: None,
             keep_footage: false,
             problem: None,
         };
@@ -165,7 +166,7 @@ impl NewGame {
         };
         widgets::hint(ui, place);
         ui.heading("How?");
-        self.real_dice = options::dice(ui, self.real_dice).unwrap_or(self.real_dice);
+        self.dice = options::dice(ui, self.dice(model), !self.practice).or(self.dice);
         options::speech(ui, model, commands);
         if !self.practice {
             options::footage(ui, &mut self.keep_footage);
@@ -233,6 +234,11 @@ impl NewGame {
         Ok(self.user_content.compose(self.rules, &self.choices, &model.settings)?)
     }
 
+    fn dice(&self, model: &Model) -> DiceSource {
+        let tested = model.settings.camera_dice.then_some(DiceSource::Camera);
+        self.dice.or(tested).filter(|dice| !(self.practice && *dice == DiceSource::Camera)).unwrap_or_default()
+    }
+
     fn start(&mut self, model: &Model, commands: &mut Commands) -> Result<()> {
         let mut setup = self.setup(model)?;
         let seats = self.file.as_ref().map_or(self.choices.seats.len(), |file| file.seats.len());
@@ -245,7 +251,7 @@ impl NewGame {
         let mut start =
             if self.practice { GameStart::practice(&setup, model.seed)? } else { GameStart::of(setup, model.seed) };
         start.computers = self.computers.range(..seats).map(|(&seat, &strength)| (seat, strength)).collect();
-        start.real_dice = self.real_dice;
+        start.set_dice(self.dice(model));
         let next = if has_pieces && !self.practice { GameCommand::Lay } else { GameCommand::Begin };
         commands.push(next(start.into()).into());
         Ok(())

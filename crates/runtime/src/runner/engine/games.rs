@@ -32,6 +32,7 @@ impl Runner {
         let rules = registry::find(&start.setup.rules)?;
         self.leave();
         self.session.lay_out(start, rules);
+        self.follow_need_for_dice();
         Ok(())
     }
 

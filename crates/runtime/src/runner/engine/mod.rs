@@ -36,6 +36,9 @@ pub struct Runner {
     frame_s: f64,
     /// What vision is going by. `None` until it has found the table.
     optics: Option<Optics>,
+    /// A client wants dice read, whether or not a game does.
+    is_asked_for_dice: bool,
+    watches_dice: bool,
     /// For the game in progress.
     recorder: Option<Recorder>,
     script: Option<Script>,
@@ -102,6 +105,8 @@ impl Runner {
             vision: None,
             frame_s: 0.0,
             optics: None,
+            is_asked_for_dice: false,
+            watches_dice: false,
             recorder: None,
             script: None,
             unsaved: Vec::new(),
@@ -182,6 +187,7 @@ impl Runner {
 
     fn carry_out(&mut self, effects: Vec<Effect>) {
         self.changes += 1;
+        self.follow_need_for_dice();
         for effect in effects {
             match effect {
                 Effect::Log(record) => {

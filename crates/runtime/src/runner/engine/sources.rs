@@ -47,7 +47,8 @@ impl Runner {
     ) {
         self.close_source();
         self.source = Some(SourceStatus::opening(source));
-        self.vision = Some(VisionWorker::start(self.handle.clone(), opening, self.config.tuning.clone(), cadence));
+        let tuning = self.config.tuning.clone();
+        self.vision = Some(VisionWorker::start(self.handle.clone(), opening, tuning, cadence, self.watches_dice));
     }
 
     /// Frees the camera.
@@ -88,6 +89,19 @@ impl Runner {
     /// Takes the table frame afresh from where the corner cards now lie.
     pub fn calibrate_anew(&self) {
         self.order(Order::CalibrateAnew);
+    }
+
+    /// Has dice read even while no game is using them.
+    pub fn watch_dice(&mut self, is_wanted: bool) {
+        self.is_asked_for_dice = is_wanted;
+        self.follow_need_for_dice();
+    }
+
+    pub(super) fn follow_need_for_dice(&mut self) {
+        let is_wanted = self.is_asked_for_dice || self.session.expects_dice();
+        if std::mem::replace(&mut self.watches_dice, is_wanted) != is_wanted {
+            self.order(Order::WatchDice(is_wanted));
+        }
     }
 
     pub fn set_locks(&self, locks: Locks) {
