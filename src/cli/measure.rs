@@ -1,8 +1,9 @@
 //! `measure`: a report on the table, and another each time it comes to rest changed.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
 use tablesight_camera::{Source, SourceOptions};
@@ -22,7 +23,7 @@ use super::game_flags::GameFlags;
 use super::table_flags::{PictureFlags, RangeFlags, save_settings, saved_settings};
 use super::writing::{Force, Printer};
 
-/// How long `--once` waits for a live camera to show the corner cards.
+/// How long `--once` waits for a live camera to show the corner cards, or to come back.
 const PATIENCE_S: f64 = 8.0;
 const UNUSED_PRINT_SCALE: &str = "This kit carries its own scale, so the saved print_scale is not used. If its bar is \
                                   not as long as its pages say, give the length in the set-up guide or with --bar.";
@@ -134,8 +135,16 @@ struct Reporter<'a> {
 
 impl Reporter<'_> {
     fn follow(&mut self) -> Result<()> {
+        let mut gone: Option<(Instant, String)> = None;
         loop {
-            match self.runner.next_event() {
+            let event = match &gone {
+                Some((deadline, why)) => match self.runner.next_event_before(*deadline) {
+                    Some(event) => event,
+                    None => bail!("the camera has not come back. {}", why.trim_end_matches('.')),
+                },
+                None => self.runner.next_event(),
+            };
+            match event {
                 RunnerEvent::Opened(timing) => {
                     let frame_rate = timing.frame_rate.unwrap_or(15.0).clamp(1.0, 60.0);
                     self.overlay = self.args.overlay.as_deref().map(|path| OverlayFile::new(path, frame_rate));
@@ -152,8 +161,17 @@ impl Reporter<'_> {
                         return Ok(());
                     }
                 }
+                RunnerEvent::Trouble(sentence) if self.live && self.args.once => {
+                    let patience = Duration::from_secs_f64(PATIENCE_S);
+                    let deadline = gone.map_or(Instant::now() + patience, |(deadline, _)| deadline);
+                    eprintln!("{sentence}");
+                    gone = Some((deadline, sentence));
+                }
                 RunnerEvent::Warning(sentence) | RunnerEvent::Trouble(sentence) => eprintln!("{sentence}"),
-                RunnerEvent::Recovered if self.live => eprintln!("The camera is back."),
+                RunnerEvent::Recovered if self.live => {
+                    gone = None;
+                    eprintln!("The camera is back.");
+                }
                 RunnerEvent::Failed(error) => return Err(error),
                 RunnerEvent::Ended | RunnerEvent::Stopped => return Ok(()),
                 _ => {}

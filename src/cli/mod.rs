@@ -12,6 +12,7 @@ mod cameras;
 mod convert;
 mod demo;
 mod detect;
+mod doctor;
 mod game_flags;
 mod help_files;
 mod kit;
@@ -32,6 +33,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+
+use tablesight_runtime::log::{self, LogFile};
 
 const WORDS: &str = "\
 With no command the window opens: choose Set up the first time, or Practice if there is no camera.
@@ -62,6 +65,8 @@ enum CliCommand {
     Kit(kit::Args),
     /// List the cameras and their formats
     Cameras(cameras::Args),
+    /// Try the camera, say what is wrong, and save what a bug report needs
+    Doctor(doctor::Args),
     /// Calibrate a lens, or read a calibration: optional, for the last millimetre
     Lens(lens::Args),
     #[command(hide = true)]
@@ -102,12 +107,14 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<()> {
     tablesight_output::signals::watch()?;
+    LogFile::standard().into_iter().for_each(log::start);
     match cli.command {
         None => play::run(play::Args::default()),
         Some(CliCommand::Play(args)) => play::run(args),
         Some(CliCommand::Demo(args)) => demo::run(args),
         Some(CliCommand::Kit(args)) => kit::run(args),
         Some(CliCommand::Cameras(args)) => cameras::run(args),
+        Some(CliCommand::Doctor(args)) => doctor::run(args),
         Some(CliCommand::Lens(args)) => lens::run(args),
         Some(CliCommand::Capture(args)) => cameras::capture(args),
         Some(CliCommand::Measure(args)) => measure::run(args),

@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 
 use tablesight_camera::Source;
 use tablesight_games::Setup;
+use tablesight_runtime::log::LogFile;
 use tablesight_runtime::recording::Library;
 use tablesight_runtime::settings::Store;
 
@@ -45,5 +46,13 @@ pub fn launch(opening: Opening, game: Setup) -> Launch {
     let documents: PathBuf =
         likely.flatten().find(|folder| folder.is_dir()).map_or_else(std::env::temp_dir, Into::into);
     let library = Library::standard().unwrap_or_else(|_| Library::in_folder(documents.join("tablesight-games")));
-    Launch { opening, game, store: Store::standard().ok(), documents, library, seed: rand::random() }
+    Launch {
+        opening,
+        game,
+        store: Store::standard().ok(),
+        documents,
+        library,
+        log: LogFile::standard(),
+        seed: rand::random(),
+    }
 }

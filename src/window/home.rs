@@ -80,7 +80,7 @@ impl Home {
         if widgets::big_button(ui, "▤", "Open a picture, video or recording").clicked() {
             commands.push(Command::Browse);
         }
-        let label = "Or drop a file on this window, or type its path or a phone's address";
+        let label = "Or type a file's path or a phone's address";
         let typed = self.file.show_for_address(ui, label, "~/Videos/game.mp4", "Open", |text| {
             Ok(match widgets::typed_source(text) {
                 Source::Path(path) => Command::OpenFile(path),
@@ -88,5 +88,8 @@ impl Home {
             })
         });
         commands.extend(typed);
+        if ui.button("Something is wrong").clicked() {
+            commands.push(Command::Go(Place::Doctor));
+        }
     }
 }

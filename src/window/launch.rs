@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use tablesight_camera::Source;
 use tablesight_games::Setup;
+use tablesight_runtime::log::LogFile;
 use tablesight_runtime::recording::Library;
 use tablesight_runtime::settings::Store;
 
@@ -14,9 +15,10 @@ pub struct Launch {
     pub game: Setup,
     /// `None` where settings cannot be kept.
     pub store: Option<Store>,
-    /// Where a kit is saved.
+    /// Where a kit or a bug report is saved.
     pub documents: PathBuf,
     pub library: Library,
+    pub log: Option<LogFile>,
     /// Decides the first game's dice and layout.
     pub seed: u64,
 }

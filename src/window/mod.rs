@@ -1,8 +1,10 @@
 //! The window. Each screen draws the model and returns commands, and `app` alone changes anything.
 
 mod app;
+mod awake;
 mod boards;
 mod command;
+mod doctor;
 mod game;
 mod guide;
 mod home;

@@ -9,6 +9,7 @@ use egui::{Context, Ui, ViewportBuilder};
 use tablesight_runtime::runner::{Runner, TableConfig};
 
 use super::app::App;
+use super::awake::Awake;
 use super::launch::Launch;
 
 static OPENED: AtomicBool = AtomicBool::new(false);
@@ -38,7 +39,9 @@ pub fn run(launch: Launch) -> Result<()> {
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create: eframe::AppCreator = Box::new(|creation| {
         OPENED.store(true, Ordering::Relaxed);
-        Ok(Box::new(App::new(&creation.egui_ctx, runner, launch)))
+        let mut app = App::new(&creation.egui_ctx, runner, launch);
+        app.file_chooser = app.file_chooser.set_parent(creation);
+        Ok(Box::new(NativeApp { app, awake: None }))
     });
     match catching_missing_libraries(|| eframe::run_native("tablesight", options, create)) {
         Ok(()) => Ok(()),
@@ -64,12 +67,18 @@ fn catching_missing_libraries(show: impl FnOnce() -> eframe::Result) -> Result<(
     }
 }
 
-impl eframe::App for App {
+struct NativeApp {
+    app: App,
+    awake: Option<Awake>,
+}
+
+impl eframe::App for NativeApp {
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
-        self.catch_up();
+        self.app.catch_up();
+        self.awake = self.app.is_being_watched().then(|| self.awake.take().unwrap_or_else(Awake::keep));
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.show(ui);
+        self.app.show(ui);
     }
 }

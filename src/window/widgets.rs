@@ -15,6 +15,7 @@ use tablesight_core::text::sentence;
 use tablesight_games::{Icon, Tone};
 use tablesight_overlay::style;
 
+use super::command::Command;
 use super::message::Message;
 use super::theme::{self, ACCENT, DARK, FAINT};
 
@@ -178,6 +179,14 @@ impl TextField {
         self.show_for_address(ui, label, example, button, |text| parse(&Address::without_password(text)))
     }
 
+    /// A button that opens the system's file chooser, and the field for a path instead.
+    pub fn show_for_file(&mut self, ui: &mut Ui, choose: &str, example: &str) -> Option<Command> {
+        let browse = ui.button(choose).clicked().then_some(Command::Browse);
+        let typed =
+            self.show_with(ui, "Or type its path", example, "Open", |text| Ok(Command::OpenFile(typed_path(text))));
+        browse.or(typed)
+    }
+
     /// `parse` is given the text with any password in it.
     pub fn show_for_address<T>(
         &mut self,
@@ -276,7 +285,7 @@ mod tests {
                 "{drawn}"
             );
         };
-        assert_masked(&mut rig, "Or drop a file on this window, or type its path or a phone's address");
+        assert_masked(&mut rig, "Or type a file's path or a phone's address");
         rig.open_guide();
         assert_masked(&mut rig, "Or a phone: the address that its camera app shows");
     }

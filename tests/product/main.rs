@@ -1,6 +1,7 @@
 //! Tests that run the real binary. They are one crate because each test binary costs a link.
 
 mod boards;
+mod doctor;
 mod help_files;
 #[cfg(target_os = "linux")]
 mod interruptions;
@@ -13,5 +14,6 @@ mod referee;
 mod replay;
 mod rules;
 mod saved_table;
+mod streams;
 mod support;
 mod window;

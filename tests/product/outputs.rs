@@ -109,7 +109,7 @@ fn each_command_spares_a_stranger_s_file_unless_forced_and_replaces_its_own() {
     home.write("small.toml", read("fixtures/games/small.toml"));
     for (command, name, theirs) in [
         ("measure table.jpg --overlay holiday.jpg", "holiday.jpg", read("fixtures/scenes/grid.jpg")),
-        ("measure table.jpg --overlay birthday.avi", "birthday.avi", read("fixtures/games/demo.mp4")),
+        ("measure table.jpg --overlay birthday.avi", "birthday.avi", read("fixtures/scenes/game.mp4")),
         ("kit --only corners -o taxes.pdf", "taxes.pdf", b"%PDF-1.4\n".into()),
         ("simulate small.toml --record family.rec", "family.rec", read("fixtures/games/demo.rec")[..9000].into()),
         ("man .", "tablesight-kit.1", b".TH notes on tablesight".into()),

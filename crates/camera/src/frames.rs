@@ -193,6 +193,7 @@ impl LiveFeed {
     /// Offers a frame, which ends any trouble.
     pub fn frame(&mut self, frame: Frame) {
         if self.trouble.is_some() && self.sender.try_send(Queued::Arrived(Ok(SourceEvent::Recovered))).is_ok() {
+            tracing::info!("pictures are back");
             self.trouble = None;
         }
         let mut newest = locked(&self.live.newest);
@@ -220,6 +221,9 @@ impl LiveFeed {
 
     /// Reports trouble, unless it is the trouble already reported.
     pub fn trouble(&mut self, sentence: String) {
+        if self.trouble.as_ref() != Some(&sentence) {
+            tracing::warn!("{sentence}");
+        }
         if let Some(opening) = self.opening.take() {
             let _ = opening.send(Err(sentence));
         } else if self.trouble.as_ref() != Some(&sentence)

@@ -48,3 +48,11 @@ pub async fn open(source: &Source, options: SourceOptions) -> Result<Frames> {
         Source::Stream(address) => stream::open(address, options.patient, stream::PATIENCE).await,
     }
 }
+
+/// Those of the libraries that decode video and photographs, for a bug report.
+pub fn library_versions() -> String {
+    let [_, major, minor, patch] = ffmpeg_next::codec::version().to_be_bytes();
+    // SAFETY: it takes nothing, and returns a number.
+    let [heif_major, heif_minor, heif_patch, _] = unsafe { libheif_sys::heif_get_version_number() }.to_be_bytes();
+    format!("libavcodec {major}.{minor}.{patch}, libheif {heif_major}.{heif_minor}.{heif_patch}")
+}

@@ -2,6 +2,7 @@
 //!
 //! This crate serves the `tablesight` program, and is not a public API.
 
+pub mod calib;
 mod planes;
 
 use std::sync::{Arc, OnceLock};

@@ -201,7 +201,10 @@ fn a_back_is_the_same_whatever_its_face_even_if_cut_a_little_wide() {
 fn the_chessboard_has_nine_by_six_inner_corners_22_mm_apart() {
     let pages = rasterise(&Kit { parts: [Part::Chessboard].into(), paper: Paper::Letter, ..Kit::default() });
     let mut corners = core::Vector::<core::Point2f>::new();
-    assert!(opencv::calib3d::find_chessboard_corners_def(&pages[0].grey, core::Size::new(9, 6), &mut corners).unwrap());
+    assert!(
+        tablesight_frame::calib::find_chessboard_corners_def(&pages[0].grey, core::Size::new(9, 6), &mut corners)
+            .unwrap()
+    );
     let row_mm = (corners.get(8).unwrap() - corners.get(0).unwrap()).norm() / PIXELS_PER_MM;
     assert!((row_mm - 8.0 * 22.0).abs() < 0.3, "{row_mm}");
 }

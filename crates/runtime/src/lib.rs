@@ -2,10 +2,12 @@
 //!
 //! This crate serves the `tablesight` program, and is not a public API.
 
+pub mod doctor;
 pub mod export;
 pub mod filming;
 pub mod game_files;
 pub mod game_kit;
+pub mod log;
 pub mod playback;
 pub mod recording;
 pub mod report;

@@ -8,7 +8,7 @@ use opencv::core::{
 };
 use opencv::imgproc;
 
-use tablesight_frame::Picture;
+use tablesight_frame::{Picture, calib};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Disturbance {
@@ -106,7 +106,7 @@ impl Effects {
         if self.shift_px != (0.0, 0.0) || self.blur_px > 0.1 {
             // A lens that focuses also zooms a little.
             let middle = Point2f::new(size.width as f32 / 2.0, size.height as f32 / 2.0);
-            let mut warp = imgproc::get_rotation_matrix_2d(middle, 0.01 * self.shift_px.0, 1.0 + 0.002 * self.blur_px)?;
+            let mut warp = calib::get_rotation_matrix_2d(middle, 0.01 * self.shift_px.0, 1.0 + 0.002 * self.blur_px)?;
             warp.data_typed_mut::<f64>()?[2] += self.shift_px.0;
             warp.data_typed_mut::<f64>()?[5] += self.shift_px.1;
             imgproc::warp_affine(

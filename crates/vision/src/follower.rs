@@ -1,6 +1,7 @@
 //! Keeps a calibrated table up to date. Each look finds the camera first, and is evidence only if it is sharp.
 
 use anyhow::Result;
+use tracing::info_span;
 
 use crate::calibrate::{Calibration, missing_cards, pieces_have_another_scale};
 use crate::context::{FrameContext, TableModel};
@@ -111,17 +112,18 @@ impl Follower {
             Sharpness::Improved => self.inspector.owe_everything(),
             Sharpness::Usual => {}
         }
-        if !self.inspector.compare(look, table, self.is_time_lapse(look.time_s))? {
+        let is_time_lapse = self.is_time_lapse(look.time_s);
+        if !info_span!("motion").in_scope(|| self.inspector.compare(look, table, is_time_lapse))? {
             // So far from where it was fitted, the lens shows errors that it hid there.
             if let Some(calibration) = fitted_again(look, table)? {
                 adopt(look, table, calibration)?;
             }
             self.inspector.start_afresh(look, table)?;
         }
-        let evidence = self.inspector.gather(look, table, searcher)?;
+        let evidence = info_span!("detect").in_scope(|| self.inspector.gather(look, table, searcher))?;
         let is_hand_in_view = evidence.is_hand_in_view;
         let changes = table.tracker.changes();
-        table.tracker.update(evidence);
+        info_span!("track").in_scope(|| table.tracker.update(evidence));
         self.inspector.settle(table);
         self.unfocused_s.take_if(|since_s| table.tracker.is_settled() || look.time_s - *since_s > CATCHING_UP_S);
         self.notice_time_lapse(look.time_s, is_hand_in_view, table.tracker.changes() != changes);
@@ -141,6 +143,7 @@ impl Follower {
         if look.time_s < lost.due_s {
             return Ok(None);
         }
+        let _timing = info_span!("search for the table").entered();
         lost.searches += 1;
         lost.due_s =
             look.time_s + if look.time_s - lost.since_s < 1.0 { SEEKING_PAUSES_S.0 } else { SEEKING_PAUSES_S.1 };
@@ -194,6 +197,7 @@ fn find_camera(look: FrameContext, table: &mut TableModel) -> Result<Option<f64>
     if !is_same_size(look, table) {
         return Ok(None);
     }
+    let _timing = info_span!("find the camera").entered();
     let registration = register(look.picture.luma()?, table.calibration.camera(), table.landmarks().into_iter());
     Ok(registration.map(|registration| {
         table.calibration.rig.camera = registration.camera;

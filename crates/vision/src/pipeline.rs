@@ -1,6 +1,7 @@
 //! The one way into vision: frames go in, an [`Observation`] comes out.
 
 use anyhow::{Result, ensure};
+use tracing::info_span;
 
 use tablesight_core::geometry::VisionFrame;
 use tablesight_core::observation::Observation;
@@ -86,6 +87,7 @@ impl Pipeline {
             width.min(height) >= SMALLEST_PICTURE,
             "a picture of {width} x {height} pixels is too small to show corner cards"
         );
+        let _timing = info_span!("whole look").entered();
         self.latest = Some(frame.clone());
         let before = self.summary.observation.clone();
         if frame.still {
@@ -146,7 +148,7 @@ impl Pipeline {
                     self.calibrate_anew();
                 }
             }
-            Stage::Seeking(seeker) => match seeker.look(look, &mut self.searcher)? {
+            Stage::Seeking(seeker) => match info_span!("seek").in_scope(|| seeker.look(look, &mut self.searcher))? {
                 Progress::Waiting => {}
                 Progress::NoTable(cause, detections) => {
                     self.summary.report_no_table(cause, &detections, &frame.picture)?
@@ -165,6 +167,7 @@ impl Pipeline {
 
     fn follow_dice(&mut self, frame: &Frame) -> Result<()> {
         let Some(dice) = &mut self.dice else { return Ok(()) };
+        let _timing = info_span!("dice").entered();
         let look = FrameContext::new(frame, &self.settings);
         match &mut self.stage {
             Stage::Seeking(_) => Ok(()),

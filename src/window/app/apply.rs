@@ -1,29 +1,19 @@
 //! The one place where commands change anything.
 
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::time::{Duration, Instant};
-
 use anyhow::{Context, Result, ensure};
 
 use tablesight_camera::{Source, lenses};
 use tablesight_core::tags::scale::KitScale;
-use tablesight_core::text::sentence;
-use tablesight_games::Purpose;
-use tablesight_kit::Kit;
-use tablesight_output::write_whole;
-use tablesight_runtime::game_files;
 use tablesight_runtime::game_kit::kit_for;
-use tablesight_runtime::recording::Recording;
 use tablesight_runtime::settings::{PRINT_SCALES, ScaleCorrection, Settings};
 
+use super::files::show_file;
 use super::remember::NO_CAMERA;
 use super::{App, Screen};
-use crate::window::command::{Command, GameCommand, Place};
+use crate::window::command::{Command, Place};
 use crate::window::guide::Guide;
 use crate::window::home::Home;
 use crate::window::message::Message;
-use crate::window::model::SavedKit;
 
 impl App {
     /// A command that fails leaves its reason at the foot of the window.
@@ -39,8 +29,10 @@ impl App {
             Command::Go(place) => {
                 self.model.message = None;
                 self.go(place);
-                if let Place::Guide = place {
+                if let Place::Guide | Place::Doctor = place {
                     self.open_camera(self.model.saved_camera(), true)?;
+                }
+                if let Place::Guide = place {
                     self.apply(Command::ListCameras);
                 }
             }
@@ -130,6 +122,7 @@ impl App {
                 )?;
                 self.change_settings(|settings| settings.guide_done = true)?;
             }
+            Command::SaveBugReport { with_picture } => self.save_bug_report(with_picture)?,
             Command::Say(message) => self.model.message = message,
         }
         Ok(())
@@ -144,85 +137,4 @@ impl App {
         }
         Ok(())
     }
-
-    fn open_file(&mut self, path: PathBuf) -> Result<()> {
-        let name = path.file_name().unwrap_or_default().display().to_string();
-        let news = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("toml") if let Screen::NewGame(screen) = &mut self.screen => {
-                self.model.message = None;
-                return screen.choose_file(&path, &[]);
-            }
-            Some("toml") => {
-                let (game, notes) = game_files::read_with_notes(&path, &[], Purpose::Advise)?;
-                self.model.game = game;
-                self.follow_settings()?;
-                let notes: String = notes.iter().map(|note| format!(" {}", sentence(note))).collect();
-                format!("The figures now have their names and rules from {name}.{notes}")
-            }
-            Some("yml" | "yaml" | "xml" | "json") => {
-                self.try_apply(Command::SetLens(Some(path)))?;
-                format!("This camera now uses the lens in {name}.")
-            }
-            _ if game_files::is_sheet(&path) => return self.open_sheet(&path),
-            _ if path.is_file() && Recording::is_at(&path) => return self.apply_to_game(GameCommand::Watch(path)),
-            _ => return self.look(Source::Path(path)),
-        };
-        self.model.message = Some(Message::News(news));
-        Ok(())
-    }
-
-    fn browse(&self) {
-        /// With no desktop portal the dialog comes back at once, as if cancelled.
-        const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
-        let asked = Instant::now();
-        let dialog = rfd::AsyncFileDialog::new().pick_file();
-        self.sender.spawn(async move {
-            let file = dialog.await;
-            ensure!(
-                file.is_some() || asked.elapsed() > QUICKEST_CANCEL,
-                "this desktop has no file chooser. Drop the file on this window, or type its path"
-            );
-            Ok(file.map(|file| Command::OpenFile(file.path().into())))
-        });
-    }
-
-    fn save_kit(&mut self, kit: Kit) {
-        self.model.kit = None;
-        let folder = self.documents.clone();
-        let sender = self.sender.clone();
-        let scale = KitScale::of_factor(kit.scale);
-        self.sender.spawn(async move {
-            let pdf = tokio::task::spawn_blocking(move || kit.pdf()).await??;
-            let path = unused_name(&folder);
-            write_whole(&path, &pdf.bytes)?;
-            if !pdf.notices.is_empty() {
-                sender.post(Command::Say(Some(Message::Problem(pdf.notices.join(" ")))));
-            }
-            Ok(Some(Command::KitSaved(SavedKit { path, pages: pdf.pages, scale })))
-        });
-    }
-}
-
-fn unused_name(folder: &Path) -> PathBuf {
-    let names =
-        (1..).map(|copy| if copy == 1 { "tablesight-kit.pdf".into() } else { format!("tablesight-kit-{copy}.pdf") });
-    names.map(|name: String| folder.join(name)).find(|path| !path.exists()).unwrap_or_default()
-}
-
-async fn show_file(path: PathBuf) -> Result<Option<Command>> {
-    let opener = match std::env::consts::OS {
-        "macos" => "open",
-        "windows" => "explorer",
-        _ => "xdg-open",
-    };
-    let mut command = tokio::process::Command::new(opener);
-    let status = command.arg(&path).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().await;
-    // Explorer reports failure even when it has worked.
-    let shown = status.is_ok_and(|status| status.success() || cfg!(windows));
-    ensure!(
-        shown,
-        "no program would open {}. Open it yourself, or copy it to a computer with a printer",
-        path.display()
-    );
-    Ok(None)
 }

@@ -76,7 +76,7 @@ impl App {
     /// Takes a spreadsheet that was dropped or browsed to outside the card screen.
     pub(super) fn open_sheet(&mut self, path: &Path) -> Result<()> {
         let game = if let Screen::NewGame(screen) = &self.screen { screen.editor_support() } else { None };
-        let game = game.context("to add a sheet of cards, start a new game, choose a board game, and drop it there")?;
+        let game = game.context("to add a sheet of cards, start a new game, choose a board game, and open it there")?;
         self.apply_to_boards(BoardCommand::ShowCards(game))?;
         self.import(path)
     }

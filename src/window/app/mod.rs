@@ -2,6 +2,7 @@
 
 mod apply;
 mod boards;
+mod files;
 mod game;
 mod remember;
 mod runner;
@@ -12,6 +13,7 @@ use std::sync::mpsc;
 use egui::{Context, Key, Panel, Ui, ViewportCommand};
 
 use tablesight_core::text::sentence;
+use tablesight_runtime::log::LogFile;
 use tablesight_runtime::recording::{Library, SavedGame};
 use tablesight_runtime::runner::{Background, Runner};
 use tablesight_runtime::settings::Store;
@@ -20,6 +22,7 @@ use tablesight_runtime::user_content::UserContent;
 
 use super::boards::EditorScreen;
 use super::command::{Command, Commands, GameCommand, Place};
+use super::doctor::Doctor;
 use super::game::{GameScreen, NewGame, TableSetupScreen, unsaved};
 use super::guide::Guide;
 use super::home::Home;
@@ -38,6 +41,9 @@ pub struct App {
     store: Option<Store>,
     documents: PathBuf,
     pub(super) library: Library,
+    log: Option<LogFile>,
+    /// It belongs to the native window, where there is one.
+    pub(super) file_chooser: rfd::AsyncFileDialog,
     speaker: Speaker,
     /// The new-game screen as it was left, for going back or playing again.
     last_choice: Option<Box<NewGame>>,
@@ -56,6 +62,7 @@ pub enum Screen {
     Home(Home),
     Table(Box<TableScreen>),
     Guide(Box<Guide>),
+    Doctor(Box<Doctor>),
     NewGame(Box<NewGame>),
     TableSetup(Box<TableSetupScreen>),
     Game(Box<GameScreen>),
@@ -72,7 +79,7 @@ impl App {
         theme::install(context);
         let (settings, notice) = launch.store.as_ref().map(Store::load).unwrap_or_default();
         let (sender, posted) = CommandSender::new(context.clone(), runner.tasks().clone());
-        let Launch { opening, game, store, documents, library, seed } = launch;
+        let Launch { opening, game, store, documents, library, log, seed } = launch;
         let picture = LivePicture::new(context);
         let mut app = Self {
             model: Model::new(settings, game, seed, picture.texture()),
@@ -80,6 +87,8 @@ impl App {
             store,
             documents,
             library,
+            log,
+            file_chooser: rfd::AsyncFileDialog::new(),
             speaker: Speaker::default(),
             last_choice: None,
             closing: unsaved::Closing::No,
@@ -134,6 +143,7 @@ impl App {
             self.apply(command);
         }
         self.play_automatically();
+        self.listen_to_voice();
         self.guard_unsaved_games();
     }
 
@@ -150,6 +160,7 @@ impl App {
             Screen::Home(home) => home.show(ui, &self.model, &mut commands),
             Screen::Table(table) => table.show(ui, &self.model, &mut commands),
             Screen::Guide(guide) => guide.show(ui, &self.model, &mut commands),
+            Screen::Doctor(doctor) => doctor.show(ui, &self.model, &mut commands),
             Screen::NewGame(new_game) => new_game.show(ui, &self.model, &mut commands),
             Screen::TableSetup(table_setup) => table_setup.show(ui, &self.model, &mut commands),
             Screen::Game(game) => game.show(ui, &self.model, &mut commands),
@@ -169,10 +180,18 @@ impl App {
         self.drawn_revision = None;
     }
 
+    /// A game or the table is in view, which may go on for an hour with no key pressed.
+    pub fn is_being_watched(&self) -> bool {
+        let is_playing = self.model.play.as_ref().is_some_and(|play| play.view.outcome.is_none());
+        let has_camera = self.model.feed.as_ref().is_some_and(|feed| feed.source.is_live() && feed.trouble.is_none());
+        is_playing || has_camera && matches!(self.screen, Screen::Table(_) | Screen::TableSetup(_))
+    }
+
     pub fn go(&mut self, place: Place) {
         self.move_on_to(match place {
             Place::Home => Screen::Home(Home::default()),
             Place::Table => Screen::Table(Box::default()),
+            Place::Doctor => Screen::Doctor(Box::default()),
             Place::Guide => Screen::Guide(Box::new(Guide::new(&self.model))),
         });
     }

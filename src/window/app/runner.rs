@@ -55,8 +55,22 @@ impl App {
         let words = self.model.play.as_mut().and_then(|play| play.take_words());
         let Some(words) = words.filter(|_| self.model.settings.speech) else { return Ok(()) };
         let said = self.speaker.say(&words);
-        self.model.settings.speech = said.is_ok();
-        said.context("prompts cannot be read aloud")
+        self.give_up_speech_if_failed(said)
+    }
+
+    /// A voice fails only after it has started.
+    pub(super) fn listen_to_voice(&mut self) {
+        let is_speaking = self.speaker.is_speaking();
+        match self.give_up_speech_if_failed(is_speaking) {
+            Ok(true) => self.sender.context.request_repaint_after_secs(1.0),
+            Ok(false) => {}
+            Err(error) => self.model.message = Some(Message::of_error(&error)),
+        }
+    }
+
+    fn give_up_speech_if_failed<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        self.model.settings.speech &= outcome.is_ok();
+        outcome.context("prompts cannot be read aloud")
     }
 
     /// Leaves that camera running if it already is, or with `any_will_do` whichever camera is.

@@ -209,12 +209,7 @@ impl CardScreen {
             format!("You have added {}", counted(own.len(), "card"))
         };
         ui.label(RichText::new(title).size(30.0));
-        let open = |text: &str| Ok(Command::OpenFile(widgets::typed_path(text)));
-        let label = "From a spreadsheet: drop its Excel, LibreOffice or CSV file here, or type its path";
-        commands.extend(self.file.show_with(ui, label, "~/cards.xlsx", "Import", open));
-        if ui.button("Browse…").clicked() {
-            commands.push(Command::Browse);
-        }
+        commands.extend(self.file.show_for_file(ui, "Import an Excel, LibreOffice or CSV sheet…", "~/cards.xlsx"));
         for fault in model.user_content.faults(self.game) {
             widgets::warning(ui, fault);
         }

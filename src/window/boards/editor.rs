@@ -10,7 +10,7 @@ use tablesight_games::{EditableGame, Mark, Setup, Shape, Tone};
 use tablesight_overlay::Overlay;
 
 use super::{Corners, shape};
-use crate::window::command::{BoardCommand, Command, Commands};
+use crate::window::command::{BoardCommand, Commands};
 use crate::window::model::Model;
 use crate::window::table_view::{Pointer, TableView};
 use crate::window::widgets::{self, TextField};
@@ -189,8 +189,7 @@ impl Editor {
             self.palette(ui);
         }
         ui.collapsing("Open a board file", |ui| {
-            let open = |text: &str| Ok(Command::OpenFile(widgets::typed_path(text)));
-            commands.extend(self.file.show_with(ui, "Drop it here, or type its path", "~/board.toml", "Open", open));
+            commands.extend(self.file.show_for_file(ui, "Choose a board file…", "~/board.toml"));
         });
     }
 

@@ -61,7 +61,7 @@ impl Rig {
         rig.wait("the table", |rig| rig.model().observation.revision > 0);
         rig.app().apply(GameCommand::New { practice: false }.into());
         rig.settle();
-        rig.enter("Drop it here, or type its path", SMALL_RACE);
+        rig.enter("Or type its path", SMALL_RACE);
         rig.press("Next: lay the table");
         rig
     }
@@ -252,7 +252,7 @@ fn cards_are_typed_imported_changed_and_dealt() {
     rig.press("Add the card");
     fs::write(rig.kept("pack.csv"), b"Name;SPEED\r\nZo\xeb;7,5\r\nBo;3\r\n").unwrap();
     let path = rig.kept("pack.csv").display().to_string();
-    rig.enter("From a spreadsheet: drop its Excel, LibreOffice or CSV file here, or type its path", &path);
+    rig.enter("Or type its path", &path);
     rig.assert_says("You have added 3 cards");
     rig.press("Change Zoë");
     rig.enter("Name", "Zoë the Quick");

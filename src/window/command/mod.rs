@@ -71,6 +71,9 @@ pub enum Command {
     /// Whether new games begin with camera dice.
     SetCameraDice(bool),
     FinishGuide,
+    SaveBugReport {
+        with_picture: bool,
+    },
     Say(Option<Message>),
 }
 
@@ -79,6 +82,7 @@ pub enum Place {
     Home,
     Table,
     Guide,
+    Doctor,
 }
 
 impl From<GameCommand> for Command {

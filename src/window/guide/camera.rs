@@ -48,7 +48,7 @@ impl CameraStep {
             commands.push(Command::Browse);
         }
         let path = |text: &str| Ok(Command::SetLens(Some(widgets::typed_path(text))));
-        commands.extend(self.lens_file.show_with(ui, "Drop the file here, or type its path", "lens.yml", "Load", path));
+        commands.extend(self.lens_file.show_with(ui, "Or type the file's path", "lens.yml", "Load", path));
     }
 }
 

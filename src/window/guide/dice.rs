@@ -18,6 +18,8 @@ const MOST_SHOWN: usize = 12;
 #[derive(Default)]
 pub struct TestThrow {
     has_begun: bool,
+    /// What was in doubt before anything was thrown, such as part of a cloth's pattern.
+    doubts: Option<Vec<SeenDie>>,
     /// Camera dice have been made the usual, or turned down.
     is_decided: bool,
 }
@@ -32,7 +34,9 @@ impl TestThrow {
         if model.observation.camera.is_none() {
             return widgets::warning(ui, "The camera must see the corner cards first.");
         }
-        let dice = model.observation.dice.as_deref().unwrap_or_default();
+        let Some(seen) = &model.observation.dice else { return };
+        let doubts = self.doubts.get_or_insert_with(|| seen.iter().copied().filter(|die| !die.sure).collect());
+        let dice: &[SeenDie] = &Vec::from_iter(seen.iter().copied().filter(|die| !doubts.contains(die)));
         if !dice.is_empty() {
             widgets::card(ui, |ui| {
                 ui.horizontal_wrapped(|ui| dice.iter().take(MOST_SHOWN).for_each(|die| show(ui, die)))

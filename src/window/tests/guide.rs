@@ -26,7 +26,7 @@ fn a_parent_gets_from_a_bare_table_to_advice() {
     rig.press("Lens (optional)");
     rig.press("A webcam sold as 78°");
     assert!(rig.saved().cameras[CAMERA].lens.is_some() && rig.saved().cameras[CAMERA].locks.focus);
-    rig.enter("Drop the file here, or type its path", "no-such-lens.yml");
+    rig.enter("Or type the file's path", "no-such-lens.yml");
     rig.assert_says("no-such-lens.yml");
     rig.press("Work it out from the cards");
     assert_eq!(rig.saved().cameras[CAMERA].lens, None);
@@ -162,7 +162,7 @@ fn a_mistyped_address_leaves_the_working_camera_and_a_good_one_is_remembered() {
 
 #[test]
 fn a_phone_typed_on_the_start_screen_needs_no_http_and_is_remembered_at_its_first_picture() {
-    let label = "Or drop a file on this window, or type its path or a phone's address";
+    let label = "Or type a file's path or a phone's address";
     let mut rig = Rig::at_home(Arc::new(TempDir::new().unwrap()));
     rig.enter(label, &format!("{}/video", phone(None)));
     rig.wait("the trouble", |rig| rig.model().feed.as_ref().is_some_and(|feed| feed.trouble.is_some()));

@@ -14,7 +14,7 @@ use tablesight_referee::{Button, Command, View};
 use super::rig::Rig;
 
 pub const SMALL_GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/games/small.toml");
-pub const GAME_FILE_FIELD: &str = "Drop it here, or type its path";
+pub const GAME_FILE_FIELD: &str = "Or type its path";
 pub const MOST_STEPS: usize = 1500;
 
 impl Rig {

@@ -66,8 +66,15 @@ impl Rig {
         let mut harness = builder.renderer(SoftwareRenderer::default()).build_ui_state(show, None);
         let store = Some(Store::in_folder(folder.path()));
         let library = Library::in_folder(folder.path().join("games"));
-        let launch =
-            Launch { opening, game: registry::no_game(), store, documents: folder.path().into(), library, seed: 1 };
+        let launch = Launch {
+            opening,
+            game: registry::no_game(),
+            store,
+            documents: folder.path().into(),
+            library,
+            log: None,
+            seed: 1,
+        };
         *harness.state_mut() = Some(App::new(&harness.ctx, Runner::new(TableConfig::default()).unwrap(), launch));
         Self { harness, camera: None, folder, time_s: 0.0 }
     }

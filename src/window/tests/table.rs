@@ -159,10 +159,7 @@ fn a_bad_file_gets_a_sentence_and_a_good_one_leaves_the_saved_table_alone() {
     rig.assert_says("missing.jpg");
     rig.assert_says("Watch the demo");
 
-    rig.enter(
-        "Or drop a file on this window, or type its path or a phone's address",
-        &format!("\"{}\"", good.display()),
-    );
+    rig.enter("Or type a file's path or a phone's address", &format!("\"{}\"", good.display()));
     rig.wait_for_words("Shoot Enemy 51");
     rig.press("Stick: 230 mm");
     rig.enter("Or type its length", "9");

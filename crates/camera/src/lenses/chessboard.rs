@@ -6,7 +6,9 @@ use anyhow::Result;
 use opencv::core::{
     Mat, MatTraitConst, Point2f, Point3f, Size, TermCriteria, TermCriteria_COUNT, TermCriteria_EPS, Vector,
 };
-use opencv::{calib3d, imgproc};
+use opencv::imgproc;
+
+use tablesight_frame::calib;
 
 use tablesight_frame::Frame;
 
@@ -57,9 +59,8 @@ impl Chessboard {
         let mut small = Mat::default();
         let mut found = Vector::<Point2f>::new();
         imgproc::resize(grey, &mut small, Size::default(), scale, scale, imgproc::INTER_AREA)?;
-        let flags =
-            calib3d::CALIB_CB_ADAPTIVE_THRESH | calib3d::CALIB_CB_NORMALIZE_IMAGE | calib3d::CALIB_CB_FAST_CHECK;
-        if !calib3d::find_chessboard_corners(&small, Size::new(self.across, self.down), &mut found, flags)? {
+        let flags = calib::CALIB_CB_ADAPTIVE_THRESH | calib::CALIB_CB_NORMALIZE_IMAGE | calib::CALIB_CB_FAST_CHECK;
+        if !calib::find_chessboard_corners(&small, Size::new(self.across, self.down), &mut found, flags)? {
             return Ok(None);
         }
         let half = Point2f::new(0.5, 0.5);

@@ -1,12 +1,12 @@
 //! Solves views of a chessboard for a lens, and keeps the evidence.
 
 use anyhow::{Context, Result, ensure};
-use opencv::calib3d::{self, CALIB_FIX_K2, CALIB_FIX_K3};
 use opencv::core::{
     self, FileStorage, FileStorageTrait, Mat, MatTraitConst, MatTraitConstManual, Point2f, Size, TermCriteria, Vector,
 };
 
 use tablesight_core::geometry::{Lens, LensModel, Pixel};
+use tablesight_frame::calib::{self, CALIB_FIX_K2, CALIB_FIX_K3};
 
 use super::Views;
 
@@ -119,7 +119,7 @@ fn fit_with(views: &Views, flags: i32) -> Result<Solution> {
         std::array::from_fn(|_| Mat::default());
     let mut rotations = Vector::<Mat>::new();
     let mut translations = Vector::<Mat>::new();
-    let error_px = calib3d::calibrate_camera_extended(
+    let error_px = calib::calibrate_camera_extended(
         &boards,
         &seen,
         Size::new(width.try_into()?, height.try_into()?),
@@ -160,15 +160,8 @@ fn held_out_error(views: &Views) -> Result<f64> {
         let mut rotation = Mat::default();
         let mut translation = Mat::default();
         let mut expected = Vector::<Point2f>::new();
-        calib3d::solve_pnp_def(
-            &board,
-            &Vector::from_slice(seen),
-            &matrix,
-            &distortion,
-            &mut rotation,
-            &mut translation,
-        )?;
-        calib3d::project_points_def(&board, &rotation, &translation, &matrix, &distortion, &mut expected)?;
+        calib::solve_pnp_def(&board, &Vector::from_slice(seen), &matrix, &distortion, &mut rotation, &mut translation)?;
+        calib::project_points_def(&board, &rotation, &translation, &matrix, &distortion, &mut expected)?;
         squares.extend(expected.iter().zip(seen).map(|(expected, &seen)| (expected - seen).norm().powi(2)));
     }
     Ok((squares.iter().sum::<f64>() / squares.len() as f64).sqrt())

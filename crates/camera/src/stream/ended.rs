@@ -14,7 +14,10 @@ pub enum Ended {
     LoginElsewhere,
     BadRedirect,
     Status(u16),
+    /// With no video to be found behind it.
     WebPage,
+    /// The app serves one viewer at a time.
+    Busy,
     NoVideo,
     NoDecoder(&'static str),
     /// After at least one picture.
@@ -45,7 +48,8 @@ impl Ended {
                 "leads round in circles, or to an address that is not safe to follow. Use the video's own address"
             }
             Self::Status(code) => &format!("answered with error {code}. Check the end of the address, often /video"),
-            Self::WebPage => "is a web page. Use the address of the video itself, which often ends in /video",
+            Self::WebPage => "is a web page, with no video to be found. Use the address of the video itself",
+            Self::Busy => "is busy with another viewer. Close the browser tab or the program that is showing it",
             Self::NoVideo => "answered but sent no video. Check the end of the address, and any name and password",
             Self::NoDecoder(codec) => &format!("sends {codec} video, which cannot be read. Choose MJPEG or H.264"),
             Self::Lost => "has stopped. Check that the phone is awake and on the Wi-Fi; it will reconnect by itself",

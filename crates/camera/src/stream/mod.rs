@@ -3,6 +3,7 @@
 
 mod camera;
 mod certificates;
+mod discovery;
 mod ended;
 mod http;
 mod http_video;
@@ -20,6 +21,7 @@ use std::time::Duration;
 use anyhow::Result;
 use reqwest::header::CONTENT_TYPE;
 use tokio::time::sleep;
+use url::Url;
 
 use self::camera::NetworkCamera;
 use self::certificates::Certificates;
@@ -48,35 +50,44 @@ async fn open_trusting(
 }
 
 async fn keep_connected(camera: Arc<NetworkCamera>, name: String, mut feed: LiveFeed) {
+    let mut found = None;
     loop {
         let ended = match camera.url.scheme() {
-            "http" | "https" => relay_http(&camera, &mut feed).await,
+            "http" | "https" => relay_http(&camera, &mut found, &mut feed).await,
             _ => rtsp::relay(&camera, &mut feed).await,
         };
         if let Some(trouble) = ended.trouble() {
             feed.trouble(format!("The stream {name} {trouble}."));
             // Whatever answers next must ask for itself.
             camera.login.forget_challenge();
+            found = None;
         }
         // Cameras lock out those who keep trying a wrong password.
         sleep(match ended {
             Ended::Snapshot => camera.patience / 50,
             Ended::Refused => camera.patience * 2,
+            Ended::WebPage | Ended::Busy => camera.patience / 2,
             _ => camera.patience / 5,
         })
         .await;
     }
 }
 
-async fn relay_http(camera: &Arc<NetworkCamera>, feed: &mut LiveFeed) -> Ended {
-    let reply = match http::get(camera, camera.url.clone(), 0).await {
+/// `found` keeps the video's own address from one snapshot to the next.
+async fn relay_http(camera: &Arc<NetworkCamera>, found: &mut Option<Url>, feed: &mut LiveFeed) -> Ended {
+    let reply = match found {
+        Some(url) => http::get(camera, url.clone(), 0).await,
+        None => discovery::find_video(camera).await.map(|(url, reply)| {
+            *found = Some(url);
+            reply
+        }),
+    };
+    let reply = match reply {
         Ok(reply) => reply,
         Err(ended) => return ended,
     };
     let kind = http::header_values(&reply, CONTENT_TYPE).concat().to_lowercase();
-    if kind.contains("text/html") {
-        Ended::WebPage
-    } else if ["multipart/", "jpeg", "jpg"].iter().any(|word| kind.contains(word)) {
+    if ["multipart/", "jpeg", "jpg"].iter().any(|word| kind.contains(word)) {
         let is_snapshot = kind.starts_with("image/");
         mjpeg::relay(reply, is_snapshot, camera.patience, feed).await
     } else {

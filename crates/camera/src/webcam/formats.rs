@@ -1,5 +1,6 @@
 //! A camera's formats, the choice between them, and their pixels.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::fmt;
 
@@ -23,7 +24,10 @@ const FASTEST_USEFUL_FPS: u32 = 30;
 pub enum Encoding {
     Mjpeg,
     Yuyv,
+    Uyvy,
     Nv12,
+    Yu12,
+    Yv12,
     Bgr,
     Rgb,
     Grey,
@@ -34,6 +38,7 @@ pub struct Format {
     pub encoding: Encoding,
     pub width: u32,
     pub height: u32,
+    /// To the nearest whole number.
     pub fps: u32,
 }
 
@@ -61,6 +66,9 @@ impl Encoding {
             Self::Mjpeg => None,
             Self::Yuyv => Some((height, 2, imgproc::COLOR_YUV2BGR_YUYV)),
             Self::Nv12 => Some((height / 2 * 3, 1, imgproc::COLOR_YUV2BGR_NV12)),
+            Self::Uyvy => Some((height, 2, imgproc::COLOR_YUV2BGR_UYVY)),
+            Self::Yu12 => Some((height / 2 * 3, 1, imgproc::COLOR_YUV2BGR_I420)),
+            Self::Yv12 => Some((height / 2 * 3, 1, imgproc::COLOR_YUV2BGR_YV12)),
             // OpenCV has no conversion that changes nothing, but dropping an absent alpha channel is one.
             Self::Bgr => Some((height, 3, imgproc::COLOR_BGRA2BGR)),
             Self::Rgb => Some((height, 3, imgproc::COLOR_RGB2BGR)),
@@ -71,6 +79,31 @@ impl Encoding {
     /// The bytes in an uncompressed frame.
     pub(super) fn length(self, width: u32, height: u32) -> Option<usize> {
         self.layout(height).map(|(rows, channels, _)| width as usize * rows as usize * channels as usize)
+    }
+
+    /// The uncompressed frame in a driver's buffer, without the padding after each row. `None` if it is cut short.
+    ///
+    /// Where the system does not give the `stride`, a buffer that is a whole number of rows gives it away.
+    pub(super) fn unpadded(
+        self,
+        buffer: &[u8],
+        width: u32,
+        height: u32,
+        stride: Option<usize>,
+    ) -> Option<Cow<'_, [u8]>> {
+        let (rows, channels, _) = self.layout(height)?;
+        let rows = rows as usize;
+        let row_bytes = width as usize * channels as usize;
+        let by_length = || buffer.len().checked_div(rows).filter(|stride| stride * rows == buffer.len());
+        let Some(stride) = stride.or_else(by_length).filter(|stride| *stride > row_bytes) else {
+            return buffer.get(..rows * row_bytes).map(Cow::from);
+        };
+        let has_half_rows = matches!(self, Self::Yu12 | Self::Yv12);
+        let whole_rows = if has_half_rows { height as usize } else { rows };
+        let (whole, halves) = buffer.get(..rows * stride)?.split_at(whole_rows * stride);
+        let whole = whole.chunks_exact(stride).map(|row| &row[..row_bytes]);
+        let halves = halves.chunks_exact((stride / 2).max(1)).map(|row| &row[..row_bytes / 2]);
+        Some(whole.chain(halves).collect::<Vec<_>>().concat().into())
     }
 
     pub(super) fn picture(self, bytes: Vec<u8>, width: u32, height: u32) -> Result<Picture> {
@@ -110,10 +143,29 @@ mod tests {
     }
 
     #[test]
+    fn the_padding_after_each_row_is_left_out() {
+        for (encoding, stride, padded, tight) in [
+            (Grey, 3, &[1, 2, 0, 3, 4, 0][..], &[1, 2, 3, 4][..]),
+            (Yuyv, 6, &[1, 2, 3, 4, 0, 0, 5, 6, 7, 8, 0, 0], &[1, 2, 3, 4, 5, 6, 7, 8]),
+            (Nv12, 4, &[1, 2, 0, 0, 3, 4, 0, 0, 5, 6, 0, 0], &[1, 2, 3, 4, 5, 6]),
+            (Yu12, 4, &[1, 2, 0, 0, 3, 4, 0, 0, 5, 0, 6, 0], &[1, 2, 3, 4, 5, 6]),
+        ] {
+            let with_tail = [padded, &[9; 7]].concat();
+            assert_eq!(encoding.unpadded(&with_tail, 2, 2, Some(stride)).unwrap(), tight);
+            assert_eq!(encoding.unpadded(padded, 2, 2, None).unwrap(), tight);
+            assert_eq!(encoding.unpadded(tight, 2, 2, None).unwrap(), tight);
+            assert_eq!(encoding.unpadded(&padded[1..], 2, 2, Some(stride)), None);
+        }
+    }
+
+    #[test]
     fn every_uncompressed_encoding_gives_the_same_red() {
         let frames = [
             (Yuyv, [81, 90, 81, 240].repeat(2)),
+            (Uyvy, [90, 81, 240, 81].repeat(2)),
             (Nv12, vec![81, 81, 81, 81, 90, 240]),
+            (Yu12, vec![81, 81, 81, 81, 90, 240]),
+            (Yv12, vec![81, 81, 81, 81, 240, 90]),
             (Bgr, [0, 0, 255].repeat(4)),
             (Rgb, [255, 0, 0].repeat(4)),
         ];

@@ -4,11 +4,16 @@ mod capture;
 mod device;
 mod formats;
 mod info;
-mod locks;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(not(target_os = "linux"))]
+mod other_systems;
 mod protocol;
 mod splices;
 #[cfg(all(test, unix))]
 mod tests;
+mod through_nokhwa;
+mod video;
 mod wanted;
 mod watchdog;
 
@@ -25,6 +30,10 @@ pub use formats::{Encoding, Format};
 pub use info::CameraInfo;
 
 use crate::{CameraChoice, Frames, Source, SourceOptions};
+#[cfg(target_os = "linux")]
+use linux as system;
+#[cfg(not(target_os = "linux"))]
+use other_systems as system;
 use wanted::Wanted;
 use watchdog::Watchdog;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
@@ -12,6 +12,28 @@ use tokio::time::{sleep, timeout};
 use super::protocol::CaptureEvent;
 use super::wanted::Wanted;
 use crate::{LiveFeed, Locks};
+
+/// How long a capture process has to give back the camera's controls, once its input is closed.
+pub const TIME_TO_LEAVE: Duration = Duration::from_millis(800);
+
+/// Dropping it waits for it to leave, and otherwise kills it.
+struct CaptureProcess(Child);
+
+impl CaptureProcess {
+    fn let_leave(&mut self) {
+        self.0.stdin = None;
+        let since = Instant::now();
+        while matches!(self.0.try_wait(), Ok(None)) && since.elapsed() < TIME_TO_LEAVE {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+}
+
+impl Drop for CaptureProcess {
+    fn drop(&mut self) {
+        self.let_leave();
+    }
+}
 
 pub struct Watchdog {
     wanted: Wanted,
@@ -34,19 +56,20 @@ impl Watchdog {
         }
     }
 
-    /// Never ends. Dropping the future kills the process.
+    /// Never ends. Dropping the future ends the process.
     pub async fn run(mut self, launch: impl Fn(&Wanted) -> Command, mut feed: LiveFeed) {
         loop {
             let spawned = launch(&self.wanted).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn();
-            match spawned {
-                Ok(mut child) => {
-                    self.watch(&mut child, &mut feed).await;
+            match spawned.map(CaptureProcess) {
+                Ok(mut process) => {
+                    self.watch(&mut process.0, &mut feed).await;
                     feed.trouble(format!(
                         "The camera{} is not sending pictures. If they do not come back, unplug it and plug it in again.",
                         self.name().map_or(String::new(), |name| format!(" \"{name}\""))
                     ));
                     // The camera is busy until the process has gone.
-                    let _ = timeout(self.starting, child.kill()).await;
+                    process.let_leave();
+                    let _ = timeout(self.starting, process.0.kill()).await;
                 }
                 Err(error) => feed.trouble(format!("The camera could not be started ({error}). Restart tablesight.")),
             }

@@ -128,7 +128,7 @@ fn a_die_in_doubt_is_asked_about_alone_and_never_guessed() {
     assert!(!evening.story().contains("rolls 6"));
     let mut thrown_again = evening.clone();
     evening.press("5");
-    evening.assert_told("Enemy 51 rolls 4 and 5.");
+    evening.assert_told("Enemy 51 rolls 5 and 4.");
     thrown_again.dice.pop();
     assert_eq!(thrown_again.throw(&[1]).question, None);
     thrown_again.assert_told("Enemy 51 rolls 4 and 1.");

@@ -29,8 +29,10 @@ pub struct Purpose {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     is_not_a_reroll: bool,
-    fit: Fit,
+    /// Players throw in either order more readily than they give up an attack, so this comes before the turns.
+    is_broken_up: bool,
     turns_ended: usize,
+    fit: Fit,
     /// Another die was picked up for it, or another figure is in the middle of acting.
     is_unexpected: bool,
     is_not_advised: bool,
@@ -96,8 +98,9 @@ fn purposes_at(way: &Way, dice: &DiceOnTable) -> Vec<Purpose> {
         let is_reroll = offer.is_some_and(|offer| matches!(offer.gesture, Gesture::Reroll { .. }));
         let rank = Rank {
             is_not_a_reroll: !is_reroll,
-            fit: deal.fit,
+            is_broken_up: deal.fit > Fit::Sorted,
             turns_ended: way.turns_ended,
+            fit: deal.fit,
             is_unexpected,
             is_not_advised: is_reroll && offer.is_some_and(|offer| !offer.advised),
         };

@@ -46,7 +46,7 @@ impl Deal {
         let in_order = fill(handfuls, counts);
         let swapped = || {
             let &[attacker, defender] = counts else { return None };
-            let mut deal = fill(handfuls, &[defender, attacker]).filter(|_| handfuls[0].len() == defender)?;
+            let mut deal = fill(handfuls, &[defender, attacker]).filter(|_| attacker != defender)?;
             deal.sides.reverse();
             Some(Self { fit: deal.fit.max(Fit::Sorted), ..deal })
         };

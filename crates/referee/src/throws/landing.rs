@@ -51,7 +51,7 @@ impl DiceOnTable {
         let thrown = |seen: SeenDie, may_be_old: bool| ThrownDie { seen, is_lying: true, may_be_old };
         let mut handful: Vec<_> = arrived.into_iter().map(|die| thrown(die, false)).collect();
         if !handful.is_empty() {
-            handful.extend(pushed.iter().map(|(_, die)| thrown(*die, true)));
+            handful.extend(pushed.iter().map(|(was, die)| thrown(*die, !self.went_with_its_handful(was, &vanished))));
         }
         followed.extend(pushed);
         for die in self.handfuls.iter_mut().chain(&mut self.played).flatten().filter(|die| die.is_lying) {
@@ -64,6 +64,16 @@ impl DiceOnTable {
         self.gone.extend(vanished);
         self.gone.drain(..self.gone.len().saturating_sub(MOST_REMEMBERED));
         handful
+    }
+
+    /// Whether the rest of a die's handful has just been picked up, so that it was too.
+    fn went_with_its_handful(&self, was: &SeenDie, vanished: &[SeenDie]) -> bool {
+        let has_vanished = |die: &ThrownDie| vanished.iter().any(|gone| gone.at == die.seen.at);
+        let mut handfuls = self.handfuls.iter().chain(self.played.iter().filter(|side| side.len() > 2));
+        handfuls.any(|dice| {
+            let (own, rest): (Vec<_>, Vec<_>) = dice.iter().partition(|die| die.seen.at == was.at);
+            !own.is_empty() && !rest.is_empty() && rest.iter().all(has_vanished)
+        })
     }
 
     /// The die in doubt at a place.

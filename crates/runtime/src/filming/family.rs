@@ -179,6 +179,15 @@ impl<'a> Family<'a> {
             let answer = self.answer_to(&question);
             self.press(answer, watcher);
         }
+        if matches!(watcher.referee().game().request(), Request::Reveal(_))
+            && matches!(self.unconfirmed.last(), Some(Input::Revealed { .. }))
+            && !are_alike(watcher.referee().game(), self.simulation.game())
+        {
+            self.tally.questions += 1;
+            self.tally.notes.push(format!("It asked: {}", watcher.referee().plain_view().prompt));
+            self.unconfirmed.drain(..self.unconfirmed.len() - 1);
+            self.press_unconfirmed(watcher)?;
+        }
         if !are_alike(watcher.referee().game(), self.simulation.game()) {
             let view = watcher.referee().plain_view();
             let has_told = watcher.referee().history().progress() > self.progress;

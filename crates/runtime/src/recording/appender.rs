@@ -144,7 +144,8 @@ pub(super) fn create(path: &Path) -> io::Result<File> {
     let absolute = std::path::absolute(path)?;
     let folder = absolute.parent().unwrap_or(&absolute);
     create_private_folder(folder)?;
-    let file = private::options().append(true).create_new(true).open(path)?;
+    // Windows will not lock a file that is open only for appending.
+    let file = private::options().read(true).append(true).create_new(true).open(path)?;
     lock(&file, path).map_err(io::Error::other)?;
     // Not every system can sync a folder.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());

@@ -66,7 +66,7 @@ impl Recorder {
     /// Carries on with a saved game, and gives anything to say about how it was opened. A damaged recording is left as
     /// it is, and its sound part goes on in a new one.
     pub fn reopen(path: &Path) -> Result<(Self, Option<String>)> {
-        let file = File::options().append(true).open(path);
+        let file = File::options().read(true).append(true).open(path);
         if let Ok(file) = &file {
             appender::lock(file, path)?;
         }

@@ -1,6 +1,7 @@
 //! Runs vision over a source, on a thread of its own, since the tag detector must stay on one.
 
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tokio::runtime::Handle;
@@ -14,6 +15,9 @@ use tablesight_vision::{Pipeline, PipelineSettings};
 use super::event::RunnerEvent;
 use super::panics::catching_panics;
 use super::tuning::{Tuning, optics_of};
+use crate::log::report_timings;
+
+const TIMINGS_PAUSE: Duration = Duration::from_secs(60);
 
 pub(super) enum Order {
     Tune(Tuning),
@@ -50,7 +54,9 @@ impl VisionWorker {
                 work.pipeline.watch_dice(watches_dice);
                 work.run(ordered).await
             };
-            if let Err(error) = catching_panics(|| runtime.block_on(work)) {
+            let outcome = catching_panics(|| runtime.block_on(work));
+            report_timings();
+            if let Err(error) = outcome {
                 let _ = sender.blocking_send(RunnerEvent::Failed(error));
             }
         });
@@ -114,7 +120,12 @@ impl<'a> Work<'a> {
     async fn run(mut self, mut orders: mpsc::UnboundedReceiver<Order>) -> Result<()> {
         self.send(RunnerEvent::Opened(self.frames.timing())).await;
         let mut ended = false;
+        let mut timed_since = Instant::now();
         loop {
+            if timed_since.elapsed() > TIMINGS_PAUSE {
+                timed_since = Instant::now();
+                report_timings();
+            }
             tokio::select! {
                 biased;
                 () = self.sender.closed() => return Ok(()),
@@ -153,6 +164,7 @@ impl<'a> Work<'a> {
         self.latest = Some(frame.clone());
         let mut changed = false;
         if needs_tuning {
+            tracing::info!("pictures are {:?} pixels", frame.picture.size());
             if let Some(name) = self.frames.camera() {
                 self.send(RunnerEvent::CameraNamed(name)).await;
             }

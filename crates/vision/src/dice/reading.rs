@@ -1,5 +1,7 @@
 //! Finds the dice in parts of one picture, and says how likely each value is.
 
+use std::f64::consts::TAU;
+
 use nalgebra::{SVector, Vector3};
 
 use tablesight_core::colours::Rgb;
@@ -24,7 +26,7 @@ const TILE_MM: f64 = (TILE_CELLS * CELL_PX) as f64 * FINDER_MM_PER_PX;
 /// A place that the finder scores above this, as a logit, is worth reading.
 const WORTH_READING: f32 = -2.6;
 /// How likely a thing must be to be a die, and a value to be sure.
-const IS_A_DIE: f32 = 0.75;
+const IS_A_DIE: f32 = 0.85;
 const IS_SURE: f32 = 0.9;
 /// The tops of two of the smallest dice cannot be nearer than this.
 const APART_MM: f64 = 8.5;
@@ -67,6 +69,13 @@ impl Reading {
         self.chances[usize::from(self.value())] >= IS_SURE
     }
 
+    /// Where the middle of a die that touched this one could be.
+    fn places_beside(self) -> impl Iterator<Item = Place> {
+        const DIRECTIONS: u8 = 10;
+        let angles = (0..DIRECTIONS).map(|step| f64::from(step) * TAU / f64::from(DIRECTIONS));
+        angles.map(move |angle| self.at + Place::new(angle.cos(), angle.sin()) * self.edge_mm * 1.1)
+    }
+
     /// The mean of `count` readings, from that of all but one.
     pub fn averaged_with(self, other: Self, count: u8) -> Self {
         Self { chances: self.chances.lerp(&other.chances, 1.0 / f32::from(count)), ..self }
@@ -81,17 +90,29 @@ pub struct DiceReader<'a> {
 impl DiceReader<'_> {
     /// The dice in these tiles, but for those at the `known` places.
     pub fn search(&self, tiles: impl IntoIterator<Item = Tile>, known: &[Place]) -> Vec<Reading> {
-        let is_clear = |at: Place, of: &[Place]| of.iter().all(|other| (other - at).norm() > APART_MM);
-        let candidates = tiles.into_iter().flat_map(|tile| self.candidates(tile)).filter(|at| is_clear(*at, known));
-        let mut readings: Vec<Reading> = candidates.filter_map(|at| self.read(at)).filter(Reading::is_die).collect();
-        readings.sort_by(|a, b| a.chances[0].total_cmp(&b.chances[0]));
         let mut taken = known.to_vec();
+        let mut readings = self.read_new(tiles.into_iter().flat_map(|tile| self.candidates(tile)), &mut taken);
+        // Two dice that touch may make only one peak for the finder.
+        let mut asked = 0;
+        while let Some(&die) = readings.get(asked) {
+            readings.extend(self.read_new(die.places_beside(), &mut taken));
+            asked += 1;
+        }
+        readings.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
+        readings
+    }
+
+    /// The dice at these places that are at none of those `taken`, which they join.
+    fn read_new(&self, places: impl Iterator<Item = Place>, taken: &mut Vec<Place>) -> Vec<Reading> {
+        let is_clear = |at: Place, of: &[Place]| of.iter().all(|other| (other - at).norm() > APART_MM);
+        let mut readings: Vec<Reading> =
+            places.filter(|at| is_clear(*at, taken)).filter_map(|at| self.read(at)).collect();
+        readings.sort_by(|a, b| a.chances[0].total_cmp(&b.chances[0]));
         readings.retain(|reading| {
-            let is_new = is_clear(reading.at, &taken);
+            let is_new = reading.is_die() && is_clear(reading.at, taken);
             taken.extend(is_new.then_some(reading.at));
             is_new
         });
-        readings.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
         readings
     }
 

@@ -80,7 +80,9 @@ impl DiceWatcher {
                 || now_s - latest_s >= QUIET_S
                 || now_s - first_s >= LONGEST_WAIT_S
         });
-        if !is_due && self.listed.is_some() && !self.dice.iter().any(WatchedDie::is_in_doubt) {
+        // The first of a die's looks need not wait for the rest of its handful.
+        let can_begin = !motion.is_hand_in_view() && !self.owed.is_empty();
+        if !is_due && !can_begin && self.listed.is_some() && !self.dice.iter().any(WatchedDie::is_in_doubt) {
             return Ok(());
         }
         let reader = reader_of(look, calibration)?;
@@ -91,8 +93,8 @@ impl DiceWatcher {
         let known: Vec<Place> = self.dice.iter().map(|die| die.reading.at).collect();
         let found = reader.search(std::mem::take(&mut self.owed), &known);
         self.dice.extend(found.into_iter().map(|reading| WatchedDie { reading, looks: 1, read_s: now_s }));
-        self.owed_s = None;
-        if !self.dice.iter().any(WatchedDie::is_in_doubt) {
+        self.owed_s = self.owed_s.filter(|_| is_stirring && !is_due);
+        if self.owed_s.is_none() && !self.dice.iter().any(WatchedDie::is_in_doubt) {
             self.list(reader.viewpoint);
         }
         Ok(())

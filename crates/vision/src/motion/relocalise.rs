@@ -1,10 +1,10 @@
 //! Finds the camera again after a knock, or after its picture has changed size or turned.
 
 use nalgebra::{IsometryMatrix3, Rotation3, Translation3, Vector3};
-use opencv::calib3d;
 use opencv::core::{CV_64F, Mat, MatExprTraitConst, MatTraitConstManual, Point2d, Point3d, Vector, no_array};
 
 use tablesight_core::geometry::{Camera, Lens, Pixel, VisionFrame, VisionSpot};
+use tablesight_frame::calib;
 
 use crate::calibrate::{Calibration, Located, Pose};
 use crate::detect::Detection;
@@ -141,9 +141,9 @@ fn camera_seeing(landmarks: &[Landmark], like: &Camera<VisionFrame>) -> Option<C
     }
     let plain_lens = Mat::eye(3, 3, CV_64F).ok()?.to_mat().ok()?;
     let (mut turn, mut shift) = (Mat::default(), Mat::default());
-    let method = calib3d::SOLVEPNP_SQPNP;
+    let method = calib::SOLVEPNP_SQPNP;
     // OpenCV throws on degenerate points, which here only means that this pair is no use.
-    calib3d::solve_pnp(&spots, &directions, &plain_lens, &no_array(), &mut turn, &mut shift, false, method)
+    calib::solve_pnp(&spots, &directions, &plain_lens, &no_array(), &mut turn, &mut shift, false, method)
         .ok()?
         .then_some(())?;
     let vector = |mat: &Mat| Some(Vector3::from_column_slice(mat.data_typed::<f64>().ok()?));

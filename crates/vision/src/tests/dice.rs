@@ -53,7 +53,12 @@ fn touching_dice_of_any_size_and_colour_are_read_on_any_cloth_and_nothing_else_i
         scene.props.extend(handful(&scene, 900, &mut ChaCha8Rng::seed_from_u64(seed)));
         let mut pipeline = watching();
         pipeline.look(&Frame { time_s: 0.0, still: true, picture: scene.picture().unwrap().into() }).unwrap();
-        assert!(are_alike(&listed(&pipeline), &scene.dice()), "seed {seed}: {:?}", listed(&pipeline));
+        assert!(
+            are_alike(&listed(&pipeline), &scene.dice()),
+            "seed {seed}: {:?}, not {:?}",
+            listed(&pipeline),
+            scene.dice()
+        );
     }
 }
 

@@ -179,14 +179,7 @@ impl NewGame {
             }
         }
         ui.heading("Your own game file");
-        let typed =
-            self.typed_path.show_with(ui, "Drop it here, or type its path", "~/our-game.toml", "Open", |text| {
-                Ok(Command::OpenFile(widgets::typed_path(text)))
-            });
-        commands.extend(typed);
-        if ui.button("Browse…").clicked() {
-            commands.push(Command::Browse);
-        }
+        commands.extend(self.typed_path.show_for_file(ui, "Choose a game file…", "~/our-game.toml"));
     }
 
     fn who(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {

@@ -76,7 +76,7 @@ async fn digest_is_preferred_and_lasts_through_redirects_and_a_new_nonce() {
             _ if !has_digest(head, nonce) => {
                 unauthorised(&[ASKS_FOR_BASIC, &ASKS_FOR_DIGEST.replace("n1", nonce)].concat())
             }
-            _ if head.starts_with("GET /video ") => redirect("shot.jpg?size=2"),
+            _ if head.starts_with("GET /video") => redirect("shot.jpg?size=2"),
             _ => snapshot(),
         }
     })

@@ -1,6 +1,7 @@
 //! Streams, against servers on loopback.
 
 mod certificates;
+mod discovery;
 mod http;
 mod rtsp;
 mod splitter;

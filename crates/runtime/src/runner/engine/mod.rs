@@ -3,12 +3,13 @@
 mod games;
 mod sources;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tokio::runtime::{Handle, Runtime};
 use tokio::sync::mpsc;
 
+use tablesight_frame::Frame;
 use tablesight_games::Plan;
 use tablesight_output::signals;
 use tablesight_referee::{ClientId, Effect, Optics, PlanId, PlanRequest, Script, Session};
@@ -34,6 +35,7 @@ pub struct Runner {
     vision: Option<VisionWorker>,
     /// The time of the latest frame, on the source's clock.
     frame_s: f64,
+    latest: Option<Frame>,
     /// What vision is going by. `None` until it has found the table.
     optics: Option<Optics>,
     /// A client wants dice read, whether or not a game does.
@@ -48,6 +50,8 @@ pub struct Runner {
     pub(super) planner: fn(PlanRequest) -> Result<Plan, String>,
     /// Counts the inputs that may have changed a snapshot.
     changes: u64,
+    /// When the wait for an event ends in any case.
+    deadline: Option<Instant>,
     remote: Remote,
     messages: mpsc::UnboundedReceiver<RunnerRequest>,
     handle: Handle,
@@ -104,6 +108,7 @@ impl Runner {
             source: None,
             vision: None,
             frame_s: 0.0,
+            latest: None,
             optics: None,
             is_asked_for_dice: false,
             watches_dice: false,
@@ -112,6 +117,7 @@ impl Runner {
             unsaved: Vec::new(),
             planner: PlanRequest::plan,
             changes: 0,
+            deadline: None,
             remote: Remote(sender),
             messages,
             handle: runtime.handle().clone(),
@@ -155,6 +161,14 @@ impl Runner {
         self.changes
     }
 
+    /// As [`next_event`](Self::next_event), but it waits no longer than the deadline, and from then on gives `None`.
+    pub fn next_event_before(&mut self, deadline: Instant) -> Option<RunnerEvent> {
+        self.deadline = Some(deadline);
+        let event = (Instant::now() < deadline).then(|| self.next_event());
+        self.deadline = None;
+        event
+    }
+
     /// Waits for something to happen, and gives it once the session has taken it in.
     pub fn next_event(&mut self) -> RunnerEvent {
         if self.close_saved_games() {
@@ -176,12 +190,14 @@ impl Runner {
     async fn next_input(&mut self) -> RunnerInput {
         let is_paused = self.source.as_ref().is_some_and(|source| source.paused);
         let is_saving = self.recorder.is_some() || !self.unsaved.is_empty();
+        let deadline = self.deadline.unwrap_or_else(Instant::now);
         let from_vision = async { self.vision.as_mut()?.next().await };
         tokio::select! {
             biased;
             Some(message) = self.messages.recv() => RunnerInput::Message(message),
             Some(event) = from_vision, if !is_paused => RunnerInput::Vision(event),
             () = tokio::time::sleep(SAVING_PAUSE), if is_saving => RunnerInput::Tick,
+            () = tokio::time::sleep_until(deadline.into()), if self.deadline.is_some() => RunnerInput::Tick,
         }
     }
 

@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use tablesight_camera::{Frames, Locks, Source, SourceEvent, SourceOptions, Timing};
 use tablesight_core::geometry::VisionFrame;
-use tablesight_core::observation::{CardLayout, Observation};
+use tablesight_core::observation::{CardLayout, Notice, Observation};
 use tablesight_frame::{Cadence, Frame};
 use tablesight_vision::LOOKS_PER_SECOND;
 
 use super::Runner;
+use crate::doctor;
 use crate::recording::Shows;
 use crate::runner::config::TableConfig;
 use crate::runner::event::RunnerEvent;
@@ -46,6 +47,7 @@ impl Runner {
         cadence: Option<Cadence>,
     ) {
         self.close_source();
+        tracing::info!("tablesight {} opens {}", env!("CARGO_PKG_VERSION"), doctor::nameless(&source));
         self.source = Some(SourceStatus::opening(source));
         let tuning = self.config.tuning.clone();
         self.vision = Some(VisionWorker::start(self.handle.clone(), opening, tuning, cadence, self.watches_dice));
@@ -57,6 +59,7 @@ impl Runner {
         self.source = None;
         self.optics = None;
         self.frame_s = 0.0;
+        self.latest = None;
         self.set_camera_lost(true);
         self.observe(&Observation::default());
         self.set_camera_lost(false);
@@ -69,6 +72,11 @@ impl Runner {
     /// The time of the latest frame, on the source's clock.
     pub fn frame_s(&self) -> f64 {
         self.frame_s
+    }
+
+    /// A live source's latest frame.
+    pub fn latest_frame(&self) -> Option<&Frame> {
+        self.latest.as_ref()
     }
 
     pub fn configure(&mut self, config: TableConfig) -> Result<()> {
@@ -152,6 +160,7 @@ impl Runner {
     /// Says whether the observation was news.
     fn take_frame(&mut self, frame: &Frame, observation: Option<&Observation<VisionFrame>>) -> bool {
         self.frame_s = frame.time_s;
+        self.latest = (!self.plays_file()).then(|| frame.clone());
         let shows =
             if !observation.map_or(self.session.observation().table_in_view, |observation| observation.table_in_view) {
                 Shows::Room
@@ -169,6 +178,9 @@ impl Runner {
 
     fn observe(&mut self, observation: &Observation<VisionFrame>) -> bool {
         let is_laid_anew = observation.layout != self.session.observation().layout;
+        let told = &self.session.observation().notices;
+        let is_new = |notice: &&Notice<_>| told.iter().all(|old| old.to_string() != notice.to_string());
+        observation.notices.iter().filter(is_new).for_each(|notice| tracing::info!("{notice}"));
         let Some(effects) = self.session.observe(observation) else { return false };
         self.carry_out(effects);
         // The rules were found when this configuration was taken.
