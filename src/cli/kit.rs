@@ -20,8 +20,9 @@ use tablesight_runtime::game_kit::kit_for;
 use super::writing::Force;
 
 const PAPERS: [(&str, Paper); 2] = [("a4", Paper::A4), ("letter", Paper::Letter)];
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("guide", Part::Guide),
+    ("starter", Part::Starter),
     ("corners", Part::Corners),
     ("figures", Part::Figures),
     ("toppers", Part::Toppers),

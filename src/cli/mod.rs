@@ -41,7 +41,7 @@ With no command the window opens: choose Set up the first time, or Practice if t
 
 A SOURCE is a picture, a folder of pictures, a video, camera:N, camera:NAME, or an http or rtsp address.
 
-A GAME is a TOML file, or galactic-heroes, prison-break, sabotage, breakout, loot, miniatures, heroscape or dash.
+A GAME is a TOML file, or starter, galactic-heroes, prison-break, sabotage, breakout, loot, miniatures, heroscape or dash.
 
 A LENGTH has a unit: 230mm, 23cm or 9in.
 

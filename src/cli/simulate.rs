@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
-use tablesight_games::{Outcome, Purpose, SeededRng, Simulation, Strength};
+use tablesight_games::{GameView, Outcome, Purpose, SeededRng, Simulation, Strength};
 use tablesight_output::{Draft, FileKind};
 use tablesight_runtime::filming::Filmed;
 use tablesight_runtime::game_files;
@@ -69,6 +69,9 @@ struct Tally {
     wins: Vec<u64>,
     /// Games that were drawn, or whose victory was shared.
     ties: u64,
+    /// In a co-operative game, how many everyone won.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    won_together: Option<u64>,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -81,12 +84,18 @@ pub fn run(args: Args) -> Result<()> {
     }
     let seats = (!args.players.is_empty()).then_some(args.players.len());
     let setup = game_files::open_for_seats(&args.game, &args.with, Purpose::Play, seats)?;
-    let seats = setup.start()?.view().seats;
+    let GameView { seats, last_round, .. } = setup.start()?.view();
     let players = if args.players.is_empty() { vec![SimulatedPlayer::Best; seats.len()] } else { args.players };
     let strengths: Vec<_> = players.into_iter().map(Strength::from).collect();
 
     let mut out = std::io::stdout().lock();
-    let mut tally = Tally { games: args.games, finished: 0, wins: vec![0; seats.len()], ties: 0 };
+    let mut tally = Tally {
+        games: args.games,
+        finished: 0,
+        wins: vec![0; seats.len()],
+        ties: 0,
+        won_together: last_round.and(Some(0)),
+    };
     for game in 0..args.games {
         let mut simulation = Simulation::new(&setup, &strengths, SeededRng::stream(args.seed, game))?;
         if game == 0 {
@@ -101,6 +110,9 @@ pub fn run(args: Args) -> Result<()> {
 
     if args.json {
         return Ok(writeln!(out, "{}", serde_json::to_string(&tally)?)?);
+    }
+    if let Some(won) = tally.won_together {
+        return Ok(writeln!(out, "{} of {} finished. Together they won {won}.", tally.finished, tally.games)?);
     }
     writeln!(out, "{} of {} finished, {} in a tie.", tally.finished, tally.games, tally.ties)?;
     for ((seat, strength), wins) in seats.iter().zip(strengths).zip(tally.wins) {
@@ -150,6 +162,7 @@ impl Tally {
         let Some(outcome) = outcome else { return };
         self.finished += 1;
         match outcome.winners[..] {
+            _ if let Some(won) = &mut self.won_together => *won += u64::from(!outcome.winners.is_empty()),
             [winner] => self.wins[winner] += 1,
             _ => self.ties += 1,
         }

@@ -35,7 +35,7 @@ impl Home {
         widgets::stage(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 let room = ui.available_rect_before_wrap();
-                let column = room.shrink2(egui::vec2((room.width() - COLUMN_WIDTH).max(0.0) / 2.0, 40.0));
+                let column = room.shrink2(egui::vec2((room.width() - COLUMN_WIDTH).max(0.0) / 2.0, 16.0));
                 ui.scope_builder(UiBuilder::new().max_rect(column), |ui| self.column(ui, model, commands));
             });
         });
@@ -65,11 +65,12 @@ impl Home {
         let set_up = model.settings.guide_done;
         let new_game = |practice| GameCommand::New { practice }.into();
         let choices = [
+            ("✂", "Starter game: two pages to print", GameCommand::Starter.into(), has_camera && !set_up, true),
             ("★", "New game", new_game(false), has_camera && set_up, true),
             ("✋", "Practice: no camera or printer", new_game(true), !has_camera, true),
             ("▶", "Watch the demo", GameCommand::Demo.into(), false, true),
             ("◉", "Look at the table", look, false, has_camera || watching.is_none()),
-            ("⚙", "Set up the camera and print the kit", Command::Go(Place::Guide), has_camera && !set_up, true),
+            ("⚙", "Set up the camera and print the kit", Command::Go(Place::Guide), false, true),
         ];
         for (glyph, label, command, is_main, offered) in choices {
             let button = if is_main { widgets::main_button } else { widgets::big_button };
@@ -88,8 +89,14 @@ impl Home {
             })
         });
         commands.extend(typed);
-        if ui.button("Something is wrong").clicked() {
-            commands.push(Command::Go(Place::Doctor));
-        }
+        ui.horizontal(|ui| {
+            for (label, place) in
+                [("Our toys", Place::Toys), ("Family record", Place::Record), ("Something is wrong", Place::Doctor)]
+            {
+                if ui.button(label).clicked() {
+                    commands.push(Command::Go(place));
+                }
+            }
+        });
     }
 }

@@ -13,8 +13,11 @@ mod live_picture;
 mod message;
 mod model;
 mod native;
+mod performance;
 mod picture;
 mod play;
+mod portraits;
+mod record;
 mod replay;
 mod sender;
 mod table;
@@ -22,6 +25,7 @@ mod table_view;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod toys;
 mod widgets;
 
 pub use launch::{Launch, Opening};

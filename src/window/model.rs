@@ -14,9 +14,11 @@ use tablesight_core::text::sentence;
 use tablesight_games::{Advice, Setup, USUAL_STICK};
 use tablesight_overlay::Overlay;
 use tablesight_referee::{LaidTable, SessionView, Survey};
+use tablesight_runtime::family_record::FamilyRecord;
 use tablesight_runtime::recording::SavedGame;
 use tablesight_runtime::runner::{Snapshot, SourceStatus, TableConfig, UnsavedGame};
 use tablesight_runtime::settings::{CameraSettings, Settings, VisionConfig};
+use tablesight_runtime::toys::ToyBox;
 use tablesight_runtime::user_content::UserContent;
 
 use super::message::Message;
@@ -54,6 +56,9 @@ pub struct Model {
     /// The saved games, while the start screen shows them.
     pub saved: Option<Vec<SavedGame>>,
     pub user_content: UserContent,
+    pub toy_box: ToyBox,
+    /// `None` until it has been worked out for the screen that shows it.
+    pub record: Option<FamilyRecord>,
     /// Decides the next game's dice and layout.
     pub seed: u64,
 }
@@ -92,6 +97,8 @@ impl Model {
             unsaved: Vec::new(),
             saved: None,
             user_content: UserContent::default(),
+            toy_box: ToyBox::default(),
+            record: None,
             seed,
         }
     }
@@ -171,7 +178,7 @@ impl Model {
             }
             SessionView::Playing(view) => match &mut self.play {
                 Some(play) => play.follow(*view, saving.current),
-                None => self.play = Some(Play::new(*view, saving.current)),
+                None => self.play = Some(Play::new(*view, saving.current, self.seed)),
             },
         }
     }

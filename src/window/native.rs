@@ -41,6 +41,7 @@ pub fn run(launch: Launch) -> Result<()> {
         OPENED.store(true, Ordering::Relaxed);
         let mut app = App::new(&creation.egui_ctx, runner, launch);
         app.file_chooser = app.file_chooser.set_parent(creation);
+        app.play_sound = Box::new(tablesight_runtime::sounds::play);
         Ok(Box::new(NativeApp { app, awake: None }))
     });
     match catching_missing_libraries(|| eframe::run_native("tablesight", options, create)) {

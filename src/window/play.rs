@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use tablesight_core::geometry::Spot;
-use tablesight_games::{Note, PieceView, Role};
+use tablesight_games::{Note, PieceView, Role, narrator, percent};
 use tablesight_referee::View;
 use tablesight_runtime::runner::SaveStatus;
+
+use super::performance::Performance;
 
 pub struct Play {
     pub view: View,
@@ -13,15 +15,17 @@ pub struct Play {
     pub saving: Option<SaveStatus>,
     /// In practice, where the enemies last walked from and to. Nobody carried them, so it is easily missed.
     pub trails: Vec<[Spot; 2]>,
+    pub performance: Performance,
     /// What was last read aloud.
     spoken_commentary: Vec<Note>,
     spoken_prompt: String,
 }
 
 impl Play {
-    pub fn new(view: View, saving: Option<SaveStatus>) -> Self {
+    pub fn new(view: View, saving: Option<SaveStatus>, seed: u64) -> Self {
+        let performance = Performance::after(&view, seed);
         let spoken_commentary = view.commentary.clone();
-        Self { view, saving, trails: Vec::new(), spoken_commentary, spoken_prompt: String::new() }
+        Self { view, saving, trails: Vec::new(), performance, spoken_commentary, spoken_prompt: String::new() }
     }
 
     pub fn follow(&mut self, view: View, saving: Option<SaveStatus>) {
@@ -34,6 +38,7 @@ impl Play {
         if self.view.practice && !self.view.can_redo {
             self.trails.extend(enemy_walks(&before, &self.view));
         }
+        self.performance.follow(&self.view);
         self.saving = saving;
     }
 
@@ -63,11 +68,40 @@ impl Play {
         // An undo brings back old lines, which are no news.
         let fresh = if view.can_redo { &[] } else { &view.commentary[kept.unwrap_or_default()..] };
         let mut words: Vec<&str> = fresh[fresh.len().saturating_sub(2)..].iter().map(|note| &*note.text).collect();
-        if asked != *prompt || !fresh.is_empty() {
+        let narrated = std::mem::take(&mut self.performance.unspoken);
+        if !narrated.is_empty() {
+            words = narrated[narrated.len().saturating_sub(2)..].iter().map(String::as_str).collect();
+        }
+        if asked != *prompt || !words.is_empty() {
             words.push(prompt);
         }
         words.dedup();
         (!words.is_empty()).then(|| words.join(" "))
+    }
+
+    /// Everything on the screen, the most pressing first.
+    pub fn all_words(&self) -> String {
+        let view = &self.view;
+        let question = view.question.as_ref();
+        let mut words = vec![question.map_or(&view.prompt, |question| &question.text).clone()];
+        words.extend(view.notice.iter().chain(&view.advice).cloned());
+        let buttons = question.map_or(&view.buttons, |question| &question.buttons);
+        for button in buttons {
+            let odds = button.odds.map(|odds| format!(", {}", percent(odds))).unwrap_or_default();
+            let actor = view.piece(button.actor).map(|piece| &piece.name).filter(|name| !button.label.contains(*name));
+            words.push(format!("{}{}{odds}.", actor.map(|name| format!("{name}: ")).unwrap_or_default(), button.label));
+        }
+        words.extend(view.ghosts.iter().filter(|ghost| !ghost.done).map(|ghost| ghost.text.clone()));
+        words.extend(view.game.dice_result.clone());
+        let awards = view.story.iter().flat_map(|story| &story.awards).map(Some).chain(std::iter::repeat(None));
+        for (seat, award) in view.game.seats.iter().zip(awards) {
+            words.push(format!("{} has {}.", seat.name, seat.score));
+            words.extend(award.map(|award| format!("{}! {}", award.title, award.why)));
+        }
+        words.extend(view.story.iter().flat_map(|story| &story.highlights).map(narrator::plainly));
+        words.extend(view.game.last_round.map(|last| format!("Round {} of {last}.", view.game.round)));
+        words.dedup();
+        words.join(" ")
     }
 }
 

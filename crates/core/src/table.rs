@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{GameFrame, Point, Polygon, Spot, TableFrame, Transform};
+use crate::tags::ONE_SIDED_TOKENS;
 
 /// How far the play area reaches beyond the corner cards' centres until someone redraws it.
 const PLAY_AREA_MARGIN_MM: f64 = 50.0;
@@ -15,6 +16,7 @@ const PLAY_AREA_MARGIN_MM: f64 = 50.0;
 /// |---|---|
 /// | 1 | Figures, by their own numbers |
 /// | 100 | Chips as they were laid, and as vision follows them |
+/// | 500,000 | One-sided tokens, by their own numbers |
 /// | 1,000,000 | Tokens that a written position implies. Older recordings have other chips here too |
 /// | 2,000,000 | Chips that turn up during a game, from its [`IdSource`] |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -26,11 +28,30 @@ impl PieceId {
     pub const UNASSIGNED: Self = Self(0);
     /// Figures take their own numbers, so everything else is numbered from here.
     pub const FIRST_FREE: Self = Self(100);
+    const FIRST_ONE_SIDED: Self = Self(500_000);
     const FIRST_IMPLIED: Self = Self(1_000_000);
     const FIRST_ISSUED: Self = Self(2_000_000);
 
     pub const fn of_figure(figure: u8) -> Self {
         Self(figure as u32)
+    }
+
+    /// Each one-sided token, which has no letter. The program deals what lies under it.
+    pub fn one_sided() -> impl Iterator<Item = Self> {
+        (0..ONE_SIDED_TOKENS).map(Self::of_one_sided)
+    }
+
+    pub const fn of_one_sided(number: u16) -> Self {
+        Self(Self::FIRST_ONE_SIDED.0 + number as u32)
+    }
+
+    pub fn one_sided_number(self) -> Option<u16> {
+        let number = u16::try_from(self.0.checked_sub(Self::FIRST_ONE_SIDED.0)?).ok();
+        number.filter(|number| *number < ONE_SIDED_TOKENS)
+    }
+
+    pub fn is_one_sided(self) -> bool {
+        self.one_sided_number().is_some()
     }
 
     /// The token that a figure must hold in a written position. Recordings name it, so it never changes.
@@ -127,6 +148,11 @@ impl<F: TableFrame> Piece<F> {
             PieceKind::Figure(figure) => Some(figure),
             _ => None,
         }
+    }
+
+    /// A one-sided token looks face down, whatever has been found under it.
+    pub fn looks_like(&self) -> PieceKind {
+        if self.id.is_one_sided() { PieceKind::Token(Face::Down) } else { self.kind }
     }
 
     pub fn in_frame<To: TableFrame>(&self, transform: &Transform<To, F>) -> Piece<To> {

@@ -187,7 +187,7 @@ impl<G: Presentation> GameWithBot<G> {
     }
 
     fn record(&mut self, fact: &G::Fact) -> Event {
-        let note = self.state.describe(fact);
+        let note = Note { moment: self.state.moment(fact).map(Box::new), ..self.state.describe(fact) };
         self.state.evolve(fact);
         Event { fact: to_value(fact), note }
     }

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use tablesight_core::table::PieceId;
+
 use crate::icon::Icon;
 use crate::input::Input;
 use crate::request::{Dice, RollRequest};
@@ -40,6 +42,8 @@ pub struct Throw {
     pub label: String,
     /// `None` for the game's own pieces.
     pub seat: Option<Seat>,
+    /// The figure that they are thrown for.
+    pub piece: Option<PieceId>,
     pub die: Die,
     pub count: usize,
 }
@@ -75,7 +79,7 @@ impl Die {
 impl Throw {
     /// Dice with numbers on their faces.
     pub fn numbered(label: impl Into<String>, dice: Dice) -> Self {
-        Self { label: label.into(), seat: dice.seat, die: Die::Numbered(dice.sides), count: dice.count }
+        Self { label: label.into(), seat: dice.seat, piece: None, die: Die::Numbered(dice.sides), count: dice.count }
     }
 }
 

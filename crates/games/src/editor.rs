@@ -21,7 +21,7 @@ pub trait EditorSupport: Sync {
     /// The same game on another board, or what that board still lacks.
     fn with_board(&self, setup: &Setup, board: Board) -> Result<Setup, Problem>;
     /// The board as it is printed, in its own frame: arrows, then a ring for each space, whose label's first line is
-    /// its sign. `None` for a game that is played on a board that the players own.
+    /// its sign. `None` for a board of squares or hexes, which is printed from its cells.
     fn artwork(&self, _setup: &Setup) -> Option<Vec<Mark>> {
         None
     }

@@ -35,6 +35,12 @@ pub enum Icon {
     Skull,
     Shield,
     Blank,
+    Boss,
+    /// A kind of hero.
+    Sword,
+    Flame,
+    Robot,
+    Paw,
     /// The piece that acts.
     Actor,
     Token(Face),

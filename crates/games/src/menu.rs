@@ -5,7 +5,10 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Problem, likely_fix};
+use crate::{Icon, Problem, likely_fix};
+
+/// The squad of a seat whose members each have a kind of their own.
+pub const OWN_SQUAD: &str = "Our own squad";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Menu {
@@ -19,6 +22,38 @@ pub struct Menu {
     pub options: Vec<MenuOption>,
     /// It is played on a board, whose corners belong in [`Setup::board_corners`](super::Setup::board_corners).
     pub has_board: bool,
+    /// What a squad of the players' own can be built from, if the game allows one, and what it may cost.
+    pub kinds: Vec<HeroKind>,
+    pub points: u32,
+    /// How many figures there are cards for, between all the seats.
+    pub most_figures: usize,
+}
+
+impl Default for Menu {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            blurb: String::new(),
+            seats: 2..=2,
+            seat_names: Vec::new(),
+            squads: Vec::new(),
+            options: Vec::new(),
+            has_board: false,
+            kinds: Vec::new(),
+            points: 0,
+            most_figures: usize::MAX,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeroKind {
+    /// As a game file writes it.
+    pub key: String,
+    pub title: String,
+    pub icon: Icon,
+    pub points: u32,
+    pub dice: u8,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +67,8 @@ pub struct Member {
     pub name: String,
     /// "Jedi, 3 dice".
     pub detail: String,
+    /// `None` for anything but a hero of one of the menu's kinds, with nothing added.
+    pub kind: Option<String>,
 }
 
 /// A scenario or option that can be ticked.
@@ -55,21 +92,34 @@ impl MenuOption {
 pub struct Choices {
     pub seats: Vec<SeatChoice>,
     pub options: Vec<String>,
+    /// Names for the game's own figures.
+    #[serde(skip)]
+    pub enemies: Vec<MemberChoice>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SeatChoice {
     pub name: String,
     pub squad: String,
     /// One for each of the squad's members.
     pub members: Vec<MemberChoice>,
+    /// Extra dice for each of its heroes, to help a younger player.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub handicap: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+fn is_zero(number: &u8) -> bool {
+    *number == 0
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MemberChoice {
     /// The number on its card.
     pub figure: u8,
     pub name: String,
+    /// Only in a squad of the players' own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
 }
 
 impl Menu {
@@ -77,12 +127,31 @@ impl Menu {
         self.squads.iter().find(|squad| squad.name == name)
     }
 
+    /// The ready-made squads, but for those that would not share out a limited number of cards.
+    pub fn squads_for(&self, seats: usize) -> impl Iterator<Item = &Squad> + Clone {
+        let share = self.most_figures / seats.max(1);
+        let is_limited = self.squads.iter().any(|squad| squad.members.len() == share);
+        self.squads.iter().filter(move |squad| !is_limited || squad.members.len() == share)
+    }
+
+    /// Whether a seat's squad is one that this menu allows.
+    pub fn allows(&self, seat: &SeatChoice) -> bool {
+        match self.squad(&seat.squad) {
+            Some(squad) => squad.members.len() == seat.members.len(),
+            None => {
+                seat.squad == OWN_SQUAD
+                    && !seat.members.is_empty()
+                    && seat.members.iter().all(|member| self.points_of(member) > 0)
+            }
+        }
+    }
+
     /// Ready-made choices: a different squad for each seat, and figures numbered from 1.
     pub fn suggest(&self, seats: usize, options: &[String]) -> Choices {
-        let mut choices = Choices { seats: Vec::new(), options: options.to_vec() };
-        for (seat, squad) in self.squads.iter().cycle().take(seats).enumerate() {
+        let mut choices = Choices { options: options.to_vec(), ..Choices::default() };
+        for (seat, squad) in self.squads_for(seats).cycle().take(seats).enumerate() {
             let name = self.seat_names.get(seat).cloned().unwrap_or_default();
-            choices.seats.push(SeatChoice { name, squad: String::new(), members: Vec::new() });
+            choices.seats.push(SeatChoice { name, ..SeatChoice::default() });
             choices.give(seat, squad);
         }
         choices
@@ -105,10 +174,10 @@ impl Menu {
         }
         let mut figures = BTreeSet::new();
         for seat in &choices.seats {
-            if self.squad(&seat.squad).is_none_or(|squad| squad.members.len() != seat.members.len()) {
+            if !self.allows(seat) {
                 return Err(Problem::new(format!("{} does not suit this game. Choose another squad", seat.squad)));
             }
-            for MemberChoice { figure, name } in &seat.members {
+            for MemberChoice { figure, name, .. } in &seat.members {
                 if !(1..=99).contains(figure) || !figures.insert(*figure) {
                     return Err(Problem::new(format!("{name} cannot be figure {figure}. Choose a card that is free")));
                 }
@@ -125,8 +194,11 @@ impl Choices {
         let taken: BTreeSet<u8> =
             self.seats.iter().flat_map(|seat| &seat.members).map(|member| member.figure).collect();
         let free = (1..=99).filter(|figure| !taken.contains(figure));
-        let members =
-            squad.members.iter().zip(free).map(|(member, figure)| MemberChoice { figure, name: member.name.clone() });
+        let members = squad.members.iter().zip(free).map(|(member, figure)| MemberChoice {
+            figure,
+            name: member.name.clone(),
+            kind: None,
+        });
         self.seats[seat].members = members.collect();
         self.seats[seat].squad.clone_from(&squad.name);
     }

@@ -8,6 +8,7 @@ use tablesight_core::table::PieceId;
 use crate::Problem;
 use crate::advice::Advice;
 use crate::awaiting::Awaiting;
+use crate::moment::Moment;
 use crate::odds::{Odds, OddsQuery};
 use crate::refusal::Refusal;
 use crate::rules::GameRules;
@@ -21,6 +22,10 @@ pub trait Presentation: GameRules {
     fn explain(&self, reason: &Self::Reason) -> Refusal;
     /// Called on the state before the fact.
     fn describe(&self, fact: &Self::Fact) -> Note;
+    /// Called on the state before the fact.
+    fn moment(&self, _fact: &Self::Fact) -> Option<Moment> {
+        None
+    }
     fn view(&self) -> GameView;
     fn advice(&self) -> Advice {
         Advice { pieces: self.view().pieces, ..Advice::default() }
@@ -43,11 +48,13 @@ pub struct Note {
     pub marker: Option<Marker>,
     /// Bookkeeping, which a commentary leaves out.
     pub quiet: bool,
+    #[serde(skip)]
+    pub moment: Option<Box<Moment>>,
 }
 
 impl Note {
     pub fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), marker: None, quiet: false }
+        Self { text: text.into(), marker: None, quiet: false, moment: None }
     }
 
     pub fn marked(marker: Marker, text: impl Into<String>) -> Self {

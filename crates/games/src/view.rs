@@ -20,6 +20,8 @@ pub struct GameView {
     pub prompt: String,
     /// From 1; 0 before the first turn.
     pub round: u32,
+    /// Where everyone plays together against a clock, the round at whose end they lose.
+    pub last_round: Option<u32>,
     /// Whose turn it is. `None` before the first turn, on the enemies' turn and at the end.
     pub turn: Option<Seat>,
     /// "Red's turn", "Enemy turn".

@@ -15,6 +15,8 @@ use crate::fit::USUAL_TAG_MM;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Guide,
+    /// Corner cards, base cards and one-sided tokens together.
+    Starter,
     Corners,
     Figures,
     Toppers,
@@ -50,6 +52,18 @@ pub struct BoardArt {
     pub size_mm: (f64, f64),
     pub ways: Vec<WayArt>,
     pub spaces: Vec<SpaceArt>,
+    pub cells: Vec<CellArt>,
+    /// Walls and doors.
+    pub barriers: Vec<WayArt>,
+}
+
+/// A square or a hex.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CellArt {
+    pub corners: Vec<Spot>,
+    pub colour: Rgb,
+    /// Its level, or a word for its ground. May be empty.
+    pub sign: String,
 }
 
 /// The way from the middle of one space to the next.
@@ -82,7 +96,8 @@ pub struct Kit {
     pub figures: BTreeMap<u8, FigureLabel>,
     /// Figures that get a topper even when [`Part::Toppers`] is left out, such as vehicles.
     pub roofed: BTreeSet<u8>,
-    /// Tokens by their faces, loot, exits and the table's centre, one entry for each to be printed.
+    /// Tokens by their faces, loot, exits and the table's centre, one entry for each to be printed. A token
+    /// that is face down is one-sided.
     pub chips: Vec<PieceKind>,
     pub round_tokens: bool,
     pub board: Option<BoardArt>,
@@ -135,6 +150,7 @@ impl Kit {
     /// Each chip with its tag id. A kind that runs out of ids starts them again.
     pub(super) fn numbered_chips(&self) -> Vec<(PieceKind, u16)> {
         let mut chips = self.chips.clone();
+        chips.retain(|chip| *chip != PieceKind::Token(Face::Down));
         chips.sort();
         let of_kind = |same: &[PieceKind]| {
             let ids: Vec<_> = Printed::chips(same[0]).map(|chip| (same[0], chip.tags()[0].id)).collect();

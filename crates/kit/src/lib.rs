@@ -9,6 +9,6 @@ mod print;
 #[cfg(test)]
 mod tests;
 
-pub use contents::{BoardArt, FigureLabel, Kit, Part, SpaceArt, WayArt};
+pub use contents::{BoardArt, CellArt, FigureLabel, Kit, Part, SpaceArt, WayArt};
 pub use paper::Paper;
 pub use print::Pdf;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tablesight_games::{AnyGame, Event, Note, Problem};
+use tablesight_games::{AnyGame, Event, Moment, Note, Problem, Story};
 
 use crate::log::{Cause, Entry, Step};
 
@@ -18,6 +18,12 @@ struct Node {
     step: Step,
     notes: Vec<Note>,
     keyframe: Option<AnyGame>,
+}
+
+impl Node {
+    fn moments(&self) -> impl Iterator<Item = &Moment> {
+        self.notes.iter().filter_map(|note| note.moment.as_deref())
+    }
 }
 
 #[derive(Clone)]
@@ -92,6 +98,24 @@ impl History {
         let mut latest: Vec<_> = notes.take(most).cloned().collect();
         latest.reverse();
         latest
+    }
+
+    /// The moments of the latest steps that led to a position, oldest first. A later one has a higher number.
+    pub fn latest_moments(&self, position: Position) -> Vec<(usize, Moment)> {
+        const STEPS: usize = 12;
+        let numbers = std::iter::successors(position.0, |&node| self.nodes.get(node)?.parent.0).take(STEPS);
+        let steps =
+            Vec::from_iter(numbers).into_iter().rev().filter_map(|number| Some((number, self.nodes.get(number)?)));
+        steps.flat_map(|(number, node)| node.moments().map(move |moment| (number, moment.clone()))).collect()
+    }
+
+    /// Every moment that led to a position, oldest first.
+    pub fn moments(&self, position: Position) -> Vec<Moment> {
+        Vec::from_iter(self.back_from(position)).into_iter().rev().flat_map(Node::moments).cloned().collect()
+    }
+
+    pub fn story(&self, position: Position) -> Story {
+        Story::of(&self.moments(position), self.first.view().seats.len())
     }
 
     fn back_from(&self, position: Position) -> impl Iterator<Item = &Node> {

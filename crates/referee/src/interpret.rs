@@ -215,12 +215,10 @@ impl Interpreter<'_> {
             return None;
         }
         let read = reveal.pieces.iter().find_map(|&piece| Some((piece, face_shown(self.seen_pieces?.get(piece)?)?)));
-        let turned_by_computer = || {
-            let piece = *reveal
-                .pieces
-                .first()
-                .filter(|_| self.start.practice && self.start.computers.contains_key(&reveal.seat))?;
-            Some((piece, *self.start.secrets.as_ref()?.get(&piece)?))
+        let dealt = || {
+            let piece = *reveal.pieces.first()?;
+            let opens_by_itself = piece.is_one_sided() || self.start.computers.contains_key(&reveal.seat);
+            Some((piece, self.start.dealt(piece).filter(|_| opens_by_itself)?))
         };
         let implied = |change: &Change| {
             let figure = change.now.as_ref()?;
@@ -233,7 +231,7 @@ impl Interpreter<'_> {
             let near = pieces.iter().filter(|token| reveal.pieces.contains(&token.id) && mm(token) <= AT_TOKEN_MM);
             Some((near.min_by_key(|token| (self.shows_its_back(token.id), mm(token) as u32))?.id, answer.face))
         };
-        let (piece, face) = read.or_else(turned_by_computer).or_else(|| changes.iter().find_map(implied))?;
+        let (piece, face) = read.or_else(dealt).or_else(|| changes.iter().find_map(implied))?;
         Some(Explanation::of(Cause::Sequel, Input::Revealed { piece, face }, None))
     }
 
@@ -254,7 +252,8 @@ impl Interpreter<'_> {
             })
         };
         fresh.chain(standing.filter(|piece| is_spare(piece) || is_exact(piece))).find_map(|piece| {
-            let will_do = |wanted: &&Piece| wanted.kind == piece.kind && (wanted.id == piece.id || is_spare(piece));
+            let will_do =
+                |wanted: &&Piece| wanted.looks_like() == piece.kind && (wanted.id == piece.id || is_spare(piece));
             let wanted = any_of.iter().filter(will_do).find(|wanted| {
                 game.same_cell(piece, wanted).unwrap_or(piece.at.flat_distance_to(wanted.at) <= *within_mm)
             })?;

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use tablesight_core::geometry::Spot;
 use tablesight_core::observation::SeenDie;
-use tablesight_core::table::{Piece, PieceId, Table, Terrain};
-use tablesight_games::{Layout, Problem, Seat, Secrets, SeededRng, Setup, Strength};
+use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
+use tablesight_games::{Layout, Problem, Rules, Seat, Secrets, SeededRng, Setup, Strength};
 
 use crate::command::Command;
 
@@ -35,7 +35,7 @@ pub struct GameStart {
     /// There is no camera: a drag is a move, and chores do themselves.
     #[serde(default)]
     pub practice: bool,
-    /// What the tokens hide, if the program laid the table.
+    /// What the tokens hide, if the program laid the table or they are one-sided.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub secrets: Option<Secrets>,
 }
@@ -70,6 +70,43 @@ impl GameStart {
     pub fn practice(setup: &Setup, seed: u64) -> Result<Self, Problem> {
         let Layout { setup, secrets } = setup.lay_out(&mut SeededRng::stream(seed, u64::MAX))?;
         Ok(Self { practice: true, secrets: Some(secrets), ..Self::of(setup, seed) })
+    }
+
+    /// Deals what lies under every one-sided token, those on the table first, unless that has been done.
+    pub fn deal(&mut self, rules: &dyn Rules) -> Result<(), Problem> {
+        if self.secrets.is_some() || !self.setup.pieces.iter().any(|piece| piece.id.is_one_sided()) {
+            return Ok(());
+        }
+        let mut setup = self.setup.clone();
+        let (mut laid, aside): (Vec<_>, Vec<_>) =
+            setup.pieces.iter().cloned().partition(|piece| setup.terrain.in_play(piece.at));
+        laid.sort_by_key(|piece| !piece.id.is_one_sided());
+        let is_spare = |id: &PieceId| self.setup.pieces.iter().all(|piece| piece.id != *id);
+        let spare = PieceId::one_sided()
+            .filter(is_spare)
+            .map(|id| Piece::placed(id, PieceKind::Token(Face::Down), Spot::default()));
+        setup.pieces = laid.into_iter().chain(aside).chain(spare).collect();
+        let mut secrets = rules.lay_out(&setup, &mut SeededRng::stream(self.seed, u64::MAX))?.secrets;
+        secrets.retain(|id, _| id.is_one_sided());
+        self.secrets = Some(secrets);
+        Ok(())
+    }
+
+    /// What is under a token that nobody can turn over: any in practice, and otherwise a one-sided one.
+    pub(crate) fn dealt(&self, token: PieceId) -> Option<Face> {
+        self.secrets.as_ref()?.get(&token).copied().filter(|_| self.practice || token.is_one_sided())
+    }
+
+    /// The same game from its beginning, on a table that is yet to be laid or, in practice, has been laid afresh.
+    pub fn again(&self, seed: u64) -> Result<Self, Problem> {
+        let setup = Setup { pieces: Vec::new(), ..self.setup.clone() };
+        let fresh = if self.practice { Self::practice(&setup, seed)? } else { Self::of(setup, seed) };
+        Ok(Self {
+            computers: self.computers.clone(),
+            real_dice: self.real_dice,
+            camera_dice: self.camera_dice,
+            ..fresh
+        })
     }
 
     /// A game whose setup already has its pieces, or needs none.

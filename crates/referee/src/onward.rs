@@ -69,6 +69,8 @@ impl Interpreter<'_> {
 
     fn pass_over(&self, way: &Way, awaited: &Awaiting, changes: &[Change]) -> Option<Way> {
         let offers = match awaited {
+            // A one-sided token opens whether or not anyone wants it to.
+            Awaiting::Reveal(reveal) if reveal.pieces.first().is_some_and(|token| token.is_one_sided()) => return None,
             Awaiting::Reveal(reveal) if !reveal.private && self.was_pocketed(reveal, changes).is_none() => {
                 return way.then(Deed::Play(Input::NotRevealed));
             }

@@ -62,10 +62,14 @@ impl SeenPieces {
     /// up anywhere may be one that the game misses.
     pub fn update(&mut self, seen: &[Piece], expected: &[Piece], in_play: bool, source: &mut IdSource) -> Vec<PieceId> {
         let ids = self.identify(seen, expected, in_play);
+        let is_free = |id: PieceId| !ids.contains(&Some(id)) && !source.reserved().any(|used| used == id);
+        let newcomers: Vec<PieceId> =
+            seen.iter().map(|piece| piece.id).filter(|id| id.is_one_sided() && is_free(*id)).collect();
         let mut before = std::mem::take(&mut self.known);
         let mut changed = Vec::new();
         for (seen, id) in seen.iter().zip(ids) {
-            let id = id.unwrap_or_else(|| source.issue());
+            // Something has been dealt for every one-sided token, by its own id.
+            let id = id.unwrap_or_else(|| if newcomers.contains(&seen.id) { seen.id } else { source.issue() });
             let piece = match before.remove(&id).map(|sighting| sighting.piece) {
                 Some(was) if was.kind == seen.kind && !has_moved(seen, &was) => Piece { seen: seen.seen, ..was },
                 _ => {
@@ -98,7 +102,9 @@ impl SeenPieces {
             let own = held(&ids, wanted.id);
             let is_free = |id: Option<PieceId>| expected.iter().all(|piece| Some(piece.id) != id);
             let stand_in = (0..seen.len())
-                .filter(|&index| is_free(ids[index]) && seen[index].kind == wanted.kind && is_at(&seen[index], wanted))
+                .filter(|&index| {
+                    is_free(ids[index]) && seen[index].kind == wanted.looks_like() && is_at(&seen[index], wanted)
+                })
                 .min_by_key(|&index| seen[index].at.flat_distance_to(wanted.at) as u32);
             if let Some(stand_in) = stand_in.filter(|_| !own.is_some_and(|own| is_at(&seen[own], wanted))) {
                 if let Some(own) = own {

@@ -7,8 +7,8 @@ use serde::Serialize;
 use tablesight_core::geometry::{Camera, Spot};
 use tablesight_core::table::{Face, Piece, PieceId, Terrain};
 use tablesight_games::{
-    AnyGame, Awaiting, GameView, Gesture, Icon, Mark, Needed, Note, Offer, Outcome, PieceView, Region, Roll, Seat,
-    Shape, Strength, Task, Tone,
+    AnyGame, Awaiting, GameView, Gesture, Icon, Mark, Moment, Needed, Note, Offer, Outcome, PieceView, Region, Roll,
+    Seat, Shape, Story, Strength, Task, Tone,
 };
 
 use crate::command::Command;
@@ -50,6 +50,10 @@ pub struct View {
     pub idle: Vec<Piece>,
     /// The latest things that happened, oldest first.
     pub commentary: Vec<Note>,
+    /// The latest, oldest first, each with the number of its step. Those with a higher number than before are new.
+    pub moments: Vec<(usize, Moment)>,
+    /// Once the game is over.
+    pub story: Option<Story>,
     /// The pieces that the game uses.
     pub needs: Vec<Needed>,
     /// The camera through which to draw all this, and to read clicks.
@@ -212,6 +216,8 @@ impl View {
         Self {
             game,
             prompt,
+            moments: history.latest_moments(position),
+            story: outcome.is_some().then(|| history.story(position)),
             outcome,
             ghosts: Ghost::of_chore(running).into_iter().collect(),
             commentary: history.commentary(position, Self::COMMENTARY_LINES),

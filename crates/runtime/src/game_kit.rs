@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use tablesight_core::colours::{self, Team};
-use tablesight_core::table::PieceKind;
+use tablesight_core::colours::{self, Rgb, Team};
+use tablesight_core::geometry::board::{Barrier, Board, Cell, CellId, Ground};
+use tablesight_core::table::{Face, PieceKind};
 use tablesight_games::{Role, Setup, Shape, Tone, registry};
-use tablesight_kit::{BoardArt, FigureLabel, Kit, Part, SpaceArt, WayArt};
+use tablesight_kit::{BoardArt, CellArt, FigureLabel, Kit, Part, SpaceArt, WayArt};
 
 /// The game's figures with their names and seats' colours, a topper for each vehicle, and its tokens and markers.
 /// On a board, small toppers take the place of base cards.
@@ -32,6 +33,9 @@ pub fn kit_for(setup: &Setup) -> Result<Kit> {
             kit.roofed.insert(figure);
         }
     }
+    if kit.chips.contains(&PieceKind::Token(Face::Down)) {
+        kit.parts = [Part::Starter, Part::Markers].into();
+    }
     if setup.board().is_some() {
         kit.parts.remove(&Part::Figures);
         kit.parts.extend([Part::SmallToppers, Part::Board]);
@@ -43,12 +47,13 @@ pub fn kit_for(setup: &Setup) -> Result<Kit> {
 fn board_art(setup: &Setup) -> Option<BoardArt> {
     let rules = registry::find(&setup.rules).ok()?;
     let editor_support = rules.editor_support()?;
-    let marks = editor_support.artwork(setup)?;
     let board = editor_support.board(setup).ok()?;
     let usual = rules.compose(&rules.menu(&[]).suggest(2, &[])).and_then(|usual| editor_support.board(&usual));
     let is_ours = usual.is_ok_and(|usual| usual == board);
     let size_mm = board.size_mm();
-    let mut art = BoardArt { name: board.name, is_ours, size_mm, ways: Vec::new(), spaces: Vec::new() };
+    let (ways, spaces, cells, barriers) = Default::default();
+    let mut art = BoardArt { name: board.name.clone(), is_ours, size_mm, ways, spaces, cells, barriers };
+    let Some(marks) = editor_support.artwork(setup) else { return Some(with_cells(art, board)) };
     for mark in marks {
         let (colour, emblem) = match mark.tone {
             Tone::Seat(seat) => (Some(Team::of_seat(seat).colour), Some(Team::of_seat(seat).emblem)),
@@ -74,6 +79,36 @@ fn board_art(setup: &Setup) -> Option<BoardArt> {
         }
     }
     Some(art)
+}
+
+pub fn starter_kit() -> Result<Kit> {
+    kit_for(&tablesight_games::registry::built_in("starter", &[], None)?)
+}
+
+/// Pale, to save ink, and with a word or a number on whatever is not plain floor.
+fn with_cells(art: BoardArt, board: Board) -> BoardArt {
+    const LEVELS: [Rgb; 5] = [[226, 240, 218], [240, 240, 200], [244, 224, 184], [228, 208, 196], [222, 222, 228]];
+    let is_hilly = board.cells().iter().any(|cell| cell.level > 0);
+    let cell_art = |(id, cell): (CellId, &Cell)| {
+        let (colour, sign) = match cell.ground {
+            Ground::Missing => return None,
+            Ground::Low => ([248, 226, 196], "LOW".into()),
+            Ground::Difficult => ([228, 218, 244], "ROUGH".into()),
+            Ground::Water => ([200, 224, 250], "WATER".into()),
+            Ground::Pit => ([120; 3], "PIT".into()),
+            Ground::Open if is_hilly => (LEVELS[usize::from(cell.level).min(LEVELS.len() - 1)], cell.level.to_string()),
+            Ground::Open => (colours::WHITE, String::new()),
+            _ => ([70; 3], String::new()),
+        };
+        Some(CellArt { corners: board.corners(id), colour, sign })
+    };
+    let cells = board.cells().iter().enumerate().filter_map(cell_art).collect();
+    let placed = board.placed(&[]);
+    let barrier_art = |(one, other, barrier): (CellId, CellId, Barrier)| {
+        let colour = if barrier == Barrier::Door { colours::ORANGE } else { colours::BLACK };
+        placed.side(one, other).map(|(from, to)| WayArt { from, to, colour })
+    };
+    BoardArt { cells, barriers: placed.board.barriers().filter_map(barrier_art).collect(), ..art }
 }
 
 #[cfg(test)]

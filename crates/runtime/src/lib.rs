@@ -4,6 +4,7 @@
 
 pub mod doctor;
 pub mod export;
+pub mod family_record;
 pub mod filming;
 pub mod game_files;
 pub mod game_kit;
@@ -13,5 +14,7 @@ pub mod recording;
 pub mod report;
 pub mod runner;
 pub mod settings;
+pub mod sounds;
 pub mod speech;
+pub mod toys;
 pub mod user_content;

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 /// Far longer than any prompt, and short enough for a pipe to take without waiting.
-const MOST_LETTERS: usize = 600;
+const MOST_LETTERS: usize = 1000;
 
 /// A program that speaks its standard input, and its arguments.
 type Voice = (&'static str, &'static [&'static str]);

@@ -25,5 +25,5 @@ pub use hand_action::{HandAction, Moments};
 pub use random_table::RandomTable;
 pub use render::Renderer;
 pub use room::{Disturbance, Room};
-pub use scene::{Arm, Body, CameraEffects, Cloth, Glare, Prop, PropKind, Scene, Surface};
+pub use scene::{Arm, Body, CameraEffects, Cloth, Cutting, Glare, Prop, PropKind, Scene, Surface};
 pub use truth::TrueTag;

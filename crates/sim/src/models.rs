@@ -1,6 +1,7 @@
 //! Builds what is in a scene from flat faces, rounded rods and soft patches, in table space.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use tablesight_core::colours::{self, BLACK, Rgb, WHITE};
 use tablesight_core::geometry::{Polygon, Spot};
@@ -8,7 +9,7 @@ use tablesight_core::table::{Face, PieceKind};
 use tablesight_core::tags::scale::{Digit, SCALE_TAG_MM};
 use tablesight_core::tags::{Printed, TAG_CELLS, Tag};
 
-use crate::{Arm, Body, Prop, PropKind, Scene};
+use crate::{Arm, Body, Cutting, Prop, PropKind, Scene};
 
 const PAPER: Rgb = [232, 231, 226];
 pub const INK: Rgb = [26, 26, 28];
@@ -26,6 +27,11 @@ pub enum Solid {
     /// The black cells. Corners go bottom left, bottom right, top right, top left.
     Tag {
         id: u16,
+        corners: [Spot; 4],
+    },
+    /// The ink on a piece of a page, with its corners in the same order.
+    Ink {
+        cutting: Arc<Cutting>,
         corners: [Spot; 4],
     },
     Rod {
@@ -151,6 +157,9 @@ impl ToyModel<'_> {
         let at = prop.at;
         let ground = prop.at.z;
         match prop.form {
+            PropKind::Printed(printed) if let Some(cutting) = self.scene.cuttings.get(&printed) => {
+                self.cutting(prop, cutting)
+            }
             PropKind::Printed(printed) => self.paper(prop, printed),
             PropKind::Book => {
                 let outline = Polygon::rectangle(at, prop.heading, 200.0, 130.0).corners();
@@ -194,6 +203,18 @@ impl ToyModel<'_> {
         }
         pips(value, &|x, y| at.offset(prop.heading, x, y).at_height(at.z + edge));
         self.shadow([at, at.at_height(at.z + edge)], edge / 2.0, at.z, at.z + 2.0);
+    }
+
+    fn cutting(&mut self, prop: &Prop, cutting: &Arc<Cutting>) {
+        let [width, height] = cutting.size;
+        let mm =
+            |at: u16, axis: usize| (f64::from(at) - f64::from(cutting.middle[axis])) / f64::from(cutting.pixels_per_mm);
+        let corners =
+            [(0, height), (width, height), (width, 0), (0, 0)].map(|(x, y)| prop.local(mm(x, 0), -mm(y, 1), 0.0));
+        self.face(corners, PAPER);
+        if prop.faces(self.scene.camera.position()) {
+            self.solids.push(Solid::Ink { cutting: cutting.clone(), corners });
+        }
     }
 
     fn paper(&mut self, prop: &Prop, printed: Printed) {

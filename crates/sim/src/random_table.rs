@@ -149,6 +149,7 @@ impl Scene {
             scenery: Vec::new(),
             arms: Vec::new(),
             glare: Vec::new(),
+            cuttings: Default::default(),
         };
         scene.aim_camera(lens, 0.0, 0.0, 0.0);
         scene

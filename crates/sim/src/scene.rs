@@ -1,5 +1,8 @@
 //! Everything on and over the virtual table at one moment, as plain data.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use tablesight_core::colours::{self, Rgb};
 use tablesight_core::geometry::{Camera, Spot};
 use tablesight_core::table::{PieceId, PieceKind, Scenery};
@@ -15,6 +18,8 @@ pub struct Scene {
     pub print_scale: f64,
     /// What the corner cards' scale tags say, if they have any.
     pub kit_scale: Option<KitScale>,
+    /// Pieces that are shown as they were cut from a page, in place of plain paper with tags.
+    pub cuttings: BTreeMap<Printed, Arc<Cutting>>,
     pub props: Vec<Prop>,
     pub scenery: Vec<Scenery>,
     pub arms: Vec<Arm>,
@@ -36,6 +41,17 @@ impl Scene {
         let edge = steps.find(|spot| !self.camera.sees(*spot) && !self.camera.sees(spot.at_height(0.0)));
         edge.unwrap_or(from).step(heading, 150.0)
     }
+}
+
+/// A piece of a page in black and white, measured in the page's pixels from its top left.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Cutting {
+    pub pixels_per_mm: u8,
+    pub size: [u16; 2],
+    /// The place from which its tags are laid out.
+    pub middle: [u16; 2],
+    /// Each stretch of ink: its row, its first column and the column after its last.
+    pub runs: Vec<[u16; 3]>,
 }
 
 /// What the lens and sensor do to the picture.
@@ -146,6 +162,7 @@ impl Prop {
     pub fn piece(id: PieceId, kind: PieceKind, at: Spot) -> Self {
         let printed = match kind {
             PieceKind::Figure(figure) => Some(Printed::BaseCard(figure)),
+            _ if let Some(number) = id.one_sided_number() => Some(Printed::one_sided(number)),
             chip => Printed::chips(chip).nth(id.0 as usize % Printed::chips(chip).count().max(1)),
         };
         Self::new(id, printed.map_or(PropKind::Book, PropKind::Printed), at)

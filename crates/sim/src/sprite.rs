@@ -99,6 +99,18 @@ impl Sprite {
                 };
                 Self::filled(&black_cells(id).map(cell).collect::<Vec<_>>(), &corners, INK, camera)
             }
+            Solid::Ink { ref cutting, corners } => {
+                let [bottom_left, bottom_right, top_right, top_left] = corners;
+                let node = |(x, y): (u16, u16)| {
+                    let across = f64::from(x) / f64::from(cutting.size[0]);
+                    let down = f64::from(y) / f64::from(cutting.size[1]);
+                    camera.pixel_of(top_left.lerp(top_right, across).lerp(bottom_left.lerp(bottom_right, across), down))
+                };
+                let outline = |&[row, from, to]: &[u16; 3]| {
+                    [(from, row), (to, row), (to, row + 1), (from, row + 1)].into_iter().map(node).collect()
+                };
+                Self::filled(&cutting.runs.iter().map(outline).collect::<Option<Vec<_>>>()?, &corners, INK, camera)
+            }
             Solid::Rod { ends, radius, colour } => Self::rounded(ends, radius, colour, camera, |axis| {
                 SpriteShape::Rod { axis, heights: ends.map(|end| end.z as f32), radius_mm: radius as f32 }
             }),

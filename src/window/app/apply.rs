@@ -29,11 +29,16 @@ impl App {
             Command::Go(place) => {
                 self.model.message = None;
                 self.go(place);
-                if let Place::Guide | Place::Doctor = place {
+                if let Place::Guide | Place::Doctor | Place::Toys = place {
                     self.open_camera(self.model.saved_camera(), true)?;
                 }
                 if let Place::Guide = place {
                     self.apply(Command::ListCameras);
+                }
+                if let Place::Record = place {
+                    // Leaving a game finishes its recording.
+                    self.follow_screen()?;
+                    self.read_record();
                 }
             }
             Command::Boards(command) => self.apply_to_boards(command)?,
@@ -108,7 +113,11 @@ impl App {
                 self.move_on_to(Screen::Guide(guide.into()));
                 self.apply(Command::ListCameras);
             }
-            Command::SaveKit(kit) => self.save_kit(*kit),
+            Command::SaveKit(kit) => self.save_kit(*kit, false),
+            Command::PrintKit(kit) => self.save_kit(*kit, true),
+            Command::SaveToy(toy, square) => self.save_toy(toy, square)?,
+            Command::DeleteToy(toy) => self.change_toys(|toy_box| toy_box.delete(&toy))?,
+            Command::RecordRead(record) => self.model.record = Some(record),
             Command::KitSaved(kit) => {
                 self.model.kit = Some(kit);
                 self.change_settings(Settings::expect_new_print)?;

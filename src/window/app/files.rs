@@ -64,7 +64,7 @@ impl App {
         });
     }
 
-    pub(super) fn save_kit(&mut self, kit: Kit) {
+    pub(super) fn save_kit(&mut self, kit: Kit, then_open: bool) {
         self.model.kit = None;
         let folder = self.documents.clone();
         let sender = self.sender.clone();
@@ -76,7 +76,8 @@ impl App {
             if !pdf.notices.is_empty() {
                 sender.post(Command::Say(Some(Message::Problem(pdf.notices.join(" ")))));
             }
-            Ok(Some(Command::KitSaved(SavedKit { path, pages: pdf.pages, scale })))
+            sender.post(Command::KitSaved(SavedKit { path: path.clone(), pages: pdf.pages, scale }));
+            Ok(then_open.then_some(Command::ShowFile(path)))
         });
     }
 

@@ -12,8 +12,9 @@ use super::{App, Screen};
 use crate::demo;
 use crate::window::command::{GameCommand, Place};
 use crate::window::game::unsaved::Closing;
-use crate::window::game::{NewGame, TableSetupScreen};
+use crate::window::game::{NewGame, STARTER, TableSetupScreen};
 use crate::window::message::Message;
+use crate::window::play::Play;
 use crate::window::replay::Replay;
 
 impl App {
@@ -23,19 +24,20 @@ impl App {
                 let mut screen = self.last_choice.take().unwrap_or_else(|| NewGame::new(&self.model, practice).into());
                 screen.practice = practice;
                 // Going back a step is still the same game.
-                screen.keep_footage &= matches!(self.screen, Screen::TableSetup(_) | Screen::Guide(_));
+                screen.keep_footage &=
+                    matches!(self.screen, Screen::TableSetup(_) | Screen::Guide(_) | Screen::Toys(_));
                 self.screen = Screen::NewGame(screen);
             }
+            GameCommand::Starter => {
+                let mut screen = NewGame::new(&self.model, false);
+                screen.choose_named(STARTER, &[], &self.model.settings)?;
+                self.screen = Screen::NewGame(screen.into());
+            }
+            GameCommand::Again => self.play_again()?,
             GameCommand::Remember(rules, choices) => {
                 self.change_settings(|settings| drop(settings.players.insert(rules.into(), choices)))?;
             }
-            GameCommand::Lay(start) => {
-                self.open_camera(self.model.saved_camera(), true)?;
-                // A game file's stick holds until another is measured.
-                self.model.game.stick = start.setup.stick;
-                self.follow_settings()?;
-                self.move_on_to(Screen::TableSetup(Box::new(TableSetupScreen::new(*start))));
-            }
+            GameCommand::Lay(start) => self.lay(TableSetupScreen::new(*start))?,
             GameCommand::PlaceBoard => self.lay_out()?,
             GameCommand::BeginAsLaid => {
                 let (laid, _) = self.model.laid.as_ref().context("no game is being laid out")?;
@@ -88,6 +90,14 @@ impl App {
                 }
                 self.change_settings(|settings| settings.speech = on)?;
             }
+            GameCommand::SayAll => {
+                let words = self.model.play.as_ref().map(Play::all_words).unwrap_or_default();
+                self.speaker.say(&words)?;
+            }
+            GameCommand::SetEffects { sound, motion } => self.change_settings(|settings| {
+                settings.no_sound = !sound;
+                settings.no_motion = !motion;
+            })?,
             GameCommand::SetFootage(keep) => self.ask(move |runner| runner.keep_footage(keep))?,
             GameCommand::KeepWindowOpen => self.closing = Closing::No,
             GameCommand::CloseWindowAnyway => {
@@ -112,6 +122,26 @@ impl App {
             _ => self.last_choice.as_mut(),
         };
         choice.is_some_and(|choice| std::mem::take(&mut choice.keep_footage))
+    }
+
+    fn lay(&mut self, screen: TableSetupScreen) -> Result<()> {
+        self.open_camera(self.model.saved_camera(), true)?;
+        // A game file's stick holds until another is measured.
+        self.model.game.stick = screen.start().setup.stick;
+        self.follow_settings()?;
+        self.move_on_to(Screen::TableSetup(screen.into()));
+        Ok(())
+    }
+
+    fn play_again(&mut self) -> Result<()> {
+        let start = self.ask(|runner| runner.session().referee().map(|referee| referee.start().clone()))?;
+        let start = start.context("there is no game to play again")?.again(self.model.seed)?;
+        self.leave_game()?;
+        if start.practice || start.setup.needs()?.is_empty() {
+            self.begin_unlaid(start)
+        } else {
+            self.lay(TableSetupScreen::starting_by_itself(start))
+        }
     }
 
     fn lay_out(&mut self) -> Result<()> {
@@ -219,6 +249,20 @@ impl App {
             self.model.message = Some(Message::of_error(&error));
         }
         context.request_repaint();
+    }
+
+    /// Begins the next moment when one is over, and keeps the window awake only while one is moving.
+    pub(super) fn perform_moments(&mut self) {
+        const FRAME_S: f64 = 1.0 / 30.0;
+        let Some(play) = &mut self.model.play else { return };
+        let now_s = self.sender.context.input(|input| input.time);
+        if let Some(kind) = play.performance.advance(now_s).filter(|_| !self.model.settings.no_sound) {
+            (self.play_sound)(kind);
+        }
+        if let Some((told, shown_s)) = play.performance.showing(now_s) {
+            let wait_s = if self.model.settings.no_motion { told.length_s() - shown_s } else { FRAME_S };
+            self.sender.context.request_repaint_after_secs(wait_s as f32);
+        }
     }
 
     /// Keeps the window open while closing it would lose a game.

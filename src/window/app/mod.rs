@@ -6,6 +6,7 @@ mod files;
 mod game;
 mod remember;
 mod runner;
+mod toys;
 
 use std::path::PathBuf;
 use std::sync::mpsc;
@@ -13,6 +14,7 @@ use std::sync::mpsc;
 use egui::{Context, Key, Panel, Ui, ViewportCommand};
 
 use tablesight_core::text::sentence;
+use tablesight_games::MomentKind;
 use tablesight_runtime::log::LogFile;
 use tablesight_runtime::recording::{Library, SavedGame};
 use tablesight_runtime::runner::{Background, Runner};
@@ -33,7 +35,8 @@ use super::model::Model;
 use super::replay::Replay;
 use super::sender::CommandSender;
 use super::table::TableScreen;
-use super::{theme, widgets};
+use super::toys::ToysScreen;
+use super::{record, theme, widgets};
 
 pub struct App {
     pub(super) model: Model,
@@ -45,6 +48,8 @@ pub struct App {
     /// It belongs to the native window, where there is one.
     pub(super) file_chooser: rfd::AsyncFileDialog,
     speaker: Speaker,
+    /// Only the native window makes any.
+    pub(super) play_sound: Box<dyn Fn(MomentKind)>,
     /// The new-game screen as it was left, for going back or playing again.
     last_choice: Option<Box<NewGame>>,
     closing: unsaved::Closing,
@@ -63,6 +68,8 @@ pub enum Screen {
     Table(Box<TableScreen>),
     Guide(Box<Guide>),
     Doctor(Box<Doctor>),
+    Toys(Box<ToysScreen>),
+    Record,
     NewGame(Box<NewGame>),
     TableSetup(Box<TableSetupScreen>),
     Game(Box<GameScreen>),
@@ -90,6 +97,7 @@ impl App {
             log,
             file_chooser: rfd::AsyncFileDialog::new(),
             speaker: Speaker::default(),
+            play_sound: Box::new(drop),
             last_choice: None,
             closing: unsaved::Closing::No,
             drawn_revision: None,
@@ -101,6 +109,7 @@ impl App {
         };
         let faults;
         (app.model.user_content, faults) = UserContent::load(app.store.as_ref().map(Store::folder));
+        let faults = faults.into_iter().chain(app.load_toys());
         let closed = app.library.make_private().and(app.store.iter().try_for_each(Store::make_private));
         let exposed = closed.err().map(|error| sentence(&error.to_string()));
         let notice = notice.into_iter().chain(faults).chain(exposed).reduce(|first, next| format!("{first} {next}"));
@@ -143,6 +152,7 @@ impl App {
             self.apply(command);
         }
         self.play_automatically();
+        self.perform_moments();
         self.listen_to_voice();
         self.guard_unsaved_games();
     }
@@ -161,6 +171,8 @@ impl App {
             Screen::Table(table) => table.show(ui, &self.model, &mut commands),
             Screen::Guide(guide) => guide.show(ui, &self.model, &mut commands),
             Screen::Doctor(doctor) => doctor.show(ui, &self.model, &mut commands),
+            Screen::Toys(toys) => toys.show(ui, &self.model, &mut commands),
+            Screen::Record => record::show(ui, &self.model, &mut commands),
             Screen::NewGame(new_game) => new_game.show(ui, &self.model, &mut commands),
             Screen::TableSetup(table_setup) => table_setup.show(ui, &self.model, &mut commands),
             Screen::Game(game) => game.show(ui, &self.model, &mut commands),
@@ -188,9 +200,12 @@ impl App {
     }
 
     pub fn go(&mut self, place: Place) {
+        let choosing = if let Screen::NewGame(choice) = &self.screen { Some(choice.practice) } else { None };
         self.move_on_to(match place {
             Place::Home => Screen::Home(Home::default()),
             Place::Table => Screen::Table(Box::default()),
+            Place::Toys => Screen::Toys(Box::new(ToysScreen::new(choosing))),
+            Place::Record => Screen::Record,
             Place::Doctor => Screen::Doctor(Box::default()),
             Place::Guide => Screen::Guide(Box::new(Guide::new(&self.model))),
         });

@@ -9,6 +9,10 @@ pub enum GameCommand {
     New {
         practice: bool,
     },
+    /// The same screen, with the starter game chosen.
+    Starter,
+    /// The game that has just ended, dealt afresh.
+    Again,
     /// Keeps the names and squads chosen for these rules until next time.
     Remember(&'static str, Choices),
     /// Opens the guide to laying the table for a game that has no pieces yet.
@@ -32,6 +36,12 @@ pub enum GameCommand {
     /// A game that was left unsaved has reached the disk.
     SavedAtLast,
     SetSpeech(bool),
+    /// Reads out all that the screen shows.
+    SayAll,
+    SetEffects {
+        sound: bool,
+        motion: bool,
+    },
     /// Films the game in progress, or stops.
     SetFootage(bool),
     KeepWindowOpen,

@@ -12,7 +12,9 @@ use tablesight_core::tags::Printed;
 use tablesight_core::tags::scale::KitScale;
 use tablesight_games::Setup;
 use tablesight_kit::Kit;
+use tablesight_runtime::family_record::FamilyRecord;
 use tablesight_runtime::settings::Topper;
+use tablesight_runtime::toys::Toy;
 
 pub use boards::BoardCommand;
 pub use game::GameCommand;
@@ -63,7 +65,13 @@ pub enum Command {
     /// Opens the guide at its printing step, with this game's kit chosen.
     PrintKitFor(Box<Setup>),
     SaveKit(Box<Kit>),
+    /// Saves a kit and opens it for printing.
+    PrintKit(Box<Kit>),
     KitSaved(SavedKit),
+    /// With a new portrait from this square of the camera's picture, if one is given.
+    SaveToy(Toy, Option<[f64; 3]>),
+    DeleteToy(Toy),
+    RecordRead(FamilyRecord),
     /// Hands a file to the program that the system keeps for it.
     ShowFile(PathBuf),
     /// Starts reading dice, until the guide is left.
@@ -83,6 +91,8 @@ pub enum Place {
     Table,
     Guide,
     Doctor,
+    Toys,
+    Record,
 }
 
 impl From<GameCommand> for Command {

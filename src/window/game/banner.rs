@@ -1,15 +1,19 @@
 //! Whose turn it is, what to do and the score, to be taken in from across the table.
 
+use std::cmp::Ordering;
+
 use egui::{Align2, Color32, FontId, Frame, Panel, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use tablesight_core::colours::Team;
-use tablesight_games::{Badge, GameView, Icon, Role as Part, Seat, SeatView, Tone};
+use tablesight_games::{Badge, GameView, Icon, PieceView, Role as Part, Seat, SeatView, Tone};
 use tablesight_overlay::style;
 use tablesight_referee::View;
 
 use super::filming_sign::FilmingSign;
 use super::lettering::{describe, fitted, one_line};
-use crate::window::theme::{CARD, LIGHT, PANEL};
+use super::{pictogram, symbols};
+use crate::window::portraits::Portrait;
+use crate::window::theme::{ACCENT, CARD, LIGHT, PANEL};
 
 const HEIGHT: f32 = 84.0;
 const TURN_WIDTH: f32 = 310.0;
@@ -34,6 +38,7 @@ pub(super) fn show_with_sign(ui: &mut Ui, view: &View, sign: Option<FilmingSign>
             Some(question) => (&question.text, style::of_tone(Tone::Doubt)),
             None => (&view.prompt, LIGHT),
         };
+        let prompt = pictogram::show(ui, prompt, view);
         fitted(ui, prompt.shrink2(vec2(18.0, 3.0)), text, 32.0, colour);
     });
 }
@@ -47,7 +52,11 @@ fn whose_turn(ui: &mut Ui, place: Rect, view: &View) {
     let ink = style::ink_on(fill);
     let picture = place.left_center() + vec2(42.0, 0.0);
     ui.painter().rect_filled(place, 0, fill);
-    if let Some(team) = team {
+    let has_portrait = |piece: &&PieceView| Portrait::of(ui.ctx(), &piece.name).is_some();
+    let own = view.piece(game.active).into_iter().chain(&game.pieces).filter(|piece| piece.seat == game.turn);
+    if let Some(toy) = own.filter(|_| game.turn.is_some()).find(has_portrait) {
+        symbols::counter(ui.painter(), picture, 36.0, toy);
+    } else if let Some(team) = team {
         ui.painter().add(style::emblem(team.emblem, picture, 27.0, ink));
     } else {
         let glyph = style::glyph(if view.outcome.is_some() { Icon::Star } else { Icon::Dice });
@@ -79,6 +88,23 @@ fn pips(ui: &Ui, place: Rect, actions: &[(u8, u8)], ink: Color32) {
     }
     let left: u32 = actions.iter().map(|(left, _)| u32::from(*left)).sum();
     describe(ui, place, format!("Actions left: {left}"));
+}
+
+/// The rounds of a game against the clock, as stepping stones along which the Boss comes.
+pub fn clock(ui: &Ui, room: Rect, game: &GameView) {
+    let Some(last) = game.last_round else { return };
+    let step = (room.height() * 0.8 / last as f32).min(40.0);
+    let place = Align2::LEFT_CENTER.align_size_within_rect(vec2(48.0, step * last as f32 + 12.0), room.shrink(6.0));
+    ui.painter().rect_filled(place, 20, PANEL.gamma_multiply(0.9));
+    for round in 1..=last {
+        let at = place.center_top() + vec2(0.0, 6.0 + step * (round as f32 - 0.5));
+        match round.cmp(&game.round) {
+            Ordering::Less => _ = ui.painter().circle_stroke(at, step * 0.12, Stroke::new(2.0, CARD)),
+            Ordering::Equal => symbols::glyph(ui.painter(), at, 36.0, style::glyph(Icon::Boss), ACCENT),
+            Ordering::Greater => _ = ui.painter().circle_filled(at, step * 0.3, LIGHT),
+        }
+    }
+    describe(ui, place, format!("Round {} of {last}", game.round));
 }
 
 /// Every seat's plate, so many to a row.

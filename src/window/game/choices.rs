@@ -1,8 +1,8 @@
 //! What the referee offers, as one big button and one key each.
 
 use egui::{
-    Align2, Color32, CursorIcon, Event, FontId, Key, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind,
-    TextEdit, Ui, Vec2, WidgetInfo, vec2,
+    Align2, Color32, CursorIcon, Event, FontId, Key, Response, RichText, Role, Sense, Stroke, StrokeKind, TextEdit, Ui,
+    Vec2, WidgetInfo, vec2,
 };
 
 use tablesight_core::table::PieceKind;
@@ -12,7 +12,7 @@ use tablesight_referee::{Button, Command, View};
 
 use super::{dice, lettering, roster, symbols};
 use crate::window::command::Commands;
-use crate::window::theme::{ACCENT, BUTTON, DARK, FAINT, LIGHT};
+use crate::window::theme::{ACCENT, BUTTON, FAINT, LIGHT};
 use crate::window::widgets;
 
 /// In the order they are handed out. The letters left out have jobs of their own.
@@ -230,14 +230,12 @@ fn choice(ui: &mut Ui, button: &Button, key: Option<Key>, fill: Color32, height:
         right = symbols::key_cap(&painter, egui::pos2(right, place.center().y), key, 14.0).left() - 6.0;
     }
     if let Some(odds) = button.odds {
-        let at = egui::pos2(right, place.center().y - 4.0);
+        let at = egui::pos2(right, place.center().y - 8.0);
         let colour = if fill == BUTTON { ACCENT } else { ink };
-        let words = painter.text(at, Align2::RIGHT_CENTER, percent(odds), FontId::proportional(18.0), colour);
-        let bar = Rect::from_min_size(words.right_bottom() + vec2(-46.0, 1.0), vec2(46.0, 6.0));
-        painter.rect_filled(bar, 3, DARK);
-        painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * odds as f32), 3, style::of_tone(Tone::Good));
+        let words = painter.text(at, Align2::RIGHT_CENTER, percent(odds), FontId::proportional(16.0), colour);
+        let dots = symbols::odds(&painter, at + vec2(0.0, 17.0), odds, colour);
         lettering::describe(ui, words, format!("Chance: {}", percent(odds)));
-        right = words.left().min(bar.left()) - 4.0;
+        right = dots.left() - 4.0;
     }
     let mut words = place.with_min_x(place.left() + 58.0).with_max_x(right);
     if button.too_close_to_call {

@@ -28,7 +28,7 @@ impl OptionsPanel {
         let view = &play.view;
         ui.heading("Options");
         commands.extend(dice(ui, view.dice, !view.practice).map(|source| source.command().into()));
-        speech(ui, model, commands);
+        effects(ui, model, commands);
         let mut keep = play.keeps_footage();
         if !view.practice && footage(ui, &mut keep) {
             commands.push(GameCommand::SetFootage(keep).into());
@@ -69,11 +69,18 @@ pub fn dice(ui: &mut Ui, now: DiceSource, has_camera: bool) -> Option<DiceSource
     ui.horizontal_wrapped(choose).inner
 }
 
-pub fn speech(ui: &mut Ui, model: &Model, commands: &mut Commands) {
+pub fn effects(ui: &mut Ui, model: &Model, commands: &mut Commands) {
     let mut speech = model.settings.speech;
     if ui.checkbox(&mut speech, "Read prompts aloud").changed() {
         commands.push(GameCommand::SetSpeech(speech).into());
     }
+    ui.horizontal(|ui| {
+        let mut sound = !model.settings.no_sound;
+        let mut motion = !model.settings.no_motion;
+        if ui.checkbox(&mut sound, "Sounds").changed() | ui.checkbox(&mut motion, "Animations").changed() {
+            commands.push(GameCommand::SetEffects { sound, motion }.into());
+        }
+    });
 }
 
 /// Returns whether it was changed.

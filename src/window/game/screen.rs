@@ -4,15 +4,15 @@ use egui::{Align2, Button, FontId, Key, Panel, Sense, Ui, vec2};
 
 use tablesight_core::table::PieceKind;
 use tablesight_games::{Mark, Shape, Tone};
-use tablesight_overlay::{Overlay, style};
+use tablesight_overlay::{Overlay, Projection, style};
 use tablesight_referee::{Command, View};
 
 use super::choices::{self, ChoiceList, pressed};
 use super::corrections::CorrectionsPanel;
 use super::filming_sign::FilmingSign;
 use super::options::OptionsPanel;
-use super::{banner, dice, lettering, stage, symbols, winner};
-use crate::window::command::{self, Commands, Place};
+use super::{banner, dice, lettering, moments, stage, symbols, winner};
+use crate::window::command::{self, Commands, GameCommand, Place};
 use crate::window::model::Model;
 use crate::window::play::Play;
 use crate::window::table::notice_marks;
@@ -47,6 +47,7 @@ impl GameScreen {
         let mut closed = false;
         let foot = |ui: &mut Ui| match has_drawer {
             true => closed = widgets::main_button(ui, "✔", "Back to the game").clicked(),
+            false if view.outcome.is_some() => {}
             false => choices::commentary(ui, view, if view.buttons.len() > 6 { 1 } else { 3 }),
         };
         widgets::side_panel(ui, foot, |ui| {
@@ -59,9 +60,22 @@ impl GameScreen {
             }
         });
         self.drawer.take_if(|_| closed);
-        widgets::stage(ui, |ui| match view.outcome.as_ref().filter(|_| self.drawer.is_none()) {
-            Some(outcome) => winner::show(ui, &view.game, outcome),
-            None => self.stage(ui, model, play, &mut asked),
+        widgets::stage(ui, |ui| {
+            let room = ui.max_rect();
+            let showing = play.performance.showing(ui.input(|input| input.time));
+            let time_s = showing.filter(|_| !model.settings.no_motion).map(|(_, time_s)| time_s as f32);
+            let told = showing.map(|(told, _)| told).filter(|told| !told.moment.kind.is_ending());
+            let projection = match view.outcome.as_ref().filter(|_| self.drawer.is_none()) {
+                Some(outcome) => {
+                    winner::show(ui, view, outcome, time_s.filter(|_| told.is_none()));
+                    None
+                }
+                None => self.stage(ui, model, play, &mut asked).inspect(|_| banner::clock(ui, room, &view.game)),
+            };
+            if let Some(told) = told {
+                let at = told.moment.at.zip(projection).and_then(|(at, projection)| projection.point(at));
+                moments::show(ui, room, told, &view.game, at, time_s);
+            }
         });
         // The demo makes its own choices.
         commands.extend(asked.into_iter().filter(|_| !play.is_demo()));
@@ -82,6 +96,9 @@ impl GameScreen {
                 if tool(ui, glyph, label, enabled, false) || (enabled && pressed(ui, key)) {
                     commands.push(command.into());
                 }
+            }
+            if tool(ui, "🔊", "Say it", true, false) || pressed(ui, Key::F1) {
+                commands.push(GameCommand::SayAll.into());
             }
             let mending = matches!(self.drawer, Some(Drawer::Mend(_)));
             if tool(ui, "🔧", "Put right", true, mending) {
@@ -148,7 +165,7 @@ impl GameScreen {
         }
     }
 
-    fn stage(&mut self, ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
+    fn stage(&mut self, ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) -> Option<Projection> {
         let view = &play.view;
         let mut overlay = stage::overlay_of(&play.view);
         // With the camera gone its last picture would mislead, so the game goes on over a plan of the table.
@@ -172,7 +189,7 @@ impl GameScreen {
                 stage::react(pointer, overlay, view, mending, model.settings.units, commands);
             }
         };
-        stage::show(ui, &mut self.table, backdrop, overlay, react);
+        stage::show(ui, &mut self.table, backdrop, overlay, react)
     }
 }
 

@@ -6,7 +6,7 @@ use tablesight_core::geometry::board::at_level;
 use tablesight_core::geometry::{Spot, Units};
 use tablesight_core::table::{Piece, PieceId};
 use tablesight_games::{Icon, Mark, PieceView, Role, Shape, Tone};
-use tablesight_overlay::{Overlay, ring_mm};
+use tablesight_overlay::{Overlay, Projection, ring_mm};
 use tablesight_referee::{Button, Command, View};
 
 use super::symbols;
@@ -61,7 +61,7 @@ pub fn show(
     backdrop: Option<Backdrop>,
     overlay: Overlay,
     react: impl FnOnce(&Pointer, &mut Overlay),
-) {
+) -> Option<Projection> {
     let painter = ui.painter_at(ui.available_rect_before_wrap());
     let mut pieces = Vec::new();
     let projection = table.show(ui, backdrop, overlay, |pointer, overlay| {
@@ -73,15 +73,21 @@ pub fn show(
         react(pointer, overlay);
         pieces.clone_from(&overlay.pieces);
     });
-    let Some(projection) = projection.filter(|_| backdrop.is_none()) else { return };
+    let projection = projection?;
+    if backdrop.is_some() {
+        // The paper cannot show what a one-sided token has turned out to be.
+        pieces.retain(|view| view.piece.looks_like() != view.piece.kind);
+    }
     pieces.sort_by_key(|view| (view.piece.figure().is_some(), view.role != Role::Vehicle));
     for view in pieces.iter().filter(|view| view.in_play) {
         if let Some(centre) = projection.point(view.piece.at) {
             // On a board there is no room to spare, so a counter fills its ring.
             let radius_mm = if view.cells.is_empty() { view.radius_mm } else { ring_mm(view) };
-            symbols::counter(&painter, centre, radius_mm as f32 * projection.screen_from_sheet.scaling, view);
+            let edge = projection.point(view.piece.at.step(0.0, radius_mm));
+            symbols::counter(&painter, centre, edge.map_or(0.0, |edge| edge.distance(centre)), view);
         }
     }
+    Some(projection)
 }
 
 /// Points out what a button is about.

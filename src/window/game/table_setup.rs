@@ -25,6 +25,8 @@ pub struct TableSetupScreen {
     corners: Corners,
     heights: Option<Heights>,
     questions: Questions,
+    /// The game begins as soon as the table is ready.
+    starts_by_itself: bool,
 }
 
 /// What the session makes of the table.
@@ -37,7 +39,12 @@ struct Laid<'a> {
 impl TableSetupScreen {
     pub fn new(start: GameStart) -> Self {
         let corners = Corners::of(&start.setup.board_corners);
-        Self { start, view: TableView::default(), tool: None, corners, heights: None, questions: Questions::default() }
+        let (view, tool, heights, questions) = Default::default();
+        Self { start, view, tool, corners, heights, questions, starts_by_itself: false }
+    }
+
+    pub fn starting_by_itself(start: GameStart) -> Self {
+        Self { starts_by_itself: true, ..Self::new(start) }
     }
 
     /// Takes the board that the editor has saved, along with its corners.
@@ -99,7 +106,8 @@ impl TableSetupScreen {
         if pressed && has_tool {
             self.heights = None;
             Tool::put_down(&mut self.tool, model, commands);
-        } else if pressed {
+        } else if pressed || self.starts_by_itself && table.is_ready() && sees_table && !wants_corner && !has_tool {
+            self.starts_by_itself = false;
             commands.push(GameCommand::BeginAsLaid.into());
         }
         widgets::stage(ui, |ui| self.table(ui, model, laid, wants_corner, commands));
@@ -138,6 +146,12 @@ impl TableSetupScreen {
                 return;
             }
         }
+        if self.starts_by_itself {
+            widgets::hint(ui, "The game starts as soon as everything is in place.");
+        } else if laid.board.is_none() && model.settings.stick.is_none() && self.start.setup.stick.is_none() {
+            let stick = model.settings.units.show(model.stick().mm());
+            widgets::hint(ui, format!("One stick is {stick}, about a chopstick. Nothing needs measuring."));
+        }
         for check in &laid.table.checks {
             widgets::card(ui, |ui| match check.marks.iter().any(is_bare_ring) && !check.ok {
                 true => widgets::beside(ui, FLAG, style::of_tone(Tone::Danger), &check.text),
@@ -153,6 +167,7 @@ impl TableSetupScreen {
             .or(model.observation.notices.first().map(ToString::to_string))
             .iter()
             .for_each(|why| widgets::warning(ui, why));
+        ui.label("Lay the four CORNER cards at the table's corners, and point the camera down at them.");
         if widgets::big_button(ui, "⚙", "Set-up guide").clicked() {
             commands.push(Command::Go(Place::Guide));
         }

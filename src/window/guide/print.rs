@@ -5,7 +5,7 @@ use egui::Ui;
 use tablesight_games::registry;
 use tablesight_kit::fit::{CameraFit, LARGEST_SCALE};
 use tablesight_kit::{Kit, Paper};
-use tablesight_runtime::game_kit::kit_for;
+use tablesight_runtime::game_kit::{kit_for, starter_kit};
 
 use super::size::{CameraPlan, sides, too_large};
 use crate::window::command::{Command, Commands};
@@ -22,7 +22,7 @@ pub struct PrintStep {
 }
 
 impl PrintStep {
-    /// Offers the standard kit and each board game's, after that of any game file that is open.
+    /// Offers the starter kit, the standard kit and each board game's, after that of any game file that is open.
     pub fn new(model: &Model) -> Self {
         let kits = registry::GAMES.iter().enumerate().filter_map(|(index, rules)| {
             let menu = rules.menu(&[]);
@@ -30,6 +30,9 @@ impl PrintStep {
             Some((menu.title.clone(), if index == 0 { Kit::default() } else { for_every_seat()? }))
         });
         let mut step = Self { kits: kits.collect(), chosen: 0, paper: Paper::local(), questions: Questions::default() };
+        if let Ok(kit) = starter_kit() {
+            step.offer_first("Starter game", kit);
+        }
         if let Some(kit) =
             Some(&model.game).filter(|game| **game != registry::no_game()).and_then(|game| kit_for(game).ok())
         {

@@ -12,7 +12,7 @@ use egui::{Align, Layout, Panel, Ui};
 use tablesight_core::table::PieceId;
 use tablesight_games::Setup;
 use tablesight_overlay::Overlay;
-use tablesight_runtime::recording::{Footage, Moment, Recording, Timeline};
+use tablesight_runtime::recording::{Footage, Recording, Showing, Timeline};
 use tablesight_runtime::runner::TableConfig;
 use tablesight_runtime::settings::VisionConfig;
 
@@ -39,7 +39,7 @@ pub struct Replay {
     analyser: Option<VideoAnalyser>,
     clock: PlaybackClock,
     /// With its revision.
-    moment: Option<(usize, Moment)>,
+    moment: Option<(usize, Showing)>,
     table: TableView,
     selected: Option<PieceId>,
     warning: Option<String>,
@@ -83,7 +83,7 @@ impl Replay {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
         let is_game = self.analyser.is_none();
         let moment = self.transport(ui, commands);
-        let Moment { view, advice, camera } = &moment.1;
+        let Showing { view, advice, camera } = &moment.1;
         if is_game {
             banner::show(ui, view);
         }
@@ -117,12 +117,12 @@ impl Replay {
                 self.selected = click.piece.filter(|&piece| Some(piece) != self.selected);
             }
         };
-        widgets::stage(ui, |ui| stage::show(ui, &mut self.table, backdrop, overlay, react));
+        widgets::stage(ui, |ui| drop(stage::show(ui, &mut self.table, backdrop, overlay, react)));
         self.moment = Some(moment);
     }
 
     /// Shows the timeline and its buttons, and returns the moment that they have reached.
-    fn transport(&mut self, ui: &mut Ui, commands: &mut Commands) -> (usize, Moment) {
+    fn transport(&mut self, ui: &mut Ui, commands: &mut Commands) -> (usize, Showing) {
         let growing_to = self.analyser.as_ref().and_then(VideoAnalyser::growing_to_s);
         let timeline = self.timeline.lock();
         self.clock.tick(ui.input(|input| input.time), &timeline, growing_to.is_some());

@@ -152,8 +152,11 @@ fn before_the_table(ui: &mut Ui, model: &Model, commands: &mut Commands) {
     if model.shows_file() {
         return;
     }
-    ui.label("New here? The guide prints the cards and helps you hang the camera.");
-    if widgets::main_button(ui, "⚙", "Set-up guide").clicked() {
+    ui.label("New here? The starter game needs two printed pages and a few toys.");
+    if widgets::main_button(ui, "✂", "Starter game").clicked() {
+        commands.push(GameCommand::Starter.into());
+    }
+    if widgets::big_button(ui, "⚙", "Set-up guide").clicked() {
         commands.push(Command::Go(Place::Guide));
     }
     let practice = GameCommand::New { practice: true };

@@ -35,6 +35,7 @@ fn a_test_throw_makes_camera_dice_the_usual_and_a_die_that_was_read_is_corrected
     assert!(rig.saved().camera_dice);
 
     rig.press("Close the guide");
+    rig.wait("the guide to stop reading dice", |rig| rig.model().observation.dice.is_none());
     rig.press("New game");
     rig.enter(GAME_FILE_FIELD, SMALL_GAME);
     rig.press("Next: lay the table");

@@ -195,10 +195,10 @@ fn a_board_game_s_kit_is_saved_from_the_guide_or_the_new_game_screen() {
     rig.press("Play Star Wars Heroscape");
     rig.enter("Player 1's name", "Zoë");
     rig.press("Print this game's kit");
-    let toppers = pages_saved(&mut rig);
+    assert!(pages_saved(&mut rig) >= 6, "the map is missing");
     rig.press("Which game's kit");
     rig.press("Top Trumps Dash");
-    assert!(pages_saved(&mut rig) >= toppers + 12, "the race's board is missing");
+    assert!(pages_saved(&mut rig) >= 15, "the race's board is missing");
     rig.press("Done");
     rig.press("On the screen");
     rig.press("Start");

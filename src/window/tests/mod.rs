@@ -12,4 +12,5 @@ mod replay;
 pub mod rig;
 mod secrets;
 mod snapshots;
+mod starter;
 mod table;

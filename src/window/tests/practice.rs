@@ -203,7 +203,7 @@ fn the_words_of_a_right_to_left_name_are_in_order_on_every_screen_of_a_game() {
         }
         rig.play_step();
     }
-    rig.press("Finish");
+    rig.press("Home");
     check(&rig);
 }
 

@@ -153,7 +153,7 @@ fn filming_is_asked_for_each_game_whatever_was_chosen_or_saved_before() {
     rig.app().apply(GameCommand::SetFootage(true).into());
     let path = rig.model().play.as_ref().unwrap().path().unwrap().to_owned();
 
-    // As "Play again" does.
+    // As "Choose another game" does.
     rig.app().apply(GameCommand::New { practice: false }.into());
     rig.settle();
     start(&mut rig);

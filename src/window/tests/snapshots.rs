@@ -17,9 +17,15 @@ use crate::window::launch::Opening;
 impl Rig {
     #[track_caller]
     pub fn snapshot(&mut self, name: &str) {
-        self.harness.set_size(vec2(1366.0, 768.0));
+        self.app().model.play.iter_mut().for_each(|play| play.performance.stop());
         // Long enough for everything that fades or slides.
-        self.harness.run_steps(30);
+        self.snapshot_after(30, name);
+    }
+
+    #[track_caller]
+    pub fn snapshot_after(&mut self, steps: usize, name: &str) {
+        self.harness.set_size(vec2(1366.0, 768.0));
+        self.harness.run_steps(steps);
         // Rings follow measured places, whose last digits vary. One changed word is more pixels than this.
         let options = SnapshotOptions::new().max_failed_pixels(60);
         if let Err(difference) = self.harness.try_snapshot_options(name, &options) {

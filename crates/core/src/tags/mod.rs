@@ -6,10 +6,12 @@ mod codes;
 pub mod pattern;
 pub mod scale;
 
-use crate::table::{Face, LootKind, PieceKind};
+use crate::table::{Face, LootKind, PieceId, PieceKind};
 
 pub const CORNER_CARDS: u8 = 4;
 pub const TOKEN_BACK: u16 = 20;
+pub const ONE_SIDED_TOKENS: u16 = 20;
+const FIRST_ONE_SIDED: u16 = 500;
 pub const TOPPER_HEIGHT_MM: f64 = 60.0;
 pub const SMALL_TOPPER_HEIGHT_MM: f64 = 45.0;
 
@@ -44,7 +46,7 @@ impl Printed {
         let figure = (id % 100) as u8;
         match id {
             0..=7 => Some(Self::CornerCard((id / 2) as u8)),
-            TOKEN_BACK => chip(PieceKind::Token(Face::Down)),
+            TOKEN_BACK | 500..=519 => chip(PieceKind::Token(Face::Down)),
             24 | 25 => chip(PieceKind::Exit((id - 23) as u8)),
             26 => chip(PieceKind::Centre),
             27 => chip(PieceKind::Loot(LootKind::Main)),
@@ -64,6 +66,20 @@ impl Printed {
     /// Every different chip of one kind, in order of id.
     pub fn chips(kind: PieceKind) -> impl Iterator<Item = Self> {
         (0..100).filter_map(Self::with_tag).filter(move |chip| matches!(chip, Self::Chip(of, _) if *of == kind))
+    }
+
+    /// A token with no letter, numbered from 0.
+    pub const fn one_sided(number: u16) -> Self {
+        Self::Chip(PieceKind::Token(Face::Down), FIRST_ONE_SIDED + number % ONE_SIDED_TOKENS)
+    }
+
+    /// The id of a piece whose tags say which it is: a figure or a one-sided token.
+    pub fn own_id(self) -> Option<PieceId> {
+        match (self, self.kind()?) {
+            (_, PieceKind::Figure(figure)) => Some(PieceId::of_figure(figure)),
+            (Self::Chip(_, id), _) => id.checked_sub(FIRST_ONE_SIDED).map(PieceId::of_one_sided),
+            _ => None,
+        }
     }
 
     /// The piece that this marks. A corner card is none.
@@ -100,6 +116,7 @@ impl Printed {
             Self::BaseCard(_) => (96.0, 36.0),
             Self::Topper(_) => (30.0, 30.0),
             Self::SmallTopper(_) => (21.0, 21.0),
+            Self::Chip(_, FIRST_ONE_SIDED..) => (34.0, 34.0),
             Self::Chip(..) => (50.0, 50.0),
         }
     }
@@ -112,7 +129,7 @@ mod tests {
     #[test]
     fn every_used_id_is_on_the_thing_that_claims_it() {
         let used: Vec<_> = (0..587).filter_map(|id| Some((id, Printed::with_tag(id)?))).collect();
-        assert_eq!(used.len(), 8 + 5 + 70 + 4 * 99);
+        assert_eq!(used.len(), 8 + 5 + 70 + 4 * 99 + 20);
         for (id, printed) in used {
             assert!(printed.tags().iter().any(|tag| tag.id == id), "{id}");
         }
@@ -124,6 +141,7 @@ mod tests {
             |printed: Printed| printed.tags().iter().map(|t| (t.id, t.size_mm, t.offset_mm)).collect::<Vec<_>>();
         assert_eq!(facts(Printed::CornerCard(3)), [(6, 40.0, -45.0), (7, 40.0, 45.0)]);
         assert_eq!(facts(Printed::BaseCard(50)), [(150, 22.0, -33.0), (250, 22.0, 33.0)]);
+        assert_eq!(facts(Printed::one_sided(19)), [(519, 22.0, 0.0)]);
         assert_eq!(facts(Printed::Topper(1)), [(301, 22.0, 0.0)]);
         assert_eq!(facts(Printed::SmallTopper(99)), [(499, 16.0, 0.0)]);
         assert_eq!(facts(Printed::chips(PieceKind::Token(Face::X)).next().unwrap()), [(60, 22.0, 0.0)]);

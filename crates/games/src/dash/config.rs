@@ -87,7 +87,7 @@ pub fn tokens_each(options: &[String]) -> usize {
 }
 
 pub fn menu(options: &[String]) -> Menu {
-    let members = vec![Member { name: UNNAMED.into(), detail: String::new() }; tokens_each(options)];
+    let members = vec![Member { name: UNNAMED.into(), detail: String::new(), kind: None }; tokens_each(options)];
     Menu {
         title: TITLE.into(),
         blurb: "Race your tokens round the board to the Falcon, and win card battles for a Super Boost.".into(),
@@ -96,6 +96,7 @@ pub fn menu(options: &[String]) -> Menu {
         squads: vec![Squad { name: "Racers".into(), members }],
         options: OPTIONS.map(MenuOption::of).into(),
         has_board: true,
+        ..Menu::default()
     }
 }
 

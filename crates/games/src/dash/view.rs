@@ -9,8 +9,8 @@ use super::course::{Course, Lane, SpaceEffect};
 use super::position::{BOOST, Hop, JUMP, SETBACK, Token, TokenPositions, seat_of};
 use super::state::{Dash, Fact, MoveKind, Pending};
 use crate::{
-    Advice, Awaiting, Badge, DiceView, Die, GameView, Icon, Mark, Note, PieceView, Presentation, Refusal, Region, Role,
-    Seat, SeatView, Shape, Threat, Tone,
+    Advice, Awaiting, Badge, DiceView, Die, GameView, Icon, Mark, Moment, Note, PieceView, Presentation, Refusal,
+    Region, Role, Seat, SeatView, Shape, Threat, Tone,
 };
 
 /// The colour and the sign of a space that is not plain.
@@ -40,6 +40,10 @@ impl Presentation for Dash {
         self.note(fact)
     }
 
+    fn moment(&self, fact: &Fact) -> Option<Moment> {
+        self.moment_of(fact)
+    }
+
     fn view(&self) -> GameView {
         let position = self.position();
         let is_running = self.round > 0 && self.outcome.is_none();
@@ -61,6 +65,7 @@ impl Presentation for Dash {
             _ => None,
         };
         GameView {
+            last_round: None,
             title: TITLE.into(),
             prompt: self.prompt(),
             round: self.round,

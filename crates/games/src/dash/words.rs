@@ -4,7 +4,7 @@ use super::action::Reason;
 use super::course::{LaneStep, SpaceEffect};
 use super::position::{BOOST, Hop, JUMP, SETBACK, Token, seat_of};
 use super::state::{Comparison, Dash, Fact, MoveKind, Pending};
-use crate::{Marker, Note, Seat};
+use crate::{Actor, Marker, Moment, MomentKind, Note, Seat};
 
 impl Dash {
     pub fn seat_name(&self, seat: Seat) -> &str {
@@ -108,6 +108,27 @@ impl Dash {
             Reason::BattleFirst => "Finish the battle first.".into(),
             Reason::CarryFirst { token, to, how } => self.carry_words(token, to, how),
             Reason::RollFirst => "Roll the die first, or tell me what it shows.".into(),
+        }
+    }
+
+    pub fn moment_of(&self, fact: &Fact) -> Option<Moment> {
+        let actor = |token: Token| Actor::new(self.name(token), Some(seat_of(token)));
+        let of = |kind: MomentKind, token: Token| Moment::new(kind, actor(token), self.spots.get(token).copied());
+        match *fact {
+            Fact::Ended(ref outcome) => {
+                Some(Moment::of_ending(&outcome.winners, |seat| self.seat_name(seat).to_string()))
+            }
+            Fact::Moved { token, to, .. }
+                if self.is_step_of(token, to) && to == self.position().lane(token).falcon() =>
+            {
+                Some(of(MomentKind::Home, token))
+            }
+            Fact::BattleWon(winner) => {
+                let &Pending::Battle { caller, holder } = self.pending.last()? else { return None };
+                let kind = if winner == caller { MomentKind::Hit } else { MomentKind::Miss };
+                Some(Moment { whom: actor(holder), ..of(kind, caller) })
+            }
+            _ => None,
         }
     }
 

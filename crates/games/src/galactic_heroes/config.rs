@@ -18,7 +18,9 @@ pub const FIRST_SPARE_FIGURE: u8 = 70;
 pub const FACES: [Face; 4] = [Face::A, Face::B, Face::C, Face::X];
 
 /// Each option's name, title and blurb.
-pub const OPTIONS: [(&str, &str, &str); 6] = [
+pub const OPTIONS: [(&str, &str, &str); 8] = [
+    ("starter", "Starter", "A short game from two printed pages. The screen says what is under each token."),
+    ("co-op", "Together", "Everyone is on one side. Win every token before the last round ends."),
     ("prison-break", "Prison Break", "X is a prisoner to free and lead to an exit. Squads have four points."),
     ("sabotage", "Sabotage", "X is a detonator. Disarm it before it goes off."),
     ("breakout", "Breakout", "Everyone starts in the middle. Good for five or six players."),
@@ -162,6 +164,10 @@ pub struct GameOptions {
     pub breakout: bool,
     pub loot: bool,
     pub rivalry: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub starter: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub co_op: bool,
 }
 
 /// The `[house]` table of a game file, which docs/galactic-heroes.md explains.
@@ -184,6 +190,8 @@ pub struct HouseRules {
     pub stun_drops_loot: bool,
     pub leave_by_own_edge: bool,
     pub only_loot_scores: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub co_op_rounds: Option<u8>,
 }
 
 impl Default for HouseRules {
@@ -204,6 +212,7 @@ impl Default for HouseRules {
             stun_drops_loot: true,
             leave_by_own_edge: false,
             only_loot_scores: false,
+            co_op_rounds: None,
         }
     }
 }
@@ -232,6 +241,9 @@ impl Default for Config {
 }
 
 impl TokenSet {
+    /// For as many enemies as the starter kit has.
+    pub const STARTER: Self = Self { a: 3, b: 2, c: 4, x: 3 };
+
     pub fn count(self, face: Face) -> usize {
         usize::from(match face {
             Face::A => self.a,
@@ -256,6 +268,8 @@ impl GameOptions {
             breakout: has("breakout"),
             loot: has("loot"),
             rivalry: has("rivalry"),
+            starter: has("starter"),
+            co_op: has("co-op"),
         }
     }
 

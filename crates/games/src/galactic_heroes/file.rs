@@ -25,6 +25,8 @@ const MOST_SCENERY: usize = Terrain::MOST_SCENERY;
 /// The kit has this many different tags for each letter.
 const MOST_OF_A_LETTER: usize = 10;
 
+const MOST_HANDICAP: u8 = 2;
+
 type WrittenSpot = Spanned<Vec<f64>>;
 
 #[derive(Clone, Default, Deserialize)]
@@ -53,6 +55,7 @@ pub struct GameFile {
 #[serde(default, deny_unknown_fields)]
 pub struct PlayerEntry {
     pub name: Name,
+    pub handicap: u8,
     pub hero: Vec<HeroEntry>,
     pub vehicle: Vec<VehicleEntry>,
 }
@@ -148,7 +151,7 @@ impl GameFile {
             reader.add_resident_vehicles();
         }
 
-        let Reader { config, mut pieces, listed, .. } = reader;
+        let Reader { mut config, mut pieces, listed, .. } = reader;
         if let Err((culprit, message)) = check_fairness(&config, self.points, purpose) {
             let span = match culprit {
                 Offender::Game => None,
@@ -156,6 +159,10 @@ impl GameFile {
                 Offender::Figure(figure) => listed.get(&figure).cloned(),
             };
             return Err(Problem { line: span.map(|span| text.line_of(span.start)), message });
+        }
+        for card in &mut config.heroes {
+            let handicap = card.seat.map_or(0, |seat| self.player[seat].get_ref().handicap);
+            Arc::make_mut(card).kind.dice += handicap;
         }
         pieces.sort_by_key(|piece| piece.id);
         let mut setup = Setup { pieces, ..Setup::new(NAME, &config) };
@@ -177,6 +184,32 @@ impl GameFile {
     pub fn of_players(player: Vec<Spanned<PlayerEntry>>) -> Self {
         Self { player, ..Self::default() }
     }
+
+    pub fn name_enemy(&mut self, figure: u8, name: Name) {
+        self.enemy.push(EnemyEntry {
+            figure: Spanned::new(0..0, figure.into()),
+            name: Some(name),
+            boss: None,
+            at: None,
+        });
+    }
+}
+
+impl HeroEntry {
+    pub fn plain(figure: u8, kind: &str) -> Self {
+        Self {
+            figure: Spanned::new(0..0, figure.into()),
+            name: None,
+            kind: Some(Spanned::new(0..0, kind.into())),
+            at: None,
+            officer: false,
+            leader: false,
+            scout: false,
+            speeder: false,
+            stunned: false,
+            trapped: false,
+        }
+    }
 }
 
 impl Reader<'_> {
@@ -185,7 +218,13 @@ impl Reader<'_> {
             if house.get_ref().quiet_rounds == 0 {
                 return Err(self.text.problem(house.span(), "quiet_rounds must be from 1 to 255"));
             }
+            if house.get_ref().co_op_rounds == Some(0) {
+                return Err(self.text.problem(house.span(), "co_op_rounds must be from 1 to 255"));
+            }
             self.config.house = house.get_ref().clone();
+        }
+        if self.config.options.starter {
+            self.config.tokens = TokenSet::STARTER;
         }
         if let Some(set) = &file.token_set {
             if FACES.iter().any(|face| set.get_ref().count(*face) > MOST_OF_A_LETTER) {
@@ -203,6 +242,9 @@ impl Reader<'_> {
                 return Err(self.text.problem(entry.span(), "there are too many players. A game has at most 6"));
             }
             let player = entry.get_ref();
+            if player.handicap > MOST_HANDICAP {
+                return Err(self.text.problem(entry.span(), format!("a handicap is 0 to {MOST_HANDICAP} extra dice")));
+            }
             self.config.players.push(Name::given(Some(&player.name)).unwrap_or_else(|| seat_name(seat)).into());
             player.hero.iter().try_for_each(|hero| self.hero(hero, seat))?;
             player.vehicle.iter().try_for_each(|vehicle| self.vehicle(vehicle, Some(seat)))?;

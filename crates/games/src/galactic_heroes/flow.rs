@@ -9,7 +9,7 @@ use super::effects::{collect, stun, take_loot};
 use super::facts::{Fact, Writer};
 use super::pending::Pending;
 use super::seating::area_of;
-use super::state::{ChipLocation, GalacticHeroes, Hero, Presence, WhoseTurn};
+use super::state::{Chip, ChipLocation, GalacticHeroes, Hero, Presence, WhoseTurn};
 use super::trial::{Trial, TrialResult};
 use crate::{Outcome, Seat};
 
@@ -41,7 +41,7 @@ fn advance(writer: &mut Writer) {
             (None, WhoseTurn::Opening) => begin_turn(writer, 1, WhoseTurn::Player(writer.first)),
             (None, WhoseTurn::Player(seat)) if writer.has_something_to_do(seat) => return,
             (None, WhoseTurn::Player(_)) => end_turn(writer),
-            (None, WhoseTurn::Enemies) if writer.quiet_rounds_left() == 0 => end_game(writer),
+            (None, WhoseTurn::Enemies) if writer.is_out_of_time() => end_game(writer),
             (None, WhoseTurn::Enemies) => {
                 begin_turn(writer, writer.round.saturating_add(1), WhoseTurn::Player(writer.first))
             }
@@ -88,6 +88,10 @@ pub fn end_turn(writer: &mut Writer) {
 
 pub fn end_game(writer: &mut Writer) {
     let scores: Vec<i32> = (0..writer.config.players.len()).map(|seat| writer.score(seat)).collect();
+    let has_heroes = writer.heroes().next().is_some() || writer.tokens_left() == 0;
+    if let Some(outcome) = writer.shared_outcome(&scores, writer.is_played_out() && has_heroes) {
+        return writer.record(Fact::Ended(outcome));
+    }
     let best = scores.iter().copied().max().unwrap_or_default();
     let winners: Vec<Seat> = (0..scores.len()).filter(|seat| scores[*seat] == best).collect();
     let names = listed(&winners.iter().map(|seat| writer.player(*seat)).collect::<Vec<_>>());
@@ -227,6 +231,16 @@ impl GalacticHeroes {
         u32::from(self.config.house.quiet_rounds).saturating_sub(self.round.saturating_sub(self.lively_round))
     }
 
+    fn is_out_of_time(&self) -> bool {
+        self.quiet_rounds_left() == 0 || self.last_round.is_some_and(|last| self.round >= last)
+    }
+
+    /// Those that can still be won.
+    pub(super) fn tokens_left(&self) -> usize {
+        let is_left = |chip: &&Chip| matches!(chip.place, ChipLocation::With(_)) || self.deed_for(chip).is_some();
+        self.chips.iter().filter(is_left).count()
+    }
+
     fn has_something_to_do(&self, seat: Seat) -> bool {
         let is_free = |hero: &Hero| {
             (hero.card.officer || hero.card.scout) && self.deeds(hero).iter().any(|(deed, _)| deed.cost() == 0)
@@ -236,8 +250,7 @@ impl GalacticHeroes {
 
     /// Nothing is left to win, or nobody is left to win it. A table that has had no tokens yet is still being laid.
     fn is_played_out(&self) -> bool {
-        let obtainable =
-            self.chips.iter().any(|chip| matches!(chip.place, ChipLocation::With(_)) || self.deed_for(chip).is_some());
+        let obtainable = self.tokens_left() > 0;
         let escorted = self.heroes().any(|hero| hero.card.prisoner);
         let all_gone = self.heroes.iter().all(|hero| hero.presence == Presence::Gone || hero.is_captive());
         all_gone || !(obtainable || escorted || self.chips.is_empty())

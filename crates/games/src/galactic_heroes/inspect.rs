@@ -74,6 +74,9 @@ impl Inspection<'_> {
             "token",
         );
         let showing = self.find(|kind| matches!(kind, PieceKind::Token(face) if face != Face::Down));
+        if self.config.options.starter && showing.is_empty() {
+            return;
+        }
         self.either(&showing, "No token shows its letter.", "Turn the ringed tokens face down, and mix them in.");
     }
 

@@ -28,7 +28,8 @@ pub fn needs(config: &Config) -> Vec<Needed> {
     let enemies =
         config.enemy_figures().take(tokens.count(Face::A).max(config.enemies.iter().filter(|card| !card.boss).count()));
     needs.extend(enemies.map(|enemy| figure(enemy, &config.enemy_name(enemy), None, Role::Enemy)));
-    needs.extend(tokens.faces().into_iter().map(|face| need(PieceKind::Token(face), "Token", None, Role::Token)));
+    let printed = |face: Face| PieceKind::Token(if options.starter { Face::Down } else { face });
+    needs.extend(tokens.faces().into_iter().map(|face| need(printed(face), "Token", None, Role::Token)));
     if options.prison_break {
         let prisoners = config.prisoner_figures().take(tokens.count(Face::X));
         needs.extend(
@@ -81,9 +82,18 @@ impl LayoutBuilder<'_> {
     fn put(&mut self, kind: PieceKind, at: Spot) {
         let id = match kind {
             PieceKind::Figure(figure) => PieceId::of_figure(figure),
-            _ => self.setup.pieces.iter().map(|piece| PieceId(piece.id.0 + 1)).fold(PieceId::FIRST_FREE, PieceId::max),
+            PieceKind::Token(_) if let Some(id) = self.spare_one_sided() => id,
+            _ => {
+                let others = self.setup.pieces.iter().filter(|piece| !piece.id.is_one_sided());
+                others.map(|piece| PieceId(piece.id.0 + 1)).fold(PieceId::FIRST_FREE, PieceId::max)
+            }
         };
         self.setup.pieces.push(Piece::placed(id, kind, at));
+    }
+
+    fn spare_one_sided(&self) -> Option<PieceId> {
+        PieceId::one_sided()
+            .find(|id| self.config.options.starter && self.setup.pieces.iter().all(|piece| piece.id != *id))
     }
 
     /// The distance to the nearest piece of a kind.

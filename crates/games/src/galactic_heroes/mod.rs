@@ -19,6 +19,7 @@ mod footing;
 mod inspect;
 mod layout;
 mod measure;
+mod moments;
 mod odds;
 mod offers;
 mod pending;
@@ -37,6 +38,7 @@ mod start;
 mod state;
 #[cfg(test)]
 mod tests;
+mod together;
 mod trial;
 mod trial_dice;
 mod view;

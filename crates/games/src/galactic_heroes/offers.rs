@@ -28,6 +28,10 @@ fn verdict(label: impl Into<String>, icon: Icon) -> Verdict {
     Verdict { label: label.into(), icon, odds: None }
 }
 
+fn thrown_for(throws: Vec<Throw>, pieces: impl Iterator<Item = PieceId>) -> Vec<Throw> {
+    throws.into_iter().zip(pieces).map(|(throw, piece)| Throw { piece: Some(piece), ..throw }).collect()
+}
+
 impl GalacticHeroes {
     fn offers(&self) -> Vec<Offer<Action>> {
         let mut offers: Vec<_> = self.legal_actions().into_iter().map(|action| self.offer(action)).collect();
@@ -113,7 +117,7 @@ impl GalacticHeroes {
                 let enemy = self.name(*enemy);
                 let why = format!("{tied} are equally near {enemy}. Roll a die each: it goes for the lowest.");
                 let verdicts = names.iter().map(|name| verdict(format!("It goes for {name}"), Icon::Ranged)).collect();
-                Roll::of_dice(why, throws(names), verdicts)
+                Roll::of_dice(why, thrown_for(throws(names), among.iter().copied()), verdicts)
             }
             Some(Pending::Trial(trial)) => {
                 let rollers = trial.throws().into_iter().map(|(piece, _)| capitalised(&self.name(piece))).collect();
@@ -121,7 +125,8 @@ impl GalacticHeroes {
                     Some(_) => "Roll that die again.".into(),
                     None => self.trial_words(trial),
                 };
-                Roll::of_dice(why, throws(rollers), self.trial_verdicts(trial))
+                let pieces = trial.throws().into_iter().map(|(piece, _)| piece);
+                Roll::of_dice(why, thrown_for(throws(rollers), pieces), self.trial_verdicts(trial))
             }
             _ => Roll::of_dice(
                 format!("Roll for the main loot. Up to {} is data, and more is physical.", self.loot_die() / 2),

@@ -6,8 +6,8 @@ use super::actions::Action;
 use super::facts::Fact;
 use super::reason::Reason;
 use super::state::GalacticHeroes;
-use super::{advice, odds, offers, refusals, view, words};
-use crate::{Advice, Awaiting, GameView, Note, Odds, OddsQuery, Presentation, Problem, Refusal, Threat};
+use super::{advice, moments, odds, offers, refusals, view, words};
+use crate::{Advice, Awaiting, GameView, Moment, Note, Odds, OddsQuery, Presentation, Problem, Refusal, Threat};
 
 impl Presentation for GalacticHeroes {
     fn awaiting(&self) -> Awaiting<Action> {
@@ -20,6 +20,10 @@ impl Presentation for GalacticHeroes {
 
     fn describe(&self, fact: &Fact) -> Note {
         words::describe(self, fact)
+    }
+
+    fn moment(&self, fact: &Fact) -> Option<Moment> {
+        moments::moment(self, fact)
     }
 
     fn view(&self) -> GameView {

@@ -12,6 +12,7 @@ impl GameSetup for GalacticHeroes {
         ("sabotage", &["sabotage"]),
         ("breakout", &["breakout"]),
         ("loot", &["loot"]),
+        ("starter", &["starter"]),
     ];
 
     type Config = Config;

@@ -9,6 +9,7 @@ use super::config::{BOSS_FIGURE, Config, FIGURE_RADIUS_MM, TOKEN_RADIUS_MM};
 use super::pending::Pending;
 use super::seating::{home_of, seat_spot};
 use super::state::{ABOARD_MM, Chip, ChipLocation, GalacticHeroes, Hero, Presence, Vehicle, WhoseTurn, figure_at};
+use super::together;
 use crate::{Purpose, Setup};
 
 impl GalacticHeroes {
@@ -19,6 +20,7 @@ impl GalacticHeroes {
         let laid: Vec<Piece> = laid.map(|piece| Piece { seen: piece.seen || playing, ..piece.clone() }).collect();
         let seats = config.players.len();
         let mut game = Self {
+            last_round: together::last_round(&config, setup),
             config: Arc::new(config),
             terrain: Arc::new(setup.terrain.clone()),
             stick_mm: setup.stick_mm(),

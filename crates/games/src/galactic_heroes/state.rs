@@ -34,6 +34,8 @@ pub struct GalacticHeroes {
     pub(super) bonuses: Vec<i32>,
     pub(super) first: Seat,
     pub(super) round: u32,
+    /// In a co-operative game, the one at whose end everyone loses.
+    pub(super) last_round: Option<u32>,
     pub(super) turn: WhoseTurn,
     pub(super) outcome: Option<Outcome>,
     /// The last round in which the game came nearer to its end.

@@ -27,6 +27,7 @@ pub fn view(game: &GalacticHeroes) -> GameView {
         title: title(game),
         prompt: capitalised(&prompt),
         round: game.round,
+        last_round: game.last_round,
         turn: game.seat_in_turn(),
         turn_label: if game.outcome.is_some() { "Game over".into() } else { game.turn_words(game.turn) },
         active: acting(game).map(Hero::id),
@@ -44,6 +45,8 @@ pub fn view(game: &GalacticHeroes) -> GameView {
 fn title(game: &GalacticHeroes) -> String {
     let options = game.config.options;
     let scenarios = [
+        (options.starter, "Starter"),
+        (options.co_op, "Together"),
         (options.prison_break, "Prison Break"),
         (options.sabotage, "Sabotage"),
         (options.breakout, "Breakout"),
@@ -72,6 +75,9 @@ fn turn_prompt(game: &GalacticHeroes) -> String {
         rounds if rounds <= WARNING_ROUNDS => {
             format!("{prompt} The game ends in {} unless a token is turned or won.", counted(rounds, "round"))
         }
+        _ if game.last_round == Some(game.round) => {
+            format!("{prompt} Last round: {} to win!", counted(game.tokens_left(), "token"))
+        }
         _ => prompt,
     }
 }
@@ -81,6 +87,7 @@ fn step_prompt(game: &GalacticHeroes, step: &Pending) -> String {
         (_, Request::Roll(roll)) => game.roll_for(Some(step), roll).why,
         (_, Request::Chore(task)) => game.chore_words(&task),
         (Pending::Flip { hero, .. }, _) => format!("{} may turn the token over.", game.name(*hero)),
+        (Pending::Scan { scout, token }, _) if token.is_one_sided() => format!("{} scans.", game.name(*scout)),
         (Pending::Scan { scout, .. }, _) => {
             format!("{} scans. Peek at the token, then put it back face down.", game.name(*scout))
         }

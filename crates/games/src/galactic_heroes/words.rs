@@ -138,6 +138,7 @@ impl GalacticHeroes {
             HeroDeed::Rescue(_) => format!("rescue {target}"),
             HeroDeed::Escape => "escape".into(),
             HeroDeed::Recover => "recover".into(),
+            HeroDeed::Flip(token) if token.is_one_sided() => "open the token".into(),
             HeroDeed::Flip(_) => "turn over the token".into(),
             HeroDeed::Board(_) => format!("climb into {target}"),
             HeroDeed::Leave => "leave the table".into(),

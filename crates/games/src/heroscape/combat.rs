@@ -88,7 +88,11 @@ impl Situation<'_, Heroscape> {
 
     pub(super) fn combat_roll(&self, strike: &Strike) -> Roll {
         let sides = [strike.attacker.unit, strike.target.unit].into_iter().zip(self.attack_dice(strike).dice);
-        let throws = sides.map(|(unit, dice)| Throw { die: die(), ..Throw::numbered(self.name(unit), dice) });
+        let throws = sides.map(|(unit, dice)| Throw {
+            die: die(),
+            piece: Some(self.piece_id(unit)),
+            ..Throw::numbered(self.name(unit), dice)
+        });
         let verdict = |label: &str, icon, odds| Verdict { label: label.into(), icon, odds: Some(odds) };
         let destroyed = self.chance_to_destroy(strike).chance;
         let reflected = self.reflection(strike);

@@ -53,6 +53,7 @@ impl<V: Variant> EditorSupport for SkirmishEditor<V> {
 
     fn menu(&self, _options: &[String], cards: &[Card]) -> Menu {
         let member = |(name, card): (String, Arc<Card>)| Member {
+            kind: None,
             name,
             detail: self.summary(&card).unwrap_or_else(|why| why.message),
         };
@@ -65,6 +66,7 @@ impl<V: Variant> EditorSupport for SkirmishEditor<V> {
             squads: rosters::<V>(cards).into_iter().map(squad).collect(),
             options: V::OPTIONS.iter().map(|&option| MenuOption::of(option.into())).collect(),
             has_board: true,
+            ..Menu::default()
         }
     }
 

@@ -12,8 +12,8 @@ use super::strike::{Ban, Strike, StrikeCause};
 use super::unit::Stance;
 use super::variant_rules::VariantRules;
 use crate::{
-    ActionAdvice, Advice, Awaiting, Badge, DiceView, Die, GameView, HeroAdvice, Icon, Mark, Note, Odds, OddsQuery,
-    PieceView, Presentation, Problem, Refusal, Role, SeatView, Shape, Threat, Tone, board_marks, percent,
+    ActionAdvice, Advice, Awaiting, Badge, DiceView, Die, GameView, HeroAdvice, Icon, Mark, Moment, Note, Odds,
+    OddsQuery, PieceView, Presentation, Problem, Refusal, Role, SeatView, Shape, Threat, Tone, board_marks, percent,
 };
 
 /// A ring this much of a cell across, with the overlay's margin, stays within the cell.
@@ -30,6 +30,10 @@ impl<V: VariantRules> Presentation for Skirmish<V> {
 
     fn describe(&self, fact: &Fact) -> Note {
         self.note(fact)
+    }
+
+    fn moment(&self, fact: &Fact) -> Option<Moment> {
+        self.moment_of(fact)
     }
 
     fn view(&self) -> GameView {
@@ -81,6 +85,7 @@ impl<V: VariantRules> Situation<'_, V> {
             _ => self.prompt(),
         };
         GameView {
+            last_round: None,
             title: V::TITLE.into(),
             prompt,
             round: self.round,

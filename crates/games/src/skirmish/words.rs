@@ -7,7 +7,7 @@ use super::state::{Activation, Fact, Skirmish, Stage};
 use super::strike::{Ban, Progress, Strike, StrikeCause};
 use super::unit::UnitId;
 use super::variant_rules::VariantRules;
-use crate::{Marker, Note};
+use crate::{Actor, Marker, Moment, MomentKind, Note};
 
 impl<V: VariantRules> Skirmish<V> {
     pub fn cell_name(&self, cell: CellId) -> String {
@@ -84,6 +84,23 @@ impl<V: VariantRules> Skirmish<V> {
                 format!("It is on {} now. {}", self.cell_name(to), self.reason_words(why))
             }
         }
+    }
+
+    pub fn moment_of(&self, fact: &Fact) -> Option<Moment> {
+        let actor = |unit: UnitId| Actor::new(self.name(unit), self.config.units.get(unit).map(|unit| unit.seat));
+        let strike = self.strikes.last();
+        let (kind, target) = match *fact {
+            Fact::Ended(ref outcome) => {
+                return Some(Moment::of_ending(&outcome.winners, |seat| self.player(seat).into()));
+            }
+            Fact::Damaged { unit, by } if self.status.get(unit)?.hit_points <= by => (MomentKind::Capture, unit),
+            Fact::Damaged { unit, .. } => (MomentKind::Hit, unit),
+            _ => return None,
+        };
+        // A shot can be sent back, and a fall is nobody's doing.
+        let attacker = [strike?.attacker.unit, strike?.target.unit].into_iter().find(|unit| *unit != target)?;
+        let at = self.stance(target).map(|stance| self.foot(stance));
+        Some(Moment { whom: actor(target), ..Moment::new(kind, actor(attacker), at) })
     }
 
     pub fn note(&self, fact: &Fact) -> Note {

@@ -145,12 +145,14 @@ impl GameSetup for TrackRace {
     type Config = ();
 
     fn menu(_: &[String]) -> Menu {
-        let squad =
-            Squad { name: "Runner".into(), members: vec![Member { name: "Runner".into(), detail: String::new() }] };
+        let squad = Squad {
+            name: "Runner".into(),
+            members: vec![Member { name: "Runner".into(), detail: String::new(), kind: None }],
+        };
         let title = "Track".into();
         let blurb = "A short race.".into();
         let seat_names = NAMES.map(String::from).into();
-        Menu { title, blurb, seats: 2..=2, seat_names, squads: vec![squad], options: Vec::new(), has_board: false }
+        Menu { title, blurb, seats: 2..=2, seat_names, squads: vec![squad], ..Menu::default() }
     }
 
     fn compose(_: &Choices) -> Result<Setup, Problem> {

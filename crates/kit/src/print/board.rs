@@ -1,6 +1,6 @@
 //! A game's board, drawn whole and then cut into tiles that fit the page.
 
-use tablesight_core::colours::WHITE;
+use tablesight_core::colours::{WHITE, ink_on};
 use tablesight_core::geometry::Spot;
 
 use super::drawing::{Drawing, INK, PENCIL, PageItem, Text, Xy, circle, pale, rectangle};
@@ -41,6 +41,19 @@ pub fn drawing(board: &BoardArt) -> Drawing {
     let [width, depth] = size_of(board);
     let on_paper = |spot: Spot| [spot.x as f32, depth - spot.y as f32];
     let mut art = Drawing::default();
+    for cell in &board.cells {
+        let corners: Vec<Xy> = cell.corners.iter().copied().map(on_paper).collect();
+        let middle = [0, 1].map(|axis| corners.iter().map(|corner| corner[axis]).sum::<f32>() / corners.len() as f32);
+        art.fill(corners.clone(), cell.colour);
+        art.edge(corners, 0.3, PENCIL);
+        art.text(
+            Text::label(&cell.sign, middle, if cell.sign.len() < 3 { 7.0 } else { 3.0 }, ink_on(cell.colour))
+                .within(20.0),
+        );
+    }
+    for barrier in &board.barriers {
+        art.line([on_paper(barrier.from), on_paper(barrier.to)], 3.0, barrier.colour);
+    }
     art.edge(rectangle([width / 2.0, depth / 2.0], width - 1.0, depth - 1.0), 1.0, INK);
     for way in &board.ways {
         art.line([on_paper(way.from), on_paper(way.to)], 9.0, pale(way.colour));

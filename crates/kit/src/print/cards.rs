@@ -26,12 +26,12 @@ pub struct Cutout {
 }
 
 impl Cutout {
-    fn new(size: Xy, art: Drawing) -> Self {
+    pub fn new(size: Xy, art: Drawing) -> Self {
         Self { size, art, round: false }
     }
 }
 
-fn add_tags(art: &mut Drawing, printed: Printed, y: f32) {
+pub fn add_tags(art: &mut Drawing, printed: Printed, y: f32) {
     for tag in printed.tags() {
         art.tag(tag.id, [tag.offset_mm as f32, y], tag.size_mm as f32);
     }
@@ -44,6 +44,10 @@ fn paper_of(printed: Printed) -> Xy {
 
 /// The scale tags leave room for the number twice, as on a playing card.
 pub fn corner(number: u8, scale: KitScale) -> Cutout {
+    corner_in(NIGHT, number, scale)
+}
+
+pub fn corner_in(ink: Rgb, number: u8, scale: KitScale) -> Cutout {
     let mut art = Drawing::default();
     add_tags(&mut art, Printed::CornerCard(number), 0.0);
     for digit in Digit::BOTH {
@@ -52,10 +56,10 @@ pub fn corner(number: u8, scale: KitScale) -> Cutout {
     }
     for degrees in [0.0, 180.0] {
         let mut plate = Drawing::default();
-        plate.fill(rounded([13.9, -14.0], 11.2, 24.0, 2.5), pale(NIGHT));
-        plate.text(Text::label("CORNER", [13.9, -22.6], 1.7, NIGHT).within(9.8));
-        plate.text(Text::label(number, [13.9, -13.6], 11.0, NIGHT));
-        plate.emblem(Emblem::Star, [13.9, -5.0], 1.6, NIGHT);
+        plate.fill(rounded([13.9, -14.0], 11.2, 24.0, 2.5), pale(ink));
+        plate.text(Text::label("CORNER", [13.9, -22.6], 1.7, ink).within(9.8));
+        plate.text(Text::label(number, [13.9, -13.6], 11.0, ink));
+        plate.emblem(Emblem::Star, [13.9, -5.0], 1.6, ink);
         art.place(plate, [0.0, 0.0], 1.0, degrees);
     }
     Cutout::new(paper_of(Printed::CornerCard(number)), art)

@@ -8,8 +8,8 @@ use tablesight_core::colours::{Emblem, Rgb};
 
 pub type Xy = [f32; 2];
 
-pub const INK: Rgb = [30, 34, 44];
-pub const PENCIL: Rgb = [130, 134, 142];
+pub const INK: Rgb = [34; 3];
+pub const PENCIL: Rgb = [134; 3];
 
 #[derive(Clone, Default)]
 pub struct Drawing {

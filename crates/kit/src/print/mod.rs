@@ -6,6 +6,7 @@ mod drawing;
 mod fonts;
 mod guide;
 mod pages;
+mod starter;
 mod writer;
 
 use anyhow::{Context, Result, ensure};

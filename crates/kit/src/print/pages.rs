@@ -7,7 +7,7 @@ use tablesight_core::tags::{CORNER_CARDS, Printed, TOKEN_BACK};
 
 use super::cards::{self, Cutout};
 use super::drawing::{Drawing, INK, PENCIL, Text, Xy, rectangle};
-use super::{board, guide};
+use super::{board, guide, starter};
 use crate::paper::BODY_MM;
 use crate::{FigureLabel, Kit, Part};
 
@@ -43,6 +43,7 @@ fn bodies(kit: &Kit, scale: KitScale, part: Part) -> Vec<Drawing> {
     };
     let cards: Vec<Cutout> = match part {
         Part::Guide => return vec![guide::page(kit, scale)],
+        Part::Starter => return starter::bodies(kit, scale),
         Part::Chessboard => return vec![chessboard()],
         Part::Board => return kit.board.iter().flat_map(|art| board::tiles(art, kit.scale as f32)).collect(),
         Part::Corners => (0..CORNER_CARDS).map(|number| cards::corner(number, scale)).collect(),
@@ -60,7 +61,7 @@ fn bodies(kit: &Kit, scale: KitScale, part: Part) -> Vec<Drawing> {
 }
 
 /// Cards of one size in grids, turned on their sides if more fit that way.
-fn pack(cards: &[Cutout], scale: f32) -> Vec<Drawing> {
+pub fn pack(cards: &[Cutout], scale: f32) -> Vec<Drawing> {
     let Some(first) = cards.first() else { return Vec::new() };
     let upright = first.size.map(|side| side * scale);
     let fitting = |size: Xy| [0, 1].map(|axis| ((BODY_MM[axis] + 0.01) / size[axis]) as usize);
@@ -106,6 +107,10 @@ fn wording(kit: &Kit, part: Part) -> (&'static str, &'static str) {
         Part::Guide => {
             ("Make your table kit", "You need scissors, a glue stick, a cereal box, sticky tack and a ruler.")
         }
+        Part::Starter => (
+            "Starter game",
+            "Cut along the grey lines. CORNER cards go at the corners, toys on the circles, and ? tokens all over.",
+        ),
         Part::Corners => {
             ("Corner cards", "Cut along the grey lines. Lay one near each corner of the table, at any angle.")
         }

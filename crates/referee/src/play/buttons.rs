@@ -162,7 +162,8 @@ impl Referee {
     }
 
     fn add_scan(&self, view: &mut View, reveal: &Reveal) {
-        if self.start.practice && self.scan.as_ref().is_none_or(|scan| scan.peek.is_none()) {
+        let is_dealt = reveal.pieces.iter().all(|token| self.start.dealt(*token).is_some());
+        if is_dealt && self.scan.as_ref().is_none_or(|scan| scan.peek.is_none()) {
             view.prompt = "Everyone else, close your eyes! Then look at the token.".into();
             view.buttons.extend(flip_buttons("Look", Icon::Scan, &reveal.pieces));
         } else if self.start.computers.contains_key(&reveal.seat) {

@@ -125,9 +125,7 @@ impl Referee {
     }
 
     fn flip(&mut self, piece: PieceId) -> Result<(), Refusal> {
-        let secret =
-            self.start.secrets.as_ref().filter(|_| self.start.practice).and_then(|secrets| secrets.get(&piece));
-        let face = *secret.ok_or_else(|| refusal("Turn the token over on the table."))?;
+        let face = self.start.dealt(piece).ok_or_else(|| refusal("Turn the token over on the table."))?;
         let mut deeds = Vec::new();
         match self.game().awaiting() {
             Awaiting::Reveal(reveal) if reveal.private => return self.peek(piece, face),

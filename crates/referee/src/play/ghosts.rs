@@ -73,6 +73,7 @@ impl Referee {
     fn ghost_for(&self, wanted: &Piece) -> Ghost {
         let text = match self.seen_pieces.get(wanted.id) {
             Some(seen) if is_face_down(wanted) && face_shown(seen).is_some() => "Lay this token face down here.".into(),
+            _ if wanted.id.is_one_sided() => "A token goes here.".into(),
             _ if is_face_down(wanted) => "A face-down token goes here.".into(),
             _ => format!("{} goes here.", capitalised(&self.name_of(wanted.id))),
         };

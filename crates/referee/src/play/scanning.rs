@@ -18,7 +18,8 @@ impl Referee {
                 return false;
             }
         };
-        let unattended = self.start.practice && self.start.computers.contains_key(&reveal.seat);
+        let is_dealt = reveal.pieces.iter().all(|token| self.start.dealt(*token).is_some());
+        let unattended = is_dealt && self.start.computers.contains_key(&reveal.seat);
         let interpreter = self.interpreter();
         let figure_moved = self.open.iter().any(|change| change.now.as_ref().is_some_and(|now| now.figure().is_some()));
         let gone_on =
@@ -46,7 +47,7 @@ impl Referee {
         self.scan.as_ref().is_some_and(|scan| scan.warned)
     }
 
-    /// Shows one token of a practice game to the player who is scanning.
+    /// Shows one token that cannot be turned over to the player who is scanning.
     pub(super) fn peek(&mut self, piece: PieceId, face: Face) -> Result<(), Refusal> {
         let scan = self.scan.as_mut().filter(|scan| scan.peek.is_none() && scan.reveal.pieces.contains(&piece));
         scan.ok_or_else(|| Refusal("You cannot look at that token now.".into()))?.peek = Some((piece, face));

@@ -32,10 +32,14 @@ struct Rank {
     /// Players throw in either order more readily than they give up an attack, so this comes before the turns.
     is_broken_up: bool,
     turns_ended: usize,
+    /// Of dice that came a few at a time, those that add up to a roll are that roll.
+    is_unfinished: bool,
     fit: Fit,
     /// Another die was picked up for it, or another figure is in the middle of acting.
     is_unexpected: bool,
     is_not_advised: bool,
+    /// Such as a recovery that nobody has been seen to make.
+    is_guessed: bool,
 }
 
 pub enum Meaning {
@@ -100,6 +104,8 @@ fn purposes_at(way: &Way, dice: &DiceOnTable) -> Vec<Purpose> {
             is_not_a_reroll: !is_reroll,
             is_broken_up: deal.fit > Fit::Sorted,
             turns_ended: way.turns_ended,
+            is_unfinished: deal.fit > Fit::Sorted && !deal.is_complete(&counts),
+            is_guessed: deal.fit > Fit::Sorted && way.deeds.len() > 1,
             fit: deal.fit,
             is_unexpected,
             is_not_advised: is_reroll && offer.is_some_and(|offer| !offer.advised),

@@ -35,7 +35,10 @@ impl Deal {
             kept.filter(|handful| !handful.is_empty()).collect()
         };
         let readings = [only(|die| !die.may_be_old), handfuls.to_vec()];
-        let best = readings.iter().filter_map(|handfuls| Self::of_all(handfuls, counts)).min_by_key(|deal| deal.fit);
+        let best = readings
+            .iter()
+            .filter_map(|handfuls| Self::of_all(handfuls, counts))
+            .min_by_key(|deal| (deal.fit, !deal.is_complete(counts)));
         best.or_else(|| {
             let sure = Self::of_all(&only(|die| !die.may_be_old && die.seen.sure), counts)?;
             Some(Self { fit: Fit::Strained, ..sure })
@@ -52,6 +55,10 @@ impl Deal {
         };
         handfuls.first()?;
         [in_order, swapped(), by_colour(handfuls, counts)].into_iter().flatten().min_by_key(|deal| deal.fit)
+    }
+
+    pub fn is_complete(&self, counts: &[usize]) -> bool {
+        self.sides.iter().map(Vec::len).eq(counts.iter().copied())
     }
 
     pub fn faces(&self) -> Vec<Vec<u16>> {

@@ -2,13 +2,16 @@
 //!
 //! It never says what an action is, that a hero has recovered or that a turn is over.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind};
+use tablesight_core::tags::Printed;
 use tablesight_games::{
-    AnyGame, Awaiting, Badge, GameView, Gesture, Icon, Input, Offer, PieceView, Request, SimulatedStep, Simulation,
-    Task,
+    AnyGame, Awaiting, Badge, GameView, Gesture, Icon, Input, MoveMeaning, Offer, PieceView, Request, Reveal,
+    SimulatedStep, Simulation, Task,
 };
 use tablesight_referee::{Command, Question};
 use tablesight_sim::{HandAction, Prop};
@@ -34,6 +37,8 @@ pub struct Tally {
     pub taken_wrongly: usize,
     /// Those of them of which the screen said nothing.
     pub unannounced: usize,
+    /// The printed things that were on the table at any time.
+    pub printed: BTreeSet<Printed>,
     /// What went wrong, each time.
     pub notes: Vec<String>,
 }
@@ -70,10 +75,15 @@ impl<'a> Family<'a> {
 
     pub fn play(mut self, watcher: &mut dyn Watcher) -> Result<Tally> {
         for _ in 0..MOST_STEPS {
+            let before = self.simulation.game().clone();
             let Some(step) = self.simulation.next() else { break };
             self.unconfirmed.push(step.input.clone());
             let has_shown = self.enact(&step, watcher)?;
+            if let Some(moved) = step.plan.and_then(|plan| plan.moves).filter(|_| watcher.sees_cards()) {
+                self.allow_for_card(before, moved);
+            }
             self.do_what_needs_no_hands();
+            self.tally.printed.extend(self.hands.stage.film.scene().props.iter().filter_map(Prop::printed));
             if has_shown || self.simulation.outcome().is_some() {
                 self.check_screen(watcher)?;
                 self.tidy(watcher)?;
@@ -105,7 +115,9 @@ impl<'a> Family<'a> {
                 }
                 Ok(true)
             }
-            (&Input::Revealed { piece, face }, Awaiting::Reveal(reveal)) if !reveal.private => {
+            (&Input::Revealed { piece, face }, Awaiting::Reveal(reveal))
+                if !reveal.private && self.hands.prop(piece).is_some() =>
+            {
                 self.hands.play(HandAction::Flip(piece, face), watcher)?;
                 if face == Face::C && self.hands.happens(self.hands.habits.pockets_early) {
                     self.hands.play(HandAction::Take(piece), watcher)?;
@@ -115,6 +127,16 @@ impl<'a> Family<'a> {
             }
             (Input::Done(piece), _) => self.move_piece(piece, watcher),
             _ => self.press_unconfirmed(watcher).map(|()| true),
+        }
+    }
+
+    /// Plays a move again as it was really made, since a card can touch what its figure does not.
+    fn allow_for_card(&mut self, mut before: AnyGame, moved: Piece) {
+        let card_heading = self.hands.prop(moved.id).filter(|_| !self.hands.stage.has_board).map(|prop| prop.heading);
+        if let MoveMeaning::Act(action) = before.read_move(&Piece { card_heading, ..moved })
+            && before.play(&Input::Act(action)).is_ok()
+        {
+            *self.simulation.game_mut() = before;
         }
     }
 
@@ -136,17 +158,25 @@ impl<'a> Family<'a> {
             &Gesture::StandUp(hero) if self.hands.prop(hero).is_some_and(|prop| prop.tilt != 0.0) => {
                 self.hands.play(HandAction::StandUp(hero), watcher)?
             }
+            &Gesture::Flip(token) if token.is_one_sided() => {
+                self.pocketed.push(token);
+                return self.hands.play(HandAction::Take(token), watcher).map(|()| true);
+            }
             Gesture::Take(_) | Gesture::StandUp(_) | Gesture::Flip(_) | Gesture::GoOn | Gesture::EndTurn => {}
             _ => return self.press_unconfirmed(watcher).map(|()| true),
         }
         Ok(false)
     }
 
-    /// Tidying up waits for nobody, and credits that are already in a pocket are claimed as soon as they can be.
+    /// Tidying up waits for nobody, a one-sided token opens by itself, and credits that are already in a pocket are claimed as soon as they can be.
     fn do_what_needs_no_hands(&mut self) {
         loop {
             let input = match self.simulation.game().awaiting() {
                 Awaiting::Chore(chore) if matches!(chore.task, Task::Remove(_)) => chore.as_asked(),
+                Awaiting::Reveal(Reveal { pieces, private: false, .. }) if pieces[0].is_one_sided() => {
+                    let Some(&face) = self.simulation.layout().secrets.get(&pieces[0]) else { return };
+                    Input::Revealed { piece: pieces[0], face }
+                }
                 Awaiting::Decide { offers, .. } => {
                     let is_claim =
                         |offer: &Offer| matches!(offer.gesture, Gesture::Take(id) if self.pocketed.contains(&id));

@@ -5,6 +5,8 @@ mod family;
 mod hands;
 mod stage;
 #[cfg(test)]
+mod starter_tests;
+#[cfg(test)]
 mod tests;
 mod watchers;
 

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use tablesight_camera::{CameraChoice, Frames, LiveFeed, Source};
 use tablesight_core::geometry::VisionFromGame;
 use tablesight_core::table::Table;
-use tablesight_referee::{Command, GameStart, GameSummary, Header, Line, Record, Referee, Reply};
+use tablesight_referee::{Command, GameSummary, Header, Line, Record, Referee, Reply};
 use tablesight_sim::Film;
 
 use super::stage::{CLOSING_S, OPENING_S, READING_S, SETTLING_S, Stage};
@@ -18,6 +18,8 @@ pub trait Watcher {
     fn watch(&mut self, film: &mut Film) -> Result<()>;
     fn press(&mut self, film: &mut Film, command: Command) -> Result<()>;
     fn referee(&self) -> &Referee;
+    /// Whether it knows which way a base card lies, and so when two touch.
+    fn sees_cards(&self) -> bool;
 }
 
 pub struct PerfectSight {
@@ -79,6 +81,10 @@ impl Watcher for PerfectSight {
     fn referee(&self) -> &Referee {
         &self.referee
     }
+
+    fn sees_cards(&self) -> bool {
+        false
+    }
 }
 
 /// The true table, as the simulation knows it: without the cards' headings.
@@ -104,7 +110,9 @@ impl Camera {
         camera.runner.open_with(Source::Camera(CameraChoice::Any), async { Ok(frames) });
         stage.film.wait(OPENING_S);
         camera.watch(&mut stage.film)?;
-        camera.runner.begin(GameStart { secrets: None, ..stage.start.clone() }, None)?;
+        let mut start = stage.start.clone();
+        start.secrets.iter_mut().for_each(|secrets| secrets.retain(|token, _| token.is_one_sided()));
+        camera.runner.begin(start, None)?;
         Ok(camera)
     }
 }
@@ -134,5 +142,9 @@ impl Watcher for Camera {
 
     fn referee(&self) -> &Referee {
         self.runner.session().referee().expect("the game began with the camera")
+    }
+
+    fn sees_cards(&self) -> bool {
+        true
     }
 }

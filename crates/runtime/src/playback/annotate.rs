@@ -13,7 +13,7 @@ use tablesight_referee::View;
 use tablesight_sim::{CameraEffects, Renderer, Scene};
 
 use crate::export::{Annotator, resized, video_size};
-use crate::recording::{Footage, Moment, Timeline};
+use crate::recording::{Footage, Showing, Timeline};
 
 /// The size and rate of a video with no footage to go by.
 const DRAWN: ((u32, u32), f64) = ((1280, 720), 5.0);
@@ -60,7 +60,7 @@ pub fn export(
 /// What stays the same between two events.
 struct Shown {
     revision: usize,
-    moment: Moment,
+    moment: Showing,
     overlay: Overlay,
     captions: Vec<String>,
     drawn: Option<(Picture, Camera)>,
@@ -69,7 +69,7 @@ struct Shown {
 impl Shown {
     fn at(timeline: &Timeline, time_s: f64) -> Self {
         let moment = timeline.at(time_s);
-        let Moment { view, advice, .. } = &moment;
+        let Showing { view, advice, .. } = &moment;
         let (overlay, captions) = if timeline.recording().is_some() {
             (Overlay::of_view(view), captions_of(view))
         } else {

@@ -19,4 +19,4 @@ pub use footage::Footage;
 pub use library::{Library, SavedGame};
 pub use read::{Ending, Recording};
 pub use recorder::{Recorder, Shows};
-pub use timeline::{GameEvents, Moment, Timeline, TimelineEvent, TimelineEventKind};
+pub use timeline::{GameEvents, Showing, Timeline, TimelineEvent, TimelineEventKind};

@@ -51,7 +51,7 @@ impl<T> TimedValues<T> {
 
 /// What to draw at one time. The view has nothing to press.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Moment {
+pub struct Showing {
     /// For a plain video, only its pieces, terrain, stick and commentary.
     pub view: View,
     /// Ranges, and what the enemies would do.
@@ -283,21 +283,21 @@ impl Timeline {
             }
     }
 
-    pub fn at(&self, time_s: f64) -> Moment {
+    pub fn at(&self, time_s: f64) -> Showing {
         // Calibrating takes a moment, in which the camera was already where it was found to be.
         let camera = self.cameras.at(time_s).or(self.cameras.0.first().map(|(_, first)| first)).cloned();
         match &self.subject {
             TimelineSource::Game { recording, history, starts, positions } => {
                 let position = positions.at(time_s).copied().unwrap_or_default();
                 let start = starts.at(time_s).unwrap_or(&recording.header.start);
-                Moment {
+                Showing {
                     view: View::of_position(start, history, position),
                     advice: history.game_at(position).advice(),
                     camera,
                 }
             }
             TimelineSource::Video { setup, tables } => {
-                let Some(table) = tables.at(time_s) else { return Moment::default() };
+                let Some(table) = tables.at(time_s) else { return Showing::default() };
                 let setup = setup.on(table, &Terrain::default());
                 let advice = setup.advise().unwrap_or_default();
                 let told = &self.events[..self.events.partition_point(|event| event.time_s <= time_s)];
@@ -306,7 +306,7 @@ impl Timeline {
                 let mut view =
                     View { commentary, stick_mm: setup.stick_mm(), terrain: setup.terrain, ..View::default() };
                 view.game.pieces.clone_from(&advice.pieces);
-                Moment { view, advice, camera }
+                Showing { view, advice, camera }
             }
         }
     }

@@ -41,6 +41,9 @@ pub struct Settings {
     /// A test throw has been read, so new games begin with camera dice.
     pub camera_dice: bool,
     pub speech: bool,
+    /// The sounds and the animations of a game's moments are switched off.
+    pub no_sound: bool,
+    pub no_motion: bool,
     /// By figure, for those that are not at the kit's usual height.
     pub toppers: BTreeMap<u8, Topper>,
     pub small_toppers: BTreeMap<u8, Topper>,

@@ -21,8 +21,20 @@ const VERSION: i64 = 1;
 const FILE_NAME: &str = "table.toml";
 const LARGEST_FILE_MB: u64 = 4;
 /// No measurement is wrong for want of one of these.
-const CONVENIENCES: [&str; 9] =
-    ["units", "table_size", "guide_done", "speech", "footage", "players", "boards", "board_places", "version"];
+const CONVENIENCES: [&str; 12] = [
+    "no_sound",
+    "no_motion",
+    "camera_dice",
+    "units",
+    "table_size",
+    "guide_done",
+    "speech",
+    "footage",
+    "players",
+    "boards",
+    "board_places",
+    "version",
+];
 
 /// The folder in which the settings live.
 #[derive(Clone, Debug)]

@@ -93,8 +93,8 @@ impl DiceWatcher {
         let known: Vec<Place> = self.dice.iter().map(|die| die.reading.at).collect();
         let found = reader.search(std::mem::take(&mut self.owed), &known);
         self.dice.extend(found.into_iter().map(|reading| WatchedDie { reading, looks: 1, read_s: now_s }));
-        self.owed_s = self.owed_s.filter(|_| is_stirring && !is_due);
-        if self.owed_s.is_none() && !self.dice.iter().any(WatchedDie::is_in_doubt) {
+        if (is_due || !is_stirring) && !self.dice.iter().any(WatchedDie::is_in_doubt) {
+            self.owed_s = None;
             self.list(reader.viewpoint);
         }
         Ok(())

@@ -46,6 +46,8 @@ struct Sample {
     tolerance: Colour,
     /// It showed the piece's paper.
     is_paper: bool,
+    /// It showed the middle of that, where a chip has its tag.
+    is_middle: bool,
     /// It showed the piece, paper or body.
     is_own: bool,
     /// It shows another piece.
@@ -111,7 +113,10 @@ impl Surroundings {
         // Glare or blur can spoil a tag that nobody has touched.
         let is_untouched = share(paper().filter(|sample| sample.has_changed()).count()) < CHANGED_SHARE;
         // A chip may lie under another piece, but a figure cannot.
+        let middle = || samples.iter().filter(|sample| sample.is_middle);
+        let shows_its_middle = middle().filter(|sample| !sample.is_foreign(&bare)).count() * 3 >= middle().count() * 2;
         let is_buried = !is_figure(piece)
+            && !shows_its_middle
             && share(paper().filter(|sample| sample.is_taken && sample.is_foreign(&bare)).count()) > 0.5;
         let shows_table = |sample: &&Sample| !sample.is_foreign(&bare) || sample.is_taken;
         if is_untouched || is_buried || share(paper().filter(shows_table).count()) < BARE_SHARE {
@@ -148,6 +153,7 @@ impl Surroundings {
                 now: [now[0] - shade, now[1], now[2]],
                 tolerance: background.tolerance(now[0] + background.gain()),
                 is_paper: paper.contains(at),
+                is_middle: offset.norm() < 1.5 * PITCH_MM,
                 is_own: own.covers(at),
                 is_taken: neighbours.iter().any(|neighbour| neighbour.covers(at)),
                 is_within_reach: offset.norm_squared() < FALLEN_REACH_MM * FALLEN_REACH_MM,

@@ -104,8 +104,10 @@ fn a_throw_is_listed_whole_within_half_a_second_and_left_alone_while_hands_pass(
         let second = handful(&script.film.scene(), 910, &mut script.rng);
         script.film.throw(&[], &second).unwrap();
         script.film.wait(0.8);
-        script.film.throw(&Vec::from_iter(first.iter().chain(&second).map(|die| die.id)), &[]).unwrap();
-        script.film.wait(0.8);
+        for handful in [first, second] {
+            script.film.throw(&Vec::from_iter(handful.iter().map(|die| die.id)), &[]).unwrap();
+            script.film.wait(0.8);
+        }
         assert_throws_are_followed(script.film, &format!("seed {seed}"));
     }
 }

@@ -24,7 +24,7 @@ pub(super) enum Grounds {
 
 /// Whether the kit has only one of it.
 pub fn is_unique(printed: Printed) -> bool {
-    printed.kind() != Some(PieceKind::Token(Face::Down))
+    printed.kind() != Some(PieceKind::Token(Face::Down)) || printed.own_id().is_some()
 }
 
 /// Whether `old` could look like `new` after being moved or turned over.
@@ -33,6 +33,7 @@ pub(super) fn may_turn_into(old: &Track, new: &Track) -> bool {
         (old.kind(), new.kind()),
         (Some(PieceKind::Token(a)), Some(PieceKind::Token(b))) if (a == Face::Down) != (b == Face::Down)
     );
+    let is_flip = is_flip && old.printed().own_id().or(new.printed().own_id()).is_none();
     // A screen that shows the table shows every move too.
     (is_flip || old.printed() == new.printed()) && is_undersized(old) == is_undersized(new)
 }

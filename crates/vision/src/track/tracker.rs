@@ -1,7 +1,7 @@
 //! Draws the conclusions of each look: what has moved, what is new, what is hidden and what has gone.
 
 use tablesight_core::geometry::VisionFrame;
-use tablesight_core::table::{Piece, PieceId, PieceKind};
+use tablesight_core::table::{Piece, PieceId};
 
 use super::association::{Grounds, claim, is_under_figure, is_undersized, may_turn_into};
 use super::evidence::{Arrival, Evidence, Place, Presence};
@@ -166,10 +166,7 @@ impl Tracker {
             if self.tracks.iter().any(|old| claim(old, &self.tracks[index], hands, &self.tracks).is_some()) {
                 continue;
             }
-            self.tracks[index].id = match self.tracks[index].kind() {
-                Some(PieceKind::Figure(figure)) => PieceId::of_figure(figure),
-                _ => self.take_id(),
-            };
+            self.tracks[index].id = self.tracks[index].printed().own_id().unwrap_or_else(|| self.take_id());
             self.tracks[index].state = State::Seen;
             self.changes += 1;
         }

@@ -1,6 +1,7 @@
 //! The new-game screen. Everything has a ready answer, so Start alone will do.
 
 mod seats;
+mod squad;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,9 +11,12 @@ use egui::{Frame, RichText, ScrollArea, Ui};
 
 use tablesight_core::text::sentence;
 use tablesight_games::{Choices, EditorSupport, Menu, Purpose, Rules, Seat, Setup, Strength, registry};
+use tablesight_kit::{Kit, Paper};
 use tablesight_referee::{DiceSource, GameStart};
 use tablesight_runtime::game_files;
+use tablesight_runtime::game_kit::starter_kit;
 use tablesight_runtime::settings::Settings;
+use tablesight_runtime::toys::Toy;
 use tablesight_runtime::user_content::UserContent;
 
 use super::options;
@@ -21,12 +25,17 @@ use crate::window::command::{Command, Commands, GameCommand, Place};
 use crate::window::model::Model;
 use crate::window::widgets::{self, TextField};
 
+/// The GAME, and the option that makes it.
+pub const STARTER: &str = "starter";
+
 pub struct NewGame {
     rules: &'static dyn Rules,
     menu: Menu,
     /// The cards from which the menu was made.
     user_content: UserContent,
     choices: Choices,
+    /// The toys and the cards in use when the toys last took their places.
+    brought: (Vec<Toy>, Vec<u8>),
     /// It takes the place of the menu.
     file: Option<GameFile>,
     typed_path: TextField,
@@ -59,6 +68,7 @@ impl NewGame {
             menu: rules.menu(&[]),
             user_content: model.user_content.clone(),
             choices: Choices::default(),
+            brought: Default::default(),
             file: None,
             typed_path: TextField::default(),
             titles: registry::GAMES.iter().map(|rules| rules.menu(&[]).title).collect(),
@@ -69,6 +79,11 @@ impl NewGame {
             problem: None,
         };
         screen.choose(rules, &model.settings);
+        let sees_starter = !practice && model.observation.table.pieces.iter().any(|piece| piece.id.is_one_sided());
+        if sees_starter && !screen.is_starter() {
+            screen.choices.options.push(STARTER.into());
+            screen.refit();
+        }
         screen
     }
 
@@ -98,10 +113,15 @@ impl NewGame {
         self.rules.editor_support().filter(|_| self.file.is_none())
     }
 
+    fn is_starter(&self) -> bool {
+        self.file.is_none() && self.choices.options.iter().any(|option| option == STARTER)
+    }
+
     /// Begins with whoever played this game last.
     fn choose(&mut self, rules: &'static dyn Rules, settings: &Settings) {
         self.rules = rules;
         self.file = None;
+        self.brought = Default::default();
         self.choices = settings.players.get(rules.name()).cloned().unwrap_or_default();
         self.refit();
     }
@@ -119,6 +139,12 @@ impl NewGame {
         if self.user_content != model.user_content {
             self.user_content = model.user_content.clone();
             self.refit();
+        }
+        let figures = self.choices.seats.iter().flat_map(|seat| &seat.members).map(|member| member.figure).collect();
+        let present = (model.toy_box.toys.clone(), figures);
+        if self.brought != present {
+            squad::bring_toys(&mut self.choices, &self.menu, &model.toy_box);
+            self.brought = present;
         }
         widgets::toolbar(ui, |ui| {
             if ui.button("Home").clicked() {
@@ -152,6 +178,9 @@ impl NewGame {
     }
 
     fn how(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
+        if self.is_starter() && !self.practice {
+            self.print_starter(ui, model, commands);
+        }
         ui.heading("Where?");
         ui.horizontal(|ui| {
             for (practice, label) in [(false, "On the table"), (true, "On the screen")] {
@@ -167,7 +196,7 @@ impl NewGame {
         widgets::hint(ui, place);
         ui.heading("How?");
         self.dice = options::dice(ui, self.dice(model), !self.practice).or(self.dice);
-        options::speech(ui, model, commands);
+        options::effects(ui, model, commands);
         if !self.practice {
             options::footage(ui, &mut self.keep_footage);
         }
@@ -178,8 +207,26 @@ impl NewGame {
                 Err(error) => self.problem = Some(sentence(&format!("{error:#}"))),
             }
         }
+        if ui.button("Our toys").clicked() {
+            commands.push(Command::Go(Place::Toys));
+        }
         ui.heading("Your own game file");
         commands.extend(self.typed_path.show_for_file(ui, "Choose a game file…", "~/our-game.toml"));
+    }
+
+    fn print_starter(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
+        let is_next = model.kit.is_none() && model.observation.camera.is_none();
+        let button = if is_next { widgets::main_button } else { widgets::big_button };
+        if button(ui, "▤", "Print the two pages").clicked() {
+            match starter_kit() {
+                Ok(kit) => commands.push(Command::PrintKit(Kit { paper: Paper::local(), ..kit }.into())),
+                Err(error) => self.problem = Some(sentence(&format!("{error:#}"))),
+            }
+        }
+        if let Some(saved) = &model.kit {
+            widgets::tick(ui, true, "Print at actual size, and cut along the lines.");
+            widgets::hint(ui, saved.path.display().to_string());
+        }
     }
 
     fn who(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
@@ -213,7 +260,7 @@ impl NewGame {
             let usual = || self.rules.compose(&self.rules.menu(&[]).suggest(*self.menu.seats.start(), &[])).ok();
             boards::chooser(ui, game, !self.practice, model, commands, usual);
         }
-        seats::show(ui, &self.menu, &mut self.choices, &mut self.computers);
+        seats::show(ui, &self.menu, &model.toy_box, &mut self.choices, &mut self.computers);
         if self.choices != before {
             self.refit();
         }

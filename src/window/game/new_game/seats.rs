@@ -2,30 +2,39 @@
 
 use std::collections::BTreeMap;
 
-use egui::{DragValue, Sense, TextEdit, Ui, Vec2, WidgetInfo};
+use egui::{Sense, Ui, Vec2};
 
 use tablesight_core::colours::Team;
-use tablesight_games::{Choices, Menu, Seat, SeatChoice, Strength};
+use tablesight_games::{Choices, Menu, OWN_SQUAD, Seat, SeatChoice, Strength};
 use tablesight_overlay::style;
+use tablesight_runtime::toys::ToyBox;
 
+use super::squad;
 use crate::window::game::options;
-use crate::window::{theme, widgets};
-
-const LONGEST_NAME: usize = 24;
+use crate::window::widgets;
 
 /// Makes there be so many seats, each with a squad from the menu. Those that already suit it are left alone.
 pub fn fill(choices: &mut Choices, menu: &Menu, seats: usize) {
     choices.seats.truncate(seats);
     for seat in choices.seats.len()..seats {
         let name = menu.seat_names.get(seat).cloned().unwrap_or_default();
-        choices.seats.push(SeatChoice { name, squad: String::new(), members: Vec::new() });
+        choices.seats.push(SeatChoice { name, ..SeatChoice::default() });
     }
-    for (seat, squad) in menu.squads.iter().cycle().take(seats).enumerate() {
-        let chosen = &choices.seats[seat];
-        if menu.squad(&chosen.squad).is_none_or(|squad| squad.members.len() != chosen.members.len()) {
+    let figures: usize = choices.seats.iter().map(|seat| seat.members.len()).sum();
+    let is_short_of_cards = figures > menu.most_figures
+        || choices.seats.iter().any(|seat| seat.members.is_empty()) && figures == menu.most_figures;
+    for chosen in &mut choices.seats {
+        let suits = chosen.squad == OWN_SQUAD || menu.squads_for(seats).any(|squad| squad.name == chosen.squad);
+        if is_short_of_cards || !suits || !menu.allows(chosen) {
+            chosen.members.clear();
+        }
+    }
+    for (seat, squad) in menu.squads_for(seats).cycle().take(seats).enumerate() {
+        if choices.seats[seat].members.is_empty() {
             choices.give(seat, squad);
         }
     }
+    menu.even_up(choices, None);
 }
 
 /// A name that was rubbed out goes back to the ready-made one.
@@ -35,14 +44,20 @@ pub fn name_the_nameless(choices: &mut Choices, menu: &Menu) {
     };
     for (seat, usual) in choices.seats.iter_mut().zip(&menu.seat_names) {
         tidy(&mut seat.name, usual);
-        let usual = menu.squad(&seat.squad).into_iter().flat_map(|squad| &squad.members);
-        for (member, usual) in seat.members.iter_mut().zip(usual) {
-            tidy(&mut member.name, &usual.name);
+        for (index, member) in seat.members.iter_mut().enumerate() {
+            let usual = menu.squad(&seat.squad).and_then(|squad| squad.members.get(index));
+            tidy(&mut member.name, &usual.map_or(format!("Hero {}", member.figure), |usual| usual.name.clone()));
         }
     }
 }
 
-pub fn show(ui: &mut Ui, menu: &Menu, choices: &mut Choices, computers: &mut BTreeMap<Seat, Strength>) {
+pub fn show(
+    ui: &mut Ui,
+    menu: &Menu,
+    toy_box: &ToyBox,
+    choices: &mut Choices,
+    computers: &mut BTreeMap<Seat, Strength>,
+) {
     ui.horizontal(|ui| {
         ui.heading("Players");
         for count in menu.seats.clone().filter(|_| menu.seats.start() < menu.seats.end()) {
@@ -56,7 +71,7 @@ pub fn show(ui: &mut Ui, menu: &Menu, choices: &mut Choices, computers: &mut BTr
         ui.columns(2, |columns| {
             for (ui, seat) in columns.iter_mut().zip(first..choices.seats.len()) {
                 let left = egui::Layout::top_down(egui::Align::Min);
-                ui.with_layout(left, |ui| widgets::card(ui, |ui| card(ui, menu, choices, seat, computers)));
+                ui.with_layout(left, |ui| widgets::card(ui, |ui| card(ui, menu, toy_box, choices, seat, computers)));
             }
         });
     }
@@ -68,25 +83,19 @@ pub fn of_file(ui: &mut Ui, names: &[String], computers: &mut BTreeMap<Seat, Str
     }
 }
 
-fn card(ui: &mut Ui, menu: &Menu, choices: &mut Choices, seat: Seat, computers: &mut BTreeMap<Seat, Strength>) {
+fn card(
+    ui: &mut Ui,
+    menu: &Menu,
+    toy_box: &ToyBox,
+    choices: &mut Choices,
+    seat: Seat,
+    computers: &mut BTreeMap<Seat, Strength>,
+) {
     let player = seat + 1;
     heading(ui, seat, computers, |ui| {
-        name(ui, &mut choices.seats[seat].name, &format!("Player {player}'s name"), 180.0)
+        widgets::name_field(ui, &mut choices.seats[seat].name, &format!("Player {player}'s name"), 180.0)
     });
-    let names: Vec<&str> = menu.squads.iter().map(|squad| squad.name.as_str()).collect();
-    let now = names.iter().position(|name| *name == choices.seats[seat].squad).unwrap_or_default();
-    let picked = widgets::drop_down(ui, &format!("Player {player}'s squad"), &names, now, ui.available_width());
-    if let Some(picked) = picked {
-        choices.give(seat, &menu.squads[picked]);
-    }
-    let squad = &menu.squads[picked.unwrap_or(now)];
-    for (member, kind) in choices.seats[seat].members.iter_mut().zip(&squad.members) {
-        ui.horizontal(|ui| {
-            ui.add_sized([88.0, 34.0], DragValue::new(&mut member.figure).range(1..=99).speed(0.05).prefix("No. "));
-            name(ui, &mut member.name, &format!("Figure {}'s name", member.figure), 160.0);
-            ui.add(egui::Label::new(widgets::words(&kind.detail).size(12.5).color(theme::FAINT)).wrap());
-        });
-    }
+    squad::show(ui, menu, toy_box, choices, seat);
 }
 
 fn heading(ui: &mut Ui, seat: Seat, computers: &mut BTreeMap<Seat, Strength>, name: impl FnOnce(&mut Ui)) {
@@ -104,9 +113,4 @@ fn heading(ui: &mut Ui, seat: Seat, computers: &mut BTreeMap<Seat, Strength>, na
             computers.extend(chosen.map(|strength| (seat, strength)));
         }
     });
-}
-
-fn name(ui: &mut Ui, name: &mut String, label: &str, width: f32) {
-    let field = ui.add(TextEdit::singleline(name).char_limit(LONGEST_NAME).margin(7.0).desired_width(width));
-    field.widget_info(|| WidgetInfo { label: Some(label.into()), ..WidgetInfo::text_edit(true, &*name, &*name, "") });
 }

@@ -156,7 +156,7 @@ fn advice_takes_any_squads_as_written() {
 #[test]
 fn the_new_game_screen_keeps_the_childrens_names_and_cards() {
     let mut choices = GalacticHeroes::menu(&[]).suggest(2, &[]);
-    choices.seats[1].members[0] = MemberChoice { figure: 12, name: "Mr Fluffy".into() };
+    choices.seats[1].members[0] = MemberChoice { figure: 12, name: "Mr Fluffy".into(), kind: None };
     let needs = registry::GAMES[0].compose(&choices).unwrap().needs().unwrap();
     assert!(needs.contains(&Needed {
         kind: PieceKind::Figure(12),

@@ -43,8 +43,9 @@ impl Runner {
     }
 
     /// With no path, the game is not saved.
-    pub fn begin(&mut self, start: GameStart, path: Option<&Path>) -> Result<()> {
+    pub fn begin(&mut self, mut start: GameStart, path: Option<&Path>) -> Result<()> {
         let rules = registry::find(&start.setup.rules)?;
+        start.deal(rules)?;
         self.leave();
         let effects = self.session.begin(start.clone(), rules)?;
         let mut recorder = Recorder::begin(start, path);
