@@ -20,7 +20,8 @@ use tablesight_runtime::game_kit::kit_for;
 use super::writing::Force;
 
 const PAPERS: [(&str, Paper); 2] = [("a4", Paper::A4), ("letter", Paper::Letter)];
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 11] = [
+    ("bases", Part::Bases),
     ("guide", Part::Guide),
     ("starter", Part::Starter),
     ("corners", Part::Corners),
@@ -160,6 +161,7 @@ fn contents(args: &Args) -> Result<Kit> {
 fn fit_to(kit: &mut Kit, table: TableSize, camera: Resolution, chosen: Option<f64>) -> Result<Vec<String>> {
     let fit = CameraFit::of(camera, table);
     let tag_mm = kit.smallest_tag_mm();
+    kit.tab_mm = fit.tab_mm();
     let pixels = format!("{}x{}", camera.width, camera.height);
     let too_large = |scale: f64| {
         let TableSize { length_mm, width_mm } = camera.largest_table(scale, tag_mm);
@@ -177,6 +179,9 @@ fn fit_to(kit: &mut Kit, table: TableSize, camera: Resolution, chosen: Option<f6
     let inches = fit.height_mm / 25.4;
     let mut advice =
         vec![format!("Hang a {pixels} webcam about {cm:.0} cm ({inches:.0} in) above the table's middle.")];
+    if kit.parts.contains(&Part::Bases) {
+        advice.push(format!("The markers' tabs are {} mm.", kit.tab_mm));
+    }
     if fit.pixels_per_cell(kit.scale, tag_mm) < LEAST_PIXELS_PER_CELL - 1e-6 {
         advice.push(format!("The tags will be too small: {}, or leave out --scale.", too_large(kit.scale)));
     }

@@ -8,7 +8,8 @@ use serde_json::json;
 
 use tablesight_camera::{Source, SourceOptions};
 use tablesight_core::geometry::Units;
-use tablesight_core::observation::Notice;
+use tablesight_core::observation::{Notice, Observation};
+use tablesight_core::table::PieceId;
 use tablesight_frame::Frame;
 use tablesight_games::Setup;
 use tablesight_output::{FileKind, is_picture_name};
@@ -16,7 +17,7 @@ use tablesight_referee::Survey;
 use tablesight_runtime::export::OverlayFile;
 use tablesight_runtime::runner::{Runner, RunnerEvent, TableConfig};
 use tablesight_runtime::settings::VisionConfig;
-use tablesight_runtime::{game_files, report};
+use tablesight_runtime::{game_files, playback, report};
 use tablesight_vision::LOOKS_PER_SECOND;
 
 use super::game_flags::GameFlags;
@@ -52,6 +53,15 @@ pub struct Args {
     /// Read six-sided dice too
     #[arg(long)]
     dice: bool,
+    /// Show this figure's ranges on the overlay
+    #[arg(long, value_name = "FIGURE", requires = "overlay", value_parser = clap::value_parser!(u8).range(1..=99))]
+    select: Option<u8>,
+    /// Give only the report that holds at this time of a video, such as 0:23, with every gap
+    #[arg(long, value_name = "TIME", value_parser = playback::read_clock, conflicts_with = "once")]
+    at: Option<f64>,
+    /// Print each figure's place in each report as a row of CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     /// Stop at the first report
     #[arg(long)]
     once: bool,
@@ -64,6 +74,7 @@ pub fn run(args: Args) -> Result<()> {
     let settings = saved_settings()?;
     let source = args.source.clone().unwrap_or_else(|| settings.camera_or_any());
     ensure!(source.is_live() || !args.confirm_scenery, "saved scenery is for a camera's table, and {source} is a file");
+    ensure!(args.at.is_none() || !source.is_live(), "--at is for a video, and {source} is a camera");
     let setup = args.ranges.with_stick(args.game.setup()?, &settings);
     let config = args.picture.eye_config(&setup, &settings)?;
     if let Some(overlay) = &args.overlay {
@@ -103,10 +114,16 @@ fn measure(args: &Args, source: &Source, config: VisionConfig, game: Setup) -> R
         printer: Printer::default(),
         reported: 0,
         survey: Survey::default(),
+        observation: Observation::default(),
         told: Vec::new(),
         latest: None,
+        time_s: 0.0,
+        is_still: false,
     };
-    let followed = reporter.follow();
+    if args.csv {
+        reporter.printer.print(report::csv::HEADINGS)?;
+    }
+    let followed = reporter.follow().and_then(|()| reporter.print_moment());
     // What a camera has shown cannot be filmed again, so it is saved whatever went wrong.
     let saved = if followed.is_ok() || reporter.live { reporter.finish_overlay() } else { Ok(()) };
     followed.and(saved)?;
@@ -128,9 +145,14 @@ struct Reporter<'a> {
     /// The revision of the observation in the latest report.
     reported: u64,
     survey: Survey,
+    /// That it was made from.
+    observation: Observation,
     told: Vec<String>,
     /// Kept only for a picture, which is drawn at the end.
     latest: Option<Frame>,
+    /// Of the latest frame.
+    time_s: f64,
+    is_still: bool,
 }
 
 impl Reporter<'_> {
@@ -152,7 +174,14 @@ impl Reporter<'_> {
                         self.runner.stop_at_signal();
                     }
                 }
+                RunnerEvent::Frame { frame, .. }
+                    if self.reported > 0 && self.args.at.is_some_and(|at_s| frame.time_s > at_s) =>
+                {
+                    self.time_s = frame.time_s;
+                    return Ok(());
+                }
                 RunnerEvent::Frame { frame, observation } => {
+                    (self.time_s, self.is_still) = (frame.time_s, frame.still);
                     let out_of_patience = self.live && frame.time_s > PATIENCE_S;
                     self.take(frame, observation.is_some())?;
                     // A file's overlay is finished even if nobody reads the reports.
@@ -194,10 +223,13 @@ impl Reporter<'_> {
         let revision = self.runner.session().observation().revision;
         let is_whole = !self.args.dice || self.runner.session().observation().dice.is_some();
         let revised = revision != self.reported && is_whole;
-        if revised {
+        if revised || has_news && self.reported > 0 && self.args.at.is_some() {
             self.reported = revision;
             self.survey = self.runner.session().survey()?;
-            self.print(&frame)?;
+            self.observation.clone_from(self.runner.session().observation());
+            if self.args.at.is_none() {
+                self.print(frame.time_s)?;
+            }
         }
         let Some(file) = &self.overlay else { return Ok(()) };
         if !file.is_video() {
@@ -241,28 +273,50 @@ impl Reporter<'_> {
         }
     }
 
-    fn print(&mut self, frame: &Frame) -> Result<()> {
-        let dice = self.runner.session().observation().dice.as_deref();
+    /// For `--at`, once the video has got there.
+    fn print_moment(&mut self) -> Result<()> {
+        const LAST_FRAME_S: f64 = 1.0;
+        let Some(at_s) = self.args.at.filter(|_| self.reported > 0) else { return Ok(()) };
+        ensure!(
+            at_s <= self.time_s + LAST_FRAME_S,
+            "it is only {} long. Give an earlier time",
+            playback::clock(self.time_s)
+        );
+        self.observation.table.time_s = at_s.max(self.observation.table.time_s);
+        self.print(self.observation.table.time_s)
+    }
+
+    fn print(&mut self, time_s: f64) -> Result<()> {
+        let Observation { table, dice, .. } = &self.observation;
+        let advice = &self.survey.advice;
+        let lacks_gaps = self.args.at.is_some() && advice.roster.is_none();
+        if self.args.csv {
+            return Ok(self.printer.print(&report::csv::rows(time_s, &advice.pieces)?)?);
+        }
         if self.args.json {
-            let mut report = report::json(&self.runner.session().observation().table, &self.survey.advice);
+            let mut report = report::json(table, advice);
             if let Some(dice) = dice {
                 report["dice"] = report::dice_json(dice);
+            }
+            if lacks_gaps {
+                report["gaps"] = report::ranges_json(advice);
             }
             report["notices"] = json!(self.told);
             return Ok(self.printer.print(&format!("{report}\n"))?);
         }
-        let when = if frame.still { String::new() } else { format!("\nAt {:.1} s. ", frame.time_s) };
-        let dice = dice.map(report::dice_text).unwrap_or_default();
-        Ok(self.printer.print(&format!("{when}{}{dice}", report::text(&self.survey.advice, self.units)))?)
+        let when = if self.is_still { String::new() } else { format!("\nAt {time_s:.1} s. ") };
+        let dice = dice.as_deref().map(report::dice_text).unwrap_or_default();
+        let gaps = if lacks_gaps { report::ranges_text(advice, self.units) } else { String::new() };
+        Ok(self.printer.print(&format!("{when}{}{gaps}{dice}", report::text(advice, self.units)))?)
     }
 
     fn draw(&mut self, frame: Frame) -> Result<()> {
         let Some(file) = &mut self.overlay else { return Ok(()) };
         let observation = self.runner.session().observation();
-        let Survey { advice, terrain, .. } = &self.survey;
+        let shown = (self.args.select.map(PieceId::of_figure), self.units);
         let notices = sentences(&observation.notices);
         file.write(frame, |annotator, picture| {
-            annotator.annotate_advice(picture, observation.camera.as_ref(), advice, terrain, &notices)
+            annotator.annotate_advice(picture, observation.camera.as_ref(), &self.survey, shown, &notices)
         })
     }
 

@@ -7,11 +7,13 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use tablesight_core::geometry::Units;
+use tablesight_core::table::PieceId;
 use tablesight_core::text::on_one_line;
 use tablesight_output::FileKind;
 use tablesight_runtime::game_files;
-use tablesight_runtime::playback::{self, Rerun};
+use tablesight_runtime::playback::{self, Clip, Rerun};
 use tablesight_runtime::recording::{Footage, Recording, Timeline, TimelineEvent, TimelineEventKind};
+use tablesight_runtime::report::csv;
 use tablesight_runtime::runner::TableConfig;
 use tablesight_runtime::settings::Settings;
 
@@ -26,9 +28,21 @@ use crate::window::{self, NoWindow, Opening};
 pub struct Args {
     /// A recording, or a video of a table
     file: PathBuf,
-    /// Write it as a video with the overlay drawn on
+    /// Write it as a video with the overlay drawn on, or one moment of it as a picture
     #[arg(long, value_name = "FILE")]
     overlay: Option<PathBuf>,
+    /// Begin the overlay's video at this time, such as 0:23, or take its picture then
+    #[arg(long, visible_alias = "at", value_name = "TIME", requires = "overlay", value_parser = playback::read_clock)]
+    from: Option<f64>,
+    /// End the overlay's video at this time
+    #[arg(long, value_name = "TIME", requires = "overlay", value_parser = playback::read_clock)]
+    to: Option<f64>,
+    /// Show this figure's ranges and trail on the overlay
+    #[arg(long, value_name = "FIGURE", requires = "overlay", value_parser = clap::value_parser!(u8).range(1..=99))]
+    select: Option<u8>,
+    /// Print every figure's place, each time that one has moved, as rows of CSV
+    #[arg(long, conflicts_with_all = ["json", "narrate", "rerun"])]
+    csv: bool,
     #[command(flatten)]
     force: Force,
     /// Print each event as one line of JSON
@@ -55,9 +69,11 @@ pub fn run(args: Args) -> Result<()> {
         "a recording keeps its own stick, bar and lens. Leave out --stick, --bar and --lens"
     );
     if let Some(overlay) = &args.overlay {
-        args.force.outputs(inputs(&args, recording.as_ref())).claim(overlay, &FileKind::VIDEO)?;
+        args.force
+            .outputs(inputs(&args, recording.as_ref()))
+            .claim(overlay, if args.from.is_some() { &FileKind::PICTURE_OR_VIDEO } else { &FileKind::VIDEO })?;
     }
-    if !(args.json || args.narrate || args.rerun || args.overlay.is_some()) {
+    if !(args.json || args.csv || args.narrate || args.rerun || args.overlay.is_some()) {
         // A file that cannot be played is refused here, and not in a window.
         recording
             .as_ref()
@@ -86,15 +102,25 @@ pub fn run(args: Args) -> Result<()> {
         return rerun(&args, recording, footage, units);
     }
     let timeline = match recording {
-        Some(recording) => Timeline::of(recording)?,
+        Some(recording) => Timeline::of(recording)?.with_units(units),
         None => analyse(&args, &settings)?,
     };
     if let Some(overlay) = &args.overlay {
         let bar = progress::bar("Exporting", Some(timeline.duration_s()));
-        playback::export(&timeline, footage, overlay, |time_s| progress::advance(&bar, time_s))?;
+        let clip = Clip {
+            from_s: args.from.unwrap_or_default(),
+            to_s: args.to,
+            selected: args.select.map(PieceId::of_figure),
+        };
+        playback::export(&timeline, footage, clip, overlay, |time_s| progress::advance(&bar, time_s))?;
     }
     let mut out = std::io::stdout().lock();
-    if args.json {
+    if args.csv {
+        write!(out, "{}", csv::HEADINGS)?;
+        for time_s in timeline.trails().times_s() {
+            write!(out, "{}", csv::rows(time_s, &timeline.at(time_s).view.game.pieces)?)?;
+        }
+    } else if args.json {
         for event in timeline.events() {
             writeln!(out, "{}", serde_json::to_string(event)?)?;
         }

@@ -84,7 +84,12 @@ pub fn run(args: Args) -> Result<()> {
     }
     let seats = (!args.players.is_empty()).then_some(args.players.len());
     let setup = game_files::open_for_seats(&args.game, &args.with, Purpose::Play, seats)?;
-    let GameView { seats, last_round, .. } = setup.start()?.view();
+    let GameView { seats, last_round, roster, .. } = setup.start()?.view();
+    anyhow::ensure!(
+        roster.is_none(),
+        "{} has no rules to play by. Use `tablesight play` or `tablesight advise`",
+        args.game
+    );
     let players = if args.players.is_empty() { vec![SimulatedPlayer::Best; seats.len()] } else { args.players };
     let strengths: Vec<_> = players.into_iter().map(Strength::from).collect();
 

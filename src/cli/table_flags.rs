@@ -59,7 +59,13 @@ impl PictureFlags {
             ensure!(PRINT_SCALES.contains(&scale), "the kit's bar cannot be {bar} long. {fix}");
         }
         let lens = self.lens.as_deref().map(lenses::load).transpose()?;
-        Ok(VisionConfig { settings: settings.clone(), scenery: game.terrain.scenery.clone(), lens, bar_scale })
+        Ok(VisionConfig {
+            settings: settings.clone(),
+            scenery: game.terrain.scenery.clone(),
+            lens,
+            bar_scale,
+            ..VisionConfig::default()
+        })
     }
 }
 

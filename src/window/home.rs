@@ -68,6 +68,7 @@ impl Home {
             ("✂", "Starter game: two pages to print", GameCommand::Starter.into(), has_camera && !set_up, true),
             ("★", "New game", new_game(false), has_camera && set_up, true),
             ("✋", "Practice: no camera or printer", new_game(true), !has_camera, true),
+            ("📏", "Just measure", GameCommand::JustMeasure(None).into(), false, true),
             ("▶", "Watch the demo", GameCommand::Demo.into(), false, true),
             ("◉", "Look at the table", look, false, has_camera || watching.is_none()),
             ("⚙", "Set up the camera and print the kit", Command::Go(Place::Guide), false, true),

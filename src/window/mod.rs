@@ -10,6 +10,7 @@ mod guide;
 mod home;
 mod launch;
 mod live_picture;
+mod measure;
 mod message;
 mod model;
 mod native;

@@ -183,10 +183,14 @@ impl Model {
         }
     }
 
-    fn follow_survey(&mut self, Survey { advice, terrain, drawn }: Survey) {
+    fn follow_survey(&mut self, survey: Survey) {
+        self.follow_drawing(survey);
+        self.play = None;
+    }
+
+    pub fn follow_drawing(&mut self, Survey { advice, terrain, drawn }: Survey) {
         self.advice = advice;
         self.terrain = terrain;
         self.drawn = drawn;
-        self.play = None;
     }
 }

@@ -232,10 +232,11 @@ impl TextField {
 }
 
 /// A player's or a figure's name, in a field that is known by `label`.
-pub fn name_field(ui: &mut Ui, name: &mut String, label: &str, width: f32) {
+pub fn name_field(ui: &mut Ui, name: &mut String, label: &str, width: f32) -> Response {
     const LONGEST_NAME: usize = 24;
     let field = ui.add(TextEdit::singleline(name).char_limit(LONGEST_NAME).margin(7.0).desired_width(width));
     field.widget_info(|| WidgetInfo { label: Some(label.into()), ..WidgetInfo::text_edit(true, &*name, &*name, "") });
+    field
 }
 
 /// A path as people type or paste it: in quotes, or starting with `~`.

@@ -1,5 +1,6 @@
 //! Tests that run the real binary. They are one crate because each test binary costs a link.
 
+mod any_game;
 mod boards;
 mod doctor;
 mod help_files;

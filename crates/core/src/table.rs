@@ -130,6 +130,9 @@ pub struct Piece<F = GameFrame> {
     /// The direction of a base card's long side in radians, where the camera placed the figure by its card.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub card_heading: Option<f64>,
+    /// The way that a figure on a marker or under a topper faces, or that was written for it, in radians.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub facing: Option<f64>,
     /// Another point on the line along which the camera saw the foot, for boards whose cells have heights.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seen_from: Option<Point<F>>,
@@ -140,7 +143,7 @@ pub struct Piece<F = GameFrame> {
 impl<F: TableFrame> Piece<F> {
     /// A piece whose place was given, not measured.
     pub fn placed(id: PieceId, kind: PieceKind, at: Point<F>) -> Self {
-        Self { id, kind, at, error_mm: 0.0, card_heading: None, seen_from: None, seen: true }
+        Self { id, kind, at, error_mm: 0.0, card_heading: None, facing: None, seen_from: None, seen: true }
     }
 
     pub fn figure(&self) -> Option<u8> {
@@ -148,6 +151,17 @@ impl<F: TableFrame> Piece<F> {
             PieceKind::Figure(figure) => Some(figure),
             _ => None,
         }
+    }
+
+    /// The way that it faces, whatever tells it.
+    pub fn heading(&self) -> f64 {
+        self.facing.or(self.card_heading).unwrap_or_default()
+    }
+
+    /// Whether it faces another way by more than a camera's noise.
+    pub fn has_turned_from(&self, other: &Self) -> bool {
+        const LEAST_TURN: f64 = 0.035;
+        (self.heading() - other.heading()).cos() < LEAST_TURN.cos()
     }
 
     /// A one-sided token looks face down, whatever has been found under it.
@@ -162,6 +176,7 @@ impl<F: TableFrame> Piece<F> {
             at: self.at.in_frame(transform),
             error_mm: self.error_mm,
             card_heading: self.card_heading.map(|heading| heading + transform.turn()),
+            facing: self.facing.map(|facing| facing + transform.turn()),
             seen_from: self.seen_from.map(|from| from.in_frame(transform)),
             seen: self.seen,
         }

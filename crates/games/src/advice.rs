@@ -1,13 +1,16 @@
 //! What a game says about a position: who is who, ranges, legal actions and the enemies' plans.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use tablesight_core::geometry::{Spot, Units};
 use tablesight_core::table::{Piece, PieceId};
 use tablesight_core::text::capitalised;
 
+use crate::any::{Gap, Roster};
 use crate::icon::Icon;
-use crate::view::{Mark, PieceView};
+use crate::view::{Mark, PieceView, Shape, Tone};
 
 /// Forgives rounding, so that exactly one stick is in range.
 const ROUNDING_MM: f64 = 1e-6;
@@ -23,6 +26,9 @@ pub struct Advice {
     pub marks: Vec<Mark>,
     /// On a board, what to draw for each piece while it is selected: its reach and its sight lines.
     pub focus_marks: Vec<(PieceId, Vec<Mark>)>,
+    /// Only where the game has no rules of its own, and so no stick. It then has the gaps between all its models.
+    pub roster: Option<Arc<Roster>>,
+    pub gaps: Vec<Gap>,
 }
 
 /// What a hero could do with one action now.
@@ -58,6 +64,8 @@ pub struct EnemyPlan {
     /// Other heroes as near as the target, which roll off with it.
     pub tied_with: Vec<PieceId>,
     pub move_to: Option<Spot>,
+    /// Where its way there bends.
+    pub by_way_of: Vec<Spot>,
     pub attacks: bool,
     /// The chance that its attack wins.
     pub odds: Option<f64>,
@@ -75,11 +83,36 @@ impl EnemyPlan {
             range: None,
             tied_with: Vec::new(),
             move_to: None,
+            by_way_of: Vec::new(),
             attacks: false,
             odds: None,
             too_close_to_call: false,
             reason,
         }
+    }
+
+    /// The way, the place to stop and the line to each target.
+    pub fn marks(&self, pieces: &[PieceView]) -> Vec<Mark> {
+        let view = |id: PieceId| pieces.iter().find(|view| view.piece.id == id);
+        let Some(mover) = view(self.piece) else { return Vec::new() };
+        let tone = if self.too_close_to_call { Tone::Doubt } else { Tone::Danger };
+        let mut marks = Vec::new();
+        if let Some(to) = self.move_to {
+            let radius_mm = mover.radius_mm;
+            let mut way: Vec<Spot> = [mover.piece.at].into_iter().chain(self.by_way_of.iter().copied()).collect();
+            let last = way[way.len() - 1];
+            way.push(to.lerp(last, (radius_mm / last.distance_to(to)).min(0.4)));
+            let place = match mover.model {
+                Some(_) => Shape::Outline(mover.footprint().moved_to(to).outline(0.0, 48)),
+                None => Shape::Ghost { at: to, radius_mm },
+            };
+            marks.extend([place, Shape::Arrow(way)].map(|shape| Mark::new(shape, tone, "")));
+        }
+        let from = self.move_to.unwrap_or(mover.piece.at);
+        let tone = if self.attacks || self.too_close_to_call { tone } else { Tone::Quiet };
+        let targets = self.target.iter().chain(&self.tied_with).filter_map(|&id| view(id));
+        marks.extend(targets.map(|target| Mark::new(Shape::Line(from, target.piece.at), tone, "")));
+        marks
     }
 }
 
@@ -117,8 +150,7 @@ impl Advice {
     pub fn ranges_from(&self, id: PieceId) -> Vec<(&PieceView, Range)> {
         let Some(from) = self.piece(id) else { return Vec::new() };
         let others = self.pieces.iter().filter(|to| to.in_play && to.piece.id != id);
-        let range = |to: &PieceView| Range::between(&from.piece, &to.piece, from.radius_mm + to.radius_mm);
-        let mut ranges: Vec<_> = others.map(|to| (to, range(to))).collect();
+        let mut ranges: Vec<_> = others.map(|to| (to, Range::of_bases(from, to))).collect();
         ranges.sort_by(|a, b| a.1.mm.total_cmp(&b.1.mm));
         ranges
     }
@@ -144,6 +176,13 @@ impl Range {
     pub fn between(from: &Piece, to: &Piece, radii_mm: f64) -> Self {
         let error_mm = (from.error_mm * from.error_mm + to.error_mm * to.error_mm).sqrt();
         Self { mm: (from.at.distance_to(to.at) - radii_mm).max(0.0), error_mm }
+    }
+
+    /// Between models, the gap between their own bases.
+    pub fn of_bases(from: &PieceView, to: &PieceView) -> Self {
+        let round = Self::between(&from.piece, &to.piece, from.radius_mm + to.radius_mm);
+        let has_model = from.model.is_some() || to.model.is_some();
+        if has_model { Self { mm: from.footprint().gap_to(&to.footprint()), ..round } } else { round }
     }
 
     pub fn reach(self, limit_mm: f64) -> Reach {

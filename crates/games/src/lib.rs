@@ -17,6 +17,7 @@
 //! This crate serves the `tablesight` program, and is not a public API.
 
 mod advice;
+pub mod any;
 mod any_game;
 mod awaiting;
 mod board_marks;
@@ -29,6 +30,7 @@ mod editor;
 mod galactic_heroes;
 mod game_setup;
 mod game_text;
+mod geometry;
 pub mod heroscape;
 mod icon;
 mod input;
@@ -56,6 +58,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod view;
+mod written_table;
 
 pub use advice::{ActionAdvice, Advice, EnemyPlan, HeroAdvice, Range, Reach};
 pub use any_game::{AnyGame, Event};

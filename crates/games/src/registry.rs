@@ -9,31 +9,36 @@ use tablesight_core::text::mend_toml;
 pub use crate::game_text::tidy;
 
 use crate::{
-    Advice, AnyGame, Check, GameText, Layout, Needed, Problem, Purpose, Rules, SeededRng, Setup, dash, galactic_heroes,
-    heroscape, likely_fix, miniatures,
+    Advice, AnyGame, Check, GameText, Layout, Needed, Problem, Purpose, Rules, SeededRng, Setup, any, dash,
+    galactic_heroes, heroscape, likely_fix, miniatures,
 };
 
-/// Every game, the default first.
+/// Every game with rules of its own, the default first.
 pub const GAMES: &[&dyn Rules] =
     &[&galactic_heroes::DEFINITION, &miniatures::DEFINITION, &heroscape::DEFINITION, &dash::DEFINITION];
 
+fn all() -> impl Iterator<Item = &'static dyn Rules> {
+    GAMES.iter().copied().chain([&any::DEFINITION as &dyn Rules])
+}
+
 /// The game whose `rules` has this name.
 pub fn find(name: &str) -> Result<&'static dyn Rules, Problem> {
-    GAMES.iter().copied().find(|rules| rules.name() == tidy(name)).ok_or_else(|| {
-        let names: Vec<_> = GAMES.iter().map(|rules| rules.name()).collect();
+    all().find(|rules| rules.name() == tidy(name)).ok_or_else(|| {
+        let names: Vec<_> = all().map(|rules| rules.name()).collect();
         Problem::new(format!("there are no rules called \"{name}\". {}", likely_fix(name, &names)))
     })
 }
 
+/// Of the games that can be played to a winner.
 pub fn built_in_names() -> Vec<&'static str> {
     GAMES.iter().flat_map(|rules| rules.built_ins()).map(|(name, _)| *name).collect()
 }
 
 /// The rules behind a built-in name, and the options that the name stands for.
 pub fn find_built_in(name: &str) -> Option<(&'static dyn Rules, Vec<String>)> {
-    GAMES.iter().find_map(|rules| {
+    all().find_map(|rules| {
         let (_, options) = rules.built_ins().iter().find(|(built_in, _)| *built_in == tidy(name))?;
-        Some((*rules, options.iter().map(ToString::to_string).collect()))
+        Some((rules, options.iter().map(ToString::to_string).collect()))
     })
 }
 

@@ -1,11 +1,14 @@
 //! What a game shows, as plain data in table space. Colours, pictures and layout belong to whoever draws it.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use tablesight_core::geometry::board::Ground;
-use tablesight_core::geometry::{Polygon, Spot};
+use tablesight_core::geometry::{Base, Footprint, Polygon, Spot};
 use tablesight_core::table::{Piece, PieceId};
 
+use crate::any::{Model, Roster};
 use crate::dice::Die;
 use crate::icon::Icon;
 use crate::seat::Seat;
@@ -37,6 +40,8 @@ pub struct GameView {
     pub dice: Vec<DiceView>,
     /// How those dice came out: "6 beats 5."
     pub dice_result: Option<String>,
+    /// Only where the game has no rules of its own.
+    pub roster: Option<Arc<Roster>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -64,6 +69,7 @@ pub struct PieceView {
     pub in_play: bool,
     /// On a board, the name of its cell, or of each that it stands between.
     pub cells: Vec<String>,
+    pub model: Option<Box<Model>>,
 }
 
 impl PieceView {
@@ -81,7 +87,14 @@ impl PieceView {
             actions: None,
             in_play: true,
             cells: Vec::new(),
+            model: None,
         }
+    }
+
+    /// A model's own base, or else a round one.
+    pub fn footprint(&self) -> Footprint {
+        let base = self.model.as_ref().map_or(Base::round(2.0 * self.radius_mm), |model| model.card.base);
+        base.at(self.piece.at, self.piece.heading())
     }
 }
 
@@ -159,6 +172,8 @@ pub enum Shape {
         centre: Spot,
         radius_mm: f64,
     },
+    /// A closed line, such as a range band or the place for a base.
+    Outline(Vec<Spot>),
     /// A move, through each place in turn.
     Arrow(Vec<Spot>),
     /// A shot, a sight line or a wall.

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::iter::repeat_n;
 
 use tablesight_core::colours::{Emblem, Rgb, Team};
-use tablesight_core::geometry::Spot;
+use tablesight_core::geometry::{Base, Spot};
 use tablesight_core::table::{Face, LootKind, PieceKind};
 use tablesight_core::tags::Printed;
+use tablesight_core::tags::marker::{LAST_MARKED_FIGURE, USUAL_TAB_MM};
 
 use crate::Paper;
 use crate::fit::USUAL_TAG_MM;
+use crate::paper::BODY_MM;
 
 /// The sections of a kit, in the order in which they are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +21,8 @@ pub enum Part {
     Starter,
     Corners,
     Figures,
+    /// A marker in the shape of each model's own base.
+    Bases,
     Toppers,
     SmallToppers,
     Tokens,
@@ -94,6 +98,9 @@ pub struct Kit {
     pub parts: BTreeSet<Part>,
     /// By number, 1 to 99.
     pub figures: BTreeMap<u8, FigureLabel>,
+    /// By figure, for those that get a marker, and the side of its tab. Neither follows `scale`.
+    pub bases: BTreeMap<u8, Base>,
+    pub tab_mm: f64,
     /// Figures that get a topper even when [`Part::Toppers`] is left out, such as vehicles.
     pub roofed: BTreeSet<u8>,
     /// Tokens by their faces, loot, exits and the table's centre, one entry for each to be printed. A token
@@ -113,6 +120,8 @@ impl Default for Kit {
             scale: 1.0,
             parts: [Part::Guide, Part::Corners, Part::Figures, Part::Tokens, Part::Markers].into(),
             figures: (1..=12).chain(50..=56).map(|figure| (figure, FigureLabel::usual(figure))).collect(),
+            bases: BTreeMap::new(),
+            tab_mm: USUAL_TAB_MM,
             roofed: BTreeSet::new(),
             chips: tokens.into_iter().flat_map(|(face, count)| repeat_n(PieceKind::Token(face), count)).collect(),
             round_tokens: false,
@@ -140,6 +149,15 @@ impl Kit {
     fn top_up(&mut self, kind: PieceKind, count: usize) {
         let present = self.chips.iter().filter(|chip| **chip == kind).count();
         self.chips.extend(repeat_n(kind, count.saturating_sub(present)));
+    }
+
+    /// Whether a figure has a base, a free tag and room on the page for a marker. Any other gets a card.
+    pub fn has_marker(&self, figure: u8) -> bool {
+        let fits = |base: &Base| {
+            let (length_mm, width_mm) = (base.length_mm + self.tab_mm + 4.0, base.width_mm + 10.0);
+            length_mm.max(width_mm) <= BODY_MM[1].into() && length_mm.min(width_mm) <= BODY_MM[0].into()
+        };
+        figure <= LAST_MARKED_FIGURE && self.parts.contains(&Part::Bases) && self.bases.get(&figure).is_some_and(fits)
     }
 
     /// The tag that decides how large the kit must be printed.

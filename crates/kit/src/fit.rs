@@ -4,12 +4,15 @@ use std::str::FromStr;
 
 use tablesight_core::geometry::{Length, LengthError, Lens};
 use tablesight_core::tags::TAG_CELLS;
+use tablesight_core::tags::marker::{TABS_MM, TAG_SHARE};
 use tablesight_core::tags::scale::KitScale;
 
 /// The detector reads a tag reliably from this many pixels across each of its cells.
 pub const LEAST_PIXELS_PER_CELL: f64 = 2.5;
 /// The tag on base cards, tokens and toppers.
 pub const USUAL_TAG_MM: f64 = 22.0;
+/// Tabs come in few sizes, so one that is a hair too small is taken before one that is half as large again.
+const TAB_SLACK: f64 = 0.95;
 pub const LARGEST_SCALE: f64 = KitScale::LARGEST.factor();
 pub const SMALLEST_SCALE: f64 = KitScale::SMALLEST.factor();
 /// The picture covers this much more than the table, as nobody aims a camera exactly.
@@ -105,6 +108,12 @@ impl CameraFit {
 
     pub fn pixels_per_cell(self, print_scale: f64, tag_mm: f64) -> f64 {
         self.pixels_per_mm * print_scale * tag_mm / TAG_CELLS as f64
+    }
+
+    /// The smallest tab of a marker that can be read, or else the largest.
+    pub fn tab_mm(self) -> f64 {
+        let is_read = |tab_mm: &f64| self.pixels_per_cell(1.0, tab_mm * TAG_SHARE) >= LEAST_PIXELS_PER_CELL * TAB_SLACK;
+        TABS_MM.into_iter().find(is_read).unwrap_or(TABS_MM[TABS_MM.len() - 1])
     }
 
     /// The smallest enlargement, in steps of 5%, at which tags of this size can be read. `None` if it is too large to

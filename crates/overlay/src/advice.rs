@@ -1,14 +1,21 @@
 //! What the overlay shows of a game's advice.
 
+use tablesight_core::geometry::Units;
 use tablesight_core::table::{PieceId, Terrain};
-use tablesight_games::{ActionAdvice, Advice, EnemyPlan, Mark, PieceView, Region, Shape, Tone, percent};
+use tablesight_games::{ActionAdvice, Advice, Mark, PieceView, Region, Shape, Tone, percent};
 
 use crate::{Overlay, style};
 
 impl Overlay {
     /// Every piece and each enemy's plan, and for the piece in `focus` its reach and what it can do.
-    pub fn of_advice(advice: &Advice, terrain: &Terrain, focus: Option<PieceId>) -> Self {
+    pub fn of_advice(advice: &Advice, terrain: &Terrain, focus: Option<PieceId>, units: Units) -> Self {
         let mut overlay = Self { pieces: advice.pieces.clone(), terrain: terrain.clone(), focus, ..Self::default() };
+        if let Some(roster) = &advice.roster {
+            let shown = advice.enemies.iter().filter(|plan| focus.is_none_or(|focus| focus == plan.piece));
+            overlay.marks.extend(shown.flat_map(|plan| plan.marks(&advice.pieces)));
+            overlay.measure_from_focus(roster, units);
+            return overlay;
+        }
         if !advice.marks.is_empty() {
             let own = advice.focus_marks.iter().filter(|(piece, _)| Some(*piece) == focus).flat_map(|(_, marks)| marks);
             return Self { marks: advice.marks.iter().chain(own).cloned().collect(), ..overlay };
@@ -17,9 +24,7 @@ impl Overlay {
             let reach = Region::Disc { centre: view.piece.at, radius_mm: advice.stick_mm + view.radius_mm };
             overlay.marks.push(Mark::new(Shape::Region(reach), Tone::Hint, "1 stick"));
         }
-        for plan in &advice.enemies {
-            overlay.add_plan(advice, plan);
-        }
+        overlay.marks.extend(advice.enemies.iter().flat_map(|plan| plan.marks(&advice.pieces)));
         let hero = advice.heroes.iter().find(|hero| Some(hero.piece) == focus);
         if let Some((hero, view)) = hero.and_then(|hero| Some((hero, advice.piece(hero.piece)?))) {
             for action in hero.actions.iter().chain(&hero.near_misses) {
@@ -35,21 +40,21 @@ impl Overlay {
         advice.heroes.iter().rev().max_by_key(|hero| interest(&hero.actions)).map(|hero| hero.piece)
     }
 
-    fn add_plan(&mut self, advice: &Advice, plan: &EnemyPlan) {
-        let Some(enemy) = advice.piece(plan.piece) else { return };
-        let tone = if plan.too_close_to_call { Tone::Doubt } else { Tone::Danger };
-        let mut from = enemy.piece.at;
-        if let Some(to) = plan.move_to {
-            let radius_mm = enemy.radius_mm;
-            let walk_mm = from.distance_to(to);
-            let short_of_ghost = to.lerp(from, (radius_mm / walk_mm).min(0.4));
-            self.marks.push(Mark::new(Shape::Ghost { at: to, radius_mm }, tone, ""));
-            self.marks.push(Mark::new(Shape::Arrow(vec![from, short_of_ghost]), tone, ""));
-            from = to;
+    /// A picture has no list beside it, so the ranges from a piece that is `selected` are written under the names.
+    pub fn for_export(advice: &Advice, terrain: &Terrain, selected: Option<PieceId>, units: Units) -> Self {
+        let mut overlay = Self::of_advice(advice, terrain, selected.or_else(|| Self::busiest_hero(advice)), units);
+        if let Some(focus) = selected.filter(|_| advice.roster.is_none()) {
+            overlay.note_ranges(advice, focus, units);
         }
-        for target in plan.target.iter().chain(&plan.tied_with).filter_map(|&id| advice.piece(id)) {
-            let tone = if plan.attacks || plan.too_close_to_call { tone } else { Tone::Quiet };
-            self.marks.push(Mark::new(Shape::Line(from, target.piece.at), tone, ""));
+        overlay
+    }
+
+    fn note_ranges(&mut self, advice: &Advice, focus: PieceId, units: Units) {
+        for (to, range) in advice.ranges_from(focus).into_iter().filter(|(to, _)| to.piece.figure().is_some()) {
+            match self.notes.iter_mut().find(|(id, _)| *id == to.piece.id) {
+                Some((_, note)) => *note += &format!("  {}", units.show(range.mm)),
+                None => self.notes.push((to.piece.id, units.show(range.mm))),
+            }
         }
     }
 

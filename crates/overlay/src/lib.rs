@@ -7,6 +7,7 @@ mod cells;
 mod labels;
 mod lettering;
 mod marks;
+mod models;
 mod pen;
 mod pieces;
 mod projection;
@@ -24,6 +25,7 @@ use tablesight_games::{GameView, Mark, PieceView, Region, Shape, Tone};
 use tablesight_referee::View;
 
 pub use advice::action_note;
+pub use models::{gap_note, sight_word};
 pub use pieces::{ring_mm, short_badges};
 pub use projection::{Projection, Viewpoint};
 pub use raster::Rasteriser;

@@ -80,6 +80,7 @@ pub fn mark(pen: &mut Pen, mark: &Mark, pieces: &[PieceView]) {
             }
             cells.get(cells.len() / 2).and_then(|(centre, _)| dot(pen, *centre))
         }
+        Shape::Outline(corners) => rim(pen, corners.clone(), ink(2.5)),
         Shape::Arrow(path) => {
             pen.arrow(&between_rings(path, pieces), ink(4.5));
             path.get(path.len().saturating_sub(1) / 2..).and_then(|rest| match rest {
@@ -118,9 +119,12 @@ pub fn mark(pen: &mut Pen, mark: &Mark, pieces: &[PieceView]) {
 
 /// Returns where its label belongs: beside a small ring, or on a large one's rim towards the middle of the screen.
 fn ring(pen: &mut Pen, centre: Spot, radius_mm: f64, ink: Ink) -> Option<Rect> {
-    let outline = circle(centre, radius_mm);
+    rim(pen, circle(centre, radius_mm), ink)
+}
+
+fn rim(pen: &mut Pen, outline: Vec<Spot>, ink: Ink) -> Option<Rect> {
     pen.outline(&outline, ink);
-    if radius_mm <= SMALL_RING_MM {
+    if outline.iter().all(|spot| spot.flat_distance_to(outline[0]) <= 2.0 * SMALL_RING_MM + 1e-6) {
         return claim(pen, outline);
     }
     let middle = pen.painter.clip_rect().center();

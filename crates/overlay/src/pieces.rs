@@ -2,6 +2,7 @@
 
 use egui::{Align2, FontId, Rect, Stroke, Vec2};
 
+use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, PieceKind};
 use tablesight_games::{Badge, Icon, PieceView, Role};
 
@@ -14,12 +15,21 @@ use crate::{Projection, Viewpoint};
 const FIGURE_HEIGHT_MM: f64 = 55.0;
 /// The ring goes round the piece, not over it.
 const RING_MARGIN_MM: f64 = 7.0;
+const BASE_MARGIN_MM: f64 = 2.0;
 /// A figure smaller than this on the screen gets a small label. On a board they stand shoulder to shoulder.
 const TINY_ON_A_TABLE: f32 = 24.0;
 const TINY_ON_A_BOARD: f32 = 36.0;
 
 pub fn ring_mm(view: &PieceView) -> f64 {
-    view.radius_mm + RING_MARGIN_MM
+    view.radius_mm + if view.model.is_some() { BASE_MARGIN_MM } else { RING_MARGIN_MM }
+}
+
+fn outline(view: &PieceView) -> Vec<Spot> {
+    if view.model.is_some() {
+        view.footprint().outline(BASE_MARGIN_MM, 48)
+    } else {
+        circle(view.piece.at, ring_mm(view))
+    }
 }
 
 /// The part of the screen that a piece and its ring cover.
@@ -27,14 +37,13 @@ pub fn extent(projection: &Projection, view: &PieceView) -> Option<Rect> {
     let at = view.piece.at;
     projection.point(at)?;
     let head = view.piece.figure().map(|_| at.at_height(at.z + FIGURE_HEIGHT_MM));
-    let sheet = projection.viewpoint.bounds(circle(at, ring_mm(view)).into_iter().chain(head));
+    let sheet = projection.viewpoint.bounds(outline(view).into_iter().chain(head));
     Some(projection.screen_from_sheet * sheet).filter(Rect::is_finite)
 }
 
 /// A hidden piece has a dashed ring, and one out of play a faint one. Returns the piece's place on the screen.
 pub fn ring(pen: &mut Pen, view: &PieceView, in_focus: bool) -> Option<Rect> {
     let subject = extent(pen.projection, view)?;
-    let at = view.piece.at;
     let colour = style::of_piece(view);
     let team = style::team_of(view);
     let face_down = view.piece.kind == PieceKind::Token(Face::Down);
@@ -44,9 +53,9 @@ pub fn ring(pen: &mut Pen, view: &PieceView, in_focus: bool) -> Option<Rect> {
         (true, None) => Ink::solid(colour, if face_down { 1.5 } else { 3.0 }),
     };
     if in_focus {
-        pen.outline(&circle(at, ring_mm(view)), Ink::solid(LIGHT, ink.width + 7.0));
+        pen.outline(&outline(view), Ink::solid(LIGHT, ink.width + 7.0));
     }
-    pen.outline(&circle(at, ring_mm(view)), ink.dashed_if(!view.piece.seen));
+    pen.outline(&outline(view), ink.dashed_if(!view.piece.seen));
     pen.labels.keep_off(subject);
     Some(subject)
 }

@@ -107,6 +107,9 @@ pub struct Optics {
     /// `None` in recordings that do not say: the game's own.
     #[serde(default)]
     pub scenery: Option<Vec<Scenery>>,
+    /// By figure, in a game with a roster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_lengths_mm: Option<Vec<(u8, f64)>>,
 }
 
 /// Where a game stands, for listing it without replaying it.

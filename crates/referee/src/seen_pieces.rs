@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use tablesight_core::table::{Face, IdSource, Piece, PieceId, PieceKind};
 
 use crate::log::Entry;
-use crate::tolerance::{NEAR_ENOUGH_MM, has_moved};
+use crate::tolerance::NEAR_ENOUGH_MM;
 
 /// A chip this near where one was last seen is that chip, whatever vision now calls it.
 const SAME_PLACE_MM: f64 = 12.0;
@@ -60,7 +60,14 @@ impl SeenPieces {
 
     /// Takes in a table and gives the pieces that came, went, moved or turned over. While `in_play`, a chip that turns
     /// up anywhere may be one that the game misses.
-    pub fn update(&mut self, seen: &[Piece], expected: &[Piece], in_play: bool, source: &mut IdSource) -> Vec<PieceId> {
+    pub fn update(
+        &mut self,
+        seen: &[Piece],
+        expected: &[Piece],
+        in_play: bool,
+        has_moved: fn(&Piece, &Piece) -> bool,
+        source: &mut IdSource,
+    ) -> Vec<PieceId> {
         let ids = self.identify(seen, expected, in_play);
         let is_free = |id: PieceId| !ids.contains(&Some(id)) && !source.reserved().any(|used| used == id);
         let newcomers: Vec<PieceId> =

@@ -214,10 +214,10 @@ impl View {
             _ => (game.prompt.clone(), None),
         };
         Self {
-            game,
             prompt,
             moments: history.latest_moments(position),
-            story: outcome.is_some().then(|| history.story(position)),
+            story: (outcome.is_some() && game.roster.is_none()).then(|| history.story(position)),
+            game,
             outcome,
             ghosts: Ghost::of_chore(running).into_iter().collect(),
             commentary: history.commentary(position, Self::COMMENTARY_LINES),

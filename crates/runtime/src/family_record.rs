@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use tablesight_games::{Award, Icon, MomentKind, Role, Seat};
+use tablesight_games::{Award, Icon, MomentKind, Role, Seat, any};
 use tablesight_referee::{GameSummary, History};
 
 use crate::recording::{Library, Recording};
@@ -42,7 +42,9 @@ impl FamilyRecord {
     fn count(&mut self, recording: &Recording, history: &History) -> Result<()> {
         let start = &recording.header.start;
         let GameSummary { seats, outcome, .. } = GameSummary::of(history.game());
-        let Some(outcome) = outcome.filter(|_| !recording.header.simulated) else { return Ok(()) };
+        let Some(outcome) = outcome.filter(|_| !recording.header.simulated && start.setup.rules != any::NAME) else {
+            return Ok(());
+        };
         let heroes = start.setup.needs()?.into_iter().filter(|needed| needed.role == Role::Hero);
         let heroes: Vec<(Option<Seat>, String)> = heroes.map(|hero| (hero.seat, hero.name)).collect();
         let mut captures = history.moments(history.position());

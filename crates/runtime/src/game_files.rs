@@ -10,9 +10,12 @@ use toml::Spanned;
 
 use tablesight_core::geometry::board::Board;
 use tablesight_core::text::{bare, decode, from_toml, is_workbook, mend_toml, printable};
+use tablesight_games::any::{self, Roster};
 use tablesight_games::cards::{self, Form, Import};
 use tablesight_games::{Purpose, Setup, likely_fix, registry};
 use tablesight_output::{extension, read_start};
+
+use crate::settings::Store;
 
 const LARGEST_TEXT_MB: usize = 4;
 /// It may hold the cards' pictures too.
@@ -21,7 +24,7 @@ const SHEET_ENDINGS: [&str; 6] = ["csv", "tsv", "xlsx", "xlsm", "xls", "ods"];
 
 /// Opens a command's GAME with its `--with` options, and says on standard error what its sheet of cards left out.
 ///
-/// A built-in name wins over a file of that name, which `./` reaches.
+/// A built-in name wins over a file of that name, which `./` reaches. `any` has the roster that the window saved.
 pub fn open(game: &str, with: &[String], purpose: Purpose) -> Result<Setup> {
     open_for_seats(game, with, purpose, None)
 }
@@ -29,7 +32,11 @@ pub fn open(game: &str, with: &[String], purpose: Purpose) -> Result<Setup> {
 /// As [`open`], but a built-in game is dealt for this many seats. A file has the seats that it lists.
 pub fn open_for_seats(game: &str, with: &[String], purpose: Purpose, seats: Option<usize>) -> Result<Setup> {
     if registry::find_built_in(game).is_some() {
-        return Ok(registry::built_in(game, with, seats)?);
+        let setup = registry::built_in(game, with, seats)?;
+        let store = Store::standard().ok().filter(|_| setup.rules == any::NAME);
+        let saved =
+            store.map(|store| store.load_for_measuring()).transpose()?.and_then(|(settings, _)| settings.roster);
+        return Ok(saved.map_or(setup, |roster| roster.setup()));
     }
     let path = Path::new(game);
     if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
@@ -57,6 +64,14 @@ pub fn read_with_notes(path: &Path, with: &[String], purpose: Purpose) -> Result
 
 /// The notes may explain an error, so they are given with one too.
 fn read_noting(path: &Path, with: &[String], purpose: Purpose, notes: &mut Vec<String>) -> Result<Setup> {
+    if is_sheet(path) {
+        ensure!(with.is_empty(), "a roster has no scenarios or options. Leave out --with");
+        let bytes = bytes_of(path).with_context(|| format!("cannot read the roster {}", path.display()))?;
+        let (roster, left_out) =
+            Roster::from_sheet(&bytes).map_err(|problem| anyhow!("{}: {problem}", path.display()))?;
+        notes.extend(left_out.iter().map(|note| printable(note)));
+        return Ok(roster.setup());
+    }
     let text = text_of(path).with_context(|| format!("cannot read the game file {}", path.display()))?;
     let text = with_named_files(mend_toml(&text), path, notes).with_context(|| path.display().to_string())?;
     registry::read(&text, with, purpose).map_err(|problem| anyhow!("{}: {problem}", path.display()))

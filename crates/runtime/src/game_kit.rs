@@ -7,6 +7,7 @@ use anyhow::Result;
 use tablesight_core::colours::{self, Rgb, Team};
 use tablesight_core::geometry::board::{Barrier, Board, Cell, CellId, Ground};
 use tablesight_core::table::{Face, PieceKind};
+use tablesight_games::any::Roster;
 use tablesight_games::{Role, Setup, Shape, Tone, registry};
 use tablesight_kit::{BoardArt, CellArt, FigureLabel, Kit, Part, SpaceArt, WayArt};
 
@@ -35,6 +36,10 @@ pub fn kit_for(setup: &Setup) -> Result<Kit> {
     }
     if kit.chips.contains(&PieceKind::Token(Face::Down)) {
         kit.parts = [Part::Starter, Part::Markers].into();
+    }
+    if let Some(roster) = Roster::of(setup) {
+        kit.parts = [Part::Corners, Part::Bases, Part::Figures, Part::Markers].into();
+        kit.bases = roster.cards().map(|(_, card)| (card.figure, card.base)).collect();
     }
     if setup.board().is_some() {
         kit.parts.remove(&Part::Figures);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tablesight_core::colours::{self, BLACK, Rgb, WHITE};
 use tablesight_core::geometry::{Polygon, Spot};
 use tablesight_core::table::{Face, PieceKind};
+use tablesight_core::tags::marker::reach_mm;
 use tablesight_core::tags::scale::{Digit, SCALE_TAG_MM};
 use tablesight_core::tags::{Printed, TAG_CELLS, Tag};
 
@@ -96,8 +97,16 @@ impl Prop {
         let scale = scale * self.scale;
         corners.map(|(x, y)| {
             let (right, lift) = self.curled(right + x * length);
+            let right = right - self.tab_behind_mm();
             self.local(right * scale, y * width * scale, (self.mast_mm + lift) * scale)
         })
+    }
+
+    fn tab_behind_mm(&self) -> f64 {
+        match (self.printed(), self.base) {
+            (Some(Printed::Marker(marker)), Some(base)) => reach_mm(marker.tab_mm(), base.length_mm),
+            _ => 0.0,
+        }
     }
 
     /// How far right and up a place along its paper ends up.
@@ -176,6 +185,9 @@ impl ToyModel<'_> {
                 self.shadow([at, at.at_height(top)], 40.0, ground, ground + 5.0);
             }
         }
+        if let Some(base) = prop.base.filter(|_| prop.tilt == 0.0) {
+            self.block(&base.at(at, prop.heading).outline(0.0, 24), ground, ground + 3.0, [44, 40, 36]);
+        }
         if let Some(body) = prop.body {
             self.body(prop, body);
         }
@@ -209,8 +221,8 @@ impl ToyModel<'_> {
         let [width, height] = cutting.size;
         let mm =
             |at: u16, axis: usize| (f64::from(at) - f64::from(cutting.middle[axis])) / f64::from(cutting.pixels_per_mm);
-        let corners =
-            [(0, height), (width, height), (width, 0), (0, 0)].map(|(x, y)| prop.local(mm(x, 0), -mm(y, 1), 0.0));
+        let corners = [(0, height), (width, height), (width, 0), (0, 0)]
+            .map(|(x, y)| prop.local(mm(x, 0) - prop.tab_behind_mm(), -mm(y, 1), 0.0));
         self.face(corners, PAPER);
         if prop.faces(self.scene.camera.position()) {
             self.solids.push(Solid::Ink { cutting: cutting.clone(), corners });

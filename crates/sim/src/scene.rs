@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tablesight_core::colours::{self, Rgb};
-use tablesight_core::geometry::{Camera, Spot};
+use tablesight_core::geometry::{Base, Camera, Spot};
 use tablesight_core::table::{PieceId, PieceKind, Scenery};
+use tablesight_core::tags::marker::Marker;
 use tablesight_core::tags::scale::KitScale;
 use tablesight_core::tags::{Printed, SMALL_TOPPER_HEIGHT_MM, TOPPER_HEIGHT_MM};
 
@@ -111,6 +112,8 @@ pub struct Prop {
     pub scale: f64,
     /// How far the ends of its paper stand up, each from a crease beside the middle.
     pub curl_mm: f64,
+    /// The base of a model on a marker, whose tab is behind it.
+    pub base: Option<Base>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,15 +145,22 @@ impl Prop {
         let toy = |figure, height_mm| Some(Body { height_mm, colour: colours::of_piece(PieceKind::Figure(figure)) });
         let (body, mast_mm) = match form {
             PropKind::Printed(Printed::BaseCard(figure)) => (toy(figure, 55.0), 0.0),
+            PropKind::Printed(Printed::Marker(marker)) => (toy(marker.figure, 32.0), 0.0),
             PropKind::Printed(Printed::Topper(figure)) => (toy(figure, 50.0), TOPPER_HEIGHT_MM),
             PropKind::Printed(Printed::SmallTopper(figure)) => (toy(figure, 36.0), SMALL_TOPPER_HEIGHT_MM),
             _ => (None, 0.0),
         };
-        Self { id, form, at, heading: 0.0, tilt: 0.0, body, mast_mm, scale: 1.0, curl_mm: 0.0 }
+        Self { id, form, at, heading: 0.0, tilt: 0.0, body, mast_mm, scale: 1.0, curl_mm: 0.0, base: None }
     }
 
     pub fn corner_card(card: u8, at: Spot) -> Self {
         Self::new(Self::corner_id(card), PropKind::Printed(Printed::CornerCard(card)), at)
+    }
+
+    /// A 28 mm figure on its own base and its marker.
+    pub fn model(marker: Marker, base: Base, at: Spot) -> Self {
+        let form = PropKind::Printed(Printed::Marker(marker));
+        Self { base: Some(base), ..Self::new(PieceId::of_figure(marker.figure), form, at) }
     }
 
     /// A figure on its base card.

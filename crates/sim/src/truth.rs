@@ -28,6 +28,7 @@ impl Scene {
             Some(Piece {
                 seen_from: None,
                 card_heading: matches!(prop.printed()?, Printed::BaseCard(_)).then_some(prop.heading),
+                facing: prop.base.and(Some(prop.heading)),
                 seen: prop.tilt == 0.0 && visible.iter().any(|tag| tag.prop == prop.id),
                 ..Piece::placed(prop.id, prop.kind()?, prop.at)
             })

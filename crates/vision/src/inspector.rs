@@ -300,6 +300,9 @@ impl Inspector {
     ) -> Result<Vec<Located>> {
         const PASSES: [Pass; 4] = [Pass::Plain, Pass::Sharpened, Pass::Darkened, Pass::Brightened];
         let Some(mut tag_look) = self.tag_look else { return Ok(Vec::new()) };
+        if look.settings.base_lengths_mm.is_some() {
+            tag_look = tag_look.with_markers();
+        }
         tag_look.contrast *= f64::from((self.background.gain() - self.tag_look_gain).min(0.0).exp());
         let owed = self.background.take_owed(!self.hands.is_any_in_view());
         let mut known = known.to_vec();

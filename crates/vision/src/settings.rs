@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use tablesight_core::geometry::{GameFromVision, Lens, VisionSpot};
 use tablesight_core::table::Scenery;
+use tablesight_core::tags::marker::USUAL_BASE_MM;
 use tablesight_core::tags::scale::KitScale;
 use tablesight_core::tags::{Printed, SMALL_TOPPER_HEIGHT_MM, TOPPER_HEIGHT_MM};
 
@@ -21,6 +22,8 @@ pub struct PipelineSettings {
     pub mast_heights_mm: BTreeMap<Printed, f64>,
     /// By figure, for heights that do not say which of its two toppers they belong to.
     pub topper_heights_mm: BTreeMap<u8, f64>,
+    /// By figure, for the models that may stand on markers. `None` for a game that has no roster.
+    pub base_lengths_mm: Option<BTreeMap<u8, f64>>,
     /// A piece seen on drawn scenery takes its height, which is better known than a tag's apparent size.
     pub scenery: Vec<Scenery>,
 }
@@ -34,6 +37,7 @@ impl Default for PipelineSettings {
             lens: None,
             mast_heights_mm: BTreeMap::new(),
             topper_heights_mm: BTreeMap::new(),
+            base_lengths_mm: None,
             scenery: Vec::new(),
         }
     }
@@ -43,6 +47,10 @@ impl PipelineSettings {
     /// How much larger than their stated sizes the tags of a kit are on paper.
     pub(super) fn print_scale_of(&self, kit: Option<KitScale>) -> f64 {
         self.bar_scale.unwrap_or(kit.map_or(self.print_scale, |kit| kit.factor() * self.printer_factor))
+    }
+
+    pub(super) fn base_length_mm(&self, figure: u8) -> f64 {
+        self.base_lengths_mm.as_ref().and_then(|lengths| lengths.get(&figure)).copied().unwrap_or(USUAL_BASE_MM)
     }
 
     /// Whether something seen at a place on the table may really stand on drawn scenery.

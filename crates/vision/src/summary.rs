@@ -152,7 +152,9 @@ fn toppers(tracks: &[&Track]) -> BTreeMap<u8, Printed> {
 
 fn same_table(before: &[Piece<VisionFrame>], now: &[Piece<VisionFrame>]) -> bool {
     let same = |(a, b): (&Piece<_>, &Piece<_>)| {
-        (a.id, a.kind, a.seen) == (b.id, b.kind, b.seen) && a.at.distance_to(b.at) < LEAST_MOVE_MM
+        (a.id, a.kind, a.seen) == (b.id, b.kind, b.seen)
+            && a.at.distance_to(b.at) < LEAST_MOVE_MM
+            && !(a.facing.is_some() && a.has_turned_from(b))
     };
     before.len() == now.len() && before.iter().zip(now).all(same)
 }

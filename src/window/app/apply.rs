@@ -4,13 +4,14 @@ use anyhow::{Context, Result, ensure};
 
 use tablesight_camera::{Source, lenses};
 use tablesight_core::tags::scale::KitScale;
+use tablesight_games::any;
 use tablesight_runtime::game_kit::kit_for;
 use tablesight_runtime::settings::{PRINT_SCALES, ScaleCorrection, Settings};
 
 use super::files::show_file;
 use super::remember::NO_CAMERA;
 use super::{App, Screen};
-use crate::window::command::{Command, Place};
+use crate::window::command::{Command, GameCommand, Place};
 use crate::window::guide::Guide;
 use crate::window::home::Home;
 use crate::window::message::Message;
@@ -47,6 +48,7 @@ impl App {
             Command::ChooseCamera(source) => self.choose_camera(source)?,
             Command::SwitchCamera(source) => self.switch_camera(source)?,
             Command::OpenFile(path) if matches!(self.screen, Screen::Editor { .. }) => self.import(&path)?,
+            Command::OpenFile(path) if matches!(self.screen, Screen::Measure(_)) => self.open_roster(&path)?,
             Command::OpenFile(path) => self.open_file(path)?,
             Command::Browse => self.browse(),
             Command::Pause(paused) => self.ask(move |runner| runner.pause(paused))?,
@@ -86,6 +88,7 @@ impl App {
             Command::SetTerrain(terrain) => {
                 let observation = self.model.observation.clone();
                 self.change_settings(|settings| settings.draw(terrain, &observation))?;
+                self.redraw_measured_table()?;
             }
             Command::ConfirmScenery => {
                 let observation = self.model.observation.clone();
@@ -108,7 +111,12 @@ impl App {
             }
             Command::SetTableSize(size) => self.change_settings(|settings| settings.table_size = Some(size))?,
             Command::PrintKitFor(setup) => {
-                let guide = Guide::printing(&self.model, kit_for(&setup)?);
+                let back = if setup.rules == any::NAME {
+                    || GameCommand::JustMeasure(None)
+                } else {
+                    || GameCommand::New { practice: false }
+                };
+                let guide = Guide::printing(&self.model, kit_for(&setup)?, back);
                 self.model.kit = None;
                 self.move_on_to(Screen::Guide(guide.into()));
                 self.apply(Command::ListCameras);
@@ -122,6 +130,8 @@ impl App {
                 self.model.kit = Some(kit);
                 self.change_settings(Settings::expect_new_print)?;
             }
+            Command::SavePicture(overlay) => self.save_picture(*overlay)?,
+            Command::SaveClip(clip) => self.save_clip(clip)?,
             Command::ShowFile(path) => self.sender.spawn(show_file(path)),
             Command::TestDice => self.test_dice(true)?,
             Command::SetCameraDice(is_usual) => self.change_settings(|settings| settings.camera_dice = is_usual)?,

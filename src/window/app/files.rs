@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use tablesight_camera::Source;
 use tablesight_core::tags::scale::KitScale;
 use tablesight_core::text::sentence;
-use tablesight_games::Purpose;
+use tablesight_games::{Purpose, Setup, any};
 use tablesight_kit::Kit;
 use tablesight_output::write_whole;
 use tablesight_runtime::doctor::BugReport;
@@ -26,6 +26,9 @@ impl App {
     pub(super) fn open_file(&mut self, path: PathBuf) -> Result<()> {
         let name = path.file_name().unwrap_or_default().display().to_string();
         let news = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("toml") if let Some(setup) = roster_in(&path).filter(|_| !self.model.shows_file()) => {
+                return self.just_measure(Some(setup));
+            }
             Some("toml") if let Screen::NewGame(screen) = &mut self.screen => {
                 self.model.message = None;
                 return screen.choose_file(&path, &[]);
@@ -106,7 +109,12 @@ impl App {
     }
 }
 
-fn unused_name(folder: &Path, stem: &str, ending: &str) -> PathBuf {
+/// `None` unless it is a game file with a roster and no rules.
+fn roster_in(path: &Path) -> Option<Setup> {
+    game_files::read(path, &[], Purpose::Advise).ok().filter(|setup| setup.rules == any::NAME)
+}
+
+pub(super) fn unused_name(folder: &Path, stem: &str, ending: &str) -> PathBuf {
     let names =
         (1..).map(|copy| if copy == 1 { format!("{stem}.{ending}") } else { format!("{stem}-{copy}.{ending}") });
     names.map(|name: String| folder.join(name)).find(|path| !path.exists()).unwrap_or_default()

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use egui::ViewportCommand;
 
+use tablesight_games::Setup;
 use tablesight_referee::GameStart;
 use tablesight_runtime::runner::Runner;
 
@@ -33,6 +34,8 @@ impl App {
                 screen.choose_named(STARTER, &[], &self.model.settings)?;
                 self.screen = Screen::NewGame(screen.into());
             }
+            GameCommand::JustMeasure(setup) => self.just_measure(setup.map(|setup| *setup))?,
+            GameCommand::Enlist(roster) => self.enlist(roster)?,
             GameCommand::Again => self.play_again()?,
             GameCommand::Remember(rules, choices) => {
                 self.change_settings(|settings| drop(settings.players.insert(rules.into(), choices)))?;
@@ -124,7 +127,7 @@ impl App {
         choice.is_some_and(|choice| std::mem::take(&mut choice.keep_footage))
     }
 
-    fn lay(&mut self, screen: TableSetupScreen) -> Result<()> {
+    pub(super) fn lay(&mut self, screen: TableSetupScreen) -> Result<()> {
         self.open_camera(self.model.saved_camera(), true)?;
         // A game file's stick holds until another is measured.
         self.model.game.stick = screen.start().setup.stick;
@@ -204,9 +207,15 @@ impl App {
     /// Keeps the session at the stage that the screen shows, and lists the saved games for the start screen.
     pub(super) fn follow_screen(&mut self) -> Result<()> {
         match &self.screen {
-            Screen::Game(_) if self.model.play.is_none() => self.go(Place::Home),
+            Screen::Game(_) | Screen::Measure(_) if self.model.play.is_none() => self.go(Place::Home),
+            Screen::Game(_)
+                if let Some(roster) = self.model.play.as_ref().and_then(|play| play.view.game.roster.clone()) =>
+            {
+                self.model.game = Setup { terrain: self.model.game.terrain.clone(), ..roster.setup() };
+                self.screen = Screen::Measure(Box::default());
+            }
             Screen::TableSetup(_) if self.model.laid.is_none() => self.lay_out()?,
-            Screen::Game(_) | Screen::TableSetup(_) => {}
+            Screen::Game(_) | Screen::Measure(_) | Screen::TableSetup(_) => {}
             _ => self.leave_game()?,
         }
         if self.is_testing_dice && !matches!(self.screen, Screen::Guide(_)) {
@@ -225,7 +234,7 @@ impl App {
         self.ask(move |runner| runner.watch_dice(is_testing))
     }
 
-    fn leave_game(&mut self) -> Result<()> {
+    pub(super) fn leave_game(&mut self) -> Result<()> {
         if self.model.play.is_none() && self.model.laid.is_none() {
             return Ok(());
         }

@@ -4,6 +4,7 @@ mod apply;
 mod boards;
 mod files;
 mod game;
+mod measure;
 mod remember;
 mod runner;
 mod toys;
@@ -14,7 +15,7 @@ use std::sync::mpsc;
 use egui::{Context, Key, Panel, Ui, ViewportCommand};
 
 use tablesight_core::text::sentence;
-use tablesight_games::MomentKind;
+use tablesight_games::{MomentKind, any};
 use tablesight_runtime::log::LogFile;
 use tablesight_runtime::recording::{Library, SavedGame};
 use tablesight_runtime::runner::{Background, Runner};
@@ -30,6 +31,7 @@ use super::guide::Guide;
 use super::home::Home;
 use super::launch::{Launch, Opening};
 use super::live_picture::LivePicture;
+use super::measure::MeasureScreen;
 use super::message::Message;
 use super::model::Model;
 use super::replay::Replay;
@@ -73,6 +75,7 @@ pub enum Screen {
     NewGame(Box<NewGame>),
     TableSetup(Box<TableSetupScreen>),
     Game(Box<GameScreen>),
+    Measure(Box<MeasureScreen>),
     Replay(Box<Replay>),
     /// Open on top of another screen, which comes back when it is closed.
     Editor {
@@ -135,6 +138,9 @@ impl App {
             Opening::Table(source) => self.apply(Command::Look(source)),
             Opening::NewGame { game, with, camera } => {
                 self.open_camera(camera.unwrap_or_else(|| self.model.saved_camera()), false)?;
+                if self.model.game.rules == any::NAME {
+                    return self.just_measure(Some(self.model.game.clone()));
+                }
                 let mut screen = NewGame::new(&self.model, false);
                 screen.choose_named(&game, &with, &self.model.settings)?;
                 self.screen = Screen::NewGame(screen.into());
@@ -176,6 +182,7 @@ impl App {
             Screen::NewGame(new_game) => new_game.show(ui, &self.model, &mut commands),
             Screen::TableSetup(table_setup) => table_setup.show(ui, &self.model, &mut commands),
             Screen::Game(game) => game.show(ui, &self.model, &mut commands),
+            Screen::Measure(measure) => measure.show(ui, &self.model, &mut commands),
             Screen::Editor { editor_screen, .. } => editor_screen.show(ui, &self.model, &mut commands),
             Screen::Replay(replay) => replay.show(ui, &self.model, &mut commands),
         }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use tablesight_games::Choices;
+use tablesight_games::any::Roster;
+use tablesight_games::{Choices, Setup};
 use tablesight_referee::GameStart;
 
 pub enum GameCommand {
@@ -11,6 +12,10 @@ pub enum GameCommand {
     },
     /// The same screen, with the starter game chosen.
     Starter,
+    /// Begins a game with no rules: with this one's roster, or else the remembered one.
+    JustMeasure(Option<Box<Setup>>),
+    /// Changes its roster, and remembers that.
+    Enlist(Roster),
     /// The game that has just ended, dealt afresh.
     Again,
     /// Keeps the names and squads chosen for these rules until next time.

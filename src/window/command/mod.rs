@@ -12,7 +12,9 @@ use tablesight_core::tags::Printed;
 use tablesight_core::tags::scale::KitScale;
 use tablesight_games::Setup;
 use tablesight_kit::Kit;
+use tablesight_overlay::Overlay;
 use tablesight_runtime::family_record::FamilyRecord;
+use tablesight_runtime::playback::Clip;
 use tablesight_runtime::settings::Topper;
 use tablesight_runtime::toys::Toy;
 
@@ -72,6 +74,10 @@ pub enum Command {
     SaveToy(Toy, Option<[f64; 3]>),
     DeleteToy(Toy),
     RecordRead(FamilyRecord),
+    /// Saves the camera's picture with this drawn on it.
+    SavePicture(Box<Overlay>),
+    /// Saves part of the replay: as a video if it has an end, and otherwise as a picture.
+    SaveClip(Clip),
     /// Hands a file to the program that the system keeps for it.
     ShowFile(PathBuf),
     /// Starts reading dice, until the guide is left.

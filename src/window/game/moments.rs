@@ -79,7 +79,7 @@ pub fn cast(painter: &Painter, place: Rect, moment: &Moment, game: &GameView) ->
     let (icon, _, colour) = look(moment.kind);
     symbols::actor(painter, slot(0.0), radius, &moment.who, game);
     symbols::glyph(painter, slot(1.0), radius * 1.5, style::glyph(icon), colour);
-    if moment.whom.name.is_empty() {
+    if moment.whom.name.is_empty() || moment.whom == moment.who {
         return slot(1.6).x;
     }
     symbols::actor(painter, slot(2.0), radius, &moment.whom, game);

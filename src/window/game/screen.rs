@@ -208,7 +208,7 @@ fn tool(ui: &mut Ui, glyph: &str, label: &str, enabled: bool, on: bool) -> bool 
 }
 
 /// What is wrong with the camera, the recording or the last press. None of it stops play.
-fn troubles(ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
+pub fn troubles(ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
     if let Some(trouble) = play.saving.as_ref().and_then(|saving| saving.trouble.as_ref()) {
         widgets::warning(ui, trouble);
     }

@@ -83,6 +83,8 @@ pub fn show(
         if let Some(centre) = projection.point(view.piece.at) {
             // On a board there is no room to spare, so a counter fills its ring.
             let radius_mm = if view.cells.is_empty() { view.radius_mm } else { ring_mm(view) };
+            let narrowest = view.model.as_ref().map(|model| model.card.base.width_mm.min(model.card.base.length_mm));
+            let radius_mm = narrowest.map_or(radius_mm, |mm| mm / 2.0);
             let edge = projection.point(view.piece.at.step(0.0, radius_mm));
             symbols::counter(&painter, centre, edge.map_or(0.0, |edge| edge.distance(centre)), view);
         }

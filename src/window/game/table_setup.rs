@@ -3,7 +3,7 @@
 use egui::{Align, Layout, Ui};
 
 use tablesight_core::geometry::board::{Board, Grid, PlacedBoard};
-use tablesight_games::{EditorSupport, Mark, Problem, Shape, Tone, board_marks, registry};
+use tablesight_games::{EditorSupport, Mark, Problem, Shape, Tone, any, board_marks, registry};
 use tablesight_overlay::{Overlay, style};
 use tablesight_referee::{GameStart, LaidTable};
 
@@ -71,7 +71,12 @@ impl TableSetupScreen {
         }
         widgets::toolbar(ui, |ui| {
             if ui.button("Back").clicked() {
-                commands.push(GameCommand::New { practice: false }.into());
+                let has_menu = self.start.setup.rules != any::NAME;
+                commands.push(if has_menu {
+                    GameCommand::New { practice: false }.into()
+                } else {
+                    Command::Go(Place::Home)
+                });
             }
             ui.separator();
             match laid.board {

@@ -53,8 +53,8 @@ pub struct Guide {
     stick: StickTool,
     dice: dice::TestThrow,
     check: check::RulerCheck,
-    /// It was opened from the new-game screen, and leads back there.
-    came_to_print: bool,
+    /// Where it leads back to, if it was opened only to print.
+    back: Option<fn() -> GameCommand>,
 }
 
 impl Guide {
@@ -64,25 +64,25 @@ impl Guide {
         let (camera, questions, stick, dice, check) = Default::default();
         let size = size::SizeStep::new(model);
         let print = print::PrintStep::new(model);
-        Self { index: 0, view, camera, size, print, questions, stick, dice, check, came_to_print: false }
+        Self { index: 0, view, camera, size, print, questions, stick, dice, check, back: None }
     }
 
     /// At the printing step, for a game that is being chosen.
-    pub fn printing(model: &Model, kit: Kit) -> Self {
+    pub fn printing(model: &Model, kit: Kit, back: fn() -> GameCommand) -> Self {
         let index = STEPS.iter().position(|(step, _)| *step == GuideStep::Print).unwrap_or_default();
-        let mut guide = Self { index, came_to_print: true, ..Self::new(model) };
+        let mut guide = Self { index, back: Some(back), ..Self::new(model) };
         guide.print.offer_first("The game that you chose", kit);
         guide
     }
 
     fn way_out(&self) -> Command {
-        if self.came_to_print { GameCommand::New { practice: false }.into() } else { Command::FinishGuide }
+        self.back.map_or(Command::FinishGuide, |back| back().into())
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
         widgets::toolbar(ui, |ui| self.toolbar(ui, model, commands));
         let step = STEPS[self.index].0;
-        let is_last = self.index + 1 == STEPS.len() || (self.came_to_print && step == GuideStep::Print);
+        let is_last = self.index + 1 == STEPS.len() || (self.back.is_some() && step == GuideStep::Print);
         let (glyph, label) = if is_last { ("✔", "Done") } else { ("➜", "Next") };
         let button = if is_last || step == GuideStep::Size || self.is_done(step, model) {
             widgets::main_button

@@ -75,7 +75,8 @@ impl PrintStep {
             widgets::big_button
         };
         if button(ui, "▤", "Save the kit").clicked() {
-            let sized = Kit { paper: self.paper, scale, camera_height_mm: Some(plan.height_mm), ..kit.clone() };
+            let tab_mm = CameraFit::of(plan.camera, plan.table).tab_mm();
+            let sized = Kit { paper: self.paper, scale, tab_mm, camera_height_mm: Some(plan.height_mm), ..kit.clone() };
             commands.push(Command::SaveKit(sized.into()));
         }
         if let Some(SavedKit { path, pages, .. }) = &model.kit {

@@ -1,6 +1,6 @@
 //! The timeline, and the buttons and keys that move along it.
 
-use egui::{Align2, Color32, FontId, Key, Modifiers, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, FontId, Key, Modifiers, Rect, Role, Sense, Stroke, TextEdit, Ui, WidgetInfo, pos2, vec2};
 
 use tablesight_games::{Icon, Marker, Tone};
 use tablesight_overlay::style;
@@ -22,11 +22,14 @@ pub struct PlaybackClock {
     speed: f64,
     /// The window's time at the last tick, while playing.
     ticked_s: Option<f64>,
+    typed: String,
+    /// A time that was typed, until the video has been examined so far.
+    sought_s: Option<f64>,
 }
 
 impl Default for PlaybackClock {
     fn default() -> Self {
-        Self { time_s: 0.0, playing: true, speed: 1.0, ticked_s: None }
+        Self { time_s: 0.0, playing: true, speed: 1.0, ticked_s: None, typed: String::new(), sought_s: None }
     }
 }
 
@@ -34,6 +37,10 @@ impl PlaybackClock {
     /// A timeline that is `growing` is waited for at its end.
     pub fn tick(&mut self, now_s: f64, timeline: &Timeline, growing: bool) {
         let before_s = std::mem::replace(&mut self.ticked_s, self.playing.then_some(now_s));
+        if let Some(sought_s) = self.sought_s.take().filter(|_| !self.playing) {
+            self.time_s = sought_s.min(timeline.duration_s());
+            self.sought_s = Some(sought_s).filter(|_| growing && self.time_s < sought_s);
+        }
         if self.playing {
             let passed_s = before_s.map_or(0.0, |before_s| (now_s - before_s).min(0.5));
             self.time_s = (self.time_s + passed_s * self.speed).min(timeline.duration_s());
@@ -48,7 +55,8 @@ impl PlaybackClock {
         }
     }
 
-    pub fn buttons(&mut self, ui: &mut Ui, timeline: &Timeline) {
+    /// `growing_to_s` is the length of a video still being examined.
+    pub fn buttons(&mut self, ui: &mut Ui, timeline: &Timeline, growing_to_s: Option<f64>) {
         self.step(ui, timeline, ("⏮", "Previous turn"), Key::PageUp, |time_s| timeline.previous(time_s, true));
         self.step(ui, timeline, ("⏪", "Previous event"), Key::ArrowLeft, |time_s| timeline.previous(time_s, false));
         let (glyph, label) = if self.playing { ("⏸", "Pause") } else { ("▶", "Play") };
@@ -71,7 +79,25 @@ impl PlaybackClock {
             }
         }
         ui.separator();
-        ui.label(format!("{} / {}", playback::clock(self.time_s), playback::clock(timeline.duration_s())));
+        let whole_s = timeline.duration_s().max(growing_to_s.unwrap_or_default());
+        ui.label(format!("{} / {}", playback::clock(self.time_s), playback::clock(whole_s)));
+        self.go_to(ui);
+    }
+
+    fn go_to(&mut self, ui: &mut Ui) {
+        let read = playback::read_clock(&self.typed);
+        let colour = if read.is_ok() { LIGHT } else { style::of_tone(Tone::Doubt) };
+        let edit = TextEdit::singleline(&mut self.typed).hint_text("Go to").text_color(colour).char_limit(12);
+        let field = ui.add(edit.margin(7.0).desired_width(60.0)).on_hover_text("Type a time, such as 1:23");
+        field.widget_info(|| WidgetInfo {
+            label: Some("Go to".into()),
+            ..WidgetInfo::text_edit(true, "", &self.typed, "")
+        });
+        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            self.sought_s = playback::read_clock(&self.typed).ok();
+            self.playing &= self.sought_s.is_none();
+            ui.request_repaint();
+        }
     }
 
     fn step(
@@ -87,7 +113,7 @@ impl PlaybackClock {
             return;
         }
         // The key is used up, or it would pan the table too.
-        let keyed = ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let keyed = !ui.egui_wants_keyboard_input() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         if widgets::known_as(ui.button(glyph), label).on_hover_text(label).clicked() || keyed {
             self.time_s = to(self.time_s);
             self.playing = false;

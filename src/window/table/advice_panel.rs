@@ -3,16 +3,28 @@
 use egui::{RichText, Sense, Ui};
 
 use tablesight_core::geometry::Units;
-use tablesight_core::table::PieceId;
+use tablesight_core::table::{PieceId, Terrain};
 use tablesight_games::{ActionAdvice, Advice, EnemyPlan, PieceView, Tone, percent};
 use tablesight_overlay::style;
 
+use super::gaps_panel;
 use crate::window::{theme, widgets};
 
 /// Every figure's range is listed, but only the nearest few of the rest.
 const NEAREST_TOKENS: usize = 3;
 
-pub fn show(ui: &mut Ui, advice: &Advice, units: Units, focus: Option<PieceId>, selected: &mut Option<PieceId>) {
+pub fn show(
+    ui: &mut Ui,
+    advice: &Advice,
+    terrain: &Terrain,
+    units: Units,
+    focus: Option<PieceId>,
+    selected: &mut Option<PieceId>,
+) {
+    if let Some(roster) = &advice.roster {
+        advice.enemies.iter().filter(|plan| Some(plan.piece) == *selected).for_each(|plan| reason(ui, plan, false));
+        return gaps_panel::show(ui, &advice.pieces, terrain, roster, units, selected);
+    }
     match focus.and_then(|id| advice.piece(id)) {
         Some(view) => piece(ui, advice, view),
         None if advice.enemies.is_empty() => drop(ui.label("The table is ready. Stand the figures on their cards.")),

@@ -1,6 +1,7 @@
 //! The table with no game running: every piece named, what each could do, and tools to measure and draw.
 
 pub mod advice_panel;
+pub mod gaps_panel;
 pub mod outline;
 pub mod questions;
 pub mod stick;
@@ -23,7 +24,7 @@ use super::model::Model;
 use super::table_view::{Pointer, TableView};
 use super::widgets;
 use questions::Questions;
-use tape::Tape;
+use tape::{Ruler, Tape};
 
 #[derive(Default)]
 pub struct TableScreen {
@@ -64,8 +65,15 @@ impl TableScreen {
                 None if model.observation.camera.is_none() => before_the_table(ui, model, commands),
                 None => {
                     self.questions.panel(ui, model, commands);
-                    self.tape.panel(ui, model);
-                    advice_panel::show(ui, &model.advice, model.settings.units, focus, &mut self.selected);
+                    self.tape.panel(ui, Ruler::of(&model.advice, model));
+                    advice_panel::show(
+                        ui,
+                        &model.advice,
+                        &model.terrain,
+                        model.settings.units,
+                        focus,
+                        &mut self.selected,
+                    );
                 }
             }
         });
@@ -76,7 +84,7 @@ impl TableScreen {
 
         let mut overlay = match self.tool {
             Some(_) => model.plain_overlay(),
-            None => Overlay::of_advice(&model.advice, &model.terrain, focus),
+            None => Overlay::of_advice(&model.advice, &model.terrain, focus, model.settings.units),
         };
         overlay.marks.extend(notice_marks(&model.observation.notices));
         if self.tool.is_none() {
@@ -91,7 +99,7 @@ impl TableScreen {
                     *tape = Tape::default();
                 }
                 tape.follow_drag(pointer);
-                tape.draw(overlay, model);
+                tape.draw(overlay, Ruler::of(&model.advice, model));
             }
         };
         widgets::stage(ui, |ui| drop(view.show(ui, model.backdrop(), overlay, react)));
@@ -106,17 +114,21 @@ impl TableScreen {
         }
         commands.extend(playback(ui, model));
         ui.separator();
-        let units = model.settings.units;
         Tool::buttons(&mut self.tool, ui, model);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             self.view.controls(ui);
             ui.separator();
-            for (unit, label) in [(Units::Inches, "in"), (Units::Millimetres, "mm")] {
-                if widgets::toggle(ui, units == unit, label).clicked() {
-                    commands.push(Command::SetUnits(unit));
-                }
-            }
+            units_switch(ui, model, commands);
         });
+    }
+}
+
+/// From right to left.
+pub fn units_switch(ui: &mut Ui, model: &Model, commands: &mut Commands) {
+    for (units, label) in [(Units::Inches, "in"), (Units::Millimetres, "mm")] {
+        if widgets::toggle(ui, model.settings.units == units, label).clicked() {
+            commands.push(Command::SetUnits(units));
+        }
     }
 }
 

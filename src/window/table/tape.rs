@@ -2,9 +2,9 @@
 
 use egui::{RichText, Ui};
 
-use tablesight_core::geometry::Spot;
+use tablesight_core::geometry::{Spot, Units};
 use tablesight_core::table::{Piece, PieceId, PieceKind};
-use tablesight_games::{Mark, PieceView, Range, Shape, Tone};
+use tablesight_games::{Advice, Mark, PieceView, Range, Role, Shape, Tone};
 use tablesight_overlay::Overlay;
 
 use crate::window::model::Model;
@@ -52,34 +52,57 @@ impl Tape {
     }
 
     /// Draws it as the rules measure: from the edge of a piece's base.
-    pub fn draw(&self, overlay: &mut Overlay, model: &Model) {
-        if let Some(([from, to], range)) = self.measure(model) {
-            let label = range.show(model.advice.stick_mm, model.settings.units);
-            let edge = |end: &(Piece, f64), other: &Piece| {
-                end.0.at.lerp(other.at, (end.1 / end.0.at.distance_to(other.at).max(1.0)).min(0.5))
-            };
-            overlay.marks.push(line([edge(&from, &to.0), edge(&to, &from.0)], label));
+    pub fn draw(&self, overlay: &mut Overlay, ruler: Ruler) {
+        if let Some(([from, to], range)) = self.measure(ruler) {
+            overlay.marks.push(line(from.footprint().nearest_points(&to.footprint()), ruler.show(range)));
         }
     }
 
-    pub fn panel(&self, ui: &mut Ui, model: &Model) {
-        let Some((_, range)) = self.measure(model) else { return };
+    pub fn panel(&self, ui: &mut Ui, ruler: Ruler) {
+        let Some((_, range)) = self.measure(ruler) else { return };
         widgets::card(ui, |ui| {
-            let text = range.show(model.advice.stick_mm, model.settings.units);
-            ui.label(RichText::new(text).size(22.0).color(theme::ACCENT));
+            ui.label(RichText::new(ruler.show(range)).size(22.0).color(theme::ACCENT));
             widgets::hint(ui, "Click the table to put the tape away.");
         });
     }
 
-    /// Each end with its radius, and the range between them.
-    fn measure(&self, model: &Model) -> Option<([(Piece, f64); 2], Range)> {
-        let point_error_mm = model.observation.quality.map_or(0.0, |quality| quality.range_error_mm);
-        let [from, to] = self.ends?.map(|end| match piece_of(end, model) {
-            Some(view) => (view.piece.clone(), view.radius_mm),
-            None => (Piece { error_mm: point_error_mm, ..Piece::placed(PieceId(0), PieceKind::Centre, end.spot) }, 0.0),
+    /// Each end, and the range between them.
+    fn measure(&self, ruler: Ruler) -> Option<([PieceView; 2], Range)> {
+        let [from, to] = self.ends?.map(|end| {
+            let point =
+                Piece { error_mm: ruler.point_error_mm, ..Piece::placed(PieceId(0), PieceKind::Centre, end.spot) };
+            let piece = ruler.pieces.iter().find(|view| Some(view.piece.id) == end.piece);
+            piece.cloned().unwrap_or_else(|| PieceView::new(point, "", Role::Marker, 0.0))
         });
-        let range = Range::between(&from.0, &to.0, from.1 + to.1);
+        let range = Range::of_bases(&from, &to);
         Some(([from, to], range))
+    }
+}
+
+/// What a tape measures on, and in.
+#[derive(Clone, Copy)]
+pub struct Ruler<'a> {
+    pub pieces: &'a [PieceView],
+    /// `None` for a game that has none.
+    pub stick_mm: Option<f64>,
+    pub units: Units,
+    pub point_error_mm: f64,
+}
+
+impl<'a> Ruler<'a> {
+    pub fn of(advice: &'a Advice, model: &Model) -> Self {
+        let stick_mm = advice.roster.is_none().then_some(advice.stick_mm);
+        Self { stick_mm, ..Self::with_no_stick(&advice.pieces, model) }
+    }
+
+    pub fn with_no_stick(pieces: &'a [PieceView], model: &Model) -> Self {
+        let point_error_mm = model.observation.quality.map_or(0.0, |quality| quality.range_error_mm);
+        Self { pieces, stick_mm: None, units: model.settings.units, point_error_mm }
+    }
+
+    fn show(self, range: Range) -> String {
+        let in_sticks = self.stick_mm.filter(|mm| *mm > 0.0).map(|stick_mm| range.show(stick_mm, self.units));
+        in_sticks.unwrap_or_else(|| self.units.show_finely(range.mm))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use tablesight_games::any;
 use tablesight_overlay::Overlay;
 
 use super::outline::{OutlineTool, Outlined};
@@ -22,7 +23,7 @@ impl Tool {
         ui.add_enabled_ui(model.observation.camera.is_some(), |ui| {
             let on = matches!(in_hand, Some(Self::Stick(_)));
             let stick = model.settings.units.show(model.stick().mm());
-            if widgets::toggle(ui, on, &format!("Stick: {stick}")).clicked() {
+            if model.game.rules != any::NAME && widgets::toggle(ui, on, &format!("Stick: {stick}")).clicked() {
                 *in_hand = (!on).then(|| Self::Stick(StickTool::default()));
             }
             for subject in [Outlined::Scenery, Outlined::PlayArea] {

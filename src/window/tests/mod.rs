@@ -4,6 +4,7 @@ mod board_games;
 mod dice;
 mod guide;
 mod keeping;
+mod measuring;
 mod player;
 mod practice;
 mod refereeing;

@@ -95,6 +95,21 @@ pub enum Units {
 }
 
 impl Units {
+    /// With one more digit, for a tape measure.
+    pub fn show_finely(self, mm: f64) -> String {
+        match self {
+            Self::Millimetres => format!("{mm:.1} mm"),
+            Self::Inches => format!("{:.2} in", mm / MM_PER_INCH),
+        }
+    }
+
+    /// As someone would type it: "6 in".
+    pub fn show_briefly(self, mm: f64) -> String {
+        let finely = self.show_finely(mm);
+        let (number, unit) = finely.split_once(' ').unwrap_or_default();
+        format!("{} {unit}", number.trim_end_matches('0').trim_end_matches('.'))
+    }
+
     pub fn show(self, mm: f64) -> String {
         match self {
             Self::Millimetres => format!("{mm:.0} mm"),

@@ -1,5 +1,6 @@
 //! Lengths, places and shapes on the table, and the camera model that joins them to pixels.
 
+mod base;
 pub mod board;
 mod camera;
 mod frames;
@@ -8,6 +9,7 @@ mod lens;
 mod point;
 mod polygon;
 
+pub use base::{Base, Footprint};
 pub use camera::Camera;
 pub use frames::{GameFrame, GameFromVision, TableFrame, Transform, VisionFrame, VisionFromGame};
 pub use length::{Length, LengthError, Units};

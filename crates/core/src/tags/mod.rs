@@ -3,9 +3,11 @@
 //! People keep their printed cards, so this is a file format: ids, sizes and places must never change.
 
 mod codes;
+pub mod marker;
 pub mod pattern;
 pub mod scale;
 
+use self::marker::{Marker, TAG_SHARE, USUAL_TAB_MM};
 use crate::table::{Face, LootKind, PieceId, PieceKind};
 
 pub const CORNER_CARDS: u8 = 4;
@@ -26,6 +28,7 @@ pub enum Printed {
     BaseCard(u8),
     Topper(u8),
     SmallTopper(u8),
+    Marker(Marker),
     /// One side of a token, or loot, an exit or the table's centre, with its tag id.
     Chip(PieceKind, u16),
 }
@@ -59,6 +62,8 @@ impl Printed {
             101..=199 | 201..=299 => Some(Self::BaseCard(figure)),
             301..=399 => Some(Self::Topper(figure)),
             401..=499 => Some(Self::SmallTopper(figure)),
+            // Only the table can tell its size.
+            520..=586 => Some(Self::Marker(Marker::new((id - marker::BEFORE_FIRST_TAG) as u8, USUAL_TAB_MM))),
             _ => None,
         }
     }
@@ -86,9 +91,10 @@ impl Printed {
     pub fn kind(self) -> Option<PieceKind> {
         match self {
             Self::CornerCard(_) => None,
-            Self::BaseCard(figure) | Self::Topper(figure) | Self::SmallTopper(figure) => {
-                Some(PieceKind::Figure(figure))
-            }
+            Self::BaseCard(figure)
+            | Self::Topper(figure)
+            | Self::SmallTopper(figure)
+            | Self::Marker(Marker { figure, .. }) => Some(PieceKind::Figure(figure)),
             Self::Chip(kind, _) => Some(kind),
         }
     }
@@ -105,6 +111,7 @@ impl Printed {
             Self::BaseCard(n) => vec![tag(100 + u16::from(n), 22.0, -33.0), tag(200 + u16::from(n), 22.0, 33.0)],
             Self::Topper(n) => vec![tag(300 + u16::from(n), 22.0, 0.0)],
             Self::SmallTopper(n) => vec![tag(400 + u16::from(n), 16.0, 0.0)],
+            Self::Marker(marker) => vec![tag(marker.tag_id(), marker.tab_mm() * TAG_SHARE, 0.0)],
             Self::Chip(_, id) => vec![tag(id, 22.0, 0.0)],
         }
     }
@@ -116,6 +123,7 @@ impl Printed {
             Self::BaseCard(_) => (96.0, 36.0),
             Self::Topper(_) => (30.0, 30.0),
             Self::SmallTopper(_) => (21.0, 21.0),
+            Self::Marker(marker) => (marker.tab_mm(), marker.tab_mm()),
             Self::Chip(_, FIRST_ONE_SIDED..) => (34.0, 34.0),
             Self::Chip(..) => (50.0, 50.0),
         }
@@ -129,7 +137,7 @@ mod tests {
     #[test]
     fn every_used_id_is_on_the_thing_that_claims_it() {
         let used: Vec<_> = (0..587).filter_map(|id| Some((id, Printed::with_tag(id)?))).collect();
-        assert_eq!(used.len(), 8 + 5 + 70 + 4 * 99 + 20);
+        assert_eq!(used.len(), 8 + 5 + 70 + 4 * 99 + 20 + 67);
         for (id, printed) in used {
             assert!(printed.tags().iter().any(|tag| tag.id == id), "{id}");
         }
@@ -142,6 +150,8 @@ mod tests {
         assert_eq!(facts(Printed::CornerCard(3)), [(6, 40.0, -45.0), (7, 40.0, 45.0)]);
         assert_eq!(facts(Printed::BaseCard(50)), [(150, 22.0, -33.0), (250, 22.0, 33.0)]);
         assert_eq!(facts(Printed::one_sided(19)), [(519, 22.0, 0.0)]);
+        assert_eq!(facts(Printed::Marker(Marker::new(67, 11.0))), [(586, 8.8, 0.0)]);
+        assert_eq!(marker::reach_mm(22.0, 60.0), 42.0);
         assert_eq!(facts(Printed::Topper(1)), [(301, 22.0, 0.0)]);
         assert_eq!(facts(Printed::SmallTopper(99)), [(499, 16.0, 0.0)]);
         assert_eq!(facts(Printed::chips(PieceKind::Token(Face::X)).next().unwrap()), [(60, 22.0, 0.0)]);

@@ -66,6 +66,7 @@ impl Presentation for Dash {
         };
         GameView {
             last_round: None,
+            roster: None,
             title: TITLE.into(),
             prompt: self.prompt(),
             round: self.round,

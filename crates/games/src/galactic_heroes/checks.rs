@@ -5,8 +5,8 @@ use tablesight_core::table::{Face, Piece, PieceId};
 use super::actions::{Action, HeroDeed};
 use super::pending::Pending;
 use super::reason::Reason;
-use super::sight::in_sight;
 use super::state::{Chip, ChipLocation, GalacticHeroes, Hero};
+use crate::geometry::sight::in_sight;
 use crate::{Range, Reach, Seat, require};
 
 /// Enemies and rivals this near a hero keep it from loot.

@@ -6,9 +6,8 @@ use tablesight_core::table::Piece;
 use super::state::{GalacticHeroes, Hero};
 use super::walker::{Destination, NextMove};
 use crate::Range;
+use crate::geometry::nearest::{TIE_MM, nearest_first, tied_for_first};
 
-/// Heroes this close to being the nearest are tied.
-const TIE_MM: f64 = 5.0;
 /// The search's budget: the ways to this many of the nearest heroes are compared.
 const MOST_COMPARED: usize = 12;
 
@@ -25,17 +24,14 @@ impl GalacticHeroes {
                 !self.is_sheltered(hero) && (chases_stunned || !hero.stunned)
             }
         };
-        let mut ranges: Vec<_> =
-            self.heroes().filter(counts).map(|hero| (hero, self.range(enemy, &hero.piece).mm)).collect();
-        ranges.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let ranges = nearest_first(self.heroes().filter(counts).map(|hero| (hero, self.range(enemy, &hero.piece).mm)));
         let nearest = tied_for_first(&ranges);
         let is_only_choice = can_shoot || ranges.len() == 1;
         if is_only_choice || nearest.iter().all(|hero| self.stays_nearest(enemy, hero, &ranges)) {
             return nearest;
         }
         let by_the_way = |&(hero, mm): &(_, f64)| Some((hero, mm + self.route_to(enemy, hero)?.detour_mm));
-        let mut walks: Vec<_> = ranges.iter().take(MOST_COMPARED).filter_map(by_the_way).collect();
-        walks.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let walks = nearest_first(ranges.iter().take(MOST_COMPARED).filter_map(by_the_way));
         if walks.is_empty() { nearest } else { tied_for_first(&walks) }
     }
 
@@ -68,10 +64,4 @@ impl GalacticHeroes {
         let range = self.range(walk.as_ref().unwrap_or(enemy), &hero.piece);
         (walk, range)
     }
-}
-
-/// The first of a list that is in order of distance, and any that are tied with it.
-fn tied_for_first<'a>(distances: &[(&'a Hero, f64)]) -> Vec<&'a Hero> {
-    let least = distances.first().map_or(0.0, |(_, mm)| *mm);
-    distances.iter().take_while(|(_, mm)| *mm <= least + TIE_MM).map(|(hero, _)| *hero).collect()
 }

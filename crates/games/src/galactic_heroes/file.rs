@@ -8,8 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use tablesight_core::geometry::{Polygon, Spot};
-use tablesight_core::table::{Face, LootKind, Piece, PieceId, PieceKind, Scenery, Terrain};
+use tablesight_core::table::{Face, LootKind, Piece, PieceId, PieceKind};
 use tablesight_core::text::Name;
 
 use super::config::{
@@ -17,17 +16,14 @@ use super::config::{
     TokenSet, VehicleCard, seat_name,
 };
 use super::fairness::{Offender, check_fairness};
+use crate::written_table::{SceneryEntry, WrittenSpot, outline, scenery, spot};
 use crate::{GameText, Problem, Purpose, Setup};
 
 const MOST_PIECES: usize = 500;
-const MOST_CORNERS: usize = Terrain::MOST_CORNERS;
-const MOST_SCENERY: usize = Terrain::MOST_SCENERY;
 /// The kit has this many different tags for each letter.
 const MOST_OF_A_LETTER: usize = 10;
 
 const MOST_HANDICAP: u8 = 2;
-
-type WrittenSpot = Spanned<Vec<f64>>;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -118,14 +114,6 @@ struct LootEntry {
     at: WrittenSpot,
 }
 
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SceneryEntry {
-    outline: Spanned<Vec<WrittenSpot>>,
-    height: Spanned<String>,
-    standable: Option<bool>,
-}
-
 /// Gathers what the entries say.
 struct Reader<'a> {
     text: GameText<'a>,
@@ -168,16 +156,7 @@ impl GameFile {
         let mut setup = Setup { pieces, ..Setup::new(NAME, &config) };
         setup.stick = self.stick.as_ref().map(|stick| text.length(stick)).transpose()?;
         setup.terrain.play_area = self.play_area.as_ref().map(|corners| outline(text, corners)).transpose()?;
-        for entry in &self.scenery {
-            if setup.terrain.scenery.len() == MOST_SCENERY {
-                return Err(
-                    text.problem(entry.outline.span(), format!("a table has at most {MOST_SCENERY} pieces of scenery"))
-                );
-            }
-            let outline = outline(text, &entry.outline)?;
-            let height_mm = text.length(&entry.height)?.mm();
-            setup.terrain.scenery.push(Scenery { outline, height_mm, standable: entry.standable.unwrap_or(true) });
-        }
+        setup.terrain.scenery = scenery(text, &self.scenery)?;
         Ok(setup)
     }
 
@@ -379,28 +358,4 @@ impl Reader<'_> {
 
 fn named<T>(types: &BTreeMap<String, T>) -> impl Iterator<Item = (&str, &T)> {
     types.iter().map(|(name, kind)| (name.as_str(), kind))
-}
-
-fn spot(text: GameText, place: &WrittenSpot) -> Result<Spot, Problem> {
-    let written = text.0.get(place.span()).unwrap_or_default().as_bytes();
-    let is_tight = |three: &[u8]| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit();
-    let is_spaced = |three: &[u8]| three[..2] == *b", " && three[2] != b']';
-    if written.windows(3).any(is_tight) && written.windows(3).any(is_spaced) {
-        let message = "a comma here could part two numbers or mark decimals. Write it like [70.5, 150]";
-        return Err(text.problem(place.span(), message));
-    }
-    let in_range = place.get_ref().iter().all(|mm| mm.abs() <= 100_000.0);
-    match place.get_ref()[..] {
-        [x, y] if in_range => Ok(Spot::on_table(x, y)),
-        [x, y, z] if in_range => Ok(Spot::new(x, y, z)),
-        _ => Err(text.problem(place.span(), "a place is [x, y] or [x, y, height] in millimetres, each within 100 m")),
-    }
-}
-
-fn outline(text: GameText, corners: &Spanned<Vec<WrittenSpot>>) -> Result<Polygon, Problem> {
-    let spots = corners.get_ref().iter().map(|corner| spot(text, corner)).collect::<Result<Vec<_>, _>>()?;
-    let outline = (3..=MOST_CORNERS).contains(&spots.len()).then(|| Polygon::new(spots));
-    let message =
-        format!("an outline is 3 to {MOST_CORNERS} corners in order round it, such as [[0, 0], [90, 0], [0, 60]]");
-    outline.filter(|outline| outline.area() > 0.0).ok_or_else(|| text.problem(corners.span(), message))
 }

@@ -31,7 +31,6 @@ mod resolve;
 mod rules;
 mod seating;
 mod setup;
-mod sight;
 mod squads;
 mod standing;
 mod start;

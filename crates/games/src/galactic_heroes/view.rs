@@ -28,6 +28,7 @@ pub fn view(game: &GalacticHeroes) -> GameView {
         prompt: capitalised(&prompt),
         round: game.round,
         last_round: game.last_round,
+        roster: None,
         turn: game.seat_in_turn(),
         turn_label: if game.outcome.is_some() { "Game over".into() } else { game.turn_words(game.turn) },
         active: acting(game).map(Hero::id),

@@ -86,6 +86,7 @@ impl<V: VariantRules> Situation<'_, V> {
         };
         GameView {
             last_round: None,
+            roster: None,
             title: V::TITLE.into(),
             prompt,
             round: self.round,

@@ -5,17 +5,19 @@ mod cards;
 mod drawing;
 mod fonts;
 mod guide;
+mod markers;
 mod pages;
 mod starter;
 mod writer;
 
 use anyhow::{Context, Result, ensure};
 
+use tablesight_core::tags::marker::LAST_MARKED_FIGURE;
 use tablesight_core::tags::scale::KitScale;
-use tablesight_core::text::on_one_line;
+use tablesight_core::text::{listed, on_one_line};
 
-use crate::Kit;
 use crate::fit::{LARGEST_SCALE, SMALLEST_SCALE};
+use crate::{Kit, Part};
 use fonts::Fonts;
 
 const MOST_CHIPS: usize = 1000;
@@ -42,6 +44,15 @@ impl Kit {
         let mut fonts = Fonts::new();
         let mut notices = Vec::new();
         kit.scale = scale.factor();
+        let unmarked = kit.bases.keys().filter(|figure| kit.parts.contains(&Part::Bases) && !kit.has_marker(**figure));
+        let unmarked: Vec<String> = unmarked.map(u8::to_string).collect();
+        if !unmarked.is_empty() {
+            notices.push(format!(
+                "Only figures 1 to {LAST_MARKED_FIGURE} can have a marker, and it must fit a page. These have a base card \
+                 instead: {}.",
+                listed(&unmarked)
+            ));
+        }
         for (figure, label) in &mut kit.figures {
             label.name = shortened(&label.name);
             let whole = label.name.clone();

@@ -7,7 +7,7 @@ use tablesight_core::tags::{CORNER_CARDS, Printed, TOKEN_BACK};
 
 use super::cards::{self, Cutout};
 use super::drawing::{Drawing, INK, PENCIL, Text, Xy, rectangle};
-use super::{board, guide, starter};
+use super::{board, guide, markers, starter};
 use crate::paper::BODY_MM;
 use crate::{FigureLabel, Kit, Part};
 
@@ -44,10 +44,14 @@ fn bodies(kit: &Kit, scale: KitScale, part: Part) -> Vec<Drawing> {
     let cards: Vec<Cutout> = match part {
         Part::Guide => return vec![guide::page(kit, scale)],
         Part::Starter => return starter::bodies(kit, scale),
+        Part::Bases => return markers::bodies(kit),
         Part::Chessboard => return vec![chessboard()],
         Part::Board => return kit.board.iter().flat_map(|art| board::tiles(art, kit.scale as f32)).collect(),
         Part::Corners => (0..CORNER_CARDS).map(|number| cards::corner(number, scale)).collect(),
-        Part::Figures => kit.figures.iter().map(|(figure, label)| cards::base(*figure, label)).collect(),
+        Part::Figures => {
+            let carded = kit.figures.iter().filter(|(figure, _)| !kit.has_marker(**figure));
+            carded.map(|(figure, label)| cards::base(*figure, label)).collect()
+        }
         Part::Toppers => toppers(Printed::Topper),
         Part::SmallToppers => toppers(Printed::SmallTopper),
         Part::Tokens if kit.round_tokens => {
@@ -117,6 +121,10 @@ fn wording(kit: &Kit, part: Part) -> (&'static str, &'static str) {
         Part::Figures => {
             ("Base cards", "Cut along the grey lines. Keep each card flat, and stick its figure on the cross.")
         }
+        Part::Bases => (
+            "Markers",
+            "Cut out each shape with its tab. Stick it under the base, with the arrow the way that the model faces.",
+        ),
         Part::Toppers => ("Toppers", FOLD_A_C),
         Part::SmallToppers => ("Small toppers", FOLD_A_C),
         Part::Tokens if kit.round_tokens => {

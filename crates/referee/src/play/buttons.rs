@@ -34,8 +34,9 @@ impl Referee {
         match self.game().awaiting() {
             Awaiting::Decide { seat, offers } => match &self.decider {
                 Decider::Person => {
-                    view.can_hint = true;
-                    view.needs_press = !offers.iter().any(|offer| self.can_be_done_on_table(&offer.gesture));
+                    view.can_hint = !self.only_measures;
+                    view.needs_press =
+                        !self.only_measures && !offers.iter().any(|offer| self.can_be_done_on_table(&offer.gesture));
                     self.add_offers(view, seat, offers, selection);
                 }
                 Decider::Thinking(_) => {
@@ -64,7 +65,7 @@ impl Referee {
             }
             Awaiting::Over(_) => {}
         }
-        view.needs_press |= self.no_camera && !view.buttons.is_empty();
+        view.needs_press |= self.no_camera && !self.only_measures && !view.buttons.is_empty();
         if let Some(piece) = selection.aiming {
             view.prompt = format!("Show me where {} goes.", self.name_of(piece));
         }

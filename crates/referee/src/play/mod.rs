@@ -34,7 +34,7 @@ use crate::scan::Scan;
 use crate::seen_pieces::SeenPieces;
 use crate::simultaneous::release_lone_move;
 use crate::throws::DiceOnTable;
-use crate::tolerance::{MOST_SEQUELS, has_moved};
+use crate::tolerance::{MOST_SEQUELS, has_moved, has_shifted};
 use crate::view::Ghost;
 
 #[derive(Clone)]
@@ -42,6 +42,8 @@ pub struct Referee {
     /// With the choices made since, such as which dice to use.
     start: GameStart,
     has_board: bool,
+    /// The game has no rules, so the table is never questioned.
+    only_measures: bool,
     /// The pieces that the game uses.
     needs: Vec<Needed>,
     history: History,
@@ -125,6 +127,7 @@ impl Referee {
         ids.reserve(&game.pieces());
         Ok(Self {
             has_board: rules.menu(&[]).has_board,
+            only_measures: rules.menu(&[]).only_measures,
             needs: rules.needs(&start.setup)?,
             history: History::new(game),
             entries: Vec::new(),
@@ -202,7 +205,8 @@ impl Referee {
             scan.hide_faces(&mut pieces, &self.seen_pieces);
         }
         let before = self.seen_pieces.clone();
-        let changed = self.seen_pieces.update(&pieces, &expected, !self.restoring, &mut self.ids);
+        let is_elsewhere = if self.only_measures { has_shifted } else { has_moved };
+        let changed = self.seen_pieces.update(&pieces, &expected, !self.restoring, is_elsewhere, &mut self.ids);
         self.entries.extend(self.seen_pieces.entry_since(&before));
         if let Some(scan) = &mut self.scan {
             scan.watch(&self.seen_pieces, &changed);
@@ -263,9 +267,30 @@ impl Referee {
 
     /// Opens changes that arrived together.
     fn admit(&mut self, fresh: Vec<Change>) {
+        if self.only_measures {
+            return self.follow(fresh);
+        }
         self.open.retain(|old| fresh.iter().all(|new| new.id != old.id));
         let fresh = self.interpreter().arrange(self.game(), &self.open, fresh);
         self.open.extend(fresh);
+    }
+
+    /// Tells the game of changes as they are. One undo takes back all that were seen together.
+    fn follow(&mut self, changes: Vec<Change>) {
+        let known = self.game().pieces();
+        let mut cause = Cause::Decision;
+        for Change { id, now, .. } in changes {
+            let was = known.iter().find(|piece| piece.id == id);
+            match (now, was) {
+                (Some(now), Some(was)) if !has_shifted(&now, was) => {}
+                (Some(now), Some(was)) if !has_moved(&now, was) => self.amend(Cause::Nudge, Amendment::Place(now)),
+                (None, None) => {}
+                (now, _) => {
+                    let amendment = now.map_or(Amendment::Remove(id), Amendment::Place);
+                    self.amend(std::mem::replace(&mut cause, Cause::Sequel), amendment);
+                }
+            }
+        }
     }
 
     fn interpreter(&self) -> Interpreter<'_> {
@@ -316,6 +341,11 @@ impl Referee {
     fn finish_restoring(&mut self) {
         self.restoring = false;
         self.accept_near_misses();
+        if self.only_measures && !self.no_camera {
+            let known = self.game().pieces();
+            let ids: BTreeSet<PieceId> = known.iter().chain(self.seen_pieces.pieces()).map(|piece| piece.id).collect();
+            self.follow(ids.into_iter().map(|id| Change::new(id, self.seen_pieces.get(id).cloned())).collect());
+        }
     }
 
     /// Tells the game exactly where the pieces stand that are about where it has them.

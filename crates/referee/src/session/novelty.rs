@@ -32,7 +32,7 @@ fn tell_the_same(a: &Observation<VisionFrame>, b: &Observation<VisionFrame>) -> 
 fn measure_the_same(a: &Observation<VisionFrame>, b: &Observation<VisionFrame>) -> bool {
     let near = |a: f64, b: f64| (a - b).abs() < WORTH_TAKING_MM;
     let same_piece = |(a, b): (&Piece<VisionFrame>, &Piece<VisionFrame>)| {
-        near(a.at.distance_to(b.at), 0.0) && near(a.error_mm, b.error_mm)
+        near(a.at.distance_to(b.at), 0.0) && near(a.error_mm, b.error_mm) && !a.has_turned_from(b)
     };
     a.table.pieces.iter().zip(&b.table.pieces).all(same_piece)
         && a.quality.zip(b.quality).is_none_or(|(a, b)| near(a.range_error_mm, b.range_error_mm))

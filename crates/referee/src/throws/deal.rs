@@ -54,7 +54,18 @@ impl Deal {
             Some(Self { fit: deal.fit.max(Fit::Sorted), ..deal })
         };
         handfuls.first()?;
-        [in_order, swapped(), by_colour(handfuls, counts)].into_iter().flatten().min_by_key(|deal| deal.fit)
+        [in_order, swapped(), by_colour(handfuls, counts)]
+            .into_iter()
+            .flatten()
+            .min_by_key(|deal| (deal.fit, deal.mixes_colours()))
+    }
+
+    /// Where the sides have dice of their own, that tells whose a handful is.
+    pub fn mixes_colours(&self) -> bool {
+        let is_mixed = |dice: &Vec<ThrownDie>| {
+            dice.iter().any(|die| distance(die.seen.colour, dice[0].seen.colour) >= SAME_COLOUR)
+        };
+        self.sides.iter().any(is_mixed)
     }
 
     pub fn is_complete(&self, counts: &[usize]) -> bool {

@@ -10,12 +10,12 @@ use egui::{Align2, Color32, Context, FontId, Painter, Pos2, RawInput, Rect, View
 use opencv::core::{Mat, MatTraitManual, Size};
 use opencv::imgproc;
 
-use tablesight_core::geometry::Camera;
-use tablesight_core::table::Terrain;
+use tablesight_core::geometry::{Camera, Units};
+use tablesight_core::table::PieceId;
 use tablesight_frame::Picture;
-use tablesight_games::Advice;
 use tablesight_overlay::style::{self, DARK, LIGHT};
 use tablesight_overlay::{Overlay, Projection, Rasteriser, Viewpoint};
+use tablesight_referee::Survey;
 
 pub use file::OverlayFile;
 
@@ -96,18 +96,24 @@ impl Annotator {
         Ok(annotated)
     }
 
-    /// As the window shows advice with nothing selected. The captions are `notices`, then each enemy's reason.
+    /// As the window shows advice, with the ranges from any piece that is `selected`. The captions are `notices`, then
+    /// each enemy's reason.
     pub fn annotate_advice(
         &mut self,
         picture: &Picture,
         camera: Option<&Camera>,
-        advice: &Advice,
-        terrain: &Terrain,
+        survey: &Survey,
+        (selected, units): (Option<PieceId>, Units),
         notices: &[String],
     ) -> Result<Mat> {
-        let reasons = advice.enemies.iter().map(|plan| &plan.reason);
+        let reasons = survey.advice.enemies.iter().filter(|_| selected.is_none()).map(|plan| &plan.reason);
         let captions: Vec<String> = notices.iter().chain(reasons).cloned().collect();
-        self.annotate(picture, camera, &Overlay::of_advice(advice, terrain, Overlay::busiest_hero(advice)), &captions)
+        self.annotate(
+            picture,
+            camera,
+            &Overlay::for_export(&survey.advice, &survey.terrain, selected, units),
+            &captions,
+        )
     }
 
     fn draw(&mut self, subject: &Subject, (width, height): (u32, u32)) {

@@ -18,7 +18,7 @@ use tablesight_sim::{HandAction, Prop};
 
 use super::director::PLAIN_MOVE_MM;
 use super::hands::{Habits, Hands, PINNED_MM};
-use super::stage::{OPENING_S, Stage};
+use super::stage::{OPENING_S, READING_S, Stage};
 use super::watchers::Watcher;
 
 /// A referee whose piece is further out than this has another position.
@@ -202,6 +202,11 @@ impl<'a> Family<'a> {
     /// Answers what is asked, and puts right what was taken wrongly.
     fn check_screen(&mut self, watcher: &mut dyn Watcher) -> Result<()> {
         const MOST_QUESTIONS: usize = 6;
+        if !are_alike(watcher.referee().game(), self.simulation.game()) {
+            // Nobody reaches the screen sooner than this.
+            self.hands.stage.film.wait(READING_S);
+            watcher.watch(&mut self.hands.stage.film)?;
+        }
         for _ in 0..MOST_QUESTIONS {
             let Some(question) = watcher.referee().plain_view().question else { break };
             self.tally.questions += 1;

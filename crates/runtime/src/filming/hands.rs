@@ -122,9 +122,10 @@ impl<'a> Hands<'a> {
             order.reverse();
         }
         self.latest = vec![Vec::new(); faces.len()];
+        let mut shared = None;
         for side in order {
             let is_heroes = roll.throws[side].seat.is_some() && (side == 0 || roll.throws[0].seat.is_none());
-            let colour = DIE_COLOURS[usize::from(!is_heroes)];
+            let colour = shared.unwrap_or(DIE_COLOURS[usize::from(!is_heroes)]);
             let first = if self.happens(self.habits.throws_piecemeal) { 1 } else { faces[side].len() };
             let (first, rest) = faces[side].split_at(first);
             for faces in [first, rest].into_iter().filter(|faces| !faces.is_empty()) {
@@ -132,6 +133,7 @@ impl<'a> Hands<'a> {
                 self.latest[side].extend(dice);
             }
             if self.happens(self.habits.shares_dice) {
+                shared = Some(colour);
                 in_hand = self.latest[side].iter().map(|die| die.id).collect();
             }
         }

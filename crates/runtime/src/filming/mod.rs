@@ -3,6 +3,10 @@
 mod director;
 mod family;
 mod hands;
+#[cfg(test)]
+mod marker_tests;
+#[cfg(test)]
+mod scissors;
 mod stage;
 #[cfg(test)]
 mod starter_tests;

@@ -1,46 +1,21 @@
 //! The starter game, from its PDF through the scissors to its winner.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
-use std::process::Command;
 use std::sync::Arc;
 
-use opencv::core::{Mat, MatTraitConst, MatTraitConstManual, Rect};
-use opencv::imgcodecs;
+use opencv::core::{Mat, MatTraitConst};
 
 use tablesight_core::tags::Printed;
 use tablesight_games::{Purpose, SeededRng, Strength, registry};
 use tablesight_kit::{Kit, Paper};
 use tablesight_sim::{Cutting, Scene};
-use tablesight_vision::Decoder;
 
+use super::scissors::{PIXELS_PER_MM, Part, cutting, pages};
 use super::*;
 use crate::game_kit::starter_kit;
 
-const PIXELS_PER_MM: u8 = 5;
 /// The lines stop short of the paper's sides by less than this, both together.
 const MARGINS_PX: usize = 26 * PIXELS_PER_MM as usize;
-
-/// Columns, and then rows.
-type Part = [Range<i32>; 2];
-
-fn pages(paper: Paper) -> Vec<Mat> {
-    let folder = tempfile::tempdir().unwrap();
-    let pdf = Kit { paper, ..starter_kit().unwrap() }.pdf().unwrap();
-    std::fs::write(folder.path().join("kit.pdf"), pdf.bytes).unwrap();
-    let ran = Command::new("pdftoppm").current_dir(&folder).args(["-r", "127", "kit.pdf", "page"]).status();
-    assert!(ran.expect("this test needs pdftoppm, from poppler-utils").success());
-    let page = |number: usize| {
-        let path = folder.path().join(format!("page-{number}.ppm"));
-        let bytes = std::fs::read(&path).unwrap();
-        assert!(
-            bytes.as_rchunks::<3>().1.iter().skip(10).all(|[red, green, blue]| red == green && green == blue),
-            "colour"
-        );
-        imgcodecs::imread(path.to_str().unwrap(), imgcodecs::IMREAD_GRAYSCALE).unwrap()
-    };
-    (1..=pdf.pages).map(page).collect()
-}
 
 /// Cuts along any grey line that runs right across a part, until there is none. Nothing is stacked.
 fn cut(page: &Mat, part: Part) -> Vec<Part> {
@@ -62,37 +37,11 @@ fn cut(page: &Mat, part: Part) -> Vec<Part> {
     vec![part]
 }
 
-/// `None` for waste.
-fn cutting(page: &Mat, [columns, rows]: Part) -> Option<(Printed, Arc<Cutting>)> {
-    let size = [columns.len() as u16, rows.len() as u16];
-    let grey = page.roi(Rect::new(columns.start, rows.start, size[0].into(), size[1].into())).unwrap().clone_pointee();
-    let mut found = Decoder::new(1.0).unwrap().detect(&grey).unwrap();
-    found.retain(|tag| Printed::with_tag(tag.id).is_some());
-    let first = found.first()?;
-    let printed = Printed::with_tag(first.id)?;
-    assert_eq!(found.len(), printed.tags().len(), "{printed:?} was not cut out whole and alone");
-    let offset_mm = printed.tags().iter().find(|tag| tag.id == first.id)?.offset_mm;
-    let [one, _, opposite, _] = first.quad.0;
-    let middle = [one.x.midpoint(opposite.x) - offset_mm * f64::from(PIXELS_PER_MM), one.y.midpoint(opposite.y)];
-    let mut runs = Vec::new();
-    for row in 0..size[1] {
-        let mut from = 0;
-        for run in grey.at_row::<u8>(row.into()).unwrap().chunk_by(|a, b| (*a < 145) == (*b < 145)) {
-            runs.extend((run[0] < 145).then_some([row, from, from + run.len() as u16]));
-            from += run.len() as u16;
-        }
-    }
-    Some((
-        printed,
-        Cutting { pixels_per_mm: PIXELS_PER_MM, size, middle: middle.map(|at| at.round() as u16), runs }.into(),
-    ))
-}
-
 fn pieces(paper: Paper) -> BTreeMap<Printed, Arc<Cutting>> {
-    let pages = pages(paper);
+    let (pages, has_colour) = pages(&Kit { paper, ..starter_kit().unwrap() });
     let parts: Vec<_> = pages.iter().map(|page| cut(page, [0..page.cols(), 0..page.rows()])).collect();
     let cuts: usize = parts.iter().map(|parts| parts.len() - 1).sum();
-    assert_eq!((pages.len(), cuts), (2, 28));
+    assert_eq!((pages.len(), cuts, has_colour), (2, 28, false));
     pages.iter().zip(parts).flat_map(|(page, parts)| parts.into_iter().filter_map(|part| cutting(page, part))).collect()
 }
 

@@ -1,17 +1,19 @@
-//! Writes a timeline as a video with the overlay drawn on.
+//! Writes a timeline as a video or a picture, with the overlay drawn on.
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
-use tablesight_core::geometry::Camera;
-use tablesight_core::table::Table;
+use tablesight_core::geometry::{Camera, Spot, Units};
+use tablesight_core::table::{PieceId, Table};
 use tablesight_frame::Picture;
-use tablesight_output::VideoWriter;
+use tablesight_games::{Shape, Tone};
+use tablesight_output::{VideoWriter, is_picture_name, write_picture};
 use tablesight_overlay::Overlay;
 use tablesight_referee::View;
 use tablesight_sim::{CameraEffects, Renderer, Scene};
 
+use super::clock;
 use crate::export::{Annotator, resized, video_size};
 use crate::recording::{Footage, Showing, Timeline};
 
@@ -21,29 +23,47 @@ const FASTEST_RATE: f64 = 30.0;
 /// How long a game's last position stays up.
 const CLOSING_S: f64 = 2.0;
 
-/// Where there is no footage, the game is shown on the virtual table.
+/// The part to export, and whose ranges to show on it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clip {
+    /// A picture is of this moment.
+    pub from_s: f64,
+    pub to_s: Option<f64>,
+    pub selected: Option<PieceId>,
+}
+
+/// Writes a video, or a picture if the path is named so. Where there is no footage, the game is shown on the virtual table.
 pub fn export(
     timeline: &Timeline,
     mut footage: Option<Footage>,
+    clip: Clip,
     path: &Path,
     mut progress: impl FnMut(f64),
 ) -> Result<()> {
+    let length = clock(timeline.duration_s());
+    ensure!(clip.from_s <= timeline.duration_s() + CLOSING_S, "it is only {length} long. Give an earlier time");
+    ensure!(clip.to_s.is_none_or(|to_s| to_s > clip.from_s), "a clip must end after it begins");
+    if let Some(id) = clip.selected.filter(|id| !timeline.trails().has(*id)) {
+        bail!("figure {} is never on the table. Select another", id.0);
+    }
     let first = footage.as_mut().map(|footage| footage.frame_at(footage.span_s().0)).transpose()?.flatten();
     let rate = footage.as_ref().map_or(DRAWN.1, |footage| footage.frame_rate().clamp(DRAWN.1, FASTEST_RATE));
     let size = first.map_or(DRAWN.0, |frame| video_size(frame.picture.size()));
-    let mut writer = VideoWriter::create(path, rate, size)?;
-    let mut annotator = Annotator::for_video();
+    let mut writer = (!is_picture_name(path)).then(|| VideoWriter::create(path, rate, size)).transpose()?;
+    let mut annotator = if writer.is_some() { Annotator::for_video() } else { Annotator::default() };
     let mut renderer = Renderer::default();
     let is_game = timeline.recording().is_some();
-    let mut shown = Shown::at(timeline, 0.0);
-    for time_s in (0_u32..).map(|frame| f64::from(frame) / rate) {
+    let mut shown = Shown::at(timeline, clip.from_s, clip.selected);
+    let times_s = (0_u32..).map(|frame| clip.from_s + f64::from(frame) / rate);
+    for time_s in times_s.take_while(|time_s| clip.to_s.is_none_or(|to_s| *time_s < to_s)) {
         if timeline.revision_at(time_s) != shown.revision {
-            shown = Shown::at(timeline, time_s);
+            shown = Shown::at(timeline, time_s, clip.selected);
         }
         let frame = footage.as_mut().map(|footage| footage.frame_at(time_s)).transpose()?.flatten();
         let Shown { moment, overlay, captions, drawn, .. } = &mut shown;
         let (picture, camera) = match (&frame, drawn) {
             (Some(frame), _) => (frame.picture.as_ref(), moment.camera.as_ref()),
+            _ if !is_game && time_s == clip.from_s => bail!("it is only {length} long. Give an earlier time"),
             _ if !is_game || time_s > timeline.duration_s() + CLOSING_S => break,
             (None, Some((picture, camera))) => (&*picture, Some(&*camera)),
             (None, drawn) => {
@@ -51,10 +71,12 @@ pub fn export(
                 (&*picture, Some(&*camera))
             }
         };
-        writer.write(&resized(&annotator.annotate(picture, camera, overlay, captions)?, size)?)?;
+        let annotated = annotator.annotate(picture, camera, overlay, captions)?;
+        let Some(writer) = &mut writer else { return write_picture(path, &annotated) };
+        writer.write(&resized(&annotated, size)?)?;
         progress(time_s);
     }
-    writer.finish()
+    writer.map_or(Ok(()), VideoWriter::finish)
 }
 
 /// What stays the same between two events.
@@ -67,18 +89,30 @@ struct Shown {
 }
 
 impl Shown {
-    fn at(timeline: &Timeline, time_s: f64) -> Self {
+    fn at(timeline: &Timeline, time_s: f64, selected: Option<PieceId>) -> Self {
         let moment = timeline.at(time_s);
         let Showing { view, advice, .. } = &moment;
-        let (overlay, captions) = if timeline.recording().is_some() {
+        let units = timeline.units();
+        let (overlay, captions) = if let Some(id) = selected {
+            let overlay = Overlay::for_export(advice, &view.terrain, selected, units);
+            let latest = view.commentary.last().map(|note| note.text.clone());
+            (overlay_with(overlay, &timeline.trails().of(id, time_s), units), latest.into_iter().collect())
+        } else if timeline.recording().is_some() {
             (Overlay::of_view(view), captions_of(view))
         } else {
             let latest = view.commentary.last().map(|note| &note.text);
             let captions = latest.into_iter().chain(advice.enemies.iter().map(|plan| &plan.reason)).cloned();
-            (Overlay::of_advice(advice, &view.terrain, Overlay::busiest_hero(advice)), captions.collect())
+            (Overlay::for_export(advice, &view.terrain, None, units), captions.collect())
         };
         Self { revision: timeline.revision_at(time_s), moment, overlay, captions, drawn: None }
     }
+}
+
+/// With a trail that reaches further back than the turn, in place of any that it has.
+pub fn overlay_with(mut overlay: Overlay, trail: &[Spot], units: Units) -> Overlay {
+    overlay.marks.retain(|mark| !matches!((&mark.shape, mark.tone), (Shape::Arrow(_), Tone::Attention)));
+    overlay.add_trail(trail, units);
+    overlay
 }
 
 /// The turn and score, the latest dice or news, and the prompt.

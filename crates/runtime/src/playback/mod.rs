@@ -7,7 +7,7 @@ mod rerun;
 mod tests;
 
 pub use analyse::{analyse, looks};
-pub use annotate::{captions_of, export};
+pub use annotate::{Clip, captions_of, export, overlay_with};
 pub use rerun::{Divergence, Rerun};
 
 /// "12:05", or "1:02:05".
@@ -18,4 +18,15 @@ pub fn clock(time_s: f64) -> String {
         0 => format!("{minutes}:{seconds:02}"),
         hours => format!("{hours}:{:02}:{seconds:02}", minutes % 60),
     }
+}
+
+/// Reads "0:23", "1:02:05.5" or "23" as seconds.
+pub fn read_clock(text: &str) -> Result<f64, String> {
+    let parts = text.trim().trim_end_matches('s').split(':').map(|part| part.trim().replace(',', ".").parse().ok());
+    let parts: Option<Vec<f64>> = parts.map(|part| part.filter(|part: &f64| (0.0..1e6).contains(part))).collect();
+    let is_clock = |parts: &Vec<f64>| parts.len() <= 3 && parts[1..].iter().all(|part| *part < 60.0);
+    let seconds =
+        parts.filter(is_clock).map(|parts| parts.into_iter().fold(0.0, |seconds, part| seconds * 60.0 + part));
+    seconds
+        .ok_or_else(|| format!("\"{text}\" is not a time. Write minutes and seconds, such as 1:23, or seconds alone"))
 }

@@ -14,9 +14,11 @@ mod recorder;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod trails;
 
 pub use footage::Footage;
 pub use library::{Library, SavedGame};
 pub use read::{Ending, Recording};
 pub use recorder::{Recorder, Shows};
 pub use timeline::{GameEvents, Showing, Timeline, TimelineEvent, TimelineEventKind};
+pub use trails::Trails;

@@ -14,19 +14,23 @@ use tablesight_referee::{Cause, Entry, GameStart, History, Position, Record, Ste
 
 use super::read::Recording;
 use super::recorder::header_begun_now;
+use super::trails::Trails;
 use crate::report;
 
 /// In a plain video, a shorter move is a nudge.
 const SHORTEST_MOVE_MM: f64 = 10.0;
 
+#[derive(Clone)]
 pub struct Timeline {
     subject: TimelineSource,
     cameras: TimedValues<Camera>,
     events: Vec<TimelineEvent>,
+    trails: Trails,
     duration_s: f64,
     units: Units,
 }
 
+#[derive(Clone)]
 enum TimelineSource {
     Game {
         recording: Box<Recording>,
@@ -41,6 +45,7 @@ enum TimelineSource {
 }
 
 /// Values with the times from which they hold.
+#[derive(Clone)]
 struct TimedValues<T>(Vec<(f64, T)>);
 
 impl<T> TimedValues<T> {
@@ -161,6 +166,8 @@ impl Timeline {
         let mut starts = vec![(f64::MIN, start.clone())];
         let mut positions = Vec::new();
         let mut cameras = Vec::new();
+        let mut trails = Trails::default();
+        trails.follow(0.0, &game.history.game().pieces());
         let mut events = Vec::new();
         for line in &recording.lines {
             match &line.record {
@@ -170,6 +177,9 @@ impl Timeline {
                         starts.push((line.time_s, start.clone()));
                     }
                     events.extend(game.follow(line.time_s, entry).with_context(|| recording.cannot_replay())?);
+                    if matches!(entry, Entry::Step(_) | Entry::Rewind { .. }) {
+                        trails.follow(line.time_s, &game.history.game().pieces());
+                    }
                     positions.push((line.time_s, game.history.position()));
                 }
                 _ => {}
@@ -184,7 +194,7 @@ impl Timeline {
             starts: TimedValues(starts),
             positions: TimedValues(positions),
         };
-        Ok(Self { subject, cameras: TimedValues(cameras), events, duration_s, units: Units::Millimetres })
+        Ok(Self { subject, cameras: TimedValues(cameras), events, trails, duration_s, units: Units::Millimetres })
     }
 
     /// An empty timeline for a plain video, to be filled by [`see`](Self::see). `setup` gives the names and advice.
@@ -194,12 +204,13 @@ impl Timeline {
             subject,
             cameras: TimedValues(Vec::new()),
             events: Vec::new(),
+            trails: Trails::default(),
             duration_s: 0.0,
             units: Units::Millimetres,
         }
     }
 
-    /// The units of the lengths in a plain video's captions, from now on. A game tells its own in sticks or spaces.
+    /// The units of the lengths in a plain video's captions from now on, and of those in an export.
     pub fn with_units(self, units: Units) -> Self {
         Self { units, ..self }
     }
@@ -218,6 +229,7 @@ impl Timeline {
         }
         if before.is_none_or(|before| before.pieces != table.pieces) {
             tables.0.push((table.time_s, table.clone()));
+            self.trails.follow(table.time_s, &table.pieces);
         }
     }
 
@@ -237,6 +249,14 @@ impl Timeline {
 
     pub fn duration_s(&self) -> f64 {
         self.duration_s
+    }
+
+    pub fn units(&self) -> Units {
+        self.units
+    }
+
+    pub fn trails(&self) -> &Trails {
+        &self.trails
     }
 
     /// `None` for a plain video.
@@ -306,6 +326,7 @@ impl Timeline {
                 let mut view =
                     View { commentary, stick_mm: setup.stick_mm(), terrain: setup.terrain, ..View::default() };
                 view.game.pieces.clone_from(&advice.pieces);
+                view.game.roster.clone_from(&advice.roster);
                 Showing { view, advice, camera }
             }
         }

@@ -1,9 +1,12 @@
 //! What vision is told: by the saved table as it is now, or by a recording as it was then.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use tablesight_core::observation::CardLayout;
 use tablesight_core::tags::Printed;
+use tablesight_games::any::Roster;
 use tablesight_referee::{Optics, Record};
 use tablesight_vision::PipelineSettings;
 
@@ -27,6 +30,7 @@ impl Tuning {
             let settings = PipelineSettings {
                 bar_scale: Some(optics.print_scale),
                 lens: optics.lens.clone(),
+                base_lengths_mm: optics.base_lengths_mm.clone().map(BTreeMap::from_iter),
                 mast_heights_mm: masts.collect(),
                 topper_heights_mm: optics.topper_heights_mm.iter().copied().collect(),
                 scenery: optics.scenery.as_ref().unwrap_or(scenery).clone(),
@@ -38,6 +42,14 @@ impl Tuning {
             logged.push((0.0, PipelineSettings { scenery: scenery.clone(), ..PipelineSettings::default() }));
         }
         Self::Logged(logged)
+    }
+
+    /// A recording has its own.
+    pub(super) fn with_roster(mut self, roster: Option<&Roster>) -> Self {
+        if let Self::Saved(config) = &mut self {
+            config.base_lengths_mm = roster.map(Roster::base_lengths_mm);
+        }
+        self
     }
 
     /// Counts the changes that have come by a frame's time.
@@ -72,5 +84,6 @@ pub(super) fn optics_of(settings: PipelineSettings, print_scale: f64) -> Optics 
         topper_heights_mm: settings.topper_heights_mm.into_iter().collect(),
         mast_heights_mm: masts.collect(),
         scenery: Some(settings.scenery),
+        base_lengths_mm: settings.base_lengths_mm.map(Vec::from_iter),
     }
 }

@@ -16,6 +16,7 @@ use tablesight_camera::{CameraChoice, Locks, Source};
 use tablesight_core::geometry::{Length, Lens, Units};
 use tablesight_core::table::Terrain;
 use tablesight_core::tags::Printed;
+use tablesight_games::any::Roster;
 use tablesight_games::{Choices, Setup};
 
 pub use layouts::{BoardPlace, SavedLayout, board_key};
@@ -57,6 +58,8 @@ pub struct Settings {
     pub cameras: BTreeMap<String, CameraSettings>,
     /// Who played each game last, and their names for their figures, by the game's `rules`.
     pub players: BTreeMap<String, Choices>,
+    /// For a game with no rules of its own, as it was last made in the window.
+    pub roster: Option<Roster>,
     /// The name of the family's own board for a game, by the game's `rules`.
     pub boards: BTreeMap<String, String>,
     /// Where each board lay last.

@@ -1,5 +1,7 @@
 //! The one place where the saved table, the game and the flags become what vision is told.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use tablesight_camera::lenses::{self, LensFile};
@@ -18,6 +20,8 @@ pub struct VisionConfig {
     pub lens: Option<LensFile>,
     /// The measured length of the kit's bar over 100 mm, in place of its scale tags and any saved correction.
     pub bar_scale: Option<f64>,
+    /// By figure. The runner takes them from its game's roster.
+    pub base_lengths_mm: Option<BTreeMap<u8, f64>>,
 }
 
 impl VisionConfig {
@@ -43,6 +47,7 @@ impl VisionConfig {
             print_scale: settings.print_scale_of(None),
             bar_scale: self.bar_scale,
             lens,
+            base_lengths_mm: self.base_lengths_mm.clone(),
             mast_heights_mm: settings.mast_heights_mm(),
             topper_heights_mm: settings.topper_heights_mm.clone(),
             scenery: if drawn.is_empty() { self.scenery.clone() } else { drawn },

@@ -124,7 +124,8 @@ impl Problem<'_> {
 
     fn on_table(&self, calibration: &Calibration) -> Vec<Detection> {
         let pieces = self.detections.iter().filter(|seen| seen.corner_card().is_none());
-        self.cards.iter().chain(pieces.filter(|piece| calibration.may_be_on_table(piece))).cloned().collect()
+        let pieces = pieces.map(|piece| calibration.sized(piece)).filter(|piece| calibration.may_be_on_table(piece));
+        self.cards.iter().cloned().chain(pieces).collect()
     }
 
     fn fit_pieces(&self, mut calibration: Calibration) -> Option<Solution> {

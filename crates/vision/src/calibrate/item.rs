@@ -87,7 +87,7 @@ impl Item {
         // Paper on a table is level to a fraction of a degree, and paper on a folded mast to a few degrees.
         let (slope, curl_mm) = match self.detection.printed {
             Printed::Topper(_) | Printed::SmallTopper(_) => (0.06, Self::SURE_MM),
-            Printed::Chip(..) => (0.004, Self::SURE_MM),
+            Printed::Chip(..) | Printed::Marker(_) => (0.004, Self::SURE_MM),
             Printed::BaseCard(_) | Printed::CornerCard(_) => (0.004, 3.0),
         };
         let mut offset = *own;

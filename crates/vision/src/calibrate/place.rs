@@ -4,6 +4,8 @@ use nalgebra::{Matrix2, Vector2, Vector3};
 
 use tablesight_core::geometry::{Camera, GameFromVision, VisionFrame, VisionSpot};
 use tablesight_core::tags::Printed;
+use tablesight_core::tags::marker::{self, Marker, nearest_tab_mm};
+use tablesight_core::tags::scale::KitScale;
 
 use super::bundle::{BundleAdjustment, Covariance};
 use super::calibration::Calibration;
@@ -45,7 +47,7 @@ pub enum Support {
 pub struct Placement {
     /// Its printed face.
     pub pose: Pose,
-    /// What it rests on: the table, or the top of scenery. A topper's is its figure's foot.
+    /// What it rests on: the table, or the top of scenery. A topper's or a marker's is its figure's foot.
     pub foot: VisionSpot,
     /// The camera, lowered by any mast. Whatever its true height, the foot is on the line from here.
     pub seen_from: VisionSpot,
@@ -92,11 +94,22 @@ struct Resting {
 impl Calibration {
     /// `None` for a tag that is toppled, or off the table.
     pub fn locate(&self, detection: &Detection, settings: &PipelineSettings) -> Option<Located> {
+        let detection = &self.sized(detection);
         let placement = self.place(detection, settings)?;
         let print_scale = self.rig.scale_of(detection.printed);
         let mut located = Located { printed: detection.printed, print_scale, placement, tags: Vec::new() };
         located.retrace(detection, self.camera());
         Some(located)
+    }
+
+    /// A marker's tab has one of a few sizes, whatever the rest of the kit was enlarged by.
+    pub(super) fn sized(&self, detection: &Detection) -> Detection {
+        let mut sized = detection.clone();
+        if let (Printed::Marker(marker), Some((_, size))) = (&mut sized.printed, self.apparent_size(detection)) {
+            let enlarged = self.kit_scale.map_or(1.0, KitScale::factor);
+            *marker = Marker::new(marker.figure, nearest_tab_mm(marker.tab_mm() * size * enlarged) / enlarged);
+        }
+        sized
     }
 
     /// Where each of a thing's tags should appear, measured or not.
@@ -117,12 +130,19 @@ impl Calibration {
         let Pose { at, heading } = alone.items[0].pose;
         let camera = self.camera().position();
         let paper_mm = if detection.printed.is_topper() { MAST_MM } else { PAPER_MM };
+        let reach_mm = match detection.printed {
+            Printed::Marker(marker) => {
+                marker::reach_mm(marker.tab_mm() * self.rig.piece_scale, settings.base_length_mm(marker.figure))
+            }
+            _ => 0.0,
+        };
         Some(Placement {
             seen_from: VisionSpot::new(camera.x.round(), camera.y.round(), (camera.z - mast_mm).round()),
             pose: Pose { at: at.at_height(at.z + self.rig.thickness(detection.printed)), heading },
-            foot: at.at_height(((at.z - mast_mm - lift.mm) * 100.0).round().max(0.0) / 100.0),
+            foot: at.step(heading, reach_mm).at_height(((at.z - mast_mm - lift.mm) * 100.0).round().max(0.0) / 100.0),
             error_mm: (2.0 * spread_mm)
                 .hypot(paper_mm)
+                .hypot(2.0 * covariance[(3, 3)].sqrt() * reach_mm)
                 .hypot(CURL_DOUBT * alone.items[0].curl_mm.amax())
                 .hypot(2.0 * lift.sigma_mm * self.parallax(at))
                 .hypot(lift.unexplained_mm),

@@ -43,7 +43,9 @@ impl TagLook {
         let mut contrasts = Vec::new();
         for detection in detections {
             for tag in &detection.tags {
-                sizes.push(tag.quad.size() * usual_mm / detection.tag(tag).size_mm);
+                // A marker's size is not known until it has been placed.
+                let is_marker = matches!(detection.printed, Printed::Marker(_));
+                sizes.push(tag.quad.size() * if is_marker { 1.0 } else { usual_mm / detection.tag(tag).size_mm });
                 contrasts.extend(Some(tag.white - tag.black).filter(|contrast| contrast.is_finite()));
             }
         }
@@ -51,6 +53,12 @@ impl TagLook {
         contrasts.sort_by(f64::total_cmp);
         let low = |sorted: &[f64]| sorted.get(sorted.len() / 8).copied();
         Some(Self { least_px: low(&sizes)?, most_px: *sizes.last()?, contrast: low(&contrasts)? })
+    }
+
+    /// Markers are printed as small as the camera can read.
+    pub fn with_markers(self) -> Self {
+        const LEAST_READABLE_PX: f64 = 20.0;
+        Self { least_px: self.least_px.min(LEAST_READABLE_PX), ..self }
     }
 
     /// A window, with room for the whole of any tag that it has found.

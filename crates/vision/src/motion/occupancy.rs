@@ -8,6 +8,7 @@ use nalgebra::{Matrix2, Vector2};
 
 use tablesight_core::geometry::{Camera, VisionFrame, VisionSpot};
 use tablesight_core::table::PieceKind;
+use tablesight_core::tags::Printed;
 
 use super::background::BackgroundModel;
 use super::grid::Colour;
@@ -125,7 +126,7 @@ impl Surroundings {
         let is_disturbed = |sample: &&Sample| sample.is_paper || sample.is_within_reach && sample.has_changed();
         let foreign = samples.iter().filter(is_disturbed).filter(|sample| !sample.is_taken && sample.is_foreign(&bare));
         let most_mm2 = match piece.printed {
-            printed if printed.is_topper() => FALLEN_MINIATURE_MM2,
+            Printed::Topper(_) | Printed::SmallTopper(_) | Printed::Marker(_) => FALLEN_MINIATURE_MM2,
             _ if is_figure(piece) => FALLEN_FIGURE_MM2,
             _ => HAND_SCRAPS_MM2,
         };

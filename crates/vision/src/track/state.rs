@@ -117,6 +117,8 @@ impl Track {
             at: foot,
             error_mm,
             card_heading: matches!(self.printed(), Printed::BaseCard(_)).then_some(pose.heading),
+            facing: (self.printed().is_topper() || matches!(self.printed(), Printed::Marker(_)))
+                .then_some(pose.heading),
             seen_from: self.is_figure().then_some(seen_from),
             seen: self.is_listed_seen(),
         })

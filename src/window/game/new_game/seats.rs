@@ -93,7 +93,7 @@ fn card(
 ) {
     let player = seat + 1;
     heading(ui, seat, computers, |ui| {
-        widgets::name_field(ui, &mut choices.seats[seat].name, &format!("Player {player}'s name"), 180.0)
+        widgets::name_field(ui, &mut choices.seats[seat].name, &format!("Player {player}'s name"), 180.0);
     });
     squad::show(ui, menu, toy_box, choices, seat);
 }

@@ -3,8 +3,8 @@
 use tablesight_core::geometry::Polygon;
 use tablesight_core::table::{Scenery, Terrain};
 
-use super::super::sight::in_sight;
 use super::*;
+use crate::geometry::sight::in_sight;
 
 const BUILDING: [[f64; 2]; 4] = [[300.0, 150.0], [700.0, 150.0], [700.0, 450.0], [300.0, 450.0]];
 

@@ -3,6 +3,7 @@
 mod games;
 mod sources;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -11,6 +12,7 @@ use tokio::sync::mpsc;
 
 use tablesight_frame::Frame;
 use tablesight_games::Plan;
+use tablesight_games::any::Roster;
 use tablesight_output::signals;
 use tablesight_referee::{ClientId, Effect, Optics, PlanId, PlanRequest, Script, Session};
 
@@ -41,6 +43,7 @@ pub struct Runner {
     /// A client wants dice read, whether or not a game does.
     is_asked_for_dice: bool,
     watches_dice: bool,
+    roster_in_play: Option<Arc<Roster>>,
     /// For the game in progress.
     recorder: Option<Recorder>,
     script: Option<Script>,
@@ -112,6 +115,7 @@ impl Runner {
             optics: None,
             is_asked_for_dice: false,
             watches_dice: false,
+            roster_in_play: None,
             recorder: None,
             script: None,
             unsaved: Vec::new(),
@@ -204,6 +208,7 @@ impl Runner {
     fn carry_out(&mut self, effects: Vec<Effect>) {
         self.changes += 1;
         self.follow_need_for_dice();
+        self.follow_roster();
         for effect in effects {
             match effect {
                 Effect::Log(record) => {

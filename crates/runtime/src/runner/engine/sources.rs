@@ -8,9 +8,12 @@ use tablesight_core::observation::{CardLayout, Notice, Observation};
 use tablesight_frame::{Cadence, Frame};
 use tablesight_vision::LOOKS_PER_SECOND;
 
+use tablesight_games::any::Roster;
+
 use super::Runner;
 use crate::doctor;
 use crate::recording::Shows;
+use crate::runner::Tuning;
 use crate::runner::config::TableConfig;
 use crate::runner::event::RunnerEvent;
 use crate::runner::status::SourceStatus;
@@ -49,7 +52,7 @@ impl Runner {
         self.close_source();
         tracing::info!("tablesight {} opens {}", env!("CARGO_PKG_VERSION"), doctor::nameless(&source));
         self.source = Some(SourceStatus::opening(source));
-        let tuning = self.config.tuning.clone();
+        let tuning = self.tuning();
         self.vision = Some(VisionWorker::start(self.handle.clone(), opening, tuning, cadence, self.watches_dice));
     }
 
@@ -81,10 +84,24 @@ impl Runner {
 
     pub fn configure(&mut self, config: TableConfig) -> Result<()> {
         self.session.configure(config.for_session(self.live_layout())?);
-        self.order(Order::Tune(config.tuning.clone()));
         self.config = config;
+        self.order(Order::Tune(self.tuning()));
         self.changes += 1;
         Ok(())
+    }
+
+    fn tuning(&self) -> Tuning {
+        let roster = self.roster_in_play.as_deref().cloned().or_else(|| Roster::of(&self.config.game));
+        self.config.tuning.clone().with_roster(roster.as_ref())
+    }
+
+    /// Vision finds a base from its marker's tab, so it must know when the roster changes.
+    pub(super) fn follow_roster(&mut self) {
+        let roster = self.view().and_then(|view| view.game.roster.clone());
+        if self.roster_in_play != roster {
+            self.roster_in_play = roster;
+            self.order(Order::Tune(self.tuning()));
+        }
     }
 
     pub fn pause(&mut self, paused: bool) {

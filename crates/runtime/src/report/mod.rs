@@ -1,5 +1,8 @@
 //! A table and the advice about it, as one line of JSON for programs or as text for people.
 
+pub mod csv;
+mod models;
+
 use std::fmt::Write;
 
 use serde_json::{Value, json};
@@ -8,7 +11,7 @@ use tablesight_core::geometry::{Spot, Units};
 use tablesight_core::observation::SeenDie;
 use tablesight_core::table::{Face, PieceId, PieceKind, Table};
 use tablesight_core::text::{counted, listed};
-use tablesight_games::{ActionAdvice, Advice, EnemyPlan, PieceView, percent};
+use tablesight_games::{ActionAdvice, Advice, EnemyPlan, PieceView, Range, percent};
 
 /// The report that `measure` and `advise` print. Its `to_string` is one line.
 pub fn json(table: &Table, advice: &Advice) -> Value {
@@ -20,7 +23,7 @@ pub fn json(table: &Table, advice: &Advice) -> Value {
     let heroes = advice.heroes.iter().map(|hero| {
         json!({"figure": hero.piece, "actions": actions(&hero.actions), "near_misses": actions(&hero.near_misses)})
     });
-    json!({
+    let mut report = json!({
         "time_s": rounded(table.time_s, 3),
         "stick_mm": rounded(advice.stick_mm, 2),
         "figures": list(|kind| matches!(kind, PieceKind::Figure(_))),
@@ -30,7 +33,11 @@ pub fn json(table: &Table, advice: &Advice) -> Value {
         "centre": list(|kind| kind == PieceKind::Centre).first(),
         "heroes": heroes.collect::<Value>(),
         "enemies": advice.enemies.iter().map(enemy_json).collect::<Value>(),
-    })
+    });
+    if let Some(roster) = &advice.roster {
+        models::add_json(&mut report, advice, roster);
+    }
+    report
 }
 
 pub fn dice_json(dice: &[SeenDie]) -> Value {
@@ -80,7 +87,9 @@ fn piece_json(view: &PieceView) -> Value {
         [cell] => json!({"cell": cell}),
         cells => json!({"between": cells}),
     };
-    let parts = [what, spot_json(piece.at), cell, rest];
+    let facing =
+        view.model.as_ref().map(|_| json!({"facing": rounded(piece.heading().to_degrees(), 1).rem_euclid(360.0)}));
+    let parts = [what, spot_json(piece.at), cell, rest, json!(facing)];
     Value::Object(parts.iter().filter_map(Value::as_object).flat_map(Clone::clone).collect())
 }
 
@@ -114,6 +123,9 @@ fn enemy_json(plan: &EnemyPlan) -> Value {
 
 /// The same report for people, ending in a newline.
 pub fn text(advice: &Advice, units: Units) -> String {
+    if let Some(roster) = &advice.roster {
+        return models::text(advice, roster, units);
+    }
     let mut text = if advice.marks.is_empty() {
         format!("{} One stick is {}.\n", census(advice), units.show(advice.stick_mm))
     } else {
@@ -126,6 +138,28 @@ pub fn text(advice: &Advice, units: Units) -> String {
         }
     }
     text
+}
+
+/// The gap between every two figures, for a game whose report does not have them.
+pub fn ranges_text(advice: &Advice, units: Units) -> String {
+    let mut text = String::new();
+    for (from, to, range) in figure_ranges(advice).into_iter().filter(|(from, to, _)| from.piece.id < to.piece.id) {
+        let _ = writeln!(text, "{} to {}: {}", from.name, to.name, units.show_finely(range.mm));
+    }
+    text
+}
+
+pub fn ranges_json(advice: &Advice) -> Value {
+    let row = |(from, to, range): (&PieceView, &PieceView, Range)| json!({"from": from.piece.id, "to": to.piece.id, "gap_mm": rounded(range.mm, 2), "error_mm": rounded(range.error_mm, 2)});
+    figure_ranges(advice).into_iter().map(row).collect()
+}
+
+fn figure_ranges(advice: &Advice) -> Vec<(&PieceView, &PieceView, Range)> {
+    let figures = || advice.pieces.iter().filter(|view| view.in_play && view.piece.figure().is_some());
+    let pairs = figures()
+        .flat_map(|from| figures().map(move |to| (from, to)))
+        .filter(|(from, to)| from.piece.id != to.piece.id);
+    pairs.map(|(from, to)| (from, to, Range::of_bases(from, to))).collect()
 }
 
 fn census(advice: &Advice) -> String {

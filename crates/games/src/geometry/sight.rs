@@ -1,12 +1,12 @@
-//! What a Turret can see past the scenery.
+//! Whether one line of sight is clear of the scenery.
 
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Scenery, Terrain};
 
-use super::config::FIGURE_RADIUS_MM;
-
 /// Sight runs between points this far above two feet.
 const EYE_HEIGHT_MM: f64 = 30.0;
+/// A foot this little inside an outline may be against the wall.
+const AGAINST_WALL_MM: f64 = 18.0;
 /// The share of a line that is left off each end, so that one which only begins on a wall is not blocked by it.
 const END_SHARE: f64 = 1e-9;
 
@@ -34,13 +34,13 @@ fn eye(terrain: &Terrain, foot: Spot) -> Spot {
 
 /// Scenery is solid, so a foot inside it was measured or drawn a little out. The figure is on top, unless it is low
 /// down and just within the outline: then it stands against the wall.
-fn out_of_scenery(terrain: &Terrain, foot: Spot) -> Spot {
+pub fn out_of_scenery(terrain: &Terrain, foot: Spot) -> Spot {
     let Some(scenery) = terrain.scenery_at(foot).filter(|scenery| scenery.height_mm > foot.z) else { return foot };
     let lower = terrain.scenery.iter().filter(|other| other.height_mm < scenery.height_mm);
     let floor_mm = lower.filter(|other| other.outline.contains(foot)).map(|other| other.height_mm).fold(0.0, f64::max);
     let wall = scenery.outline.nearest_on_edge(foot);
     let is_low_down = foot.z - floor_mm < scenery.height_mm - foot.z;
-    if is_low_down && foot.flat_distance_to(wall) <= FIGURE_RADIUS_MM {
+    if is_low_down && foot.flat_distance_to(wall) <= AGAINST_WALL_MM {
         wall.at_height(foot.z.max(floor_mm))
     } else {
         foot.at_height(scenery.height_mm)
