@@ -8,7 +8,6 @@ use tablesight_games::any;
 use tablesight_runtime::game_kit::kit_for;
 use tablesight_runtime::settings::{PRINT_SCALES, ScaleCorrection, Settings};
 
-use super::files::show_file;
 use super::remember::NO_CAMERA;
 use super::{App, Screen};
 use crate::window::command::{Command, GameCommand, Place};
@@ -132,7 +131,7 @@ impl App {
             }
             Command::SavePicture(overlay) => self.save_picture(*overlay)?,
             Command::SaveClip(clip) => self.save_clip(clip)?,
-            Command::ShowFile(path) => self.sender.spawn(show_file(path)),
+            Command::ShowFile(path) => (self.show_file)(&self.sender, path),
             Command::TestDice => self.test_dice(true)?,
             Command::SetCameraDice(is_usual) => self.change_settings(|settings| settings.camera_dice = is_usual)?,
             Command::FinishGuide => {

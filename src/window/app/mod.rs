@@ -49,6 +49,8 @@ pub struct App {
     log: Option<LogFile>,
     /// It belongs to the native window, where there is one.
     pub(super) file_chooser: rfd::AsyncFileDialog,
+    /// Hands a file to the program that the system keeps for it.
+    pub(super) show_file: fn(&CommandSender, PathBuf),
     speaker: Speaker,
     /// Only the native window makes any.
     pub(super) play_sound: Box<dyn Fn(MomentKind)>,
@@ -99,6 +101,7 @@ impl App {
             library,
             log,
             file_chooser: rfd::AsyncFileDialog::new(),
+            show_file: |sender, path| sender.spawn(files::show_file(path)),
             speaker: Speaker::default(),
             play_sound: Box::new(drop),
             last_choice: None,

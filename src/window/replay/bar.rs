@@ -88,7 +88,7 @@ impl PlaybackClock {
         let read = playback::read_clock(&self.typed);
         let colour = if read.is_ok() { LIGHT } else { style::of_tone(Tone::Doubt) };
         let edit = TextEdit::singleline(&mut self.typed).hint_text("Go to").text_color(colour).char_limit(12);
-        let field = ui.add(edit.margin(7.0).desired_width(60.0)).on_hover_text("Type a time, such as 1:23");
+        let field = ui.add(edit.margin(7.0).desired_width(76.0)).on_hover_text("Type a time, such as 1:23");
         field.widget_info(|| WidgetInfo {
             label: Some("Go to".into()),
             ..WidgetInfo::text_edit(true, "", &self.typed, "")

@@ -39,9 +39,9 @@ fn a_test_throw_makes_camera_dice_the_usual_and_a_die_that_was_read_is_corrected
     rig.press("New game");
     rig.enter(GAME_FILE_FIELD, SMALL_GAME);
     rig.press("Next: lay the table");
-    rig.wait("the dice that lie there", |rig| rig.model().observation.dice.is_some());
     rig.press("Start");
     assert_eq!(rig.view().dice, DiceSource::Camera);
+    rig.wait("the dice that lie there", |rig| rig.model().observation.dice.is_some());
     rig.film(&with_dice(&[5, 2, 6, 3]));
     rig.wait_for_words("Blue: throw 2 dice");
     rig.film(&with_dice(&[5, 2, 6, 3, 4, 1]));

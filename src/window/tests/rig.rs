@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
 use tablesight_camera::{CameraChoice, Frames, LiveFeed, Source};
@@ -75,7 +75,9 @@ impl Rig {
             log: None,
             seed: 1,
         };
-        *harness.state_mut() = Some(App::new(&harness.ctx, Runner::new(TableConfig::default()).unwrap(), launch));
+        let mut app = App::new(&harness.ctx, Runner::new(TableConfig::default()).unwrap(), launch);
+        app.show_file = |_, path| assert!(path.is_file());
+        *harness.state_mut() = Some(app);
         Self { harness, camera: None, folder, time_s: 0.0 }
     }
 
@@ -140,7 +142,7 @@ impl Rig {
     pub fn wait(&mut self, what: &str, is_so: impl Fn(&Self) -> bool) {
         let began = Instant::now();
         while !is_so(self) {
-            assert!(began.elapsed() < PATIENCE, "waited in vain for {what}: {:#?}", self.harness);
+            assert!(began.elapsed() < PATIENCE, "waited in vain for {what}: {:?}", self.words());
             self.send_frame();
             self.harness.step();
         }
@@ -151,13 +153,18 @@ impl Rig {
         self.wait(words, |rig| rig.says(words));
     }
 
+    fn words(&self) -> Vec<String> {
+        let nodes = self.harness.query_all_by_label_contains("");
+        nodes.filter_map(|node| node.accesskit_node().label().or(node.accesskit_node().value())).collect()
+    }
+
     pub fn says(&self, words: &str) -> bool {
         self.harness.query_all_by_label_contains(words).next().is_some()
     }
 
     #[track_caller]
     pub fn assert_says(&self, words: &str) {
-        assert!(self.says(words), "nothing says {words:?} in {:#?}", self.harness);
+        assert!(self.says(words), "nothing says {words:?} in {:?}", self.words());
     }
 
     pub fn settle(&mut self) {
@@ -171,7 +178,9 @@ impl Rig {
 
     /// Replaces the text of the field with this label, and presses Enter.
     pub fn enter(&mut self, label: &str, text: &str) {
-        self.harness.get_by_role_and_label(egui::Role::TextInput, label).focus();
+        let is_field = |role| matches!(role, egui::Role::TextInput | egui::Role::MultilineTextInput);
+        let field = self.harness.query_all_by_label(label).find(|node| is_field(node.accesskit_node().role()));
+        field.unwrap_or_else(|| panic!("there is no field called {label}")).focus();
         self.settle();
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.event(Event::Text(text.into()));

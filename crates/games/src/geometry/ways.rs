@@ -9,7 +9,10 @@ use nalgebra::Rotation2;
 use super::ground::{Block, Flat, Ground, distance_squared};
 
 /// The search's budget: the bends that lie least far out of the straight way. Most ways need only the first few.
-const MOST_BENDS: [usize; 3] = [24, 120, 600];
+const MOST_BENDS: [usize; 3] = [24, 100, 400];
+/// And the steps that it checks, which only a goal that is walled in uses up.
+const MOST_CHECKS: usize = 4000;
+const GOOD_ENOUGH: f64 = 1.05;
 /// Bends are a little further out than they must be, so that the way between two of them is plainly free.
 const SLACK: f64 = 1.02;
 
@@ -26,6 +29,23 @@ pub struct Walk {
     /// From the start to here.
     pub path: Vec<Flat>,
     pub mm: f64,
+}
+
+/// A place beside a corner.
+#[derive(Clone, Copy)]
+struct Bend {
+    at: Flat,
+    /// Away from the corner.
+    outwards: Flat,
+}
+
+impl Bend {
+    /// A shortest way passes a corner by. It never heads into it or straight out of it.
+    fn is_grazed_from(&self, from: Flat) -> bool {
+        const STEEPEST: f64 = 0.85;
+        let way = self.at - from;
+        way.dot(&self.outwards).powi(2) <= STEEPEST * STEEPEST * way.norm_squared()
+    }
 }
 
 impl Walk {
@@ -74,17 +94,17 @@ impl<'a> Ways<'a> {
         if self.leads_to(self.from, goal) {
             return Some(self.start().then(goal));
         }
-        let detour_mm = |bend: &Flat| (bend - self.from).norm() + (bend - goal).norm();
-        let mut bends: Vec<(f64, Flat)> = self.bends().map(|bend| (detour_mm(&bend), bend)).collect();
+        let detour_mm = |bend: &Bend| (bend.at - self.from).norm() + (bend.at - goal).norm();
+        let mut bends: Vec<(f64, Bend)> = self.bends().map(|bend| (detour_mm(&bend), bend)).collect();
         bends.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut best = None;
+        let mut best: Option<Walk> = None;
         for most in MOST_BENDS {
             let near = bends.iter().take(most).map(|(_, bend)| *bend).collect();
             let mut reached = self.spread(near, |bend| (bend - goal).norm());
-            best = reached.find(|walk| self.leads_to(walk.end(), goal)).map(|walk| walk.then(goal));
-            // No way by a bend that was left out could be shorter.
+            best = reached.find(|walk| self.leads_to(walk.end(), goal)).map(|walk| walk.then(goal)).or(best);
+            // No way by a bend that was left out could be much shorter.
             let Some((least_mm, _)) = bends.get(most) else { break };
-            if best.as_ref().is_some_and(|best| best.mm <= *least_mm) {
+            if best.as_ref().is_some_and(|best| best.mm <= GOOD_ENOUGH * least_mm) {
                 break;
             }
         }
@@ -93,14 +113,14 @@ impl<'a> Ways<'a> {
 
     /// The start, and the nearest bends that can be walked to within a distance.
     pub fn within(&self, mm: f64) -> Vec<Walk> {
-        let mut bends: Vec<Flat> = self.bends().filter(|bend| (bend - self.from).norm() < mm).collect();
-        bends.sort_by(|a, b| (a - self.from).norm().total_cmp(&(b - self.from).norm()));
+        let mut bends: Vec<Bend> = self.bends().filter(|bend| (bend.at - self.from).norm() < mm).collect();
+        bends.sort_by(|a, b| (a.at - self.from).norm().total_cmp(&(b.at - self.from).norm()));
         bends.truncate(MOST_BENDS[0]);
         self.spread(bends, |_| 0.0).take_while(|walk| walk.mm < mm).collect()
     }
 
     /// One beside each outer corner, or two beside a sharp one.
-    fn bends(&self) -> impl Iterator<Item = Flat> {
+    fn bends(&self) -> impl Iterator<Item = Bend> {
         self.barriers.iter().flat_map(move |block| {
             let after = block.corners.iter().cycle().skip(1);
             block.sides().zip(after).flat_map(move |((before, corner), after)| {
@@ -109,8 +129,10 @@ impl<'a> Ways<'a> {
                 let outwards = Flat::new(arriving.y, -arriving.x).try_normalize(1e-9).unwrap_or_default();
                 let count = (turn / FRAC_PI_2 - 1e-6).ceil().max(0.0);
                 let mm = SLACK * self.clearance_mm / (turn / count / 2.0).cos();
-                (0..count as u8)
-                    .map(move |index| corner + Rotation2::new(turn * (f64::from(index) + 0.5) / count) * outwards * mm)
+                (0..count as u8).map(move |index| {
+                    let outwards = Rotation2::new(turn * (f64::from(index) + 0.5) / count) * outwards;
+                    Bend { at: corner + outwards * mm, outwards }
+                })
             })
         })
     }
@@ -125,10 +147,11 @@ impl<'a> Ways<'a> {
 
     /// An A* search, which gives the start and then each bend as its shortest way is found. A step is checked only
     /// when its turn comes, since most never do.
-    fn spread(&self, mut bends: Vec<Flat>, to_go_mm: impl Fn(Flat) -> f64) -> impl Iterator<Item = Walk> {
-        bends.retain(|bend| self.has_room_at(*bend));
+    fn spread(&self, mut bends: Vec<Bend>, to_go_mm: impl Fn(Flat) -> f64) -> impl Iterator<Item = Walk> {
+        bends.retain(|bend| self.has_room_at(bend.at));
         let mut is_reached = vec![false; bends.len()];
         let mut walks: Vec<Walk> = Vec::new();
+        let mut checks = 0..MOST_CHECKS;
         // By the bits of a length, which are in order since it is never negative.
         let mut steps = BinaryHeap::<Reverse<(u64, usize, usize)>>::new();
         std::iter::from_fn(move || {
@@ -137,13 +160,18 @@ impl<'a> Ways<'a> {
                     break self.start();
                 }
                 let Reverse((_, bend, after)) = steps.pop()?;
-                if !is_reached[bend] && self.is_free(walks[after].end(), bends[bend]) {
+                if is_reached[bend] {
+                    continue;
+                }
+                checks.next()?;
+                if self.is_free(walks[after].end(), bends[bend].at) {
                     is_reached[bend] = true;
-                    break walks[after].then(bends[bend]);
+                    break walks[after].then(bends[bend].at);
                 }
             };
-            for (index, &bend) in bends.iter().enumerate().filter(|(index, _)| !is_reached[*index]) {
-                let least_mm = walk.mm + (bend - walk.end()).norm() + to_go_mm(bend);
+            let is_useful = |(index, bend): &(usize, &Bend)| !is_reached[*index] && bend.is_grazed_from(walk.end());
+            for (index, &Bend { at, .. }) in bends.iter().enumerate().filter(is_useful) {
+                let least_mm = walk.mm + (at - walk.end()).norm() + to_go_mm(at);
                 steps.push(Reverse((least_mm.to_bits(), index, walks.len())));
             }
             walks.push(walk.clone());

@@ -175,7 +175,9 @@ impl Referee {
         Refusal::unless(face.is_none_or(|face| (1..=6).contains(&face)), || "A die shows 1 to 6.".into())?;
         let Some(at) = at else {
             let value = face.ok_or_else(|| Refusal("Say what the die shows.".into()))?;
-            let seen = SeenDie { at: Spot::default(), value, sure: true, colour: [0; 3], edge_px: 0.0 };
+            // It was missed from the last handful, so it looks like the rest of that.
+            let colour = self.dice.handfuls.iter().flatten().last().map_or([0; 3], |die| die.seen.colour);
+            let seen = SeenDie { at: Spot::default(), value, sure: true, colour, edge_px: 0.0 };
             self.take_handful(vec![ThrownDie { seen, is_lying: false, may_be_old: false }]);
             return Ok(());
         };

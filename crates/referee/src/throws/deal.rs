@@ -1,11 +1,6 @@
 //! Shares handfuls of dice out among the sides of a roll.
 
-use tablesight_core::colours::Rgb;
-
-use super::landing::ThrownDie;
-
-/// Dice of one make look nearer than this, in levels of red, green and blue.
-const SAME_COLOUR: f64 = 55.0;
+use super::landing::{ThrownDie, look_alike};
 
 /// How well the handfuls match the sides, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,9 +57,7 @@ impl Deal {
 
     /// Where the sides have dice of their own, that tells whose a handful is.
     pub fn mixes_colours(&self) -> bool {
-        let is_mixed = |dice: &Vec<ThrownDie>| {
-            dice.iter().any(|die| distance(die.seen.colour, dice[0].seen.colour) >= SAME_COLOUR)
-        };
+        let is_mixed = |dice: &Vec<ThrownDie>| dice.iter().any(|die| !look_alike(&die.seen, &dice[0].seen));
         self.sides.iter().any(is_mixed)
     }
 
@@ -96,7 +89,7 @@ fn fill(handfuls: &[Vec<ThrownDie>], counts: &[usize]) -> Option<Deal> {
 /// Two sides that threw at once can be told apart if they have different numbers of dice, in two colours.
 fn by_colour(handfuls: &[Vec<ThrownDie>], counts: &[usize]) -> Option<Deal> {
     let ([handful], &[first, second]) = (handfuls, counts) else { return None };
-    let is_like = |one: &ThrownDie, other: &ThrownDie| distance(one.seen.colour, other.seen.colour) < SAME_COLOUR;
+    let is_like = |one: &ThrownDie, other: &ThrownDie| look_alike(&one.seen, &other.seen);
     let (like, unlike): (Vec<_>, Vec<_>) = handful.iter().partition(|die| is_like(die, &handful[0]));
     let is_clear = unlike.iter().all(|die| is_like(die, &unlike[0]) && like.iter().all(|other| !is_like(die, other)));
     let sides = match (like.len(), unlike.len()) {
@@ -106,8 +99,4 @@ fn by_colour(handfuls: &[Vec<ThrownDie>], counts: &[usize]) -> Option<Deal> {
         _ => return None,
     };
     Some(Deal { sides, fit: Fit::Sorted })
-}
-
-fn distance(one: Rgb, other: Rgb) -> f64 {
-    one.iter().zip(other).map(|(one, other)| f64::from(one.abs_diff(other)).powi(2)).sum::<f64>().sqrt()
 }

@@ -9,6 +9,8 @@ const UNMOVED_MM: f64 = 4.0;
 const PUSHED_MM: f64 = 30.0;
 /// Dice that keep their faces, and their places in a group as well as this, were swept aside together.
 const IN_FORMATION_MM: f64 = 8.0;
+/// Dice of one make look nearer than this, in levels of red, green and blue.
+const SAME_COLOUR: f64 = 55.0;
 /// So many dice that have gone are remembered, since they may only be covered.
 const MOST_REMEMBERED: usize = 12;
 
@@ -17,7 +19,7 @@ pub struct ThrownDie {
     pub seen: SeenDie,
     /// It is still where it landed, or has only been pushed.
     pub is_lying: bool,
-    /// It may only have been knocked by the rest of its handful.
+    /// It may only have been knocked or uncovered as the rest of its handful was thrown.
     pub may_be_old: bool,
 }
 
@@ -42,15 +44,17 @@ impl DiceOnTable {
         let (Some(mut vanished), Some(mut arrived)) = (std::mem::replace(&mut self.lying, now.clone()), now) else {
             return Vec::new();
         };
-        let is_same = |was: &SeenDie, is: &SeenDie| was.value == is.value || !was.sure || !is.sure;
+        let is_same =
+            |was: &SeenDie, is: &SeenDie| (was.value == is.value || !was.sure || !is.sure) && look_alike(was, is);
         let within = |mm: f64| move |was: &SeenDie, is: &SeenDie| is_same(was, is) && apart_mm(was, is) <= mm;
         let mut followed = pair(&mut vanished, &mut arrived, within(UNMOVED_MM));
-        pair(&mut self.gone, &mut arrived, within(UNMOVED_MM));
+        let uncovered = pair(&mut self.gone, &mut arrived, within(UNMOVED_MM));
         followed.extend(swept(&mut vanished, &mut arrived));
         let pushed = pair(&mut vanished, &mut arrived, within(PUSHED_MM));
         let thrown = |seen: SeenDie, may_be_old: bool| ThrownDie { seen, is_lying: true, may_be_old };
         let mut handful: Vec<_> = arrived.into_iter().map(|die| thrown(die, false)).collect();
         if !handful.is_empty() {
+            handful.extend(uncovered.iter().map(|(_, die)| thrown(*die, true)));
             handful.extend(pushed.iter().map(|(was, die)| thrown(*die, !self.went_with_its_handful(was, &vanished))));
         }
         followed.extend(pushed);
@@ -100,6 +104,11 @@ impl DiceOnTable {
         let is_gone = |dice: &Vec<ThrownDie>| dice.iter().all(|die| !die.is_lying);
         self.picked_up().len() > 1 && own.map_or_else(|| self.played.iter().all(is_gone), is_gone)
     }
+}
+
+pub fn look_alike(one: &SeenDie, other: &SeenDie) -> bool {
+    let squares = one.colour.iter().zip(other.colour).map(|(one, other)| f64::from(one.abs_diff(other)).powi(2));
+    squares.sum::<f64>().sqrt() < SAME_COLOUR
 }
 
 fn apart_mm(one: &SeenDie, other: &SeenDie) -> f64 {

@@ -67,11 +67,20 @@ pub(super) fn claim(old: &Track, new: &Track, hands: Hands, tracks: &[Track]) ->
 /// Whether a figure's card lies over a chip's tag.
 pub(super) fn is_under_figure(chip: &Track, tracks: &[Track]) -> bool {
     const TAG_REACH_MM: f64 = 8.0;
+    has_card_within(TAG_REACH_MM, chip, tracks)
+}
+
+/// Whether one lies over its very middle, so that a bare place beside the card says nothing.
+pub(super) fn is_buried(chip: &Track, tracks: &[Track]) -> bool {
+    has_card_within(1.0, chip, tracks)
+}
+
+fn has_card_within(mm: f64, chip: &Track, tracks: &[Track]) -> bool {
     let is_over = |figure: &Track| {
         let (length, width) = figure.printed().paper_mm();
         let pose = figure.reported.pose;
         pose.at.flat_distance_to(chip.reported.foot) < length
-            && Polygon::rectangle(pose.at, pose.heading, length, width).distance_to(chip.reported.foot) < TAG_REACH_MM
+            && Polygon::rectangle(pose.at, pose.heading, length, width).distance_to(chip.reported.foot) < mm
     };
     let has_stayed = |figure: &&Track| figure.missing().is_none_or(|missing| !missing.has_left);
     !chip.is_figure()

@@ -3,7 +3,7 @@
 use tablesight_core::geometry::VisionFrame;
 use tablesight_core::table::{Piece, PieceId};
 
-use super::association::{Grounds, claim, is_under_figure, is_undersized, may_turn_into};
+use super::association::{Grounds, claim, is_buried, is_under_figure, is_undersized, may_turn_into};
 use super::evidence::{Arrival, Evidence, Place, Presence};
 use super::state::{Missing, State, Track, TrackKey};
 use crate::calibrate::Located;
@@ -205,7 +205,7 @@ impl Tracker {
                 || self.tracks.iter().any(|other| other.state == State::Seen && other.printed() == track.printed());
             !is_carried
                 && !self.tracks.iter().any(may_be)
-                && !is_under_figure(track, &self.tracks)
+                && !is_buried(track, &self.tracks)
                 && (track.kind().is_some() || is_card_copy())
         };
         let gone: Vec<TrackKey> = self.tracks.iter().filter(|track| has_gone(track)).map(|track| track.key).collect();
