@@ -1,6 +1,6 @@
 //! Seeded games that a careless family plays with real dice, through the virtual webcam and the real runner.
 //!
-//! `cargo bench --bench no_presses [-- GAMES [FIRST_SEED]]`. The method and the figures are in docs/dice.md.
+//! `cargo bench --bench no_presses [-- GAMES [FIRST_SEED]]`. The method and the figures are in docs/performance.md.
 
 use anyhow::Result;
 

@@ -14,6 +14,7 @@ use tablesight_runtime::log::LogFile;
 use tablesight_runtime::runner::{Runner, RunnerEvent, TableConfig};
 use tablesight_runtime::settings::VisionConfig;
 
+use super::phone_flags::{ListenFlag, invite_camera};
 use super::table_flags::saved_preferences;
 use super::writing::{Force, Printer};
 
@@ -23,7 +24,7 @@ const WATCHED_S: f64 = 4.0;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A picture, a folder of pictures, a video, camera:N, camera:NAME, or an http or rtsp address [default: the saved
+    /// A picture, a folder of pictures, a video, camera:N, camera:NAME, phone, or an http or rtsp address [default: the saved
     /// camera, or any]
     source: Option<Source>,
     /// Save versions, formats, controls, settings, calibration and the log, with no passwords or players' names
@@ -34,6 +35,8 @@ pub struct Args {
     picture: bool,
     #[command(flatten)]
     force: Force,
+    #[command(flatten)]
+    listen: ListenFlag,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -49,7 +52,10 @@ pub fn run(args: Args) -> Result<()> {
     let cameras = super::block_on(tablesight_camera::list_cameras()).unwrap_or_default();
     let vision = VisionConfig { settings: settings.clone(), ..VisionConfig::default() };
     let mut runner = Runner::new(TableConfig::new(registry::no_game(), vision))?;
-    runner.open(source, SourceOptions { locks: settings.locks(), ..SourceOptions::default() });
+    runner.open(
+        source,
+        SourceOptions { locks: settings.locks(), phone: args.listen.camera(), ..SourceOptions::default() },
+    );
     let latest = watch(&mut runner);
     let observation = runner.session().observation().clone();
     let Some(source) = runner.source().cloned() else { return Ok(()) };
@@ -73,6 +79,7 @@ fn watch(runner: &mut Runner) -> Option<Frame> {
         match event {
             RunnerEvent::Frame { frame, .. } if frame.still || frame.time_s > WATCHED_S => return Some(frame),
             RunnerEvent::Frame { frame, .. } => latest = Some(frame),
+            RunnerEvent::Listening(link) => invite_camera(&link),
             RunnerEvent::Trouble(_) | RunnerEvent::Failed(_) | RunnerEvent::Ended => break,
             _ => {}
         }

@@ -13,6 +13,7 @@ use tablesight_core::geometry::{Lens, LensModel};
 use tablesight_output::{FileKind, write_whole};
 use tablesight_runtime::settings::Store;
 
+use super::phone_flags::{ListenFlag, invite_camera};
 use super::table_flags::{save_settings, saved_preferences};
 use super::writing::Force;
 
@@ -46,6 +47,8 @@ enum Action {
         /// The webcam or stream, which must be connected
         #[arg(default_value = "camera")]
         camera: Source,
+        #[command(flatten)]
+        listen: ListenFlag,
     },
     /// Stop using a camera's saved lens
     Forget {
@@ -56,7 +59,7 @@ enum Action {
 
 #[derive(clap::Args)]
 struct CalibrateArgs {
-    /// A folder of pictures, a video, camera:N, or an http or rtsp stream
+    /// A folder of pictures, a video, camera:N, phone, or an http or rtsp stream
     source: Source,
     /// The inner corners each way, where four squares meet
     #[arg(long, value_name = "ACROSSxDOWN", default_value = "9x6")]
@@ -66,6 +69,8 @@ struct CalibrateArgs {
     output: PathBuf,
     #[command(flatten)]
     force: Force,
+    #[command(flatten)]
+    listen: ListenFlag,
     /// Also save it as this camera's own lens
     #[arg(long)]
     save: bool,
@@ -80,7 +85,7 @@ pub fn run(args: Args) -> Result<()> {
         Action::Show { file, json: true } => as_json(&lenses::load(file)?).to_string(),
         Action::Show { file, json: false } => describe(&lenses::load(file)?.lens),
         Action::List => list()?,
-        Action::Use { file, camera } => super::block_on(adopt(file, camera))?,
+        Action::Use { file, camera, listen } => super::block_on(adopt(file, camera, listen))?,
         Action::Forget { camera } => forget(camera)?,
     };
     Ok(writeln!(io::stdout(), "{text}")?)
@@ -99,9 +104,11 @@ async fn calibrate(args: &CalibrateArgs) -> Result<String> {
     let options = SourceOptions {
         per_second: Some(LOOKS_PER_SECOND),
         locks: saved_preferences().locks(),
+        phone: args.listen.camera(),
         ..SourceOptions::default()
     };
     let mut frames = tablesight_camera::open(source, options).await?;
+    frames.link().into_iter().for_each(invite_camera);
     let views = collect(&mut frames, args.chessboard).await?;
     let camera = frames.camera();
     drop(frames);
@@ -228,10 +235,12 @@ fn list() -> Result<String> {
     Ok(format!("{text}\nSaved in {}:{}", store.path().display(), if saved.is_empty() { " none" } else { &saved }))
 }
 
-async fn adopt(file: &Path, camera: &Source) -> Result<String> {
+async fn adopt(file: &Path, camera: &Source, listen: &ListenFlag) -> Result<String> {
     ensure!(camera.is_live(), "{camera} is not a camera. For a file, give --lens to `tablesight measure`");
     let file = lenses::load(file)?;
-    let mut frames = tablesight_camera::open(camera, SourceOptions::default()).await?;
+    let mut frames =
+        tablesight_camera::open(camera, SourceOptions { phone: listen.camera(), ..SourceOptions::default() }).await?;
+    frames.link().into_iter().for_each(invite_camera);
     match (frames.next().await.transpose()?, frames.camera()) {
         (Some(SourceEvent::Frame(frame)), Some(name)) => save(&name, file.fit(frame.picture.size())?),
         _ => bail!("{camera} gave no picture. Try again"),

@@ -21,6 +21,7 @@ use tablesight_runtime::{game_files, playback, report};
 use tablesight_vision::LOOKS_PER_SECOND;
 
 use super::game_flags::GameFlags;
+use super::phone_flags::{ListenFlag, invite_camera};
 use super::table_flags::{PictureFlags, RangeFlags, save_settings, saved_settings};
 use super::writing::{Force, Printer};
 
@@ -33,7 +34,7 @@ const UNUSED_SCENERY: &str = "The saved scenery and play area are not known to f
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A picture, a folder of pictures, a video, camera:N, camera:NAME, or an http or rtsp address [default: the saved
+    /// A picture, a folder of pictures, a video, camera:N, camera:NAME, phone, or an http or rtsp address [default: the saved
     /// camera, or any]
     source: Option<Source>,
     #[command(flatten)]
@@ -62,6 +63,8 @@ pub struct Args {
     /// Print each figure's place in each report as a row of CSV
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+    #[command(flatten)]
+    listen: ListenFlag,
     /// Stop at the first report
     #[arg(long)]
     once: bool,
@@ -97,6 +100,7 @@ fn measure(args: &Args, source: &Source, config: VisionConfig, game: Setup) -> R
     let options = SourceOptions {
         per_second: (!every_frame).then_some(LOOKS_PER_SECOND),
         locks: config.settings.locks(),
+        phone: args.listen.camera(),
         ..SourceOptions::default()
     };
     let mut runner = Runner::new(TableConfig::new(game.clone(), config.clone()))?;
@@ -201,6 +205,7 @@ impl Reporter<'_> {
                     gone = None;
                     eprintln!("The camera is back.");
                 }
+                RunnerEvent::Listening(link) => invite_camera(&link),
                 RunnerEvent::Failed(error) => return Err(error),
                 RunnerEvent::Ended | RunnerEvent::Stopped => return Ok(()),
                 _ => {}

@@ -20,6 +20,7 @@ mod lens;
 mod measure;
 mod odds;
 mod passwords;
+mod phone_flags;
 mod play;
 mod progress;
 mod referee;

@@ -11,15 +11,21 @@ use tablesight_runtime::recording::Library;
 use tablesight_runtime::settings::Store;
 
 use super::game_flags::GameFlags;
-use crate::window::{self, Launch, NoWindow, Opening};
+use super::phone_flags::{ListenFlag, invite_camera, invite_remotes};
+use crate::window::{self, Launch, NoWindow, Opening, PhoneSetup};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// A picture, a folder of pictures, a video, camera:N, camera:NAME, or an http or rtsp address [default: the saved
+    /// A picture, a folder of pictures, a video, camera:N, camera:NAME, phone, or an http or rtsp address [default: the saved
     /// camera, or any]
     source: Option<Source>,
     #[command(flatten)]
     game: GameFlags,
+    /// Let phones join as remotes
+    #[arg(long)]
+    phones: bool,
+    #[command(flatten)]
+    listen: ListenFlag,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -27,12 +33,13 @@ pub fn run(args: Args) -> Result<()> {
         anyhow::ensure!(path.exists(), "there is no file or folder called {}. Check the name", path.display());
     }
     let game = args.game.setup()?;
+    let phones = phone_setup(&args.listen, args.source.as_ref(), args.phones);
     let opening = match (args.source, args.game.game) {
         (Some(source), _) if !source.is_live() => Opening::Table(source),
         (camera, Some(game)) => Opening::NewGame { game, with: args.game.with, camera },
         (camera, None) => camera.map_or(Opening::Usual, Opening::Table),
     };
-    window::run(launch(opening, game)).map_err(|error| match error.downcast_ref::<NoWindow>() {
+    window::run(Launch { phones, ..launch(opening, game) }).map_err(|error| match error.downcast_ref::<NoWindow>() {
         Some(cause) => anyhow!("{cause}. Run it from a desktop, or use `tablesight measure` or `tablesight demo` here"),
         None => error,
     })
@@ -54,5 +61,17 @@ pub fn launch(opening: Opening, game: Setup) -> Launch {
         library,
         log: LogFile::standard(),
         seed: rand::random(),
+        phones: phone_setup(&ListenFlag::default(), None, false),
+    }
+}
+
+fn phone_setup(listen: &ListenFlag, source: Option<&Source>, opens_remotes: bool) -> PhoneSetup {
+    let (camera, remotes_address) = listen.camera_and_remotes(source, opens_remotes);
+    PhoneSetup {
+        camera,
+        remotes_address,
+        opens_remotes,
+        tell_of_camera: invite_camera,
+        tell_of_remotes: invite_remotes,
     }
 }

@@ -4,9 +4,10 @@ use egui::{Align, Layout, Panel, RichText, ScrollArea, Ui, UiBuilder};
 
 use tablesight_camera::Source;
 
-use super::command::{Command, Commands, GameCommand, Place};
+use super::command::{Command, Commands, GameCommand, PhoneCommand, Place};
 use super::game::saved::SavedGames;
 use super::model::Model;
+use super::phones;
 use super::theme::{self, FAINT};
 use super::widgets::{self, TextField};
 
@@ -61,6 +62,9 @@ impl Home {
             }
             _ => {}
         }
+        if !has_camera && widgets::big_button(ui, "📱", "Use a phone as the camera").clicked() {
+            commands.push(phones::choose_as_camera(model));
+        }
         let look = Command::Look(watching.map_or_else(|| model.saved_camera(), |feed| feed.source.clone()));
         let set_up = model.settings.guide_done;
         let new_game = |practice| GameCommand::New { practice }.into();
@@ -97,6 +101,11 @@ impl Home {
                 if ui.button(label).clicked() {
                     commands.push(Command::Go(place));
                 }
+            }
+            if widgets::known_as(widgets::toggle(ui, model.remotes.is_some(), &phones::glyph(model)), "Phones")
+                .clicked()
+            {
+                commands.push(PhoneCommand::Invite.into());
             }
         });
     }

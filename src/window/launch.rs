@@ -1,9 +1,11 @@
 //! What the command line hands to the window.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use tablesight_camera::Source;
+use tablesight_camera::{PhoneCamera, Source};
 use tablesight_games::Setup;
+use tablesight_phones::Link;
 use tablesight_runtime::log::LogFile;
 use tablesight_runtime::recording::Library;
 use tablesight_runtime::settings::Store;
@@ -21,6 +23,18 @@ pub struct Launch {
     pub log: Option<LogFile>,
     /// Decides the first game's dice and layout.
     pub seed: u64,
+    pub phones: PhoneSetup,
+}
+
+pub struct PhoneSetup {
+    pub camera: PhoneCamera,
+    /// `None` is on the home network.
+    pub remotes_address: Option<SocketAddr>,
+    /// From the start, and not only when the button is pressed.
+    pub opens_remotes: bool,
+    /// Each is given an address as the window shows it.
+    pub tell_of_camera: fn(&Link),
+    pub tell_of_remotes: fn(&Link),
 }
 
 pub enum Opening {

@@ -15,9 +15,9 @@ mod message;
 mod model;
 mod native;
 mod performance;
+mod phones;
 mod picture;
 mod play;
-mod portraits;
 mod record;
 mod replay;
 mod sender;
@@ -29,5 +29,5 @@ mod theme;
 mod toys;
 mod widgets;
 
-pub use launch::{Launch, Opening};
+pub use launch::{Launch, Opening, PhoneSetup};
 pub use native::{NoWindow, run};

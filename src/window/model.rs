@@ -13,9 +13,11 @@ use tablesight_core::tags::scale::KitScale;
 use tablesight_core::text::sentence;
 use tablesight_games::{Advice, Setup, USUAL_STICK};
 use tablesight_overlay::Overlay;
+use tablesight_phones::Link;
 use tablesight_referee::{LaidTable, SessionView, Survey};
 use tablesight_runtime::family_record::FamilyRecord;
 use tablesight_runtime::recording::SavedGame;
+use tablesight_runtime::remotes::RemotesStatus;
 use tablesight_runtime::runner::{Snapshot, SourceStatus, TableConfig, UnsavedGame};
 use tablesight_runtime::settings::{CameraSettings, Settings, VisionConfig};
 use tablesight_runtime::toys::ToyBox;
@@ -45,6 +47,10 @@ pub struct Model {
     pub cameras: Option<Vec<CameraInfo>>,
     /// It becomes the saved camera at its first picture.
     pub chosen_camera: Option<Source>,
+    /// `None` unless phones can join as remotes.
+    pub remotes: Option<RemotesStatus>,
+    /// Their codes cover the screen.
+    pub shows_phones: bool,
     /// The kit that was saved last.
     pub kit: Option<SavedKit>,
     pub message: Option<Message>,
@@ -90,6 +96,8 @@ impl Model {
             on_file: Unsaved::default(),
             cameras: None,
             chosen_camera: None,
+            remotes: None,
+            shows_phones: false,
             kit: None,
             message: None,
             laid: None,
@@ -113,6 +121,16 @@ impl Model {
 
     pub fn shows_file(&self) -> bool {
         self.feed.as_ref().is_some_and(|feed| !feed.source.is_live())
+    }
+
+    /// What a phone must open to become the camera, until one has.
+    pub fn awaited_phone(&self) -> Option<&Link> {
+        self.feed.as_ref().filter(|feed| feed.size.is_none())?.link.as_ref()
+    }
+
+    /// How many remotes are connected.
+    pub fn phone_count(&self) -> usize {
+        self.remotes.iter().flat_map(|remotes| &remotes.phones).filter(|phone| phone.is_connected).count()
     }
 
     pub fn backdrop(&self) -> Option<Backdrop<'_>> {
@@ -164,7 +182,8 @@ impl Model {
         self.camera_name().and_then(|name| self.settings.cameras.get(name)).cloned().unwrap_or_default()
     }
 
-    pub fn follow(&mut self, Snapshot { view, observation, source, saving }: Snapshot) {
+    pub fn follow(&mut self, Snapshot { view, observation, source, saving, remotes }: Snapshot) {
+        self.remotes = remotes;
         self.observation = observation;
         self.feed = source.map(|source| SourceStatus { trouble: source.trouble.as_deref().map(sentence), ..source });
         self.unsaved = saving.unsaved;

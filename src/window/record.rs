@@ -6,12 +6,11 @@ use std::collections::BTreeMap;
 use egui::{Frame, RichText, ScrollArea, Sense, Ui, Vec2};
 
 use tablesight_core::text::counted;
-use tablesight_overlay::style;
+use tablesight_overlay::{Portrait, style};
 use tablesight_runtime::family_record::Career;
 
 use super::command::{Command, Commands, Place};
 use super::model::Model;
-use super::portraits::Portrait;
 use super::theme::ACCENT;
 use super::widgets;
 

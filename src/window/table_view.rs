@@ -7,17 +7,15 @@ use egui::{
     UiBuilder, Vec2, WidgetInfo, pos2, vec2,
 };
 
-use tablesight_core::geometry::{Camera, Polygon, Spot};
+use tablesight_core::geometry::{Camera, Spot};
 use tablesight_core::table::PieceId;
-use tablesight_overlay::{Overlay, Projection, Viewpoint};
+use tablesight_overlay::{Overlay, Projection, TABLE_MARGIN, Viewpoint};
 
-use super::{theme, widgets};
+use super::widgets;
 
 const MOST_ZOOM: f32 = 12.0;
 const ZOOM_STEP: f32 = 1.4;
 const KEY_PAN: f32 = 80.0;
-/// The room left round the table, as a share of its size.
-const MARGIN: f32 = 0.045;
 /// A picture is straightened in this many pieces each way.
 const WARP_CELLS: u32 = 48;
 
@@ -174,11 +172,7 @@ impl TableView {
     }
 
     fn frame(&mut self, viewpoint: Option<&Viewpoint>, backdrop: Option<Backdrop>, overlay: &Overlay) -> Rect {
-        let area = overlay.terrain.play_area.iter().flat_map(Polygon::corners);
-        let spots = area.chain(overlay.pieces.iter().filter(|view| view.in_play).map(|view| view.piece.at));
-        let table =
-            viewpoint.map(|viewpoint| viewpoint.bounds(spots)).filter(|table| table.is_finite() && table.is_positive());
-        let table = table.map(|table| table.expand(table.size().max_elem() * MARGIN));
+        let table = viewpoint.and_then(|viewpoint| overlay.table_on(viewpoint));
         let wanted = match (viewpoint, backdrop.map(picture_rect)) {
             (Some(Viewpoint::Above { .. }), _) | (_, None) => {
                 table.unwrap_or(Rect::from_min_max(pos2(-100.0, -800.0), pos2(1300.0, 100.0)))
@@ -189,7 +183,7 @@ impl TableView {
             }
         };
         let near =
-            |held: &Rect| held.min.distance(wanted.min) + held.max.distance(wanted.max) < wanted.width() * MARGIN;
+            |held: &Rect| held.min.distance(wanted.min) + held.max.distance(wanted.max) < wanted.width() * TABLE_MARGIN;
         *self.framed.insert(self.framed.filter(near).unwrap_or(wanted))
     }
 
@@ -244,15 +238,7 @@ fn paint_backdrop(
             let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
             painter.image(backdrop.texture, screen_from_sheet * picture_rect(backdrop), whole, Color32::WHITE);
         }
-        (None, _) => {
-            let area = overlay.terrain.play_area.iter().flat_map(Polygon::corners);
-            let cloth = screen_from_sheet * Viewpoint::PLAN.bounds(area);
-            painter.rect_filled(
-                if cloth.is_finite() { cloth.expand(8.0) } else { painter.clip_rect() },
-                12,
-                if overlay.has_board() { theme::BOARD } else { theme::FELT },
-            );
-        }
+        (None, _) => overlay.paint_cloth(painter, screen_from_sheet),
     }
 }
 

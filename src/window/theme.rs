@@ -4,7 +4,7 @@ use egui::{Color32, Context, CornerRadius, FontId, Frame, Margin, Stroke, TextSt
 
 use tablesight_overlay::style;
 
-pub use tablesight_overlay::style::{DARK, LIGHT};
+pub use tablesight_overlay::style::{DARK, FELT, LIGHT};
 
 pub const PANEL: Color32 = Color32::from_rgb(26, 31, 41);
 pub const CARD: Color32 = Color32::from_rgb(39, 46, 60);
@@ -12,10 +12,6 @@ pub const BUTTON: Color32 = Color32::from_rgb(57, 67, 87);
 pub const FAINT: Color32 = Color32::from_rgb(172, 181, 197);
 /// The button that most people want next.
 pub const ACCENT: Color32 = Color32::from_rgb(255, 205, 66);
-/// The table when there is no picture of it.
-pub const FELT: Color32 = Color32::from_rgb(32, 84, 58);
-/// A board when there is no picture of it. No team and no terrain has this colour.
-pub const BOARD: Color32 = Color32::from_rgb(48, 52, 60);
 
 pub const SIDE_PANEL_WIDTH: f32 = 370.0;
 /// Screens are laid out for this size, and magnified to fill the window.

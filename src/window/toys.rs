@@ -4,13 +4,12 @@ use egui::{DragValue, Frame, Rect, Response, RichText, ScrollArea, Sense, Stroke
 
 use tablesight_core::colours::Team;
 use tablesight_games::{HeroKind, registry};
-use tablesight_overlay::style;
+use tablesight_overlay::{Portrait, style, symbols};
 use tablesight_runtime::toys::{Toy, portrait_square};
 
 use super::command::{Command, Commands, GameCommand, Place};
-use super::game::{lettering, symbols};
+use super::game::lettering;
 use super::model::Model;
-use super::portraits::Portrait;
 use super::theme::{ACCENT, BUTTON, CARD, FAINT, LIGHT};
 use super::widgets;
 

@@ -295,6 +295,6 @@ mod tests {
         };
         assert_masked(&mut rig, "Or type a file's path or a phone's address");
         rig.open_guide();
-        assert_masked(&mut rig, "Or a phone: the address that its camera app shows");
+        assert_masked(&mut rig, "Or the address that a camera app shows");
     }
 }

@@ -2,6 +2,7 @@
 
 mod any_game;
 mod boards;
+mod browser;
 mod doctor;
 mod help_files;
 #[cfg(target_os = "linux")]
@@ -11,7 +12,9 @@ mod lenses;
 mod measure;
 mod outputs;
 mod passwords;
+mod phone_camera;
 mod referee;
+mod remotes;
 mod replay;
 mod rules;
 mod saved_table;

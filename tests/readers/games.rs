@@ -3,6 +3,7 @@
 use tablesight_core::geometry::Units;
 use tablesight_core::geometry::board::Board;
 use tablesight_core::text::decode;
+use tablesight_games::any::Roster;
 use tablesight_games::cards::{self, Card};
 use tablesight_games::{EditorSupport, Purpose, SeededRng, Setup, Simulation, Strength, registry};
 use tablesight_runtime::game_kit::kit_for;
@@ -72,6 +73,25 @@ fn a_damaged_game_file_is_played_or_refused() {
             drop(setup.advise().unwrap());
         }
         read(Purpose::Play).inspect(play).is_ok()
+    });
+}
+
+#[test]
+fn a_damaged_roster_is_measured_or_refused() {
+    let samples = [
+        include_str!("../../fixtures/games/skirmish.toml"),
+        "Figure,Name,Side,Base,Move,Rifle\n1,Zoë,Red,32 mm,6 in,24 in\n2,Rider,Red,60 x 35 mm oval,10 in,\n51,Hound,Blue,25 mm,8 in,",
+    ];
+    fuzz(150, &samples, |bytes| {
+        let from_file = decode(bytes).and_then(|text| registry::read(&text, &[], Purpose::Advise));
+        let Ok(setup) = from_file.or_else(|_| Roster::from_sheet(bytes).map(|(roster, _)| roster.setup())) else {
+            return false;
+        };
+        let advice = setup.advise().unwrap();
+        report::json(&setup.table(), &advice);
+        assert!(!report::text(&advice, Units::Inches).contains(['\u{1b}', '\u{202e}', '\r']));
+        drop(kit_for(&setup));
+        true
     });
 }
 

@@ -22,6 +22,8 @@ pub enum Source {
         bytes: &'static [u8],
     },
     Camera(CameraChoice),
+    /// A phone's browser.
+    Phone,
     Stream(Address),
 }
 
@@ -36,7 +38,7 @@ pub enum CameraChoice {
 
 impl Source {
     pub fn is_live(&self) -> bool {
-        matches!(self, Self::Camera(_) | Self::Stream(_))
+        matches!(self, Self::Camera(_) | Self::Phone | Self::Stream(_))
     }
 }
 
@@ -50,6 +52,9 @@ impl From<String> for Source {
         }
         if let Some(address) = Address::new(&text) {
             return Self::Stream(address);
+        }
+        if lower == "phone" {
+            return Self::Phone;
         }
         if lower == "camera" || lower.starts_with("camera:") {
             let which = text.split_once(':').map_or("", |(_, which)| which.trim());
@@ -104,6 +109,7 @@ impl fmt::Display for Source {
             Self::Camera(CameraChoice::Any) => "camera".fmt(formatter),
             Self::Camera(CameraChoice::Number(number)) => write!(formatter, "camera:{number}"),
             Self::Camera(CameraChoice::Name(name)) => write!(formatter, "camera:{name}"),
+            Self::Phone => "phone".fmt(formatter),
             Self::Stream(address) => address.fmt(formatter),
         }
     }
@@ -126,6 +132,7 @@ mod tests {
         assert_eq!(parsed("/dev/video2"), Source::Camera(CameraChoice::Number(2)));
         assert_eq!(parsed("Camera: HD Pro: C920"), Source::Camera(CameraChoice::Name("HD Pro: C920".into())));
         assert_eq!(parsed("camera"), Source::Camera(CameraChoice::Any));
+        assert_eq!((parsed("Phone"), parsed("./phone")), (Source::Phone, Source::Path("./phone".into())));
         assert_eq!(parsed("camera.mp4"), Source::Path("camera.mp4".into()));
         assert_eq!(parsed(r"C:\games\a.mp4"), Source::Path(r"C:\games\a.mp4".into()));
         #[cfg(unix)]

@@ -8,8 +8,9 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::Instant;
 
 use tablesight_frame::{Frame, Picture};
+use tablesight_phones::{Link, Server};
 
-use crate::Locks;
+use crate::{Aim, Locks};
 
 /// How far a live source's reports may run ahead of a reader that has stopped reading.
 const LIVE_BACKLOG: usize = 256;
@@ -38,6 +39,8 @@ pub struct Frames {
     queue: mpsc::Receiver<Queued>,
     timing: Timing,
     live: Option<Arc<Live>>,
+    /// A phone's. It is kept here so that its port is free as soon as this is dropped.
+    server: Option<Server>,
 }
 
 enum Queued {
@@ -53,6 +56,8 @@ struct Live {
     name: Mutex<String>,
     /// Locks chosen since the source was opened.
     locks: watch::Sender<Option<Locks>>,
+    /// What a phone shows to whoever is hanging it.
+    aim: Mutex<Aim>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -68,16 +73,20 @@ impl Frames {
     ) -> Self {
         let (sender, queue) = mpsc::channel(1);
         tokio::spawn(play(arrivals, sender, real_time));
-        Self { queue, timing, live: None }
+        Self { queue, timing, live: None, server: None }
     }
 
     /// A live source called `name`, and the feed through which any thread or task supplies it.
     pub fn live(name: &str) -> (LiveFeed, Self) {
         let (sender, queue) = mpsc::channel(LIVE_BACKLOG);
-        let live =
-            Arc::new(Live { newest: None.into(), name: name.to_owned().into(), locks: watch::Sender::new(None) });
+        let live = Arc::new(Live {
+            newest: None.into(),
+            name: name.to_owned().into(),
+            locks: watch::Sender::new(None),
+            aim: Mutex::default(),
+        });
         let feed = LiveFeed { sender, live: live.clone(), trouble: None, began: None, opening: None };
-        (feed, Self { queue, timing: Timing::default(), live: Some(live) })
+        (feed, Self { queue, timing: Timing::default(), live: Some(live), server: None })
     }
 
     /// Runs `supply` as a task until the frames are dropped. Unless `patient`, trouble before any frame is an error.
@@ -100,6 +109,10 @@ impl Frames {
             opened.await?.map_err(|trouble| anyhow!("{}", trouble.trim_end_matches('.')))?;
         }
         Ok(frames)
+    }
+
+    pub(super) fn served_by(self, server: Server) -> Self {
+        Self { server: Some(server), ..self }
     }
 
     /// The next arrival; `None` at a file's end or after an error. Safe to cancel.
@@ -128,6 +141,18 @@ impl Frames {
     /// The name under which a live source's locks and lens are saved. It is settled by the first frame.
     pub fn camera(&self) -> Option<String> {
         self.live.as_ref().map(|live| locked(&live.name).clone())
+    }
+
+    /// What a phone must open to become this source.
+    pub fn link(&self) -> Option<&Link> {
+        self.server.as_ref().map(Server::link)
+    }
+
+    /// Tells a phone how well it sees the table.
+    pub fn set_aim(&self, aim: Aim) {
+        if let Some(live) = &self.live {
+            *locked(&live.aim) = aim;
+        }
     }
 
     /// Changes a webcam's locks while it runs. Other sources have none.
@@ -213,6 +238,10 @@ impl LiveFeed {
 
     pub(super) fn identify(&self, name: &str) {
         *locked(&self.live.name) = name.into();
+    }
+
+    pub(super) fn aim(&self) -> Aim {
+        locked(&self.live.aim).clone()
     }
 
     pub(super) fn chosen_locks(&self) -> watch::Receiver<Option<Locks>> {

@@ -1,4 +1,4 @@
-//! Timed frames from a webcam, a stream, a video, pictures or the virtual table.
+//! Timed frames from a webcam, a phone, a stream, a video, pictures or the virtual table.
 //!
 //! This crate serves the `tablesight` program, and is not a public API.
 
@@ -15,6 +15,7 @@ mod jpeg;
 pub mod lenses;
 mod options;
 mod orientation;
+mod phone;
 mod pictures;
 mod planes;
 mod quiet;
@@ -32,19 +33,21 @@ pub use argument::{CameraChoice, Source};
 pub use disk::read_whole;
 pub use frames::{Frames, LiveFeed, SourceEvent, Timing};
 pub use options::{Locks, SourceOptions};
+pub use phone::{Aim, Height, PhoneCamera};
 pub use pictures::{is_picture_name, read_picture};
 pub use quiet::silence_libraries;
 pub use refusals::check_size;
 pub use video_reader::VideoReader;
 pub use webcam::{CameraInfo, Encoding, Format, describe_cameras, list_cameras, serve_camera};
 
-/// Starts a source on the current tokio runtime. It fails if the source gives no first frame.
+/// Starts a source on the current tokio runtime. It fails if the source gives no first frame, but a phone is waited for.
 pub async fn open(source: &Source, options: SourceOptions) -> Result<Frames> {
     silence_libraries();
     match source {
         Source::Path(path) => files::open(path.clone(), options).await,
         Source::Embedded { name, bytes } => files::open_embedded(name, bytes, options).await,
         Source::Camera(choice) => webcam::open(choice, options).await,
+        Source::Phone => phone::open(&options.phone),
         Source::Stream(address) => stream::open(address, options.patient, stream::PATIENCE).await,
     }
 }

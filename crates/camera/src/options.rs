@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::PhoneCamera;
+
 /// How to play a source. The default gives every frame of a file once, as fast as it is taken.
 #[derive(Clone, Debug, Default)]
 pub struct SourceOptions {
@@ -17,6 +19,7 @@ pub struct SourceOptions {
     pub patient: bool,
     /// By camera name.
     pub locks: BTreeMap<String, Locks>,
+    pub phone: PhoneCamera,
 }
 
 /// Which of a webcam's automatic controls are held where they settled, so that a passing hand cannot upset them.

@@ -68,6 +68,11 @@ pub struct Verdict {
 impl Die {
     pub const D6: Self = Self::Numbered(6);
 
+    /// `None` for a face with a number.
+    pub fn picture(&self, face: u16) -> Option<&(Icon, String)> {
+        if let Self::Pictured(faces) = self { faces.get(usize::from(face).checked_sub(1)?) } else { None }
+    }
+
     pub fn sides(&self) -> u16 {
         match self {
             Self::Numbered(sides) => *sides,

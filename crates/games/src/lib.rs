@@ -86,4 +86,4 @@ pub use simulation::{SimulatedStep, Simulation};
 pub use stored_name::StoredName;
 pub use story::{Award, Story};
 pub use tabletop::{Amendment, Correction, MoveMeaning, Tabletop};
-pub use view::{Badge, DiceView, Feature, GameView, Mark, PieceView, Region, Role, SeatView, Shape, Tone};
+pub use view::{Badge, DiceView, Feature, GameView, Mark, PieceView, Region, Role, SeatView, Secret, Shape, Tone};

@@ -11,6 +11,7 @@ use tablesight_core::table::{Piece, PieceId};
 use crate::any::{Model, Roster};
 use crate::dice::Die;
 use crate::icon::Icon;
+use crate::presentation::Note;
 use crate::seat::Seat;
 
 /// The state of play at a glance. The buttons are the offers, verdicts or answers of what the game is
@@ -42,6 +43,16 @@ pub struct GameView {
     pub dice_result: Option<String>,
     /// Only where the game has no rules of its own.
     pub roster: Option<Arc<Roster>>,
+    /// While there is one, the prompt, dice and offers give away what only the deciding seat need know.
+    pub secret: Option<Secret>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Secret {
+    /// What everyone else is told.
+    pub prompt: String,
+    /// The line of commentary that would give it away.
+    pub note: Note,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

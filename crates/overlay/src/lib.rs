@@ -9,10 +9,14 @@ mod lettering;
 mod marks;
 mod models;
 mod pen;
+pub mod pictogram;
 mod pieces;
+mod play;
+mod portrait;
 mod projection;
 mod raster;
 pub mod style;
+pub mod symbols;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +31,8 @@ use tablesight_referee::View;
 pub use advice::action_note;
 pub use models::{gap_note, sight_word};
 pub use pieces::{ring_mm, short_badges};
+pub use play::{IDLE_RADIUS_MM, TABLE_MARGIN, paint_counters};
+pub use portrait::Portrait;
 pub use projection::{Projection, Viewpoint};
 pub use raster::Rasteriser;
 

@@ -13,6 +13,10 @@ pub use crate::lettering::{in_drawing_order, install_fonts};
 /// Behind labels and under lines, so that they show on any tablecloth.
 pub const DARK: Color32 = Color32::from_rgb(16, 19, 26);
 pub const LIGHT: Color32 = Color32::from_rgb(245, 246, 248);
+/// The table when there is no picture of it.
+pub const FELT: Color32 = Color32::from_rgb(32, 84, 58);
+/// A board when there is no picture of it. No team and no terrain has this colour.
+pub const BOARD: Color32 = Color32::from_rgb(48, 52, 60);
 
 pub const fn colour([red, green, blue]: Rgb) -> Color32 {
     Color32::from_rgb(red, green, blue)

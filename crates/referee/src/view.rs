@@ -63,6 +63,8 @@ pub struct View {
     pub stick_mm: f64,
     /// The seats that the computer plays.
     pub computers: BTreeMap<Seat, Strength>,
+    /// It is for another client to answer, so this one has no buttons.
+    pub is_waiting: bool,
     /// The computer has yet to choose.
     pub thinking: bool,
     /// Nothing that could be done on the table would move play on.

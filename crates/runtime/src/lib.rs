@@ -11,6 +11,7 @@ pub mod game_kit;
 pub mod log;
 pub mod playback;
 pub mod recording;
+pub mod remotes;
 pub mod report;
 pub mod runner;
 pub mod settings;

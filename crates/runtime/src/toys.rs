@@ -119,6 +119,11 @@ impl ToyBox {
         shrunk(picture.colour().ok()?).ok().map(Picture::from_bgr)
     }
 
+    /// Each with its toy's name.
+    pub fn portraits(&self) -> impl Iterator<Item = (String, Picture)> {
+        self.toys.iter().filter_map(|toy| Some((toy.name.clone(), self.portrait(toy)?)))
+    }
+
     fn path_of(&self, toy: &Toy, ending: &str) -> Result<PathBuf> {
         let folder = self.folder.as_ref().context("there is no home folder to keep toys in. Set HOME")?;
         Ok(folder.join(format!("{}.{ending}", toy.id)))

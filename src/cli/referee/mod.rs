@@ -5,6 +5,7 @@ mod output;
 mod presses;
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
@@ -20,14 +21,17 @@ use tablesight_vision::LOOKS_PER_SECOND;
 
 use self::output::Output;
 use self::presses::{Presses, TypedPress};
+use super::phone_flags::{ListenFlag, invite_camera, invite_remotes};
 use super::table_flags::{PictureFlags, saved_settings};
 
 /// The id that begins a game on a table that is not fully laid.
 const START_ANYWAY: &str = "start-anyway";
+/// For remotes to fetch the end of the game, before the program ends too.
+const TIME_TO_SHOW_WINNER: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A video, a folder of pictures, camera:N, camera:NAME, or an http or rtsp address
+    /// A video, a folder of pictures, camera:N, camera:NAME, phone, or an http or rtsp address
     source: Source,
     /// A game file or a built-in game
     #[arg(long)]
@@ -49,6 +53,11 @@ pub struct Args {
     stick: Option<Length>,
     #[command(flatten)]
     picture: PictureFlags,
+    /// Let phones join as remotes
+    #[arg(long)]
+    phones: bool,
+    #[command(flatten)]
+    listen: ListenFlag,
     /// List the buttons whenever they change, and not only for a question
     #[arg(long)]
     buttons: bool,
@@ -77,8 +86,16 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut runner = Runner::new(TableConfig::new(game.clone(), args.picture.eye_config(&game, &settings)?))?;
     let presses = Presses::from_standard_input(runner.remote());
-    let options =
-        SourceOptions { per_second: Some(LOOKS_PER_SECOND), locks: settings.locks(), ..SourceOptions::default() };
+    let (phone, remotes) = args.listen.camera_and_remotes(Some(&args.source), args.phones);
+    if args.phones {
+        invite_remotes(&runner.open_remotes(remotes)?.link);
+    }
+    let options = SourceOptions {
+        per_second: Some(LOOKS_PER_SECOND),
+        locks: settings.locks(),
+        phone,
+        ..SourceOptions::default()
+    };
     let mut start = GameStart::of(game, args.seed.unwrap_or_else(rand::random));
     start.set_dice(match args.dice {
         Roller::Screen => DiceSource::Screen,
@@ -117,6 +134,7 @@ impl Headless<'_> {
                 RunnerEvent::Frame { observation, .. } => is_news = observation.is_some(),
                 RunnerEvent::Warning(sentence) | RunnerEvent::Trouble(sentence) => eprintln!("{sentence}"),
                 RunnerEvent::Recovered if is_live => eprintln!("The camera is back."),
+                RunnerEvent::Listening(link) => invite_camera(&link),
                 RunnerEvent::Failed(error) => return Err(error),
                 RunnerEvent::Ended | RunnerEvent::Stopped => break,
                 _ => {}
@@ -131,6 +149,10 @@ impl Headless<'_> {
             }
             let is_unread = self.output.as_ref().is_some_and(|output| !output.has_reader());
             let is_over = self.runner.view().is_some_and(|view| view.outcome.is_some());
+            if is_over && self.args.phones {
+                let deadline = Instant::now() + TIME_TO_SHOW_WINNER;
+                while self.runner.next_event_before(deadline).is_some() {}
+            }
             if is_over || (is_unread && self.args.record.is_none()) {
                 return Ok(());
             }

@@ -43,6 +43,7 @@ impl App {
             }
             Command::Boards(command) => self.apply_to_boards(command)?,
             Command::Game(command) => self.apply_to_game(command)?,
+            Command::Phones(command) => self.apply_to_phones(command)?,
             Command::Look(source) => self.look(source)?,
             Command::ChooseCamera(source) => self.choose_camera(source)?,
             Command::SwitchCamera(source) => self.switch_camera(source)?,

@@ -5,6 +5,7 @@ mod boards;
 mod files;
 mod game;
 mod measure;
+mod phones;
 mod remember;
 mod runner;
 mod toys;
@@ -24,12 +25,12 @@ use tablesight_runtime::speech::Speaker;
 use tablesight_runtime::user_content::UserContent;
 
 use super::boards::EditorScreen;
-use super::command::{Command, Commands, GameCommand, Place};
+use super::command::{Command, Commands, GameCommand, PhoneCommand, Place};
 use super::doctor::Doctor;
 use super::game::{GameScreen, NewGame, TableSetupScreen, unsaved};
 use super::guide::Guide;
 use super::home::Home;
-use super::launch::{Launch, Opening};
+use super::launch::{Launch, Opening, PhoneSetup};
 use super::live_picture::LivePicture;
 use super::measure::MeasureScreen;
 use super::message::Message;
@@ -62,6 +63,7 @@ pub struct App {
     /// The revision whose automatic command is waiting, and since when.
     automatic_since: Option<(u64, f64)>,
     is_testing_dice: bool,
+    phones: PhoneSetup,
     sender: CommandSender,
     pub(super) posted: mpsc::Receiver<Command>,
     runner: Background,
@@ -91,7 +93,7 @@ impl App {
         theme::install(context);
         let (settings, notice) = launch.store.as_ref().map(Store::load).unwrap_or_default();
         let (sender, posted) = CommandSender::new(context.clone(), runner.tasks().clone());
-        let Launch { opening, game, store, documents, library, log, seed } = launch;
+        let Launch { opening, game, store, documents, library, log, seed, phones } = launch;
         let picture = LivePicture::new(context);
         let mut app = Self {
             model: Model::new(settings, game, seed, picture.texture()),
@@ -109,6 +111,7 @@ impl App {
             drawn_revision: None,
             automatic_since: None,
             is_testing_dice: false,
+            phones,
             runner: Self::start_runner(runner, picture, &sender),
             sender,
             posted,
@@ -120,7 +123,8 @@ impl App {
         let exposed = closed.err().map(|error| sentence(&error.to_string()));
         let notice = notice.into_iter().chain(faults).chain(exposed).reduce(|first, next| format!("{first} {next}"));
         let opened = app.follow_settings().and_then(|()| app.open_with(opening));
-        let problem = opened.and(app.follow_screen()).err().map(|error| Message::of_error(&error));
+        let invited = if app.phones.opens_remotes { app.apply_to_phones(PhoneCommand::Invite) } else { Ok(()) };
+        let problem = opened.and(invited).and(app.follow_screen()).err().map(|error| Message::of_error(&error));
         app.model.message = problem.or(notice.map(Message::Problem)).or(app.model.message.take());
         app
     }
@@ -188,6 +192,9 @@ impl App {
             Screen::Measure(measure) => measure.show(ui, &self.model, &mut commands),
             Screen::Editor { editor_screen, .. } => editor_screen.show(ui, &self.model, &mut commands),
             Screen::Replay(replay) => replay.show(ui, &self.model, &mut commands),
+        }
+        if self.model.shows_phones {
+            super::phones::show(ui, &self.model, &mut commands);
         }
         let dropped = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         commands.extend(dropped.map(Command::OpenFile));

@@ -42,7 +42,9 @@ impl App {
 
     pub(super) fn take_snapshot(&mut self) {
         let Some(snapshot) = self.runner.take_snapshot() else { return };
+        let was_waiting = self.model.awaited_phone().cloned();
         self.model.follow(snapshot);
+        self.follow_phone_camera(was_waiting);
         if self.model.backdrop().is_some() && matches!(&self.screen, Screen::Home(home) if home.awaits_picture) {
             self.go(Place::Table);
         }
@@ -99,6 +101,7 @@ impl App {
             real_time: true,
             patient: true,
             locks: self.model.settings.locks(),
+            phone: self.phones.camera.clone(),
             ..SourceOptions::default()
         };
         self.ask(move |runner| {

@@ -2,20 +2,21 @@
 
 use anyhow::{Context, Result};
 
+use tablesight_overlay::Portrait;
 use tablesight_runtime::family_record::FamilyRecord;
 use tablesight_runtime::settings::Store;
 use tablesight_runtime::toys::{Toy, ToyBox, cut_portrait};
 
 use super::App;
-use crate::window::command::Command;
-use crate::window::portraits;
+use crate::window::command::{Command, PhoneCommand};
+use crate::window::picture::image_of;
 
 impl App {
     /// Gives a sentence about each toy that cannot be read.
     pub(super) fn load_toys(&mut self) -> Vec<String> {
         let faults;
         (self.model.toy_box, faults) = ToyBox::load(self.store.as_ref().map(Store::folder));
-        portraits::install(&self.sender.context, &self.model.toy_box);
+        self.install_portraits();
         faults
     }
 
@@ -30,8 +31,15 @@ impl App {
     pub(super) fn change_toys(&mut self, change: impl FnOnce(&mut ToyBox) -> Result<()>) -> Result<()> {
         self.model.message = None;
         let changed = change(&mut self.model.toy_box);
-        portraits::install(&self.sender.context, &self.model.toy_box);
-        changed
+        self.install_portraits();
+        let shows_pictures = self.model.remotes.as_ref().is_some_and(|remotes| remotes.shows_pictures);
+        changed.and(self.apply_to_phones(PhoneCommand::ShowPictures(shows_pictures)))
+    }
+
+    fn install_portraits(&self) {
+        let images =
+            self.model.toy_box.portraits().filter_map(|(name, picture)| Some((name, image_of(&picture).ok()?)));
+        Portrait::install(&self.sender.context, images);
     }
 
     pub(super) fn read_record(&mut self) {

@@ -2,6 +2,7 @@
 
 mod boards;
 mod game;
+mod phones;
 
 use std::path::PathBuf;
 
@@ -20,6 +21,7 @@ use tablesight_runtime::toys::Toy;
 
 pub use boards::BoardCommand;
 pub use game::GameCommand;
+pub use phones::PhoneCommand;
 
 use super::message::Message;
 use super::model::SavedKit;
@@ -30,6 +32,7 @@ pub enum Command {
     Go(Place),
     Game(GameCommand),
     Boards(BoardCommand),
+    Phones(PhoneCommand),
     /// Opens a source, and shows the table once there is a picture of it.
     Look(Source),
     /// Opens a camera, and remembers it once it gives a picture.
@@ -116,5 +119,11 @@ impl From<tablesight_referee::Command> for Command {
 impl From<BoardCommand> for Command {
     fn from(command: BoardCommand) -> Self {
         Self::Boards(command)
+    }
+}
+
+impl From<PhoneCommand> for Command {
+    fn from(command: PhoneCommand) -> Self {
+        Self::Phones(command)
     }
 }

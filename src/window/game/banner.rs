@@ -5,14 +5,14 @@ use std::cmp::Ordering;
 use egui::{Align2, Color32, FontId, Frame, Panel, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use tablesight_core::colours::Team;
-use tablesight_games::{Badge, GameView, Icon, PieceView, Role as Part, Seat, SeatView, Tone};
-use tablesight_overlay::style;
+use tablesight_games::{Badge, GameView, Icon, PieceView, Seat, SeatView, Tone};
+use tablesight_overlay::pictogram::team_in_turn;
+use tablesight_overlay::{Portrait, style, symbols};
 use tablesight_referee::View;
 
 use super::filming_sign::FilmingSign;
 use super::lettering::{describe, fitted, one_line};
-use super::{pictogram, symbols};
-use crate::window::portraits::Portrait;
+use super::pictogram;
 use crate::window::theme::{ACCENT, CARD, LIGHT, PANEL};
 
 const HEIGHT: f32 = 84.0;
@@ -45,9 +45,7 @@ pub(super) fn show_with_sign(ui: &mut Ui, view: &View, sign: Option<FilmingSign>
 
 fn whose_turn(ui: &mut Ui, place: Rect, view: &View) {
     let game = &view.game;
-    let has_enemies = game.pieces.iter().any(|piece| matches!(piece.role, Part::Enemy | Part::Boss));
-    let is_enemy_turn = has_enemies && game.round > 0 && view.outcome.is_none();
-    let team = game.turn.map(Team::of_seat).or(is_enemy_turn.then_some(Team::ENEMY));
+    let team = team_in_turn(view);
     let fill = team.map_or(CARD, |team| style::colour(team.colour));
     let ink = style::ink_on(fill);
     let picture = place.left_center() + vec2(42.0, 0.0);

@@ -7,10 +7,10 @@ use egui::{
 
 use tablesight_core::table::PieceKind;
 use tablesight_games::{Die, Icon, Marker, PieceView, Tone, percent};
-use tablesight_overlay::{short_badges, style};
+use tablesight_overlay::{short_badges, style, symbols};
 use tablesight_referee::{Button, Command, View};
 
-use super::{dice, lettering, roster, symbols};
+use super::{dice, lettering, roster};
 use crate::window::command::Commands;
 use crate::window::theme::{ACCENT, BUTTON, FAINT, LIGHT};
 use crate::window::widgets;
@@ -227,7 +227,7 @@ fn choice(ui: &mut Ui, button: &Button, key: Option<Key>, fill: Color32, height:
     }
     let mut right = place.right() - 8.0;
     if let Some(key) = key {
-        right = symbols::key_cap(&painter, egui::pos2(right, place.center().y), key, 14.0).left() - 6.0;
+        right = lettering::key_cap(&painter, egui::pos2(right, place.center().y), key, 14.0).left() - 6.0;
     }
     if let Some(odds) = button.odds {
         let at = egui::pos2(right, place.center().y - 8.0);

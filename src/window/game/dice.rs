@@ -5,7 +5,7 @@ use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Stroke, StrokeKind, Ui
 use tablesight_core::colours::Team;
 use tablesight_core::geometry::{Camera, Spot};
 use tablesight_games::{DiceView, Die, GameView, Icon, Seat};
-use tablesight_overlay::style;
+use tablesight_overlay::{style, symbols};
 use tablesight_referee::{Command, PendingRoll, View};
 
 use super::lettering;
@@ -138,7 +138,7 @@ fn hand(
                 }
                 let words = face.map_or("is not rolled yet".into(), |face| format!("shows {}", word(die, face)));
                 lettering::describe(ui, place, format!("{owner}'s die {words}"));
-                if let Some(face) = face.filter(|face| picture(die, *face).is_some_and(|(icon, _)| *icon == Icon::Card))
+                if let Some(face) = face.filter(|face| die.picture(*face).is_some_and(|(icon, _)| *icon == Icon::Card))
                 {
                     ui.label(widgets::words(&word(die, face)));
                 }
@@ -148,12 +148,8 @@ fn hand(
     pointed_at
 }
 
-fn picture(die: &Die, face: u16) -> Option<&(Icon, String)> {
-    if let Die::Pictured(faces) = die { faces.get(usize::from(face).checked_sub(1)?) } else { None }
-}
-
 fn word(die: &Die, face: u16) -> String {
-    picture(die, face).map_or_else(|| face.to_string(), |(_, word)| word.clone())
+    die.picture(face).map_or_else(|| face.to_string(), |(_, word)| word.clone())
 }
 
 /// One die. With no face, it is waiting to be rolled.
@@ -164,18 +160,12 @@ pub fn paint(painter: &Painter, place: Rect, die: &Die, face: Option<u16>, colou
     painter.rect(place, side / 5.0, fill, Stroke::new(2.0, colour), StrokeKind::Inside);
     let text = match (die, face) {
         (Die::Numbered(..=6), Some(face)) => {
-            return pips(face)
+            return symbols::pips(face)
                 .for_each(|pip| _ = painter.circle_filled(place.center() + pip * side * 0.26, side * 0.095, ink));
         }
-        (_, Some(face)) => picture(die, face).map_or_else(|| face.to_string(), |(icon, _)| style::glyph(*icon).into()),
+        (_, Some(face)) => die.picture(face).map_or_else(|| face.to_string(), |(icon, _)| style::glyph(*icon).into()),
         (_, None) => "?".into(),
     };
     let size = side * 0.6_f32.min(1.2 / text.chars().count() as f32);
     painter.text(place.center(), Align2::CENTER_CENTER, text, FontId::proportional(size), ink);
-}
-
-/// Where a face's spots are, from the middle: pairs opposite each other, and one in the middle if it is odd.
-fn pips(face: u16) -> impl Iterator<Item = Vec2> {
-    let pairs = [vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(1.0, 0.0)].into_iter().take(usize::from(face / 2));
-    pairs.flat_map(|pip| [pip, -pip]).chain((face % 2 == 1).then_some(Vec2::ZERO))
 }

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Color32, FontId, Galley, Label, Layout, Painter, Rect, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo,
+    Align, Align2, Color32, FontId, Galley, Key, Label, Layout, Painter, Pos2, Rect, RichText, Role, Sense, Ui,
+    UiBuilder, WidgetInfo, vec2,
 };
 
 use tablesight_overlay::style;
+
+use crate::window::theme::{DARK, FAINT};
 
 /// Text as large as fits its place with no word broken, up to `largest`.
 pub fn fitted(ui: &mut Ui, place: Rect, text: &str, largest: f32, colour: Color32) {
@@ -40,4 +43,13 @@ pub fn one_line(painter: &Painter, text: &str, largest: f32, colour: Color32, wi
 pub fn describe(ui: &Ui, place: Rect, words: String) {
     let id = ui.scope_id().with((place.left() as i32, place.top() as i32));
     ui.interact(place, id, Sense::hover()).widget_info(|| WidgetInfo::labeled(Role::Image, true, &words));
+}
+
+/// Draws a key to the left of `right`, and returns its place.
+pub fn key_cap(painter: &Painter, right: Pos2, key: Key, size: f32) -> Rect {
+    let name = painter.layout_no_wrap(key.name().into(), FontId::proportional(size), FAINT);
+    let cap = Align2::RIGHT_CENTER.anchor_size(right, name.size() + vec2(1.0, 0.55) * size);
+    painter.rect_filled(cap, 5, DARK);
+    painter.galley(cap.center() - name.size() / 2.0, name, FAINT);
+    cap
 }

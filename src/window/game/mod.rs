@@ -16,7 +16,6 @@ mod roster;
 pub mod saved;
 pub mod screen;
 pub mod stage;
-pub mod symbols;
 mod table_setup;
 pub mod unsaved;
 mod winner;

@@ -7,9 +7,9 @@ use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, p
 
 use tablesight_core::colours::Team;
 use tablesight_games::{Actor, Die, Duel, GameView, Icon, Moment, MomentKind, Tone};
-use tablesight_overlay::style;
+use tablesight_overlay::{style, symbols};
 
-use super::{dice, lettering, symbols};
+use super::{dice, lettering};
 use crate::window::performance::Told;
 use crate::window::theme::{ACCENT, FAINT, LIGHT, PANEL};
 

@@ -3,9 +3,9 @@
 use egui::{Align2, CursorIcon, FontId, Key, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use tablesight_games::PieceView;
-use tablesight_overlay::short_badges;
+use tablesight_overlay::{short_badges, symbols};
 
-use super::{lettering, symbols};
+use super::lettering;
 use crate::window::theme::{BUTTON, FAINT, LIGHT};
 
 const HEIGHT: f32 = 48.0;
@@ -36,7 +36,7 @@ pub fn tile(ui: &mut Ui, width: f32, piece: &PieceView, label: &str, key: Option
     painter.galley(words.left_top() + vec2(0.0, drop - name.size().y / 2.0), name, LIGHT);
     painter.text(egui::pos2(words.left(), below), Align2::LEFT_CENTER, badges, FontId::proportional(14.0), FAINT);
     if let Some(key) = key {
-        symbols::key_cap(&painter, egui::pos2(place.right() - 5.0, below), key, 11.0);
+        lettering::key_cap(&painter, egui::pos2(place.right() - 5.0, below), key, 11.0);
     }
     response.on_hover_cursor(CursorIcon::PointingHand)
 }

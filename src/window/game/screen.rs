@@ -4,20 +4,20 @@ use egui::{Align2, Button, FontId, Key, Panel, Sense, Ui, vec2};
 
 use tablesight_core::table::PieceKind;
 use tablesight_games::{Mark, Shape, Tone};
-use tablesight_overlay::{Overlay, Projection, style};
+use tablesight_overlay::{Overlay, Projection, style, symbols};
 use tablesight_referee::{Command, View};
 
 use super::choices::{self, ChoiceList, pressed};
 use super::corrections::CorrectionsPanel;
 use super::filming_sign::FilmingSign;
 use super::options::OptionsPanel;
-use super::{banner, dice, lettering, moments, stage, symbols, winner};
-use crate::window::command::{self, Commands, GameCommand, Place};
+use super::{banner, dice, lettering, moments, stage, winner};
+use crate::window::command::{self, Commands, GameCommand, PhoneCommand, Place};
 use crate::window::model::Model;
 use crate::window::play::Play;
 use crate::window::table::notice_marks;
 use crate::window::table_view::{Backdrop, Pointer, TableView};
-use crate::window::{theme, widgets};
+use crate::window::{phones, theme, widgets};
 
 #[derive(Default)]
 pub struct GameScreen {
@@ -37,7 +37,9 @@ impl GameScreen {
         let Some(play) = &model.play else { return };
         let view = &play.view;
         banner::show_with_sign(ui, view, FilmingSign::of(model, play));
-        Panel::bottom("scores").frame(theme::bar()).show(ui, |ui| ui.horizontal(|ui| self.foot(ui, play, commands)));
+        Panel::bottom("scores")
+            .frame(theme::bar())
+            .show(ui, |ui| ui.horizontal(|ui| self.foot(ui, model, play, commands)));
         let mut asked = Commands::new();
         if pressed(ui, Key::Escape) {
             self.drawer = None;
@@ -81,7 +83,7 @@ impl GameScreen {
         commands.extend(asked.into_iter().filter(|_| !play.is_demo()));
     }
 
-    fn foot(&mut self, ui: &mut Ui, play: &Play, commands: &mut Commands) {
+    fn foot(&mut self, ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) {
         let view = &play.view;
         if tool(ui, "🏠", "Home", true, false) {
             commands.push(command::Command::Go(Place::Home));
@@ -103,6 +105,9 @@ impl GameScreen {
             let mending = matches!(self.drawer, Some(Drawer::Mend(_)));
             if tool(ui, "🔧", "Put right", true, mending) {
                 self.drawer = (!mending).then(|| Drawer::Mend(CorrectionsPanel::default()));
+            }
+            if tool(ui, &phones::glyph(model), "Phones", true, model.remotes.is_some()) {
+                commands.push(PhoneCommand::Invite.into());
             }
             let choosing = matches!(self.drawer, Some(Drawer::Options(_)));
             if tool(ui, "⚙", "Options", true, choosing) {
@@ -132,6 +137,11 @@ impl GameScreen {
         if view.frozen {
             widgets::card(ui, |ui| {
                 widgets::beside(ui, "🔒", theme::ACCENT, "The picture is frozen, so nobody else can see.")
+            });
+        }
+        if view.is_waiting {
+            widgets::card(ui, |ui| {
+                widgets::beside(ui, "📱", theme::ACCENT, "It is a secret, so it is on their phone.")
             });
         }
         if let Some((_, face)) = view.peek {
@@ -167,7 +177,7 @@ impl GameScreen {
 
     fn stage(&mut self, ui: &mut Ui, model: &Model, play: &Play, commands: &mut Commands) -> Option<Projection> {
         let view = &play.view;
-        let mut overlay = stage::overlay_of(&play.view);
+        let mut overlay = Overlay::of_play(view);
         // With the camera gone its last picture would mislead, so the game goes on over a plan of the table.
         let backdrop = model.backdrop().filter(|backdrop| backdrop.trouble.is_none() && view.camera.is_some());
         let backdrop = backdrop.map(|backdrop| Backdrop { camera: view.camera.as_ref(), ..backdrop });

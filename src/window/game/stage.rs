@@ -4,55 +4,16 @@ use egui::Ui;
 
 use tablesight_core::geometry::board::at_level;
 use tablesight_core::geometry::{Spot, Units};
-use tablesight_core::table::{Piece, PieceId};
-use tablesight_games::{Icon, Mark, PieceView, Role, Shape, Tone};
-use tablesight_overlay::{Overlay, Projection, ring_mm};
+use tablesight_core::table::Piece;
+use tablesight_games::{Mark, PieceView, Shape, Tone};
+use tablesight_overlay::{IDLE_RADIUS_MM, Overlay, Projection, paint_counters, ring_mm};
 use tablesight_referee::{Button, Command, View};
 
-use super::symbols;
 use crate::window::command::Commands;
 use crate::window::table_view::{Backdrop, Drag, Pick, Pointer, TableView};
 
-/// The size of a piece of which the game knows nothing.
-const IDLE_RADIUS_MM: f64 = 18.0;
 /// A drag that just misses a figure, or starts on its name, still picks it up.
 const GRASP_MM: f64 = 70.0;
-/// So many figures on a board can all be named at once.
-const UNCROWDED: usize = 6;
-
-pub fn overlay_of(view: &View) -> Overlay {
-    let mut overlay = Overlay::of_view(view);
-    overlay.focus = view.selected.or(overlay.focus);
-    overlay.pieces.extend(view.idle.iter().map(|piece| {
-        let name = piece.figure().map_or("Out of play".into(), |figure| format!("Figure {figure}"));
-        PieceView { in_play: false, ..PieceView::new(piece.clone(), name, Role::Spare, IDLE_RADIUS_MM) }
-    }));
-    overlay.unnamed = bystanders(view, &overlay);
-    overlay
-}
-
-/// On a crowded board, the figures that have no part in the move or attack that is being shown.
-fn bystanders(view: &View, overlay: &Overlay) -> Vec<PieceId> {
-    let ends = overlay.marks.iter().flat_map(|mark| match (&mark.shape, mark.tone) {
-        (_, Tone::Feature(_)) => Vec::new(),
-        (Shape::Line(from, to), _) => vec![*from, *to],
-        (Shape::Arrow(path), _) => path.first().into_iter().chain(path.last()).copied().collect(),
-        (Shape::Ring { centre, .. }, _) => vec![*centre],
-        _ => Vec::new(),
-    });
-    let ends: Vec<Spot> = ends.collect();
-    if !overlay.has_board() || overlay.pieces.len() <= UNCROWDED || (overlay.focus.is_none() && ends.is_empty()) {
-        return Vec::new();
-    }
-    let buttons = view.buttons.iter().filter(|button| button.icon != Icon::Actor);
-    let ghosts = view.ghosts.iter().map(|ghost| Some(ghost.piece.id));
-    let named = buttons.flat_map(|button| [button.actor, button.target]).chain(ghosts);
-    let named: Vec<_> = named.chain([overlay.focus, view.game.active]).flatten().collect();
-    let takes_part = |piece: &PieceView| {
-        named.contains(&piece.piece.id) || ends.iter().any(|end| end.flat_distance_to(piece.piece.at) <= ring_mm(piece))
-    };
-    overlay.pieces.iter().filter(|piece| !takes_part(piece)).map(|piece| piece.piece.id).collect()
-}
 
 /// Shows the table. With no picture of it, the pieces are drawn as counters.
 pub fn show(
@@ -74,21 +35,7 @@ pub fn show(
         pieces.clone_from(&overlay.pieces);
     });
     let projection = projection?;
-    if backdrop.is_some() {
-        // The paper cannot show what a one-sided token has turned out to be.
-        pieces.retain(|view| view.piece.looks_like() != view.piece.kind);
-    }
-    pieces.sort_by_key(|view| (view.piece.figure().is_some(), view.role != Role::Vehicle));
-    for view in pieces.iter().filter(|view| view.in_play) {
-        if let Some(centre) = projection.point(view.piece.at) {
-            // On a board there is no room to spare, so a counter fills its ring.
-            let radius_mm = if view.cells.is_empty() { view.radius_mm } else { ring_mm(view) };
-            let narrowest = view.model.as_ref().map(|model| model.card.base.width_mm.min(model.card.base.length_mm));
-            let radius_mm = narrowest.map_or(radius_mm, |mm| mm / 2.0);
-            let edge = projection.point(view.piece.at.step(0.0, radius_mm));
-            symbols::counter(&painter, centre, edge.map_or(0.0, |edge| edge.distance(centre)), view);
-        }
-    }
+    paint_counters(&painter, &projection, &pieces, backdrop.is_some());
     Some(projection)
 }
 
@@ -158,8 +105,8 @@ fn carry(drag: Drag, eye: Option<Spot>, overlay: &mut Overlay, units: Units) -> 
 mod tests {
     use super::*;
     use tablesight_core::geometry::Polygon;
-    use tablesight_core::table::PieceKind;
-    use tablesight_games::Region;
+    use tablesight_core::table::{PieceId, PieceKind};
+    use tablesight_games::{Region, Role};
 
     #[test]
     fn a_drag_or_click_over_a_picture_lands_on_top_of_the_raised_cell_that_it_points_at() {

@@ -6,10 +6,10 @@ use egui::{FontId, Rect, Sense, Ui, pos2, vec2};
 
 use tablesight_core::colours::Team;
 use tablesight_games::{Award, GameView, Icon, Outcome, Seat, SeededRng, narrator};
-use tablesight_overlay::style;
+use tablesight_overlay::{style, symbols};
 use tablesight_referee::View;
 
-use super::{banner, lettering, moments, symbols};
+use super::{banner, lettering, moments};
 use crate::window::command::{Command, Commands, GameCommand, Place};
 use crate::window::play::Play;
 use crate::window::theme::{ACCENT, CARD, LIGHT};

@@ -6,6 +6,7 @@ use tablesight_camera::{Address, Locks, Source, lenses};
 
 use crate::window::command::{Command, Commands};
 use crate::window::model::Model;
+use crate::window::phones;
 use crate::window::widgets::{self, TextField};
 
 #[derive(Default)]
@@ -17,11 +18,14 @@ pub struct CameraStep {
 impl CameraStep {
     pub fn panel(&mut self, ui: &mut Ui, model: &Model, commands: &mut Commands) {
         ui.heading("Choose the camera");
+        if widgets::big_button(ui, "📱", "A phone: scan a code").clicked() {
+            commands.push(phones::choose_as_camera(model));
+        }
         webcams(ui, model, commands);
-        let label = "Or a phone: the address that its camera app shows";
+        let label = "Or the address that a camera app shows";
         commands.extend(self.address.show_for_address(ui, label, "192.168.1.20:8080/video", "Use", stream));
         let Some(feed) = model.feed.as_ref().filter(|feed| feed.camera.is_some()) else { return };
-        if let Source::Stream(_) = feed.source {
+        if let Source::Phone | Source::Stream(_) = feed.source {
             widgets::tick(ui, feed.trouble.is_none(), &feed.source.to_string());
         } else {
             locks(ui, model, commands);

@@ -10,7 +10,7 @@ use tablesight_overlay::{Overlay, style};
 use tablesight_referee::{self as referee, Button, View};
 
 use self::roster::RosterEditor;
-use super::command::{Command, Commands, GameCommand, Place};
+use super::command::{Command, Commands, GameCommand, PhoneCommand, Place};
 use super::game::choices::{self, pressed};
 use super::game::filming_sign::FilmingSign;
 use super::game::{lettering, options, screen, stage};
@@ -19,7 +19,7 @@ use super::play::Play;
 use super::table::tape::{Ruler, Tape};
 use super::table::{Tool, gaps_panel, notice_marks, units_switch};
 use super::table_view::{Backdrop, Pointer, TableView};
-use super::{theme, widgets};
+use super::{phones, theme, widgets};
 
 #[derive(Default)]
 pub struct MeasureScreen {
@@ -79,6 +79,9 @@ impl MeasureScreen {
         }
         if ui.add_enabled(play.view.can_undo, egui::Button::new("Undo")).clicked() || pressed(ui, Key::U) {
             commands.push(referee::Command::Undo.into());
+        }
+        if widgets::known_as(widgets::toggle(ui, model.remotes.is_some(), &phones::glyph(model)), "Phones").clicked() {
+            commands.push(PhoneCommand::Invite.into());
         }
         ui.separator();
         if widgets::toggle(ui, self.editor.is_some(), "Roster").clicked() {

@@ -145,7 +145,7 @@ impl Replay {
                 let trail = self.timeline.lock().trails().of(id, self.clock.time_s);
                 playback::overlay_with(Overlay::of_advice(advice, &view.terrain, focus, units), &trail, units)
             }
-            None if is_game => stage::overlay_of(view),
+            None if is_game => Overlay::of_play(view),
             None => Overlay::of_advice(advice, &view.terrain, shown, units),
         };
         let last_s = if is_game { (self.timeline.lock().duration_s() - LAST_PICTURE_S).max(0.0) } else { f64::MAX };

@@ -7,7 +7,6 @@ use tablesight_games::{Icon, Shape};
 
 use super::player::GAME_FILE_FIELD;
 use super::rig::Rig;
-use crate::window::game::stage::overlay_of;
 
 const SMALL_RACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/games/small-race.toml");
 
@@ -104,10 +103,10 @@ fn a_click_on_a_space_that_a_whole_planet_could_reach_moves_one_of_its_tokens() 
 fn only_the_figures_that_matter_are_named_while_one_of_a_crowd_acts() {
     let mut rig = playing("Star Wars Miniatures");
     rig.play_until(|view| view.buttons[0].icon == Icon::Actor);
-    assert_eq!(overlay_of(rig.view()).unnamed, []);
+    assert_eq!(tablesight_overlay::Overlay::of_play(rig.view()).unnamed, []);
     rig.play_until(|view| view.game.active.is_some());
     let view = rig.view();
-    let unnamed = overlay_of(rig.view()).unnamed;
+    let unnamed = tablesight_overlay::Overlay::of_play(rig.view()).unnamed;
     let matter: Vec<_> = view.buttons.iter().filter_map(|button| button.target).chain(view.game.active).collect();
     assert!(unnamed.len() >= 6 && matter.iter().all(|piece| !unnamed.contains(piece)), "{unnamed:?}");
 }

@@ -145,7 +145,7 @@ fn a_mistyped_address_leaves_the_working_camera_and_a_good_one_is_remembered() {
     std::fs::write(folder.path().join("table.toml"), format!("camera = \"camera:{CAMERA}\"")).unwrap();
     let mut rig = Rig::filming(&skirmish(), folder);
     rig.open_guide();
-    let label = "Or a phone: the address that its camera app shows";
+    let label = "Or the address that a camera app shows";
     rig.enter(label, "my phone");
     rig.assert_says("not an address");
     rig.enter(label, &format!("ann:sesame@{}/video", phone(None)));

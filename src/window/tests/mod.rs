@@ -5,6 +5,7 @@ mod dice;
 mod guide;
 mod keeping;
 mod measuring;
+mod phones;
 mod player;
 mod practice;
 mod refereeing;

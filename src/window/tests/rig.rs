@@ -1,3 +1,4 @@
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,7 +8,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
-use tablesight_camera::{CameraChoice, Frames, LiveFeed, Source};
+use tablesight_camera::{CameraChoice, Frames, LiveFeed, PhoneCamera, Source};
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, PieceId, PieceKind};
 use tablesight_frame::{Frame, Picture};
@@ -21,11 +22,12 @@ use tablesight_sim::{Prop, Scene};
 use super::renderer::SoftwareRenderer;
 use crate::window::app::App;
 use crate::window::command::{Command, Place};
-use crate::window::launch::{Launch, Opening};
+use crate::window::launch::{Launch, Opening, PhoneSetup};
 use crate::window::model::Model;
 use crate::window::theme;
 
 pub const CAMERA: &str = "Test camera";
+const LOOPBACK: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
 /// Only a broken window, or a very busy machine, takes this long.
 const PATIENCE: Duration = Duration::from_secs(90);
 
@@ -74,6 +76,13 @@ impl Rig {
             library,
             log: None,
             seed: 1,
+            phones: PhoneSetup {
+                camera: PhoneCamera::new(Some(LOOPBACK), Some(folder.path().into())),
+                remotes_address: Some(LOOPBACK),
+                opens_remotes: false,
+                tell_of_camera: |_| {},
+                tell_of_remotes: |_| {},
+            },
         };
         let mut app = App::new(&harness.ctx, Runner::new(TableConfig::default()).unwrap(), launch);
         app.show_file = |_, path| assert!(path.is_file());

@@ -4,13 +4,14 @@ use tablesight_core::geometry::Spot;
 use tablesight_core::geometry::board::CellId;
 
 use super::action::{Action, Reason};
+use super::battle::BattleStage;
 use super::config::TITLE;
 use super::course::{Course, Lane, SpaceEffect};
 use super::position::{BOOST, Hop, JUMP, SETBACK, Token, TokenPositions, seat_of};
 use super::state::{Dash, Fact, MoveKind, Pending};
 use crate::{
     Advice, Awaiting, Badge, DiceView, Die, GameView, Icon, Mark, Moment, Note, PieceView, Presentation, Refusal,
-    Region, Role, Seat, SeatView, Shape, Threat, Tone,
+    Region, Role, Seat, SeatView, Secret, Shape, Threat, Tone,
 };
 
 /// The colour and the sign of a space that is not plain.
@@ -67,6 +68,7 @@ impl Presentation for Dash {
         GameView {
             last_round: None,
             roster: None,
+            secret: self.secret(),
             title: TITLE.into(),
             prompt: self.prompt(),
             round: self.round,
@@ -128,6 +130,15 @@ impl Dash {
             (_, Some(Pending::Move(roll))) => format!("{chooser} rolled {roll}. Move one token, and tap which."),
             _ => format!("C-3PO! {chooser}, send an opponent's token back {SETBACK} spaces."),
         }
+    }
+
+    /// The caller's card, until a category has been called.
+    fn secret(&self) -> Option<Secret> {
+        let BattleStage::Call(_, card) = self.stage() else { return None };
+        let (Some(Pending::Battle { .. }), None) = (self.pending.last(), &self.outcome) else { return None };
+        let seat = self.chooser();
+        let prompt = format!("{} has drawn a card, and is picking a category.", self.seat_name(seat));
+        Some(Secret { prompt, note: self.note(&Fact::Drew { seat, card }) })
     }
 
     fn dice(&self) -> Vec<DiceView> {

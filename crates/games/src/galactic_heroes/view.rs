@@ -29,6 +29,7 @@ pub fn view(game: &GalacticHeroes) -> GameView {
         round: game.round,
         last_round: game.last_round,
         roster: None,
+        secret: None,
         turn: game.seat_in_turn(),
         turn_label: if game.outcome.is_some() { "Game over".into() } else { game.turn_words(game.turn) },
         active: acting(game).map(Hero::id),

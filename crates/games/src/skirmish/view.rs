@@ -87,6 +87,7 @@ impl<V: VariantRules> Situation<'_, V> {
         GameView {
             last_round: None,
             roster: None,
+            secret: None,
             title: V::TITLE.into(),
             prompt,
             round: self.round,

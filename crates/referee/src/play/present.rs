@@ -4,6 +4,7 @@ use tablesight_core::table::Piece;
 use tablesight_games::{Awaiting, Gesture, Mark, Shape, Tone};
 
 use super::Referee;
+use crate::seating::Answerers;
 use crate::selection::Selection;
 use crate::tolerance::NEAR_ENOUGH_MM;
 use crate::view::View;
@@ -40,6 +41,24 @@ impl Referee {
         view.needs_press &= view.automatic.is_none();
         self.withhold_verdicts(&mut view);
         view
+    }
+
+    pub(crate) fn answerers(&self) -> Answerers {
+        if self.restoring || self.only_measures {
+            return Answerers::default();
+        }
+        let game = self.game().view();
+        let (mut seats, instead_of_secret) = match self.game().awaiting() {
+            Awaiting::Decide { seat, .. } => (vec![seat], game.secret.map(|secret| secret.prompt)),
+            Awaiting::Reveal(reveal) => {
+                let name = game.seats.get(reveal.seat).map_or("", |seat| &seat.name);
+                (vec![reveal.seat], reveal.private.then(|| format!("{name} is looking at a token.")))
+            }
+            Awaiting::Chance(roll) => (roll.throws.iter().filter_map(|throw| throw.seat).collect(), None),
+            Awaiting::Chore(_) | Awaiting::Over(_) => (Vec::new(), None),
+        };
+        seats.retain(|seat| !self.start.computers.contains_key(seat));
+        Answerers { instead_of_secret: instead_of_secret.filter(|_| !seats.is_empty()), seats }
     }
 
     pub(super) fn idle(&self) -> Vec<Piece> {

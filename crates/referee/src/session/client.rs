@@ -1,12 +1,15 @@
 //! A window, a phone or a command line, with the view that was last made for it.
 
+use tablesight_games::Seat;
+
 use crate::command::Command;
 use crate::play::Referee;
+use crate::seating::{Answerers, Seating};
 use crate::selection::Selection;
 use crate::view::View;
 
 /// From [`Session::join`](super::Session::join).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ClientId(pub(super) usize);
 
 /// A button, tap or drag.
@@ -20,6 +23,7 @@ pub struct Press {
 
 #[derive(Clone, Default)]
 pub(super) struct Client {
+    pub seating: Seating,
     pub selection: Selection,
     /// It goes on counting from one game to the next.
     pub view: View,
@@ -38,15 +42,22 @@ struct Offered {
 }
 
 impl Client {
-    /// Forgets all but its revision, so that no press for one game reaches the next.
-    pub fn leave_game(&mut self) {
+    /// Forgets all but its revision and a seat that the next game has, so that no press for one game reaches the next.
+    pub fn enter_game(&mut self, seats: usize) {
+        let has_no_seat = matches!(self.seating, Seating::Seat(seat) if seat >= seats);
+        self.sit(if has_no_seat { Seating::Watching } else { self.seating });
+    }
+
+    pub fn sit(&mut self, seating: Seating) {
+        self.seating = seating;
         self.selection = Selection::default();
         self.offered = None;
     }
 
     /// Makes the view anew. Its revision rises only if the choices have changed.
-    pub fn refresh(&mut self, referee: &Referee) {
-        let view = referee.view(&self.selection);
+    pub fn refresh(&mut self, referee: &Referee, answerers: &Answerers, taken: &[Seat]) {
+        let mut view = referee.view(&self.selection);
+        self.seating.limit(&mut view, answerers, taken);
         let offered = Offered {
             beats: referee.history().beats(),
             commands: view.all_buttons().map(|button| button.command.clone()).collect(),

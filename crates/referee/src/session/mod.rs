@@ -4,11 +4,13 @@ mod client;
 mod novelty;
 mod survey;
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use tablesight_core::geometry::{GameFromVision, VisionFrame};
 use tablesight_core::observation::Observation;
-use tablesight_games::{Plan, Problem, Rules};
+use tablesight_games::{Plan, Problem, Refusal, Rules, Seat};
 
 pub use self::client::{ClientId, Press};
 pub use self::survey::{LaidTable, MeasuringConfig, Survey};
@@ -19,6 +21,7 @@ use crate::computer::{PlanId, PlanRequest};
 use crate::format::{GameSummary, Record};
 use crate::log::{Entry, GameStart};
 use crate::play::Referee;
+use crate::seating::{Answerers, Seating};
 use crate::selection::Selection;
 use crate::view::View;
 
@@ -33,7 +36,8 @@ pub struct Session {
     /// Frames have stopped, so the observation is out of date.
     is_camera_lost: bool,
     stage: SessionStage,
-    clients: Vec<Client>,
+    clients: BTreeMap<ClientId, Client>,
+    clients_joined: usize,
     games_begun: u64,
 }
 
@@ -71,7 +75,7 @@ pub struct Pressed {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
     Done,
-    /// Why, as the client's view also says.
+    /// Why. If it is the rules that refuse, the client's view says so too.
     Refused(String),
     /// It was meant for choices that are no longer on offer, and did nothing.
     Stale,
@@ -94,7 +98,8 @@ impl Session {
             observation: Observation::default(),
             is_camera_lost: false,
             stage: SessionStage::Measuring,
-            clients: Vec::new(),
+            clients: BTreeMap::new(),
+            clients_joined: 0,
             games_begun: 0,
         }
     }
@@ -105,12 +110,48 @@ impl Session {
     }
 
     pub fn join(&mut self) -> ClientId {
-        let mut client = Client::default();
-        if let Some(referee) = self.referee() {
-            client.refresh(referee);
+        self.join_as(Seating::Host)
+    }
+
+    /// A remote, which watches until it [`sit`](Self::sit)s.
+    pub fn join_to_watch(&mut self) -> ClientId {
+        self.join_as(Seating::Watching)
+    }
+
+    fn join_as(&mut self, seating: Seating) -> ClientId {
+        let id = ClientId(self.clients_joined);
+        self.clients_joined += 1;
+        self.clients.entry(id).or_default().sit(seating);
+        self.refresh_views();
+        id
+    }
+
+    /// Frees its seat. It must not be used again.
+    pub fn dismiss(&mut self, client: ClientId) {
+        self.clients.remove(&client);
+        self.refresh_views();
+    }
+
+    pub fn seating(&self, client: ClientId) -> Seating {
+        self.clients[&client].seating
+    }
+
+    pub fn sit(&mut self, client: ClientId, seating: Seating) -> Result<(), Refusal> {
+        if let Seating::Seat(seat) = seating {
+            let exists = self.play_view(client).is_some_and(|view| seat < view.game.seats.len());
+            Refusal::unless(exists, || "The game has no such seat.".into())?;
+            let is_free = self.seating(client) == seating || !self.taken_seats().contains(&seat);
+            Refusal::unless(is_free, || "Another phone has that seat. It can be freed on the computer.".into())?;
         }
-        self.clients.push(client);
-        ClientId(self.clients.len() - 1)
+        self.clients.entry(client).and_modify(|client| client.sit(seating));
+        self.refresh_views();
+        Ok(())
+    }
+
+    /// Those that have clients of their own.
+    pub fn taken_seats(&self) -> Vec<Seat> {
+        let seat_of = |client: &Client| if let Seating::Seat(seat) = client.seating { Some(seat) } else { None };
+        self.clients.values().filter_map(seat_of).collect()
     }
 
     /// The latest one that was news, in the game's frame.
@@ -148,7 +189,7 @@ impl Session {
 
     /// `None` unless a game is being played.
     pub fn play_view(&self, client: ClientId) -> Option<&View> {
-        self.referee().map(|_| &self.clients[client.0].view)
+        self.referee().map(|_| &self.clients[&client].view)
     }
 
     pub fn survey(&self) -> Result<Survey, Problem> {
@@ -230,9 +271,12 @@ impl Session {
     pub fn press(&mut self, Press { client, revision, command }: Press) -> Pressed {
         let stale = Pressed { reply: Reply::Stale, effects: Vec::new() };
         let SessionStage::Playing(play) = &mut self.stage else { return stale };
-        let Client { selection, view, .. } = &mut self.clients[client.0];
+        let Some(Client { seating, selection, view, .. }) = self.clients.get_mut(&client) else { return stale };
         if revision.is_some_and(|revision| revision != view.revision) {
             return stale;
+        }
+        if !seating.permits(&command, view) {
+            return Pressed { reply: Reply::Refused("That is not yours to press just now.".into()), ..stale };
         }
         let outcome = match play.referee.resolve(command.clone(), selection) {
             Ok(Some(resolved)) => play.referee.command(resolved),
@@ -240,12 +284,12 @@ impl Session {
         };
         let refusal = outcome.err().map(|why| why.to_string());
         if let Command::UseRealDice(_) | Command::UseCameraDice = command {
-            for client in &mut self.clients {
+            for client in self.clients.values_mut() {
                 client.selection.dice.clear();
             }
         }
         self.clear_selections_after_a_step();
-        let selection = &mut self.clients[client.0].selection;
+        let selection = &mut self.clients.entry(client).or_default().selection;
         match command {
             Command::Select(piece) => selection.piece = piece,
             Command::Flip(_) if refusal.is_none() => selection.is_peeking = true,
@@ -269,7 +313,8 @@ impl Session {
 
     fn play(&mut self, referee: Referee) -> Vec<Effect> {
         self.games_begun += 1;
-        self.clients.iter_mut().for_each(Client::leave_game);
+        let seats = referee.game().view().seats.len();
+        self.clients.values_mut().for_each(|client| client.enter_game(seats));
         self.stage = SessionStage::Playing(
             GameInProgress { beats: referee.history().beats(), referee, awaited_plan: None }.into(),
         );
@@ -312,17 +357,25 @@ impl Session {
         if let Some(request) = request.filter(|request| Some(request.id) != earlier) {
             effects.push(Effect::Plan(request.into()));
         }
-        for client in &mut self.clients {
-            client.refresh(&play.referee);
-        }
+        self.refresh_views();
         effects
+    }
+
+    fn refresh_views(&mut self) {
+        let SessionStage::Playing(play) = &self.stage else { return };
+        let taken = self.taken_seats();
+        let has_remotes = self.clients.values().any(|client| client.seating != Seating::Host);
+        let answerers = if has_remotes { play.referee.answerers() } else { Answerers::default() };
+        for client in self.clients.values_mut() {
+            client.refresh(&play.referee, &answerers, &taken);
+        }
     }
 
     fn clear_selections_after_a_step(&mut self) {
         let SessionStage::Playing(play) = &mut self.stage else { return };
         if play.beats != play.referee.history().beats() {
             play.beats = play.referee.history().beats();
-            for client in &mut self.clients {
+            for client in self.clients.values_mut() {
                 client.selection = Selection::default();
             }
         }

@@ -3,6 +3,7 @@
 use tablesight_core::observation::Notice;
 
 use super::*;
+use crate::Seating;
 
 fn view_of(evening: &Evening, client: ClientId) -> View {
     evening.session.play_view(client).unwrap().clone()
@@ -150,4 +151,64 @@ fn a_picture_that_may_hide_a_hero_names_no_nearest_one() {
     table.pieces.retain(|piece| piece.id != LUKE);
     assert!(target(&table, Vec::new()).is_some());
     assert_eq!(target(&table, vec![Notice::TooBright]), None);
+}
+
+fn seated(evening: &mut Evening, seating: Seating) -> ClientId {
+    let phone = evening.session.join_to_watch();
+    evening.session.sit(phone, seating).unwrap();
+    phone
+}
+
+#[test]
+fn a_remote_can_do_only_what_its_seat_is_offered() {
+    let mut evening = Evening::new();
+    let [red, blue, table, television] =
+        [Seating::Seat(0), Seating::Seat(1), Seating::Table, Seating::Watching].map(|seat| seated(&mut evening, seat));
+    assert!(
+        evening.session.sit(blue, Seating::Seat(0)).is_err() && evening.session.sit(blue, Seating::Seat(2)).is_err()
+    );
+    assert_eq!(view_of(&evening, red).buttons, evening.view().buttons);
+    assert_eq!(view_of(&evening, table).buttons, evening.view().buttons);
+    let end_turn = evening.view().buttons.into_iter().find(|button| button.label == "End turn").unwrap().command;
+    let to = spot((200.0, 60.0));
+    let for_the_host =
+        [Command::Move { piece: LUKE, to }, Command::Remove(HAN), Command::Aim(JANGO), Command::UseCameraDice];
+    let for_red = [end_turn.clone(), Command::Hint, Command::Tap(to), Command::Select(Some(LUKE))];
+    let logged = evening.log.len();
+    let refused =
+        [red, table].map(|phone| (phone, &for_the_host)).into_iter().chain([(blue, &for_red), (television, &for_red)]);
+    for (phone, commands) in refused {
+        for command in commands {
+            assert!(matches!(evening.submit(phone, None, command.clone()), Reply::Refused(_)), "{command:?}");
+        }
+    }
+    assert_eq!(evening.log.len(), logged);
+    assert_eq!(evening.submit(red, None, end_turn), Reply::Done);
+    assert!(view_of(&evening, red).buttons.is_empty() && !view_of(&evening, blue).buttons.is_empty());
+    assert!(matches!(evening.submit(television, None, Command::Undo), Reply::Refused(_)));
+    assert_eq!(evening.submit(red, None, Command::Undo), Reply::Done);
+}
+
+#[test]
+fn a_scan_by_a_seat_with_a_phone_can_be_looked_at_nowhere_else_until_the_seat_is_freed() {
+    let setup = setup_of(&GAME.replace(r#""jedi""#, r#""jedi", scout = true"#)).on(&laid_table(), &Terrain::default());
+    let mut start = GameStart::practice(&setup, 1).unwrap();
+    start.secrets.as_mut().unwrap().insert(TOKEN, Face::X);
+    let mut evening = Evening::starting(start, Table::default());
+    evening.send(Command::Verdict(0));
+    evening.press("Scan");
+    let [red, blue, table] =
+        [Seating::Seat(0), Seating::Seat(1), Seating::Table].map(|seat| seated(&mut evening, seat));
+    let others = [evening.client, blue, table];
+    for other in others {
+        assert!(matches!(evening.submit(other, None, Command::Flip(TOKEN)), Reply::Refused(_)));
+    }
+    assert_eq!(evening.submit(red, None, Command::Flip(TOKEN)), Reply::Done);
+    assert_eq!(view_of(&evening, red).peek, Some((TOKEN, Face::X)));
+    for view in others.map(|other| view_of(&evening, other)) {
+        assert_eq!((view.peek, view.buttons.len(), view.prompt.as_str()), (None, 0, "Red is looking at a token."));
+    }
+    evening.session.dismiss(red);
+    assert!(evening.view().peek.is_none() && !evening.view().buttons.is_empty());
+    assert!(view_of(&evening, blue).buttons.is_empty());
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use tablesight_core::observation::Observation;
 use tablesight_core::text::{counted, sentence};
+use tablesight_phones::IF_UNREACHABLE;
 
 use crate::runner::SourceStatus;
 
@@ -29,6 +30,9 @@ impl fmt::Display for Finding {
 pub fn findings(source: &SourceStatus, observation: &Observation) -> Vec<Finding> {
     if let Some(trouble) = &source.trouble {
         return vec![Finding::Fault(sentence(trouble))];
+    }
+    if source.link.is_some() && source.size.is_none() {
+        return vec![Finding::Fault(format!("No phone has sent a picture yet. {IF_UNREACHABLE}"))];
     }
     let Some((width, height)) = source.size else {
         return vec![Finding::Fault(

@@ -7,7 +7,7 @@ use std::ops::Range;
 use anyhow::Result;
 use egui::emath::TSTransform;
 use egui::{Align2, Color32, Context, FontId, Painter, Pos2, RawInput, Rect, ViewportId, vec2};
-use opencv::core::{Mat, MatTraitManual, Size};
+use opencv::core::{Mat, MatTraitConst, MatTraitManual, Size};
 use opencv::imgproc;
 
 use tablesight_core::geometry::{Camera, Units};
@@ -84,7 +84,17 @@ impl Annotator {
             self.draw(&subject, size);
             self.drawn = Some(subject);
         }
-        let mut annotated = resized(picture.colour()?, size)?;
+        self.lay_over(resized(picture.colour()?, size)?)
+    }
+
+    /// Paints anything on a background, which is taken to be a screen of so many pixels to a point.
+    pub(crate) fn paint_on(&mut self, background: Mat, pixels_per_point: f32, paint: impl Fn(&Painter)) -> Result<Mat> {
+        self.drawn = None;
+        self.make_layer((background.cols().try_into()?, background.rows().try_into()?), pixels_per_point, paint);
+        self.lay_over(background)
+    }
+
+    fn lay_over(&self, mut annotated: Mat) -> Result<Mat> {
         let (pixels, _) = annotated.data_bytes_mut()?.as_chunks_mut::<3>();
         for (run, over) in &self.layer {
             for pixel in &mut pixels[run.start as usize..run.end as usize] {
@@ -117,23 +127,26 @@ impl Annotator {
     }
 
     fn draw(&mut self, subject: &Subject, (width, height): (u32, u32)) {
-        let pixels = vec2(width as f32, height as f32);
-        let pixels_per_point = (pixels.length() / DIAGONAL_POINTS).max(0.6);
-        let screen = Rect::from_min_size(Pos2::ZERO, pixels / pixels_per_point);
-        let mut input = RawInput { screen_rect: Some(screen), ..RawInput::default() };
-        input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(pixels_per_point);
+        let pixels_per_point = (vec2(width as f32, height as f32).length() / DIAGONAL_POINTS).max(0.6);
         let projection = subject.camera.clone().map(|camera| Projection {
             viewpoint: Viewpoint::Camera(camera),
-            screen_from_sheet: TSTransform::from_scaling(screen.width() / subject.size.0 as f32),
+            screen_from_sheet: TSTransform::from_scaling(width as f32 / pixels_per_point / subject.size.0 as f32),
         });
-        let mut output = self.context.run_ui(input, |ui| {
+        self.make_layer((width, height), pixels_per_point, |painter| {
             let feet = subject.overlay.pieces.iter().filter_map(|view| projection.as_ref()?.point(view.piece.at));
-            let (place, captions) = captions(ui.painter(), &subject.captions, &feet.collect::<Vec<_>>());
+            let (place, captions) = captions(painter, &subject.captions, &feet.collect::<Vec<_>>());
             if let Some(projection) = &projection {
-                subject.overlay.paint(ui.painter(), projection, &[place]);
+                subject.overlay.paint(painter, projection, &[place]);
             }
-            ui.painter().add(captions);
+            painter.add(captions);
         });
+    }
+
+    fn make_layer(&mut self, (width, height): (u32, u32), pixels_per_point: f32, paint: impl Fn(&Painter)) {
+        let screen = Rect::from_min_size(Pos2::ZERO, vec2(width as f32, height as f32) / pixels_per_point);
+        let mut input = RawInput { screen_rect: Some(screen), ..RawInput::default() };
+        input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(pixels_per_point);
+        let mut output = self.context.run_ui(input, |ui| paint(ui.painter()));
         self.rasteriser.update_textures(&mut output.textures_delta);
         let meshes = self.context.tessellate(output.shapes, pixels_per_point);
         let width = width as usize;

@@ -9,6 +9,7 @@ use super::engine::{Remote, Runner};
 use super::event::RunnerEvent;
 use super::panics::catching_panics;
 use super::status::{Saving, Snapshot};
+use crate::remotes::RemotesStatus;
 
 /// Dropping it closes any game, and waits until that is saved.
 pub struct Background {
@@ -72,7 +73,7 @@ fn run(
     mut on_event: impl FnMut(&Runner, RunnerEvent),
     on_snapshot: impl Fn(),
 ) {
-    let mut shown: Option<(u64, Saving)> = None;
+    let mut shown: Option<(u64, Saving, Option<RemotesStatus>)> = None;
     loop {
         // A fault in one game's rules must not take the recordings that wait to be saved with it.
         let step = catching_panics(|| {
@@ -80,7 +81,7 @@ fn run(
                 RunnerEvent::Stopped => return Ok(false),
                 event => on_event(&runner, event),
             }
-            let now = Some((runner.changes(), runner.saving()));
+            let now = Some((runner.changes(), runner.saving(), runner.remotes_status()));
             if shown != now {
                 shown = now;
                 published.replace(Some(runner.snapshot()));

@@ -4,10 +4,13 @@ use tablesight_camera::Timing;
 use tablesight_core::geometry::VisionFrame;
 use tablesight_core::observation::Observation;
 use tablesight_frame::Frame;
+use tablesight_phones::Link;
 use tablesight_referee::Optics;
 
 pub enum RunnerEvent {
     Opened(Timing),
+    /// The source is a phone, which must open this.
+    Listening(Link),
     /// The name under which a live source's locks and lens are saved. It comes before the first frame.
     CameraNamed(String),
     /// What vision is going by from now on.

@@ -1,5 +1,6 @@
 //! The one loop from frame to referee. The window, every command, the soak and the tests are its clients.
 
+mod aim;
 mod background;
 mod config;
 mod engine;

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use tablesight_camera::Source;
 use tablesight_core::observation::Observation;
+use tablesight_phones::Link;
 use tablesight_referee::SessionView;
 
 use super::event::RunnerEvent;
 use crate::recording::Recorder;
+use crate::remotes::RemotesStatus;
 
 /// All that a screen draws, but for the picture.
 pub struct Snapshot {
@@ -16,6 +18,7 @@ pub struct Snapshot {
     pub observation: Observation,
     pub source: Option<SourceStatus>,
     pub saving: Saving,
+    pub remotes: Option<RemotesStatus>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +28,8 @@ pub struct SourceStatus {
     pub size: Option<(u32, u32)>,
     /// The name under which a live source's locks and lens are saved.
     pub camera: Option<String>,
+    /// What a phone must open to become the camera.
+    pub link: Option<Link>,
     /// Why frames have stopped.
     pub trouble: Option<String>,
     pub paused: bool,
@@ -60,7 +65,7 @@ pub struct UnsavedGame {
 
 impl SourceStatus {
     pub(super) fn opening(source: Source) -> Self {
-        Self { source, size: None, camera: None, trouble: None, paused: false, ended: false, failed: false }
+        Self { source, size: None, camera: None, link: None, trouble: None, paused: false, ended: false, failed: false }
     }
 
     pub fn is_photograph(&self) -> bool {
@@ -69,6 +74,7 @@ impl SourceStatus {
 
     pub(super) fn follow(&mut self, event: &RunnerEvent) {
         match event {
+            RunnerEvent::Listening(link) => self.link = Some(link.clone()),
             RunnerEvent::CameraNamed(name) => self.camera = Some(name.clone()),
             RunnerEvent::Frame { frame, .. } => self.size = Some(frame.picture.size()),
             RunnerEvent::Trouble(sentence) => self.trouble = Some(sentence.clone()),

@@ -12,6 +12,7 @@ use tablesight_core::observation::CardLayout;
 use tablesight_frame::{Cadence, Frame};
 use tablesight_vision::{Pipeline, PipelineSettings};
 
+use super::aim::aim_for;
 use super::event::RunnerEvent;
 use super::panics::catching_panics;
 use super::tuning::{Tuning, optics_of};
@@ -119,6 +120,9 @@ impl<'a> Work<'a> {
 
     async fn run(mut self, mut orders: mpsc::UnboundedReceiver<Order>) -> Result<()> {
         self.send(RunnerEvent::Opened(self.frames.timing())).await;
+        if let Some(link) = self.frames.link() {
+            self.send(RunnerEvent::Listening(link.clone())).await;
+        }
         let mut ended = false;
         let mut timed_since = Instant::now();
         loop {
@@ -161,7 +165,11 @@ impl<'a> Work<'a> {
     async fn look(&mut self, frame: Frame) -> Result<()> {
         let kind_of = |frame: &Frame| (frame.picture.size(), self.tuning.changes_by(frame.time_s));
         let needs_tuning = self.latest.as_ref().map(kind_of) != Some(kind_of(&frame));
-        self.latest = Some(frame.clone());
+        let has_turned =
+            self.latest.replace(frame.clone()).is_some_and(|before| is_upright(&before) != is_upright(&frame));
+        if has_turned && self.frames.is_live() {
+            self.send(RunnerEvent::Warning("The camera's picture has turned. Measuring carries on.".into())).await;
+        }
         let mut changed = false;
         if needs_tuning {
             tracing::info!("pictures are {:?} pixels", frame.picture.size());
@@ -178,6 +186,9 @@ impl<'a> Work<'a> {
         }
         if self.pipeline.observation().layout != self.layout {
             changed |= self.tune().await?;
+        }
+        if self.frames.link().is_some() {
+            self.frames.set_aim(aim_for(self.pipeline.observation()));
         }
         let is_due = self.frames.is_live() || self.cadence.as_mut().is_none_or(|cadence| cadence.takes(frame.time_s));
         self.is_latest_sent = changed || is_due || frame.still;
@@ -232,4 +243,9 @@ impl<'a> Work<'a> {
         // If the reader has gone, `run` is about to notice.
         let _ = self.sender.send(event).await;
     }
+}
+
+fn is_upright(frame: &Frame) -> bool {
+    let (width, height) = frame.picture.size();
+    height > width
 }

@@ -4,10 +4,9 @@ use egui::{DragValue, Label, Popup, RichText, Sense, Ui, Vec2};
 
 use tablesight_core::colours::Team;
 use tablesight_games::{Choices, MemberChoice, Menu, OWN_SQUAD, Seat};
-use tablesight_overlay::style;
+use tablesight_overlay::{style, symbols};
 use tablesight_runtime::toys::{Toy, ToyBox};
 
-use crate::window::game::symbols;
 use crate::window::theme::{ACCENT, FAINT};
 use crate::window::toys::pips;
 use crate::window::widgets;

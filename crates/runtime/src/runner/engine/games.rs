@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use tablesight_games::registry;
-use tablesight_referee::{Command, Cue, Effect, GameStart, Press, Pressed, Reply, Script, View};
+use tablesight_referee::{ClientId, Command, Cue, Effect, GameStart, Press, Pressed, Reply, Script, View};
 
 use super::Runner;
 use crate::recording::{Recorder, Recording};
@@ -32,6 +32,7 @@ impl Runner {
         let rules = registry::find(&start.setup.rules)?;
         self.leave();
         self.session.lay_out(start, rules);
+        self.changes += 1;
         self.follow_need_for_dice();
         Ok(())
     }
@@ -116,7 +117,11 @@ impl Runner {
 
     /// `revision` is that of the view in which it was pressed. With none, it is never stale.
     pub fn press(&mut self, revision: Option<u64>, command: Command) -> Reply {
-        let Pressed { reply, effects } = self.session.press(Press { client: self.client, revision, command });
+        self.press_as(self.client, revision, command)
+    }
+
+    pub(crate) fn press_as(&mut self, client: ClientId, revision: Option<u64>, command: Command) -> Reply {
+        let Pressed { reply, effects } = self.session.press(Press { client, revision, command });
         self.carry_out(effects);
         reply
     }

@@ -1,6 +1,7 @@
 //! Owns a session and the threads round it: feeds it, carries out its effects and reports a worker that dies.
 
 mod games;
+mod remotes;
 mod sources;
 
 use std::sync::Arc;
@@ -22,9 +23,10 @@ use super::panics::catching_panics;
 use super::status::{Snapshot, SourceStatus};
 use super::vision_worker::VisionWorker;
 use crate::recording::Recorder;
+use crate::remotes::Remotes;
 
-/// Saving goes on in the background, so how it is going is looked at this often.
-const SAVING_PAUSE: Duration = Duration::from_secs(1);
+/// Saving goes on and phones fall asleep in the background, so they are looked at this often.
+const TICK: Duration = Duration::from_secs(1);
 /// Exiting while a frame is being decoded would crash, but a stalled source must not keep the program alive.
 const TIME_TO_STOP: Duration = Duration::from_secs(5);
 
@@ -53,6 +55,9 @@ pub struct Runner {
     pub(super) planner: fn(PlanRequest) -> Result<Plan, String>,
     /// Counts the inputs that may have changed a snapshot.
     changes: u64,
+    remotes: Option<Remotes>,
+    /// The count of changes that the remotes' screens show.
+    published: u64,
     /// When the wait for an event ends in any case.
     deadline: Option<Instant>,
     remote: Remote,
@@ -121,6 +126,8 @@ impl Runner {
             unsaved: Vec::new(),
             planner: PlanRequest::plan,
             changes: 0,
+            remotes: None,
+            published: 0,
             deadline: None,
             remote: Remote(sender),
             messages,
@@ -157,10 +164,11 @@ impl Runner {
             observation: self.session.observation().clone(),
             source: self.source.clone(),
             saving: self.saving(),
+            remotes: self.remotes_status(),
         }
     }
 
-    /// While it stays the same, so does a snapshot, but for its `saving`.
+    /// While it stays the same, so does a snapshot, but for its `saving` and `remotes`.
     pub(super) fn changes(&self) -> u64 {
         self.changes
     }
@@ -175,6 +183,7 @@ impl Runner {
 
     /// Waits for something to happen, and gives it once the session has taken it in.
     pub fn next_event(&mut self) -> RunnerEvent {
+        self.publish_to_remotes();
         if self.close_saved_games() {
             return RunnerEvent::Saved;
         }
@@ -193,14 +202,14 @@ impl Runner {
 
     async fn next_input(&mut self) -> RunnerInput {
         let is_paused = self.source.as_ref().is_some_and(|source| source.paused);
-        let is_saving = self.recorder.is_some() || !self.unsaved.is_empty();
+        let needs_ticks = self.recorder.is_some() || !self.unsaved.is_empty() || self.remotes.is_some();
         let deadline = self.deadline.unwrap_or_else(Instant::now);
         let from_vision = async { self.vision.as_mut()?.next().await };
         tokio::select! {
             biased;
             Some(message) = self.messages.recv() => RunnerInput::Message(message),
             Some(event) = from_vision, if !is_paused => RunnerInput::Vision(event),
-            () = tokio::time::sleep(SAVING_PAUSE), if is_saving => RunnerInput::Tick,
+            () = tokio::time::sleep(TICK), if needs_ticks => RunnerInput::Tick,
             () = tokio::time::sleep_until(deadline.into()), if self.deadline.is_some() => RunnerInput::Tick,
         }
     }
@@ -240,6 +249,7 @@ impl Drop for Runner {
     fn drop(&mut self) {
         self.leave();
         self.vision = None;
+        self.remotes = None;
         if let Some(runtime) = self.runtime.take() {
             runtime.shutdown_timeout(TIME_TO_STOP);
         }

@@ -1,14 +1,13 @@
-//! Small pictures of pieces and keys.
+//! Small pictures of pieces.
 
-use egui::{Align2, Color32, FontId, Key, Painter, Pos2, Rect, Stroke, Vec2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 
 use tablesight_core::colours::{self, Team};
 use tablesight_core::table::{Face, PieceKind};
 use tablesight_games::{Actor, GameView, Icon, PieceView, Role};
-use tablesight_overlay::style;
 
-use crate::window::portraits::Portrait;
-use crate::window::theme::{DARK, FAINT, LIGHT};
+use crate::Portrait;
+use crate::style::{self, DARK, LIGHT};
 
 /// The radius of the smallest counter that has room for a number.
 const LEAST_NUMBERED: f32 = 24.0;
@@ -76,14 +75,8 @@ pub fn odds(painter: &Painter, right: Pos2, chance: f64, colour: Color32) -> Rec
 }
 
 pub fn chip(painter: &Painter, centre: Pos2, radius: f32, kind: PieceKind) {
-    let fill = style::colour(colours::of_piece(kind));
-    let icon = match kind {
-        PieceKind::Token(face) => Icon::Token(face),
-        PieceKind::Loot(_) => Icon::Loot,
-        PieceKind::Exit(_) => Icon::Exit,
-        PieceKind::Figure(_) | PieceKind::Centre => Icon::Blank,
-    };
-    let (fill, ink) = if icon == Icon::Token(Face::Down) { (DARK, LIGHT) } else { (fill, style::ink_on(fill)) };
+    let (icon, fill) = look_of_chip(kind);
+    let ink = if fill == DARK { LIGHT } else { style::ink_on(fill) };
     painter.circle(centre, radius, fill, Stroke::new(1.0, ink));
     painter.text(
         centre,
@@ -94,11 +87,19 @@ pub fn chip(painter: &Painter, centre: Pos2, radius: f32, kind: PieceKind) {
     );
 }
 
-/// Draws a key to the left of `right`, and returns its place.
-pub fn key_cap(painter: &Painter, right: Pos2, key: Key, size: f32) -> Rect {
-    let name = painter.layout_no_wrap(key.name().into(), FontId::proportional(size), FAINT);
-    let cap = Align2::RIGHT_CENTER.anchor_size(right, name.size() + vec2(1.0, 0.55) * size);
-    painter.rect_filled(cap, 5, DARK);
-    painter.galley(cap.center() - name.size() / 2.0, name, FAINT);
-    cap
+pub fn look_of_chip(kind: PieceKind) -> (Icon, Color32) {
+    let icon = match kind {
+        PieceKind::Token(Face::Down) => return (Icon::Token(Face::Down), DARK),
+        PieceKind::Token(face) => Icon::Token(face),
+        PieceKind::Loot(_) => Icon::Loot,
+        PieceKind::Exit(_) => Icon::Exit,
+        PieceKind::Figure(_) | PieceKind::Centre => Icon::Blank,
+    };
+    (icon, style::colour(colours::of_piece(kind)))
+}
+
+/// Where a die's spots are, from the middle: pairs opposite each other, and one in the middle if it is odd.
+pub fn pips(face: u16) -> impl Iterator<Item = Vec2> {
+    let pairs = [vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(1.0, 0.0)].into_iter().take(usize::from(face / 2));
+    pairs.flat_map(|pip| [pip, -pip]).chain((face % 2 == 1).then_some(Vec2::ZERO))
 }

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use egui::epaint::RectShape;
-use egui::{Color32, Context, Id, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Vec2, pos2};
-
-use tablesight_runtime::toys::{Toy, ToyBox};
-
-use super::picture::image_of;
+use egui::{
+    Color32, ColorImage, Context, Id, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Vec2, pos2,
+};
 
 type Textures = Arc<BTreeMap<String, TextureHandle>>;
 
@@ -19,16 +17,14 @@ pub struct Portrait {
     pub part: Rect,
 }
 
-pub fn install(context: &Context, toy_box: &ToyBox) {
-    let load = |toy: &Toy| {
-        let image = image_of(&toy_box.portrait(toy)?).ok()?;
-        Some((toy.name.clone(), context.load_texture("portrait", image, TextureOptions::LINEAR)))
-    };
-    let textures: Textures = Arc::new(toy_box.toys.iter().filter_map(load).collect());
-    context.data_mut(|data| data.insert_temp(Id::unique("portraits"), textures));
-}
-
 impl Portrait {
+    /// In place of any that were there.
+    pub fn install(context: &Context, portraits: impl Iterator<Item = (String, ColorImage)>) {
+        let load = |(name, image)| (name, context.load_texture("portrait", image, TextureOptions::LINEAR));
+        let textures: Textures = Arc::new(portraits.map(load).collect());
+        context.data_mut(|data| data.insert_temp(Id::unique("portraits"), textures));
+    }
+
     pub fn of(context: &Context, name: &str) -> Option<Self> {
         let textures: Textures = context.data(|data| data.get_temp(Id::unique("portraits")))?;
         Some(Self { texture: textures.get(name)?.id(), part: Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)) })

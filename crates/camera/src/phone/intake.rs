@@ -1,0 +1,126 @@
+//! Takes in what the camera's page posts, from one page at a time, and says when it has stopped.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use axum::body::Bytes;
+use axum::extract::{Query, State};
+use axum::http::StatusCode;
+use axum::routing::post;
+use axum::{Json, Router};
+use serde::Deserialize;
+
+use tablesight_frame::{Frame, Picture};
+use tablesight_phones::pages;
+
+use super::Aim;
+use super::clock::Clock;
+use crate::{LiveFeed, jpeg};
+
+/// The wider kind of 4K, at 4:3.
+const MOST_PIXELS: u64 = 4096 * 3072;
+/// Even a still table is sent every second.
+const LONGEST_SILENCE: Duration = Duration::from_secs(4);
+const SILENT: &str =
+    "The phone has stopped sending. Check that it is unlocked, on the Wi-Fi, and showing the camera's page.";
+
+type Refusal = (StatusCode, &'static str);
+
+#[derive(Clone)]
+pub struct Intake(Arc<Mutex<Receiving>>);
+
+struct Receiving {
+    feed: LiveFeed,
+    /// The page that is the camera, and when it was last heard.
+    filming: Option<(u32, Instant)>,
+    /// At the first picture.
+    began: Option<Instant>,
+    clock: Clock,
+}
+
+#[derive(Deserialize)]
+struct Posted {
+    page: u32,
+    /// In milliseconds, by the phone's clock.
+    taken: u64,
+}
+
+#[derive(Deserialize)]
+struct Paused {
+    page: u32,
+    why: Pause,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Pause {
+    Hidden,
+    Interrupted,
+    Left,
+}
+
+impl Intake {
+    /// Gives the page and its routes.
+    pub fn start(feed: LiveFeed) -> Router {
+        let intake = Self(Arc::new(Receiving { feed, filming: None, began: None, clock: Clock::default() }.into()));
+        tokio::spawn(intake.clone().listen_for_silence());
+        let routes = Router::new().route("/frame", post(take_frame)).route("/pause", post(take_pause));
+        pages::camera().merge(routes.with_state(intake))
+    }
+
+    fn receiving(&self) -> MutexGuard<'_, Receiving> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn listen_for_silence(self) {
+        while !self.receiving().feed.is_closed() {
+            tokio::time::sleep(LONGEST_SILENCE / 8).await;
+            let mut receiving = self.receiving();
+            if receiving.filming.take_if(|(_, heard)| heard.elapsed() > LONGEST_SILENCE).is_some() {
+                receiving.feed.trouble(SILENT.into());
+            }
+        }
+    }
+}
+
+async fn take_frame(
+    State(intake): State<Intake>,
+    Query(posted): Query<Posted>,
+    body: Bytes,
+) -> Result<Json<Aim>, Refusal> {
+    let whole = jpeg::measure(&body).map_err(|_| (StatusCode::BAD_REQUEST, "That is not a whole JPEG."))?;
+    if u64::from(whole.width) * u64::from(whole.height) > MOST_PIXELS {
+        return Err((StatusCode::PAYLOAD_TOO_LARGE, "The picture is over the limit of 12 megapixels."));
+    }
+    let receiving = &mut *intake.receiving();
+    match receiving.filming {
+        Some((page, _)) if page != posted.page => {
+            return Err((StatusCode::CONFLICT, "Another phone is the camera. Close the page on that one first."));
+        }
+        Some(_) => {}
+        None => receiving.clock.forget_phone(),
+    }
+    let now = Instant::now();
+    receiving.filming = Some((posted.page, now));
+    let arrived_s = (now - *receiving.began.get_or_insert(now)).as_secs_f64();
+    if let Some(time_s) = receiving.clock.time_of(posted.taken as f64 / 1000.0, arrived_s) {
+        let picture = Picture::from_jpeg(body[..whole.length].into(), whole.width, whole.height);
+        receiving.feed.frame(Frame { time_s, still: false, picture: Arc::new(picture) });
+    }
+    Ok(Json(receiving.feed.aim()))
+}
+
+async fn take_pause(State(intake): State<Intake>, Query(paused): Query<Paused>) -> StatusCode {
+    let mut receiving = intake.receiving();
+    if receiving.filming.take_if(|(page, _)| *page == paused.page).is_some() {
+        let sentence = match paused.why {
+            Pause::Hidden => "The phone is locked, or is showing something else. Bring the camera's page back.",
+            Pause::Interrupted => "The phone's camera has been interrupted, as by a call. It will carry on afterwards.",
+            Pause::Left => {
+                "The camera's page was closed or reloaded on the phone. If it does not come back, scan its code again."
+            }
+        };
+        receiving.feed.trouble(sentence.into());
+    }
+    StatusCode::NO_CONTENT
+}
