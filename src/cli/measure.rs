@@ -301,12 +301,12 @@ impl Reporter<'_> {
         if self.args.json {
             let mut report = report::json(table, advice);
             if let Some(dice) = dice {
-                report["dice"] = report::dice_json(dice);
+                report.fields["dice"] = report::dice_json(dice);
             }
             if lacks_gaps {
-                report["gaps"] = report::ranges_json(advice);
+                report.fields["gaps"] = report::ranges_json(advice);
             }
-            report["notices"] = json!(self.told);
+            report.fields["notices"] = json!(self.told);
             return Ok(self.printer.print(&format!("{report}\n"))?);
         }
         let when = if self.is_still { String::new() } else { format!("\nAt {time_s:.1} s. ") };

@@ -4,7 +4,7 @@ use egui::{Align, Layout, Panel, RichText, ScrollArea, Ui, UiBuilder};
 
 use tablesight_camera::Source;
 
-use super::command::{Command, Commands, GameCommand, PhoneCommand, Place};
+use super::command::{Command, Commands, GameCommand, Place};
 use super::game::saved::SavedGames;
 use super::model::Model;
 use super::phones;
@@ -102,11 +102,7 @@ impl Home {
                     commands.push(Command::Go(place));
                 }
             }
-            if widgets::known_as(widgets::toggle(ui, model.remotes.is_some(), &phones::glyph(model)), "Phones")
-                .clicked()
-            {
-                commands.push(PhoneCommand::Invite.into());
-            }
+            phones::button(ui, model, commands);
         });
     }
 }

@@ -18,7 +18,7 @@ use super::model::Model;
 use super::theme::{self, ACCENT, DARK, FAINT, LIGHT};
 use super::widgets;
 
-const COLUMN_WIDTH: f32 = 590.0;
+const COLUMN_WIDTH: f32 = 630.0;
 const CODE_SIDE: f32 = 290.0;
 /// Modules of white that a scanner needs round a code.
 const QUIET_ZONE: usize = 4;
@@ -30,7 +30,7 @@ pub fn show(ui: &Ui, model: &Model, commands: &mut Commands) {
     let camera = model.feed.as_ref().and_then(|feed| Some((feed, feed.link.as_ref()?)));
     let count = usize::from(camera.is_some()) + usize::from(model.remotes.is_some());
     let modal = Modal::new(Id::unique("phones")).frame(theme::card().fill(theme::PANEL)).show(ui.ctx(), |ui| {
-        ui.set_width(COLUMN_WIDTH * count.max(1) as f32 + 20.0);
+        ui.set_width(COLUMN_WIDTH * count.max(1) as f32);
         ui.columns(count.max(1), |columns| {
             if let (Some((feed, link)), Some(ui)) = (camera, columns.first_mut()) {
                 camera_column(ui, feed, link);
@@ -58,6 +58,12 @@ pub fn choose_as_camera(model: &Model) -> Command {
     if is_listening { PhoneCommand::ShowCodes(true).into() } else { Command::ChooseCamera(Source::Phone) }
 }
 
+/// For a toolbar.
+pub fn button(ui: &mut Ui, model: &Model, commands: &mut Commands) {
+    let button = widgets::toggle(ui, model.remotes.is_some(), &glyph(model)).on_hover_text("Phones");
+    commands.extend(widgets::known_as(button, "Phones").clicked().then(|| PhoneCommand::Invite.into()));
+}
+
 /// How a button for phones shows that some are connected.
 pub fn glyph(model: &Model) -> String {
     match model.phone_count() {
@@ -67,7 +73,7 @@ pub fn glyph(model: &Model) -> String {
 }
 
 fn camera_column(ui: &mut Ui, feed: &SourceStatus, link: &Link) {
-    ui.heading("Scan this with the phone that is the camera");
+    ui.heading("Scan this for the camera");
     ui.horizontal_top(|ui| {
         code(ui, link, "The camera's code");
         ui.vertical(|ui| {
@@ -79,7 +85,7 @@ fn camera_column(ui: &mut Ui, feed: &SourceStatus, link: &Link) {
     match (&feed.trouble, feed.size) {
         (Some(trouble), _) => widgets::warning(ui, trouble),
         (None, Some(_)) => widgets::tick(ui, true, "A phone is sending pictures."),
-        (None, None) => widgets::tick(ui, false, "Then allow the camera, and hang the phone over the table."),
+        (None, None) => widgets::tick(ui, false, "Allow the camera, and hang it over the table."),
     }
 }
 
@@ -109,7 +115,7 @@ fn warning_picture(ui: &mut Ui, (phone, taps): (&str, [&str; 2])) {
 }
 
 fn remotes_column(ui: &mut Ui, model: &Model, remotes: &RemotesStatus, commands: &mut Commands) {
-    ui.heading("Scan this to play from a phone");
+    ui.heading("Scan this for a remote");
     ui.horizontal_top(|ui| {
         code(ui, &remotes.link, "The remotes' code");
         ui.vertical(|ui| {

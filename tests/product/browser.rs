@@ -22,6 +22,8 @@ impl Http {
     pub fn new() -> Self {
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = reqwest::Client::builder().no_proxy().tls_danger_accept_invalid_certs(true).timeout(PATIENCE);
+        // Between requests nothing runs here that would notice a connection being closed.
+        let client = client.pool_max_idle_per_host(0);
         Self(client.build().unwrap(), tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap())
     }
 

@@ -76,23 +76,12 @@ fn agree(one: &Value, other: &Value) -> bool {
 fn a_video_in_a_browser_gives_the_ranges_that_the_file_gives() {
     let home = Home::new();
     let film = home.path("film.mjpeg");
-    let cut = [
-        "-v",
-        "error",
-        "-i",
-        &in_repository("fixtures/scenes/game.mp4"),
-        "-ss",
-        "2",
-        "-t",
-        "3",
-        "-r",
-        "30",
-        "-q:v",
-        "3",
-    ];
+    let game = in_repository("fixtures/scenes/game.mp4");
+    let cut = ["-v", "error", "-i", &game, "-t", "5", "-r", "30", "-q:v", "3"];
     assert!(Command::new("ffmpeg").args(cut).arg(&film).status().unwrap().success());
     let mut unseen = home.run(["measure", "film.mjpeg", "--json"]).json();
-    assert!(unseen.iter().any(|later| !agree(&unseen[0], later)), "a figure moves");
+    unseen.drain(1..unseen.len() - 1);
+    assert!(!agree(&unseen[0], &unseen[1]), "a figure moves");
 
     let running = Running::start(&home, &["measure", "phone", "--json"]);
     let browser = Browser::start(PHONE, Some(&film));

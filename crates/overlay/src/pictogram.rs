@@ -34,7 +34,7 @@ impl Picture<'_> {
 }
 
 pub fn pictures(view: &View) -> Vec<Picture<'_>> {
-    if view.outcome.is_some() {
+    if view.outcome.is_some() || view.game.roster.is_some() {
         return Vec::new();
     }
     if let Some(question) = &view.question {

@@ -10,7 +10,7 @@ use tablesight_overlay::{Overlay, style};
 use tablesight_referee::{self as referee, Button, View};
 
 use self::roster::RosterEditor;
-use super::command::{Command, Commands, GameCommand, PhoneCommand, Place};
+use super::command::{Command, Commands, GameCommand, Place};
 use super::game::choices::{self, pressed};
 use super::game::filming_sign::FilmingSign;
 use super::game::{lettering, options, screen, stage};
@@ -80,9 +80,7 @@ impl MeasureScreen {
         if ui.add_enabled(play.view.can_undo, egui::Button::new("Undo")).clicked() || pressed(ui, Key::U) {
             commands.push(referee::Command::Undo.into());
         }
-        if widgets::known_as(widgets::toggle(ui, model.remotes.is_some(), &phones::glyph(model)), "Phones").clicked() {
-            commands.push(PhoneCommand::Invite.into());
-        }
+        phones::button(ui, model, commands);
         ui.separator();
         if widgets::toggle(ui, self.editor.is_some(), "Roster").clicked() {
             self.editor = self.editor.is_none().then(RosterEditor::default);

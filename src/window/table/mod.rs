@@ -112,6 +112,7 @@ impl TableScreen {
         if ui.button("Set up").clicked() {
             commands.push(Command::Go(Place::Guide));
         }
+        super::phones::button(ui, model, commands);
         commands.extend(playback(ui, model));
         ui.separator();
         Tool::buttons(&mut self.tool, ui, model);

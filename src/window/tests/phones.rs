@@ -64,10 +64,12 @@ fn the_guide_shows_the_cameras_code_which_stays_the_same_until_the_phones_are_sh
     rig.assert_says("iPhone: tap Show Details, then visit this website");
     let first = rig.model().awaited_phone().cloned();
     assert_eq!(rig.model().feed.as_ref().unwrap().source, Source::Phone);
+    let is_listening = |rig: &Rig| rig.model().awaited_phone().is_some();
     rig.app().apply(Command::Retry);
-    rig.wait_for_words("The camera's code");
+    rig.wait("the same code", is_listening);
     assert_eq!(rig.model().awaited_phone().cloned(), first);
     rig.press("Shut every phone out");
-    rig.wait_for_words("The camera's code");
-    assert!(rig.model().awaited_phone().is_some_and(|link| Some(link) != first.as_ref()));
+    rig.wait("another code", is_listening);
+    rig.assert_says("The camera's code");
+    assert_ne!(rig.model().awaited_phone().cloned(), first);
 }

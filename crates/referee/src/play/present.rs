@@ -1,6 +1,6 @@
 //! Makes the view of a game for one client.
 
-use tablesight_core::table::Piece;
+use tablesight_core::table::{Piece, PieceId};
 use tablesight_games::{Awaiting, Gesture, Mark, Shape, Tone};
 
 use super::Referee;
@@ -19,7 +19,7 @@ impl Referee {
         let mut view = View {
             question: self.dice_question().or_else(|| self.question()),
             guesses: self.history.latest_guesses().into_iter().map(String::from).collect(),
-            notice: selection.refusal.clone().or_else(|| self.unseen_actor()),
+            notice: selection.refusal.clone().or_else(|| self.unseen_piece()),
             ghosts: self.ghosts().into_iter().chain(self.greens.iter().cloned()).collect(),
             corrections: self.corrections(selection.piece),
             camera: self.camera.clone(),
@@ -67,17 +67,24 @@ impl Referee {
         self.seen_pieces.pieces().filter(is_idle).cloned().collect()
     }
 
-    fn unseen_actor(&self) -> Option<String> {
+    /// Says so if the camera could not tell that something on offer has been done.
+    fn unseen_piece(&self) -> Option<String> {
         let Awaiting::Decide { offers, .. } = self.game().awaiting() else { return None };
-        let mut movers = offers.iter().filter_map(|offer| match offer.gesture {
-            Gesture::Move(piece, _) => self.seen_pieces.get(piece),
+        let is_hidden = |id: &PieceId| {
+            !self.no_camera && !self.excused.contains(id) && self.seen_pieces.get(*id).is_some_and(|piece| !piece.seen)
+        };
+        offers.iter().find_map(|offer| match &offer.gesture {
+            Gesture::Move(piece, _) if is_hidden(piece) => Some(format!(
+                "I cannot see {} just now. Uncover the tag, or drag the piece on screen.",
+                self.name_of(*piece)
+            )),
+            Gesture::Take(chip) if is_hidden(chip) => Some(format!(
+                "I cannot see where {} lay. If it has been taken, press \"{}\".",
+                self.name_of(*chip),
+                offer.label
+            )),
             _ => None,
-        });
-        let hidden = movers.find(|piece| !piece.seen && !self.no_camera && !self.excused.contains(&piece.id))?;
-        Some(format!(
-            "I cannot see {} just now. Uncover the tag, or drag the piece on screen.",
-            self.name_of(hidden.id)
-        ))
+        })
     }
 
     fn add_advice(&self, view: &mut View, selection: &Selection) {

@@ -125,6 +125,14 @@ fn credits_that_are_pocketed_are_picked_up() {
 }
 
 #[test]
+fn credits_under_a_card_may_have_been_taken_unseen_which_is_said() {
+    let mut evening = Evening::new();
+    assert_eq!(evening.put(LUKE, BY_THE_TOKEN).turn(TOKEN, Face::C).look().notice, None);
+    let notice = evening.cover(TOKEN).look().notice.unwrap();
+    assert!(notice.starts_with("I cannot see where the ") && notice.contains("press \"Pick up"), "{notice}");
+}
+
+#[test]
 fn a_token_read_in_the_hand_and_put_down_under_a_new_id_is_still_that_token() {
     let mut evening = Evening::new();
     evening.put(LUKE, BY_THE_TOKEN).pocket(TOKEN).look();

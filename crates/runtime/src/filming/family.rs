@@ -13,7 +13,7 @@ use tablesight_games::{
     AnyGame, Awaiting, Badge, GameView, Gesture, Icon, Input, MoveMeaning, Offer, PieceView, Request, Reveal,
     SimulatedStep, Simulation, Task,
 };
-use tablesight_referee::{Command, Question};
+use tablesight_referee::{Command, Question, Referee};
 use tablesight_sim::{HandAction, Prop};
 
 use super::director::PLAIN_MOVE_MM;
@@ -232,13 +232,29 @@ impl<'a> Family<'a> {
             let meant = self.simulation.game().view().prompt;
             let told: Vec<_> = view.commentary.iter().map(|note| note.text.as_str()).collect();
             self.tally.notes.push(format!("It came to \"{}\", not \"{meant}\": {}", view.prompt, told.join(" ")));
-            while watcher.referee().history().progress() > self.progress && self.press(Command::Undo, watcher) {}
-            self.press_unconfirmed(watcher)?;
+            if let Some(correction) = self.correction_of_dice(watcher.referee()) {
+                self.press(correction, watcher);
+            } else {
+                while watcher.referee().history().progress() > self.progress && self.press(Command::Undo, watcher) {}
+                self.press_unconfirmed(watcher)?;
+            }
         }
         *self.simulation.game_mut() = watcher.referee().game().clone();
         self.unconfirmed.clear();
         self.progress = watcher.referee().history().progress();
         Ok(())
+    }
+
+    /// The one press that puts a misread die right, or gives each side the other's dice, if that is all that is wrong.
+    fn correction_of_dice(&self, referee: &Referee) -> Option<Command> {
+        let dice = referee.game().view().dice.into_iter().enumerate();
+        let dice = dice.flat_map(|(throw, dice)| (0..dice.faces.len()).map(move |die| (throw, die)));
+        let corrections =
+            dice.flat_map(|(throw, die)| (1..=6).map(move |face| Command::CorrectDie { throw, die, face }));
+        corrections.chain([Command::SwapDice]).find(|correction| {
+            let mut corrected = referee.clone();
+            corrected.command(correction.clone()).is_ok() && are_alike(corrected.game(), self.simulation.game())
+        })
     }
 
     fn answer_to(&self, question: &Question) -> Command {

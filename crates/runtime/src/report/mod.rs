@@ -3,8 +3,9 @@
 pub mod csv;
 mod models;
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use tablesight_core::geometry::{Spot, Units};
@@ -13,8 +14,22 @@ use tablesight_core::table::{Face, PieceId, PieceKind, Table};
 use tablesight_core::text::{counted, listed};
 use tablesight_games::{ActionAdvice, Advice, EnemyPlan, PieceView, Range, percent};
 
-/// The report that `measure` and `advise` print. Its `to_string` is one line.
-pub fn json(table: &Table, advice: &Advice) -> Value {
+/// The report that `measure` and `advise` print. It displays as one line.
+#[derive(Serialize)]
+pub struct JsonReport<'a> {
+    #[serde(flatten)]
+    pub fields: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gaps: Option<Vec<models::GapRow<'a>>>,
+}
+
+impl fmt::Display for JsonReport<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+pub fn json<'a>(table: &Table, advice: &'a Advice) -> JsonReport<'a> {
     let list = |wanted: fn(PieceKind) -> bool| -> Vec<Value> {
         advice.pieces.iter().filter(|view| wanted(view.piece.kind)).map(piece_json).collect()
     };
@@ -35,9 +50,9 @@ pub fn json(table: &Table, advice: &Advice) -> Value {
         "enemies": advice.enemies.iter().map(enemy_json).collect::<Value>(),
     });
     if let Some(roster) = &advice.roster {
-        models::add_json(&mut report, advice, roster);
+        models::add_squads_and_markers(&mut report, advice, roster);
     }
-    report
+    JsonReport { fields: report, gaps: advice.roster.is_some().then(|| models::gap_rows(advice)) }
 }
 
 pub fn dice_json(dice: &[SeenDie]) -> Value {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use tablesight_core::geometry::Units;
 use tablesight_core::table::{PieceId, Terrain};
@@ -22,22 +23,35 @@ fn markers(advice: &Advice) -> impl Iterator<Item = &PieceView> {
     advice.pieces.iter().filter(|view| view.in_play && view.model.is_none())
 }
 
-pub fn add_json(report: &mut Value, advice: &Advice, roster: &Roster) {
+/// A large roster has ten thousand, which would be slow to build as JSON values.
+#[derive(Serialize)]
+pub struct GapRow<'a> {
+    from: PieceId,
+    to: PieceId,
+    gap_mm: f64,
+    error_mm: f64,
+    in_sight: bool,
+    in_cover: bool,
+    within: Vec<&'a str>,
+    too_close_to_call: bool,
+}
+
+pub fn gap_rows(advice: &Advice) -> Vec<GapRow<'_>> {
     let cards = cards(advice);
-    let row = |gap: &Gap| {
-        let fields = [
-            ("from", gap.from.0.into()),
-            ("to", gap.to.0.into()),
-            ("gap_mm", rounded(gap.range.mm, 2).into()),
-            ("error_mm", rounded(gap.range.error_mm, 2).into()),
-            ("in_sight", (gap.sight != Sight::Hidden).into()),
-            ("in_cover", (gap.sight != Sight::Clear).into()),
-            ("within", cards[&gap.from].reaching(gap.range).into()),
-            ("too_close_to_call", cards[&gap.from].cannot_call(gap.range).into()),
-        ];
-        Value::Object(Map::from_iter(fields.map(|(name, value): (&str, Value)| (name.to_owned(), value))))
+    let row = |gap: &Gap| GapRow {
+        from: gap.from,
+        to: gap.to,
+        gap_mm: rounded(gap.range.mm, 2),
+        error_mm: rounded(gap.range.error_mm, 2),
+        in_sight: gap.sight != Sight::Hidden,
+        in_cover: gap.sight != Sight::Clear,
+        within: cards[&gap.from].reaching(gap.range),
+        too_close_to_call: cards[&gap.from].cannot_call(gap.range),
     };
-    report["gaps"] = advice.gaps.iter().map(row).collect();
+    advice.gaps.iter().map(row).collect()
+}
+
+pub fn add_squads_and_markers(report: &mut Value, advice: &Advice, roster: &Roster) {
     // Squads and markers go by gaps alone.
     let bare = Terrain::default();
     let position = Position::of(&advice.pieces, &bare);
