@@ -14,4 +14,5 @@ export default [
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Names stay text." }))],
     },
   },
+  { files: ["pages/*.js"], ignores: ["pages/motion.js"], languageOptions: { ecmaVersion: 2020 } },
 ];

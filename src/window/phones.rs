@@ -40,6 +40,9 @@ pub fn show(ui: &Ui, model: &Model, commands: &mut Commands) {
             }
         });
         widgets::hint(ui, IF_UNREACHABLE);
+        if model.remotes.is_none() && widgets::big_button(ui, "📱", "Let other phones join as remotes").clicked() {
+            commands.push(PhoneCommand::Invite.into());
+        }
         ui.columns(2, |columns| {
             if widgets::big_button(&mut columns[0], "🔒", "Shut every phone out").clicked() {
                 commands.push(PhoneCommand::ShutOut.into());
@@ -54,14 +57,22 @@ pub fn show(ui: &Ui, model: &Model, commands: &mut Commands) {
 
 /// Begins to wait for a phone, or shows its code again.
 pub fn choose_as_camera(model: &Model) -> Command {
-    let is_listening = model.feed.as_ref().is_some_and(|feed| feed.link.is_some());
-    if is_listening { PhoneCommand::ShowCodes(true).into() } else { Command::ChooseCamera(Source::Phone) }
+    if has_camera_code(model) { PhoneCommand::ShowCodes(true).into() } else { Command::ChooseCamera(Source::Phone) }
+}
+
+/// Invites remotes, unless there is only the camera's code to show.
+pub fn show_codes(model: &Model) -> Command {
+    if has_camera_code(model) { PhoneCommand::ShowCodes(true) } else { PhoneCommand::Invite }.into()
+}
+
+fn has_camera_code(model: &Model) -> bool {
+    model.feed.as_ref().is_some_and(|feed| feed.link.is_some())
 }
 
 /// For a toolbar.
 pub fn button(ui: &mut Ui, model: &Model, commands: &mut Commands) {
     let button = widgets::toggle(ui, model.remotes.is_some(), &glyph(model)).on_hover_text("Phones");
-    commands.extend(widgets::known_as(button, "Phones").clicked().then(|| PhoneCommand::Invite.into()));
+    commands.extend(widgets::known_as(button, "Phones").clicked().then(|| show_codes(model)));
 }
 
 /// How a button for phones shows that some are connected.
@@ -77,7 +88,7 @@ fn camera_column(ui: &mut Ui, feed: &SourceStatus, link: &Link) {
     ui.horizontal_top(|ui| {
         code(ui, link, "The camera's code");
         ui.vertical(|ui| {
-            ui.label("It warns you once. Tap these:");
+            ui.label("If it warns you, tap these:");
             ui.horizontal(|ui| WARNINGS.into_iter().for_each(|warning| warning_picture(ui, warning)));
         });
     });

@@ -43,7 +43,7 @@ function show(aim) {
   byId("corners", HTMLElement).replaceChildren(...aim.corners.map(corner));
   byId("height", HTMLElement).textContent = aim.height ? { higher: "▲ Higher", lower: "▼ Lower" }[aim.height] : "";
   byId("words", HTMLElement).textContent = aim.words;
-  if (!aim.is_right) {
+  if (!aim.is_right || !byId("tap", HTMLElement).hidden) {
     neededAt = Date.now();
   }
   document.body.classList.toggle("dim", Date.now() - neededAt > DIM_AFTER_MS);
@@ -63,9 +63,16 @@ function reportPause(why) {
 
 async function keepAwake() {
   if ("wakeLock" in navigator && wakeLock?.released !== false) {
-    // A phone that is saving power refuses. If it then locks, that is reported.
+    // Safari refuses until the page has been tapped.
     wakeLock = await navigator.wakeLock.request("screen").catch(() => undefined);
+    byId("tap", HTMLElement).hidden = wakeLock !== undefined;
   }
+}
+
+function wake() {
+  neededAt = Date.now();
+  document.body.classList.remove("dim");
+  void keepAwake();
 }
 
 /** @returns {MediaStreamTrack | undefined} */
@@ -154,8 +161,5 @@ document.addEventListener("visibilitychange", () => {
   }
 });
 window.addEventListener("pagehide", () => reportPause("left"));
-document.addEventListener("pointerdown", () => {
-  neededAt = Date.now();
-  document.body.classList.remove("dim");
-});
-await film();
+document.querySelectorAll("video, main").forEach((part) => part.addEventListener("click", wake));
+void film();

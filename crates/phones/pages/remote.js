@@ -1,4 +1,5 @@
 // Follows this phone's screen on the computer, and sends its presses. It knows no rules.
+// Televisions have old browsers, so the remote keeps to the language of 2020.
 
 import { byId, giveUpAfter, OUT_OF_DATE, sleep, UNREACHABLE } from "./page.js";
 import { show } from "./screen.js";
@@ -16,10 +17,10 @@ const UNKNOWN_PHONE = 410;
 const ZOOM = 2.5;
 
 const table = byId("table", HTMLImageElement);
-const isTelevision = matchMedia("(min-width: 1100px) and (orientation: landscape)");
+const isTelevision = navigator.maxTouchPoints === 0 && matchMedia("(min-width: 900px)").matches;
 /** It outlasts a reload, and holds the seat. */
 let key = recall("key");
-let isChoosing = recall("watching") === "" && !isTelevision.matches;
+let isChoosing = recall("watching") === "" && !isTelevision;
 /** @type {Update | undefined} */
 let latest;
 let waiting = new AbortController();
@@ -63,7 +64,7 @@ function redraw() {
   byId("zoom", HTMLElement).hidden = latest.table === null || isChoosing;
   byId("zoom", HTMLElement).textContent = isZoomed ? "⊖" : "⊕";
   // Names on the plan are drawn smaller for a phone than for a television across the room.
-  const points = isTelevision.matches || isZoomed ? 1000 : 600;
+  const points = isTelevision || isZoomed ? 1000 : 600;
   const source = `table?phone=${key}&points=${points}&serial=${String(latest.table)}`;
   if (latest.table !== null && table.getAttribute("src") !== source) {
     table.src = source;
@@ -114,9 +115,9 @@ function take(update) {
   const { seating, choices } = update.screen;
   const wasSeated = before !== undefined && before.seating !== "watching";
   if (seating === "watching") {
-    isChoosing ||= wasSeated && recall("watching") === "";
+    isChoosing = isChoosing || (wasSeated && recall("watching") === "");
   } else {
-    isChoosing &&= wasSeated;
+    isChoosing = isChoosing && wasSeated;
   }
   if (before?.choices.length === 0 && choices.length > 0 && "vibrate" in navigator) {
     navigator.vibrate(60);
@@ -197,4 +198,4 @@ byId("number", HTMLFormElement).addEventListener("submit", (event) => {
 // A request that was waiting when the phone slept may never end.
 document.addEventListener("visibilitychange", () => waiting.abort());
 window.addEventListener("offline", () => waiting.abort());
-await follow();
+void follow();

@@ -65,7 +65,8 @@ function fill(id, from, contents) {
   if (drawn.get(id) !== description) {
     drawn.set(id, description);
     const part = byId(id, HTMLElement);
-    part.replaceChildren(...contents());
+    part.textContent = "";
+    part.append(...contents());
     part.scrollTop = 0;
   }
 }

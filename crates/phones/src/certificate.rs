@@ -1,4 +1,4 @@
-//! The certificate that lets a browser give the page its camera. It is kept, so that its warning comes only once.
+//! The certificate that lets a browser give the page its camera. It is kept, so that browsers can remember it.
 
 use std::path::Path;
 use std::sync::Arc;

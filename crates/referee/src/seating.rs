@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use tablesight_games::Seat;
+use tablesight_games::{Seat, Secret};
 
 use crate::command::Command;
 use crate::view::View;
@@ -34,30 +34,27 @@ impl Seating {
     /// Takes out of a view whatever is for others. `taken` are the seats that have clients.
     pub(super) fn limit(self, view: &mut View, answerers: &Answerers, taken: &[Seat]) {
         let is_taken = answerers.seats.iter().any(|seat| taken.contains(seat));
-        view.is_waiting = match self {
+        let is_for_others = match self {
             Self::Host | Self::Table => answerers.instead_of_secret.is_some() && is_taken,
             Self::Seat(seat) => !answerers.seats.is_empty() && !answerers.seats.contains(&seat),
             Self::Watching => true,
         };
+        // Anyone may help to lay the table again.
+        view.is_waiting = self == Self::Watching || is_for_others && !view.restoring;
         let secret = view.game.secret.take();
-        if !view.is_waiting {
-            let can_look = view.buttons.iter().any(|button| matches!(button.command, Command::Flip(_)));
-            if is_taken && can_look && answerers.instead_of_secret.is_some() {
-                view.prompt = "Look at the token. Nobody else will see it.".into();
+        let can_look = view.buttons.iter().any(|button| matches!(button.command, Command::Flip(_)));
+        match &answerers.instead_of_secret {
+            Some(prompt) if is_for_others => {
+                hide_secret(view, prompt, secret);
+                // Going back would unfreeze the picture, with a token still face up.
+                view.can_undo &= self == Self::Host;
             }
-            return;
+            Some(_) if is_taken && can_look => view.prompt = "Look at the token. Nobody else will see it.".into(),
+            _ => {}
         }
-        view.buttons.clear();
-        view.can_hint = false;
-        if let Some(prompt) = &answerers.instead_of_secret {
-            view.prompt.clone_from(prompt);
-            view.game.prompt.clone_from(prompt);
-            view.game.dice.clear();
-            view.commentary.retain(|note| secret.as_ref().is_none_or(|secret| secret.note.text != note.text));
-            view.advice.clear();
-            view.marks.clear();
-            view.peek = None;
-            view.needs_press = false;
+        if view.is_waiting {
+            view.buttons.clear();
+            view.can_hint = false;
         }
         if self == Self::Watching {
             view.question.iter_mut().for_each(|question| question.buttons.clear());
@@ -82,4 +79,17 @@ impl Seating {
             _ => is_offered(),
         }
     }
+}
+
+fn hide_secret(view: &mut View, prompt: &str, secret: Option<Secret>) {
+    if !view.restoring {
+        view.prompt = prompt.into();
+        view.needs_press = false;
+    }
+    view.game.prompt = prompt.into();
+    view.game.dice.clear();
+    view.commentary.retain(|note| secret.as_ref().is_none_or(|secret| secret.note.text != note.text));
+    view.advice.clear();
+    view.marks.clear();
+    view.peek = None;
 }

@@ -3,9 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use anyhow::Result;
-use opencv::core::{
-    self, BORDER_REPLICATE, CV_32FC3, Mat, MatTraitConst, MatTraitManual, Point, Point2f, Scalar, Size, Vec3f,
-};
+use opencv::core::{self, CV_32FC3, Mat, MatTraitConst, MatTraitManual, Point, Point2f, Scalar, Size, Vec3f};
 use opencv::imgproc;
 
 use tablesight_frame::{Picture, calib};
@@ -109,15 +107,7 @@ impl Effects {
             let mut warp = calib::get_rotation_matrix_2d(middle, 0.01 * self.shift_px.0, 1.0 + 0.002 * self.blur_px)?;
             warp.data_typed_mut::<f64>()?[2] += self.shift_px.0;
             warp.data_typed_mut::<f64>()?[5] += self.shift_px.1;
-            imgproc::warp_affine(
-                &colour,
-                &mut next,
-                &warp,
-                size,
-                imgproc::INTER_LINEAR,
-                BORDER_REPLICATE,
-                Scalar::default(),
-            )?;
+            calib::warp_affine(&colour, &mut next, &warp)?;
             std::mem::swap(&mut colour, &mut next);
         }
         if let Some(share) = self.share {

@@ -26,6 +26,8 @@ use super::table_flags::{PictureFlags, saved_settings};
 
 /// The id that begins a game on a table that is not fully laid.
 const START_ANYWAY: &str = "start-anyway";
+/// The id that frees the seats of phones that have gone away.
+const FREE_SEATS: &str = "free-seats";
 /// For remotes to fetch the end of the game, before the program ends too.
 const TIME_TO_SHOW_WINNER: Duration = Duration::from_secs(2);
 
@@ -231,6 +233,11 @@ impl Headless<'_> {
     }
 
     fn press(&mut self, press: &TypedPress) -> Result<()> {
+        if press.button == FREE_SEATS {
+            let phones = self.runner.remotes_status().into_iter().flat_map(|status| status.phones);
+            phones.filter(|phone| !phone.is_connected).for_each(|phone| self.runner.free_seat(phone.client));
+            return Ok(());
+        }
         let offered = self.runner.view().map(buttons::named).unwrap_or_default();
         let Some(button) = buttons::find(&offered, &press.button) else {
             let ids: Vec<&str> = offered.iter().map(|button| button.id.as_str()).collect();

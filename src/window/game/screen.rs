@@ -12,7 +12,7 @@ use super::corrections::CorrectionsPanel;
 use super::filming_sign::FilmingSign;
 use super::options::OptionsPanel;
 use super::{banner, dice, lettering, moments, stage, winner};
-use crate::window::command::{self, Commands, GameCommand, PhoneCommand, Place};
+use crate::window::command::{self, Commands, GameCommand, Place};
 use crate::window::model::Model;
 use crate::window::play::Play;
 use crate::window::table::notice_marks;
@@ -107,7 +107,7 @@ impl GameScreen {
                 self.drawer = (!mending).then(|| Drawer::Mend(CorrectionsPanel::default()));
             }
             if tool(ui, &phones::glyph(model), "Phones", true, model.remotes.is_some()) {
-                commands.push(PhoneCommand::Invite.into());
+                commands.push(phones::show_codes(model));
             }
             let choosing = matches!(self.drawer, Some(Drawer::Options(_)));
             if tool(ui, "⚙", "Options", true, choosing) {

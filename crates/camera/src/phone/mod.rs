@@ -16,7 +16,7 @@ use tablesight_phones::{Certificate, Listen, Secret, Server, Site};
 use self::intake::Intake;
 use crate::Frames;
 
-/// Browsers remember a warning that was tapped through by address and port.
+/// Some browsers remember a warning that was tapped through by its port too.
 const USUAL_PORT: u16 = 7443;
 const LARGEST_FRAME_BYTES: usize = 8 << 20;
 

@@ -44,7 +44,7 @@ impl Referee {
     }
 
     pub(crate) fn answerers(&self) -> Answerers {
-        if self.restoring || self.only_measures {
+        if self.only_measures {
             return Answerers::default();
         }
         let game = self.game().view();

@@ -24,6 +24,8 @@ pub struct Press {
 #[derive(Clone, Default)]
 pub(super) struct Client {
     pub seating: Seating,
+    /// Whose seat it took.
+    pub person: Option<String>,
     pub selection: Selection,
     /// It goes on counting from one game to the next.
     pub view: View,
@@ -42,10 +44,11 @@ struct Offered {
 }
 
 impl Client {
-    /// Forgets all but its revision and a seat that the next game has, so that no press for one game reaches the next.
-    pub fn enter_game(&mut self, seats: usize) {
-        let has_no_seat = matches!(self.seating, Seating::Seat(seat) if seat >= seats);
-        self.sit(if has_no_seat { Seating::Watching } else { self.seating });
+    /// Forgets all but its revision, so that no press for one game reaches the next. It keeps its seat if the same
+    /// person has that. `people` are by seat, with `None` for the computer.
+    pub fn enter_game(&mut self, people: &[Option<String>]) {
+        let has_lost_seat = matches!(self.seating, Seating::Seat(seat) if people.get(seat) != Some(&self.person));
+        self.sit(if has_lost_seat { Seating::Watching } else { self.seating });
     }
 
     pub fn sit(&mut self, seating: Seating) {

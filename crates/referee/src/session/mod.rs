@@ -137,13 +137,19 @@ impl Session {
     }
 
     pub fn sit(&mut self, client: ClientId, seating: Seating) -> Result<(), Refusal> {
+        if self.seating(client) == seating {
+            return Ok(());
+        }
+        let mut person = None;
         if let Seating::Seat(seat) = seating {
-            let exists = self.play_view(client).is_some_and(|view| seat < view.game.seats.len());
-            Refusal::unless(exists, || "The game has no such seat.".into())?;
-            let is_free = self.seating(client) == seating || !self.taken_seats().contains(&seat);
+            person = self.referee().and_then(|referee| people_of(referee).into_iter().nth(seat)?);
+            Refusal::unless(person.is_some(), || "No person has that seat in this game.".into())?;
+            let is_free = !self.taken_seats().contains(&seat);
             Refusal::unless(is_free, || "Another phone has that seat. It can be freed on the computer.".into())?;
         }
-        self.clients.entry(client).and_modify(|client| client.sit(seating));
+        let client = self.clients.entry(client).or_default();
+        client.sit(seating);
+        client.person = person;
         self.refresh_views();
         Ok(())
     }
@@ -313,8 +319,8 @@ impl Session {
 
     fn play(&mut self, referee: Referee) -> Vec<Effect> {
         self.games_begun += 1;
-        let seats = referee.game().view().seats.len();
-        self.clients.values_mut().for_each(|client| client.enter_game(seats));
+        let people = people_of(&referee);
+        self.clients.values_mut().for_each(|client| client.enter_game(&people));
         self.stage = SessionStage::Playing(
             GameInProgress { beats: referee.history().beats(), referee, awaited_plan: None }.into(),
         );
@@ -380,4 +386,10 @@ impl Session {
             }
         }
     }
+}
+
+/// Each seat's name, unless the computer has it.
+fn people_of(referee: &Referee) -> Vec<Option<String>> {
+    let seats = referee.game().view().seats.into_iter().enumerate();
+    seats.map(|(seat, player)| (!referee.start().computers.contains_key(&seat)).then_some(player.name)).collect()
 }

@@ -194,3 +194,13 @@ fn too_many_dice_are_said_not_to_fit_and_a_die_that_was_missed_can_be_tapped_in(
     evening.throw(&[1, 2]);
     evening.assert_told("Luke rolls 6, 5 and 4");
 }
+
+#[test]
+fn dice_beside_an_enemy_are_its_own_thrown_first_and_not_those_of_a_hero_far_away() {
+    let mut evening = ambushed();
+    evening.send(Command::Place(figure(PieceId(52), (200.0, 680.0))));
+    evening.put(PieceId(52), (200.0, 680.0)).look();
+    let prompt_after = |place| evening.clone().land(&[1, 2], place, WHITE).look().prompt;
+    assert_eq!(prompt_after((470.0, 200.0)), "Luke fights Enemy 51. Luke: throw 3 dice.");
+    assert_eq!(prompt_after((270.0, 600.0)), "Han shoots at Enemy 52. Enemy 52: throw 2 dice.");
+}

@@ -204,6 +204,8 @@ fn a_scan_by_a_seat_with_a_phone_can_be_looked_at_nowhere_else_until_the_seat_is
         assert!(matches!(evening.submit(other, None, Command::Flip(TOKEN)), Reply::Refused(_)));
     }
     assert_eq!(evening.submit(red, None, Command::Flip(TOKEN)), Reply::Done);
+    assert!(matches!(evening.submit(blue, None, Command::Undo), Reply::Refused(_)));
+    evening.session.sit(red, Seating::Seat(0)).unwrap();
     assert_eq!(view_of(&evening, red).peek, Some((TOKEN, Face::X)));
     for view in others.map(|other| view_of(&evening, other)) {
         assert_eq!((view.peek, view.buttons.len(), view.prompt.as_str()), (None, 0, "Red is looking at a token."));
@@ -211,4 +213,21 @@ fn a_scan_by_a_seat_with_a_phone_can_be_looked_at_nowhere_else_until_the_seat_is
     evening.session.dismiss(red);
     assert!(evening.view().peek.is_none() && !evening.view().buttons.is_empty());
     assert!(view_of(&evening, blue).buttons.is_empty());
+}
+
+#[test]
+fn a_seat_lasts_into_the_next_game_only_if_the_same_person_has_it() {
+    let practice = |game: &str| GameStart::practice(&setup_of(game), 1).unwrap();
+    let mut evening = Evening::starting(practice(GAME), Table::default());
+    let phones = [0, 1].map(|seat| seated(&mut evening, Seating::Seat(seat)));
+    let mut seats_in = |start: GameStart| {
+        evening.session.leave();
+        evening.session.begin(start, evening.rules).unwrap();
+        phones.map(|phone| evening.session.seating(phone))
+    };
+    assert_eq!(seats_in(practice(GAME)), [Seating::Seat(0), Seating::Seat(1)]);
+    assert_eq!(seats_in(practice(&GAME.replace("Blue", "Gran"))), [Seating::Seat(0), Seating::Watching]);
+    let computers = [(0, tablesight_games::Strength::Fair)].into();
+    assert_eq!(seats_in(GameStart { computers, ..practice(GAME) }), [Seating::Watching; 2]);
+    assert!(evening.session.sit(phones[0], Seating::Seat(0)).is_err());
 }

@@ -13,6 +13,8 @@ use crate::onward::Way;
 
 /// Two targets that are this nearly as far from the dice are too close to call.
 const CLOSE_MM: f64 = 40.0;
+/// Dice are taken for a defender's, thrown first, only if they are this much nearer to it than to any other target.
+const PLAINLY_NEARER_MM: f64 = 120.0;
 
 /// One roll that the dice could be.
 #[derive(Clone)]
@@ -89,6 +91,7 @@ impl Interpreter<'_> {
         let mut purposes: Vec<_> =
             ways.flat_map(|way| purposes_at(&self.with_pocketed_chips(way, changes), dice)).collect();
         let Some(best) = purposes.iter().map(|purpose| purpose.rank).min() else { return Meaning::None };
+        let best = defender_first(&purposes, best, game, dice).unwrap_or(best);
         purposes.retain(|purpose| purpose.rank == best);
         nearest(one_for_each_target(purposes), game, dice)
     }
@@ -139,14 +142,30 @@ fn one_for_each_target(purposes: Vec<Purpose>) -> Vec<Purpose> {
     kept
 }
 
-/// The one whose target is nearest to the first handful and, of several figures with that target, the nearest.
-fn nearest(mut purposes: Vec<Purpose>, game: &AnyGame, dice: &DiceOnTable) -> Meaning {
+/// The rank of an attack whose defender has thrown first, if the dice lie much nearer to it than to any of the `best`.
+fn defender_first(purposes: &[Purpose], best: Rank, game: &AnyGame, dice: &DiceOnTable) -> Option<Rank> {
+    let away_mm = distance_from_dice(game, dice);
+    let target_mm = |purpose: &Purpose| away_mm(purpose.subjects().1);
+    let best_mm = purposes.iter().filter(|purpose| purpose.rank == best).map(target_mm).reduce(f64::min)?;
+    let is_rival = |purpose: &&Purpose| {
+        (purpose.rank.fit, purpose.rank.turns_ended) == (Fit::Sorted, best.turns_ended)
+            && purpose.offer.is_some()
+            && target_mm(purpose) + PLAINLY_NEARER_MM < best_mm
+    };
+    purposes.iter().filter(is_rival).map(|purpose| purpose.rank).min().filter(|_| best.is_not_a_reroll)
+}
+
+/// How far a piece is from the first handful. With no piece, it is 0.
+fn distance_from_dice(game: &AnyGame, dice: &DiceOnTable) -> impl Fn(Option<PieceId>) -> f64 + use<> {
     let places = dice.handfuls[0].iter().zip(1..);
     let middle = places.fold(Spot::default(), |mean, (die, count)| mean.lerp(die.seen.at, 1.0 / f64::from(count)));
     let pieces = game.pieces();
-    let away_mm = |id: Option<PieceId>| {
-        pieces.iter().find(|piece| Some(piece.id) == id).map_or(0.0, |piece| piece.at.flat_distance_to(middle))
-    };
+    move |id| pieces.iter().find(|piece| Some(piece.id) == id).map_or(0.0, |piece| piece.at.flat_distance_to(middle))
+}
+
+/// The one whose target is nearest to the first handful and, of several figures with that target, the nearest.
+fn nearest(mut purposes: Vec<Purpose>, game: &AnyGame, dice: &DiceOnTable) -> Meaning {
+    let away_mm = distance_from_dice(game, dice);
     let distances = |purpose: &Purpose| {
         let (actor, target) = purpose.subjects();
         (away_mm(target), away_mm(actor))
