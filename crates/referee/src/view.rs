@@ -192,6 +192,8 @@ impl View {
             let on_board =
                 self.game.pieces.iter().find(|view| view.piece.id == ghost.piece.id && !view.cells.is_empty());
             let radius_mm = on_board.map_or(ghost.radius_mm, |view| view.radius_mm + CELL_RING_MARGIN_MM);
+            // A wide one that is done would only hide the play that follows.
+            let radius_mm = if ghost.done { radius_mm.min(NEAR_ENOUGH_MM) } else { radius_mm };
             let at = ghost.piece.at;
             let shape = if ghost.take_away && !ghost.done { Shape::Cross(at) } else { Shape::Ghost { at, radius_mm } };
             let (tone, label) = if ghost.done { (Tone::Good, "") } else { (Tone::Attention, ghost.label.as_str()) };

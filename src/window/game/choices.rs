@@ -92,7 +92,10 @@ impl ChoiceList {
                 }
                 self.digits(ui, die.sides(), commands);
             }
-            Some(die) if !view.buttons.iter().any(|button| matches!(button.command, Command::Die(_))) => {
+            // Ordinary dice have no buttons while the camera is still choosing their action.
+            Some(die)
+                if die.sides() > 6 && !view.buttons.iter().any(|button| matches!(button.command, Command::Die(_))) =>
+            {
                 self.number(ui, die, commands);
             }
             _ => self.typed.clear(),
