@@ -1,4 +1,5 @@
-//! From frames to pieces at rest, in millimetres, with stable ids and error bars. docs/vision.md gives the method.
+//! From frames to pieces at rest, in millimetres, with stable ids and error bars.
+//! docs/maintainers/methods.md gives the method.
 //!
 //! `detect` turns pixels into measured tags, `calibrate` puts those on the table, `motion` says what has moved, and
 //! `track` says what it all means. `dice` reads dice. The files beside them take a frame through each in turn.

@@ -1,4 +1,4 @@
-//! Saves games as they are played, and opens them again. docs/recordings.md describes the files.
+//! Saves games as they are played, and opens them again. docs/files.md describes the files.
 //!
 //! A [`Recorder`] writes a game's log and footage. A [`Timeline`] seeks in a [`Recording`] or in the tables of a plain
 //! video, and [`Footage`] gives the picture that goes with it. The [`Library`] lists the saved games.

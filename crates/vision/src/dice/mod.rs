@@ -1,4 +1,5 @@
-//! Finds ordinary six-sided dice and reads their tops, with two small networks. docs/dice.md gives the method.
+//! Finds ordinary six-sided dice and reads their tops, with two small networks.
+//! docs/maintainers/methods.md gives the method.
 
 mod network;
 mod reading;

@@ -1,4 +1,4 @@
-//! Cameras on Linux, where the driver is asked whatever nokhwa cannot tell: see docs/architecture.md.
+//! Cameras on Linux, where the driver is asked whatever nokhwa cannot tell: see docs/maintainers/architecture.md.
 
 mod controls;
 mod formats;

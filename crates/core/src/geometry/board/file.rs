@@ -1,4 +1,4 @@
-//! A board as it is stored, which docs/boards.md describes.
+//! A board as it is stored, which docs/files.md describes.
 
 use std::collections::BTreeMap;
 
