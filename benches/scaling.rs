@@ -13,14 +13,20 @@ use cpu_time::ProcessTime;
 use opencv::core::{Mat, Size};
 use opencv::imgproc;
 use peak_alloc::PeakAlloc;
+use tempfile::TempDir;
 
 use tablesight_camera::read_picture;
+use tablesight_core::geometry::Spot;
+use tablesight_core::table::{PieceId, Terrain};
 use tablesight_frame::{Frame, Picture};
-use tablesight_games::{Purpose, SeededRng, Simulation, Strength, heroscape, registry};
+use tablesight_games::{AnyGame, Purpose, Request, SeededRng, Simulation, Strength, heroscape, registry};
 use tablesight_kit::{FigureLabel, Kit, Part};
-use tablesight_referee::{Entry, Line, Record};
+use tablesight_referee::{ClientId, Command, Entry, GameStart, Line, MeasuringConfig, Press, Record, Session};
+use tablesight_runtime::family_record::FamilyRecord;
 use tablesight_runtime::filming::Filmed;
-use tablesight_runtime::recording::{Recording, Timeline};
+use tablesight_runtime::recording::{Library, Recording, Timeline};
+use tablesight_runtime::toys::{Toy, ToyBox, cut_portrait};
+use tablesight_sim::{Prop, PropKind, Scene};
 use tablesight_vision::{Pipeline, PipelineSettings};
 
 #[global_allocator]
@@ -46,11 +52,41 @@ fn main() -> Result<()> {
         |times| Ok(2 * times as u64),
         |games| (0..*games).try_for_each(|game| simulation(game).map(|game| game.for_each(drop))),
     )?;
+    let whole_game = |tokens: usize| -> Result<Simulation> {
+        let setup = registry::read(&position(6, tokens, 0), &[], Purpose::Advise)?;
+        Ok(Simulation::new(&setup, &[Strength::Best], SeededRng::seeded(1))?)
+    };
+    let play = |game: &Simulation| Ok(game.clone().count());
+    compare("A whole game, by tokens", "20 tokens", |times| whole_game(20 * times), play)?;
+    compare("Recording it", "20 tokens", |times| whole_game(20 * times), |game| Filmed::of(game.clone()))?;
+    let decide = |game: &AnyGame| Ok(game.plan(Strength::Expert, &mut SeededRng::seeded(1)));
+    let at_first_decision = |mut game: Simulation| {
+        while !matches!(game.game().request(), Request::Decision(_)) && game.next().is_some() {}
+        game.game().clone()
+    };
+    compare("An expert's decision", "20 tokens", |times| whole_game(20 * times).map(at_first_decision), decide)?;
+    compare("Opening the toy box", "20 toys", toy_box, |folder| {
+        Ok(ToyBox::load(Some(folder.path())).0.portraits().count())
+    })?;
+    compare("The family record", "100 games", library, |folder| FamilyRecord::of(&Library::in_folder(folder.path())))?;
+    compare("Reading dice", "6 dice", dice, |pixels| look(pixels, true))?;
+    compare(
+        "A press, by phones",
+        "2 screens",
+        |times| screens(2 * times),
+        |(session, client)| {
+            let press = Press { client: *client, revision: None, command: Command::Verdict(0) };
+            Ok(session.clone().press(press))
+        },
+    )?;
     compare("Printing cards", "9 figures", |times| Ok(cards(9 * times as u8)), Kit::pdf)?;
-    compare("Measuring a photograph", "2 megapixels", photograph, |pixels| {
-        let frame = Frame { time_s: 0.0, still: true, picture: Arc::new(Picture::from_bgr(pixels.clone())) };
-        Pipeline::new(PipelineSettings::default())?.look(&frame)
-    })
+    compare("Measuring a photograph", "2 megapixels", photograph, |pixels| look(pixels, false))
+}
+
+fn look(pixels: &Mat, reads_dice: bool) -> Result<impl Sized + use<>> {
+    let mut pipeline = Pipeline::new(PipelineSettings::default())?;
+    pipeline.watch_dice(reads_dice);
+    pipeline.look(&Frame { time_s: 0.0, still: true, picture: Arc::new(Picture::from_bgr(pixels.clone())) })
 }
 
 fn compare<I, O>(
@@ -127,6 +163,49 @@ fn log(times: usize) -> Result<Vec<u8>> {
     let game: Vec<_> = [undo].into_iter().chain(recording.lines).map(|line| Line { time_s: 0.0, ..line }).collect();
     recording.lines = game.iter().cycle().take(times * game.len()).cloned().collect();
     Ok(recording.to_bytes())
+}
+
+fn toy_box(times: usize) -> Result<TempDir> {
+    let folder = TempDir::new()?;
+    let (mut toy_box, _) = ToyBox::load(Some(folder.path()));
+    let portrait = cut_portrait(&Picture::from_bgr(photograph(1)?), [400.0, 400.0, 160.0])?;
+    for number in 0..20 * times {
+        toy_box.save(Toy { name: format!("Toy {number}"), ..Toy::on_card(1, "jedi") }, Some(&portrait))?;
+    }
+    Ok(folder)
+}
+
+fn library(times: usize) -> Result<TempDir> {
+    let folder = TempDir::new()?;
+    let mut recording = Filmed::of(simulation(0)?)?.recording;
+    recording.header.simulated = false;
+    let bytes = recording.to_bytes();
+    (0..100 * times).try_for_each(|game| std::fs::write(folder.path().join(format!("{game}.rec")), &bytes))?;
+    Ok(folder)
+}
+
+fn dice(times: usize) -> Result<Mat> {
+    let at = Spot::on_table;
+    let mut scene = Scene::bare(&[at(0.0, 0.0), at(900.0, 0.0), at(900.0, 500.0), at(0.0, 500.0)], (1920, 1080));
+    scene.props.extend((0..6 * times as u8).map(|number| {
+        let die = PropKind::Die { value: u16::from(number % 6 + 1), colour: [236, 234, 226], edge_mm: 16 };
+        let place = at(150.0 + 60.0 * f64::from(number % 10), 100.0 + 60.0 * f64::from(number / 10));
+        Prop::new(PieceId(900 + u32::from(number)), die, place)
+    }));
+    Ok(scene.picture()?.colour()?.clone())
+}
+
+/// A game that has just begun, with the window and some remotes.
+fn screens(count: usize) -> Result<(Session, ClientId)> {
+    let setup = simulation(0)?.layout().setup.clone();
+    let rules = registry::find(&setup.rules)?;
+    let mut session = Session::new(MeasuringConfig { rules, game: setup.clone(), drawn: Terrain::default() });
+    let window = session.join();
+    for _ in 1..count {
+        session.join_to_watch();
+    }
+    session.begin(GameStart::of(setup, 1), rules)?;
+    Ok((session, window))
 }
 
 fn cards(figures: u8) -> Kit {

@@ -24,8 +24,7 @@ const ROOM_FRAME_RATE: f64 = 15.0;
 fn main() -> Result<()> {
     let given = std::env::args().skip(1).find(|word| !word.starts_with("--")).map(PathBuf::from);
     let video = given.unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/scenes/game.mp4"));
-    let resident_mb = follow(&video, PLAYS, false)?.resident_mb;
-    println!("memory after each of {PLAYS} plays, MB: {resident_mb:?}");
+    println!("memory after each of {PLAYS} plays:\n{}", follow(&video, PLAYS, false)?.memory.join("\n"));
     first_look(&video)?;
     compare("quiet", &video)?;
     let folder = tempfile::tempdir()?;
@@ -60,7 +59,7 @@ struct Followed {
     /// Vision's processor time for each frame.
     times: Vec<Duration>,
     revisions: u64,
-    resident_mb: Vec<u64>,
+    memory: Vec<String>,
 }
 
 fn follow(video: &Path, plays: u32, watches_dice: bool) -> Result<Followed> {
@@ -77,7 +76,7 @@ fn follow(video: &Path, plays: u32, watches_dice: bool) -> Result<Followed> {
             pipeline.look(&Frame { time_s: latest_s, ..frame })?;
             followed.times.push(start.elapsed());
         }
-        followed.resident_mb.extend(memory::resident_mb());
+        followed.memory.push(memory::summary());
     }
     followed.revisions = pipeline.observation().revision;
     Ok(followed)

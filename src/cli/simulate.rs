@@ -59,6 +59,7 @@ enum SimulatedPlayer {
     Random,
     Fair,
     Best,
+    Expert,
 }
 
 #[derive(Serialize)]
@@ -158,6 +159,7 @@ impl From<SimulatedPlayer> for Strength {
             SimulatedPlayer::Random => Self::Random,
             SimulatedPlayer::Fair => Self::Fair,
             SimulatedPlayer::Best => Self::Best,
+            SimulatedPlayer::Expert => Self::Expert,
         }
     }
 }

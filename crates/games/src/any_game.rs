@@ -113,14 +113,14 @@ impl AnyGame {
         self.0.plan(strength, None, rng)
     }
 
-    /// The best plan for the seat that must decide, the same however often it is asked for.
+    /// A plan for the seat that must decide that is made at once.
     pub fn hint(&self) -> Option<Plan> {
-        self.plan(Strength::Best, &mut SeededRng::seeded(0))
+        self.hint_by(Strength::Best, None)
     }
 
-    /// The best plan that begins with this piece, if it can act, or else the best plan of all.
-    pub fn hint_for(&self, piece: PieceId) -> Option<Plan> {
-        self.0.plan(Strength::Best, Some(piece), &mut SeededRng::seeded(0))
+    /// The same however often it is asked for. It begins with `piece`, if one is given and it can act.
+    pub fn hint_by(&self, strength: Strength, piece: Option<PieceId>) -> Option<Plan> {
+        self.0.plan(strength, piece, &mut SeededRng::seeded(0))
     }
 
     /// Who could attack a figure of the seat in turn at this spot before its next turn.

@@ -31,6 +31,8 @@ pub enum Strength {
     Random,
     Fair,
     Best,
+    /// Looks ahead over dice and unseen tokens, for about a tenth of a second.
+    Expert,
 }
 
 /// A computer player's choice, or a hint.

@@ -45,6 +45,7 @@ pub mod registry;
 mod request;
 mod rng;
 mod rules;
+mod search;
 mod seat;
 mod setup;
 mod simulation;

@@ -34,6 +34,15 @@ pub trait GameRules: Clone + Debug + PartialEq + Send + Sync + 'static {
     fn resolve(&self, input: Input<Self::Action>) -> Vec<Self::Fact>;
     /// Applies no rule and never fails, even for a fact about a piece that does not exist.
     fn evolve(&mut self, fact: &Self::Fact);
+
+    /// The game that an input leads to.
+    fn after(&self, input: Input<Self::Action>) -> Self {
+        let mut next = self.clone();
+        for fact in self.resolve(input) {
+            next.evolve(&fact);
+        }
+        next
+    }
 }
 
 /// Collects facts while keeping a copy of the state up to date with them, for writing [`GameRules::resolve`].
@@ -54,6 +63,10 @@ impl<G: GameRules> FactWriter<G> {
 
     pub fn into_facts(self) -> Vec<G::Fact> {
         self.facts
+    }
+
+    pub fn into_state(self) -> G {
+        self.state
     }
 }
 

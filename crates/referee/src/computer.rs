@@ -1,5 +1,6 @@
 //! The computer's part in a decision. Its thinking is done elsewhere, so that play never waits for it.
 
+use tablesight_core::table::PieceId;
 use tablesight_games::{AnyGame, Plan, SeededRng, Strength};
 
 /// Who makes the decision that is awaited, and how far they have got.
@@ -33,7 +34,14 @@ pub struct PlanId {
     /// Counts the session's games.
     pub(super) game: u64,
     pub(super) beats: usize,
-    pub(super) strength: Strength,
+    pub(super) purpose: PlanPurpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum PlanPurpose {
+    Play(Strength),
+    /// To improve on the hint for this piece, or for any.
+    Hint(Option<PieceId>),
 }
 
 /// All that a computer player needs, to take to another thread.
@@ -47,6 +55,10 @@ pub struct PlanRequest {
 impl PlanRequest {
     /// Gives the same plan on any thread and any machine. It may take a while.
     pub fn plan(mut self) -> Result<Plan, String> {
-        self.game.plan(self.id.strength, &mut self.rng).ok_or_else(|| "it found nothing to do".into())
+        let plan = match self.id.purpose {
+            PlanPurpose::Play(strength) => self.game.plan(strength, &mut self.rng),
+            PlanPurpose::Hint(piece) => self.game.hint_by(Strength::Expert, piece),
+        };
+        plan.ok_or_else(|| "it found nothing to do".into())
     }
 }

@@ -110,7 +110,7 @@ impl SeenPieces {
             let is_free = |id: Option<PieceId>| expected.iter().all(|piece| Some(piece.id) != id);
             let stand_in = (0..seen.len())
                 .filter(|&index| {
-                    is_free(ids[index]) && seen[index].kind == wanted.looks_like() && is_at(&seen[index], wanted)
+                    is_at(&seen[index], wanted) && seen[index].kind == wanted.looks_like() && is_free(ids[index])
                 })
                 .min_by_key(|&index| seen[index].at.flat_distance_to(wanted.at) as u32);
             if let Some(stand_in) = stand_in.filter(|_| !own.is_some_and(|own| is_at(&seen[own], wanted))) {

@@ -13,13 +13,22 @@ pub(super) struct Selection {
     pub aiming: Option<PieceId>,
     /// The faces of real dice, as far as they have been entered.
     pub dice: Vec<u16>,
-    pub hint: Option<Plan>,
+    pub hint: Option<Hint>,
     /// The place about which it has asked who could attack there.
     pub probed: Option<Spot>,
     /// It is the one that pressed to look at a token.
     pub is_peeking: bool,
     /// Why its latest command was refused.
     pub refusal: Option<String>,
+}
+
+#[derive(Clone)]
+pub(super) struct Hint {
+    pub plan: Plan,
+    /// The one that was selected when it was asked for.
+    pub piece: Option<PieceId>,
+    /// It was made at once, and the expert has yet to look ahead.
+    pub is_first_thought: bool,
 }
 
 impl Selection {

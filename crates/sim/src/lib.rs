@@ -19,6 +19,7 @@ mod sprite;
 #[cfg(test)]
 mod tests;
 mod truth;
+mod witness;
 
 pub use film::{Film, Rest};
 pub use hand_action::{HandAction, Moments};
@@ -27,3 +28,4 @@ pub use render::Renderer;
 pub use room::{Disturbance, Room};
 pub use scene::{Arm, Body, CameraEffects, Cloth, Cutting, Glare, Prop, PropKind, Scene, Surface};
 pub use truth::TrueTag;
+pub use witness::Witness;

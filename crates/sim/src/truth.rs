@@ -24,12 +24,16 @@ impl Scene {
     /// The true table. A piece is `seen` if it is upright with a tag in full view; a partly hidden tag may still be read.
     pub fn table(&self) -> Table {
         let visible = self.visible_tags();
+        self.table_showing(|prop| visible.iter().any(|tag| tag.prop == prop))
+    }
+
+    pub(super) fn table_showing(&self, shows_a_tag: impl Fn(PieceId) -> bool) -> Table {
         let piece = |prop: &Prop| {
             Some(Piece {
                 seen_from: None,
                 card_heading: matches!(prop.printed()?, Printed::BaseCard(_)).then_some(prop.heading),
                 facing: prop.base.and(Some(prop.heading)),
-                seen: prop.tilt == 0.0 && visible.iter().any(|tag| tag.prop == prop.id),
+                seen: prop.tilt == 0.0 && shows_a_tag(prop.id),
                 ..Piece::placed(prop.id, prop.kind()?, prop.at)
             })
         };

@@ -11,11 +11,12 @@ use crate::window::play::Play;
 use crate::window::table_view::TableView;
 use crate::window::widgets::{self, TextField, drop_down};
 
-const PLAYERS: [(Option<Strength>, &str); 4] = [
+const PLAYERS: [(Option<Strength>, &str); 5] = [
     (None, "A person"),
     (Some(Strength::Random), "Computer: easy"),
     (Some(Strength::Fair), "Computer: fair"),
     (Some(Strength::Best), "Computer: hard"),
+    (Some(Strength::Expert), "Computer: expert"),
 ];
 
 #[derive(Default)]

@@ -87,10 +87,10 @@ fn a_figure_is_moved_by_its_button_or_by_a_drag_that_just_misses_it() {
 #[test]
 fn hints_and_threats_are_told_on_request() {
     let mut rig = Rig::practising();
-    let why = rig.hint().unwrap().why;
+    let why = rig.referee().game().hint_by(Strength::Expert, None).unwrap().why;
     assert!(!rig.says(&why));
     rig.press("Hint");
-    rig.assert_says(&why);
+    rig.wait_for_words(&why);
     rig.click(rig.on_plan(Spot::on_table(-45.0, -45.0)));
     rig.assert_says("Nobody could reach that spot");
 }

@@ -1,4 +1,4 @@
-//! Reads a game file, which docs/board-games.md describes.
+//! Reads a game file, which docs/dash.md describes.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;

@@ -1,6 +1,6 @@
 //! Top Trumps Dash: a race round a loop and up a ladder, with card battles on the way.
 //!
-//! Comments cite the rulings D1 to D13, which docs/board-games.md lists.
+//! Comments cite the rulings D1 to D13, which docs/dash.md lists.
 
 mod action;
 mod battle;
@@ -10,6 +10,8 @@ mod config;
 mod course;
 mod deck;
 mod editor;
+mod evaluation;
+mod expert;
 mod file;
 mod flow;
 mod laying;

@@ -85,6 +85,15 @@ impl ScanLines {
         let (sin, cos) = self.heading.sin_cos();
         let along = |spot: Spot| (spot.x - self.origin.x) * cos + (spot.y - self.origin.y) * sin;
         let line_at = |spot: Spot| ((spot.y - self.origin.y) * cos - (spot.x - self.origin.x) * sin) / self.spacing_mm;
+        let (low, high) = outline.bounds();
+        let corners = [low, high, Spot::on_table(low.x, high.y), Spot::on_table(high.x, low.y)];
+        let lies_outside = |place: &dyn Fn(Spot) -> f64, most: f64| {
+            corners.iter().all(|corner| place(*corner) < -1.0)
+                || corners.iter().all(|corner| place(*corner) > most + 1.0)
+        };
+        if lies_outside(&line_at, self.count as f64) || lies_outside(&along, self.length_mm) {
+            return;
+        }
         for (a, b) in outline.sides() {
             let line_a = line_at(a);
             let line_b = line_at(b);

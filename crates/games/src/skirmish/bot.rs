@@ -1,11 +1,13 @@
 //! The computer's play. Everything is weighed in squad points.
 //!
 //! A fair player takes the attack that is worth most, or else closes in. The best one also minds what can be done to
-//! it where it stops, takes cover after shooting, combines fire and spends the Force on moves.
+//! it where it stops, takes cover after shooting, combines fire and spends the Force on moves. The expert has a
+//! folder of its own.
 
 use tablesight_core::table::PieceId;
 
 use super::action::Action;
+use super::expert;
 use super::routes::{FALL, Route, Routes, attackers};
 use super::situation::{FORCE_STEPS, SPEED, Situation};
 use super::state::{Skirmish, Stage};
@@ -20,24 +22,25 @@ const CAUTION: f64 = 0.3;
 /// What a step towards the enemy is worth to a figure with nothing to attack, as a share of its cost.
 const EAGERNESS: f64 = 0.02;
 /// A fall destroys a figure half the time, so it is worth this many steps to avoid one.
-const FALL_STEPS: u32 = (0.5 / EAGERNESS) as u32;
+pub const FALL_STEPS: u32 = (0.5 / EAGERNESS) as u32;
 /// Going where there is no way on to the enemy counts as this many steps back.
-const DEAD_END_STEPS: f64 = 500.0;
+pub const DEAD_END_STEPS: f64 = 500.0;
 const FORCE_POINTS: f64 = 2.0;
 /// The search's budget: how many figures are considered, and how many places for each are examined for danger.
 const MOST_FIGURES: usize = 10;
 const MOST_PLACES: usize = 14;
 
 /// The rest of one figure's turn.
-struct Candidate {
-    from: Stance,
-    route: Option<Route>,
-    strike: Option<Strike>,
-    worth: f64,
+#[derive(Clone)]
+pub struct Candidate {
+    pub from: Stance,
+    pub route: Option<Route>,
+    pub strike: Option<Strike>,
+    pub worth: f64,
 }
 
 impl Candidate {
-    fn end(&self) -> Stance {
+    pub fn end(&self) -> Stance {
         self.route.map_or(self.from, |route| Stance { cell: route.to, ..self.from })
     }
 }
@@ -65,7 +68,11 @@ impl<V: VariantRules> Situation<'_, V> {
             return self.plan_strike(strike, strength, rng);
         }
         if matches!(self.stage, Stage::Choosing(_)) {
-            let first = if strength == Strength::Random { rng.below(2) } else { seat };
+            let first = match strength {
+                Strength::Random => rng.below(2),
+                Strength::Expert if self.side(seat).all(|from| !self.is_in_contact(from)) => 1 - seat,
+                _ => seat,
+            };
             let why = if first == seat { "to strike first" } else { "to see what they do" };
             return Some(Plan::press(Action::First(first), format!("{} goes first, {why}.", self.player(first))));
         }
@@ -78,12 +85,16 @@ impl<V: VariantRules> Situation<'_, V> {
         if strength == Strength::Random {
             return Some(self.plan_at_random(*figures.first()?, rng));
         }
+        if strength == Strength::Expert {
+            figures.truncate(MOST_FIGURES);
+            return expert::plan(self, seat, &figures, rng);
+        }
         let careful = strength == Strength::Best;
         let mut wayfinder = Wayfinder::new(self, FALL_STEPS);
         let candidates =
             figures.iter().take(MOST_FIGURES).filter_map(|from| self.best_candidate(*from, careful, &mut wayfinder));
         let (candidate, routes) = candidates.max_by(|a, b| a.0.worth.total_cmp(&b.0.worth))?;
-        Some(self.present(&candidate, &routes, careful))
+        Some(self.present(&candidate, &routes, careful, "close in"))
     }
 
     /// Attacking, moving and stopping are equally likely, where each is possible.
@@ -100,7 +111,7 @@ impl<V: VariantRules> Situation<'_, V> {
         }
         let (route, strike) = choices.swap_remove(rng.below(choices.len()));
         let candidate = Candidate { from, route, strike, worth: 0.0 };
-        let plan = self.present(&candidate, &routes, false);
+        let plan = self.present(&candidate, &routes, false, "");
         match route {
             Some(route) => {
                 Plan { why: format!("{} wanders to {}.", self.name(from.unit), self.cell_name(route.to)), ..plan }
@@ -124,13 +135,27 @@ impl<V: VariantRules> Situation<'_, V> {
                 }
                 None => Plan::press(Action::Strike, format!("{name} fires: {chance}.")),
             },
-            Progress::Missed if strength == Strength::Best && self.worth(strike) < FORCE_POINTS / 2.0 => {
+            Progress::Missed if !self.should_reroll(strike, strength) => {
                 Plan::press(Action::Decline, format!("{name} saves the Force for a better chance than {chance}."))
             }
             Progress::Missed => Plan::press(Action::Strike, format!("{name} uses the Force to try again: {chance}.")),
-            _ => Plan::press(Action::Strike, format!("{} It costs nothing: {chance}.", self.announce(strike))),
+            _ => Plan::press(Action::Strike, format!("{name} takes a free attack, with a {chance} chance.")),
         };
         Some(Plan { marks: self.strike_marks(strike), ..plan })
+    }
+
+    /// Whether it has an enemy in sight, or within a move.
+    fn is_in_contact(&self, from: Stance) -> bool {
+        let is_near = |enemy| self.range(from.unit, enemy) <= SPEED + FORCE_STEPS + 1;
+        self.enemies(from.unit).any(|enemy| is_near(enemy) || self.aim(from, enemy).or(self.aim(enemy, from)).is_ok())
+    }
+
+    fn should_reroll(&self, strike: &Strike, strength: Strength) -> bool {
+        match strength {
+            Strength::Random | Strength::Fair => true,
+            Strength::Best => self.worth(strike) >= FORCE_POINTS / 2.0,
+            Strength::Expert => expert::should_reroll(self, strike),
+        }
     }
 
     /// The points that an attack may be expected to win. Finishing a wounded figure is worth more than its share.
@@ -153,7 +178,7 @@ impl<V: VariantRules> Situation<'_, V> {
     }
 
     /// An ally whose help adds more than its own shot would win.
-    fn best_helper(&self, strike: &Strike) -> Option<UnitId> {
+    pub fn best_helper(&self, strike: &Strike) -> Option<UnitId> {
         let gain = |helper: UnitId| {
             let helped = strike.with_helper(helper);
             let own = self.stance(helper).and_then(|from| self.best_strike(from)).map_or(0.0, |(_, worth)| worth);
@@ -249,7 +274,8 @@ impl<V: VariantRules> Situation<'_, V> {
         Some((candidates.into_iter().max_by(|a, b| a.worth.total_cmp(&b.worth))?, routes))
     }
 
-    fn present(&self, candidate: &Candidate, routes: &Routes, careful: bool) -> Plan<Action> {
+    /// `purpose` is that of a move with no attack before or after it.
+    pub fn present(&self, candidate: &Candidate, routes: &Routes, careful: bool, purpose: &str) -> Plan<Action> {
         let unit = candidate.from.unit;
         let name = self.name(candidate.from.unit);
         let turn = self.turn_of(candidate.from.unit);
@@ -269,11 +295,11 @@ impl<V: VariantRules> Situation<'_, V> {
                     Tone::Attention,
                     "",
                 ));
-                let purpose = aim.unwrap_or(if turn.attacked { "be harder to hit" } else { "close in" }.into());
-                let risk = if route.risks == 0 { "" } else { " It is worth the risk on the way." };
+                let purpose = aim.unwrap_or(if turn.attacked { "be harder to hit" } else { purpose }.into());
+                let risk = if route.risks == 0 { "" } else { ", which is worth the risk on the way" };
                 (
                     Action::Move { unit, to: route.to },
-                    format!("{name} moves to {} to {purpose}.{risk}", self.cell_name(route.to)),
+                    format!("{name} moves to {} to {purpose}{risk}.", self.cell_name(route.to)),
                 )
             }
             (None, Some(strike), Some(aim)) => {

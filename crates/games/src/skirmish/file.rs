@@ -1,4 +1,4 @@
-//! Reads a skirmish's game file, as docs/board-games.md describes it.
+//! Reads a skirmish's game file, as docs/miniatures.md describes it.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;

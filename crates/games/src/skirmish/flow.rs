@@ -3,7 +3,7 @@
 use tablesight_core::geometry::board::CellId;
 
 use super::action::Action;
-use super::routes::{FALL, attackers};
+use super::routes::{FALL, Route, Routes, attackers};
 use super::situation::SPEED;
 use super::state::{Fact, ShownRoll, Skirmish, Stage};
 use super::strike::{Progress, Shot, Strike, StrikeCause};
@@ -17,7 +17,7 @@ impl<V: VariantRules> Skirmish<V> {
         let mut writer = FactWriter::new(self);
         writer.end_turn();
         writer.go_on();
-        (*writer).clone()
+        writer.into_state()
     }
 
     fn ending(&self) -> Option<Outcome> {
@@ -56,7 +56,7 @@ impl<V: VariantRules> Skirmish<V> {
 
     fn has_more_to_do(&self, stance: Stance) -> bool {
         let situation = self.situation();
-        !situation.strikes_left(stance).is_empty() || situation.allowance(stance.unit).is_some()
+        situation.allowance(stance.unit).is_some() || !situation.strikes_left(stance).is_empty()
     }
 }
 
@@ -167,7 +167,7 @@ impl<V: VariantRules> FactWriter<Skirmish<V>> {
     }
 
     /// Makes it a figure's turn. `None` if it cannot be.
-    fn activate(&mut self, unit: UnitId) -> Option<Stance> {
+    pub fn activate(&mut self, unit: UnitId) -> Option<Stance> {
         let stance = self.check_turn(unit).ok()?;
         if self.turn.as_ref().is_some_and(|turn| turn.unit != unit && turn.has_begun()) {
             self.end_turn();
@@ -187,13 +187,16 @@ impl<V: VariantRules> FactWriter<Skirmish<V>> {
     }
 
     fn walk(&mut self, from: Stance, to: CellId) {
-        let unit = from.unit;
-        let situation = self.situation();
-        let routes = situation.routes(from);
-        let allowance = situation.allowance(unit);
-        // A move that the players allow against the rules counts as an ordinary one.
-        let Some(route) = routes.to(to) else { return self.record(Fact::Moved { unit, to, cost: SPEED }) };
-        if Some(route.cost) > allowance {
+        let routes = self.situation().routes(from);
+        match routes.to(to) {
+            Some(route) => self.follow(from.unit, &routes, route),
+            // A move that the players allow against the rules counts as an ordinary one.
+            None => self.record(Fact::Moved { unit: from.unit, to, cost: SPEED }),
+        }
+    }
+
+    pub fn follow(&mut self, unit: UnitId, routes: &Routes, route: Route) {
+        if Some(route.cost) > self.situation().allowance(unit) {
             self.use_force(unit);
         }
         let mut strikes = Vec::new();
@@ -208,7 +211,7 @@ impl<V: VariantRules> FactWriter<Skirmish<V>> {
             }
             spent |= risks;
         }
-        self.record(Fact::Moved { unit, to, cost: route.cost });
+        self.record(Fact::Moved { unit, to: route.to, cost: route.cost });
         for strike in strikes.into_iter().rev() {
             self.record(Fact::Declared(strike));
         }

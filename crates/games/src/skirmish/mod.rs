@@ -7,6 +7,7 @@ mod by_hand;
 mod config;
 mod deploy;
 mod editor;
+mod expert;
 mod file;
 mod flow;
 mod map;

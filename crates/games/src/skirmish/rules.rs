@@ -43,6 +43,13 @@ impl<V: VariantRules> GameRules for Skirmish<V> {
     fn evolve(&mut self, fact: &Fact) {
         self.apply(fact);
     }
+
+    /// Moving a door is slow, and this does it once.
+    fn after(&self, input: Input<Action>) -> Self {
+        let mut writer = FactWriter::new(self);
+        writer.take(input);
+        writer.into_state()
+    }
 }
 
 impl<V: VariantRules> Skirmish<V> {

@@ -231,3 +231,28 @@ fn one_seed_gives_one_game() {
         assert!(play(7) == play(7) && play(7) != play(8), "{name}");
     }
 }
+
+#[test]
+fn the_expert_gives_a_legal_plan_with_a_reason_in_one_sentence_and_the_same_one_for_a_seed() {
+    for rules in registry::GAMES {
+        for seed in 0..4 {
+            let mut rng = SeededRng::seeded(seed);
+            let (setup, seats) = any_setup(*rules, &mut rng);
+            let mut simulation = Simulation::of(*rules, &setup, &vec![Strength::Fair; seats], rng.clone()).unwrap();
+            let mut positions = Vec::new();
+            while simulation.next().is_some() {
+                positions.push(simulation.game().clone());
+            }
+            positions.retain(|game| matches!(game.request(), Request::Decision(_)));
+            for hint in positions.iter().step_by(5).filter_map(AnyGame::hint) {
+                assert!(hint.why.ends_with('.') && !hint.why.contains(". "), "{}", hint.why);
+            }
+            for game in (0..3).filter_map(|_| rng.pick(&positions)) {
+                let plan = game.hint_by(Strength::Expert, None).unwrap();
+                assert_eq!(game.check(&Input::Act(plan.action.clone())), Ok(()), "{}", plan.why);
+                assert!(plan.why.ends_with('.') && !plan.why.contains(". "), "{}", plan.why);
+                assert_eq!(game.hint_by(Strength::Expert, None), Some(plan));
+            }
+        }
+    }
+}

@@ -26,12 +26,13 @@ use tablesight_games::{Amendment, AnyGame, Awaiting, Event, Needed, Plan, Proble
 use self::doubt::PictureQuality;
 use self::rolling::PlayedRoll;
 use crate::alignment::Alignment;
-use crate::computer::{Decider, PlanId, PlanRequest};
+use crate::computer::{Decider, PlanId, PlanPurpose, PlanRequest};
 use crate::history::History;
 use crate::interpret::{Change, Deed, Interpreter};
 use crate::log::{Cause, Entry, GameStart};
 use crate::scan::Scan;
 use crate::seen_pieces::SeenPieces;
+use crate::selection::Hint;
 use crate::simultaneous::release_lone_move;
 use crate::throws::DiceOnTable;
 use crate::tolerance::{MOST_SEQUELS, has_moved, has_shifted};
@@ -246,11 +247,15 @@ impl Referee {
         self.alignment.game_from_vision
     }
 
-    /// What the computer must think about, if it is thinking. `game` tells this game's plans from another's.
-    pub(super) fn plan_request(&self, game: u64) -> Option<PlanRequest> {
-        let Decider::Thinking(strength) = self.decider else { return None };
+    /// What the computer must think about: its own decision, or else a hint that is on show. `game` tells this game's
+    /// plans from another's.
+    pub(super) fn plan_request(&self, game: u64, hint: Option<&Hint>) -> Option<PlanRequest> {
+        let purpose = match self.decider {
+            Decider::Thinking(strength) => PlanPurpose::Play(strength),
+            _ => PlanPurpose::Hint(hint?.piece),
+        };
         Some(PlanRequest {
-            id: PlanId { game, beats: self.history.beats(), strength },
+            id: PlanId { game, beats: self.history.beats(), purpose },
             game: self.game().clone(),
             rng: SeededRng::stream(!self.start.seed, self.history.progress() as u64),
         })

@@ -89,8 +89,8 @@ impl Referee {
 
     fn add_advice(&self, view: &mut View, selection: &Selection) {
         if let Some(hint) = &selection.hint {
-            view.advice.push(hint.why.clone());
-            view.marks.extend(hint.marks.iter().cloned());
+            view.advice.push(hint.plan.why.clone());
+            view.marks.extend(hint.plan.marks.iter().cloned());
         }
         let Some(spot) = selection.probed else { return };
         let threats = self.game().threats(spot);

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::PieceId;
-use tablesight_games::{Awaiting, Chore, Gesture, Plan, Refusal, Region, Task};
+use tablesight_games::{Awaiting, Chore, Gesture, Refusal, Region, Strength, Task};
 
 use super::Referee;
 use crate::command::Command;
-use crate::selection::Selection;
+use crate::selection::{Hint, Selection};
 
 impl Referee {
     /// Does the part of a command that concerns only its client, and gives whatever is left to play and log.
@@ -53,9 +53,10 @@ impl Referee {
         Ok(pending_roll.next.is_none().then_some(Command::Dice(pending_roll.entered)))
     }
 
-    fn hint(&self, selected: Option<PieceId>) -> Result<Plan, Refusal> {
-        let hint = selected.and_then(|piece| self.game().hint_for(piece)).or_else(|| self.game().hint());
-        hint.ok_or_else(|| Refusal("There is nothing to choose just now.".into()))
+    fn hint(&self, piece: Option<PieceId>) -> Result<Hint, Refusal> {
+        let plan = self.game().hint_by(Strength::Best, piece);
+        let plan = plan.ok_or_else(|| Refusal("There is nothing to choose just now.".into()))?;
+        Ok(Hint { plan, piece, is_first_thought: true })
     }
 
     /// With no camera, a tap on a cell or a ring moves the one piece that can go there.

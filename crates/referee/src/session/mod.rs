@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use tablesight_core::geometry::{GameFromVision, VisionFrame};
 use tablesight_core::observation::Observation;
+use tablesight_core::table::PieceId;
 use tablesight_games::{Plan, Problem, Refusal, Rules, Seat};
 
 pub use self::client::{ClientId, Press};
@@ -17,7 +18,7 @@ pub use self::survey::{LaidTable, MeasuringConfig, Survey};
 
 use self::client::Client;
 use crate::command::Command;
-use crate::computer::{PlanId, PlanRequest};
+use crate::computer::{PlanId, PlanPurpose, PlanRequest};
 use crate::format::{GameSummary, Record};
 use crate::log::{Entry, GameStart};
 use crate::play::Referee;
@@ -310,10 +311,22 @@ impl Session {
         match &mut self.stage {
             SessionStage::Playing(play) if play.awaited_plan == Some(id) => {
                 play.awaited_plan = None;
-                play.referee.take_plan(plan);
+                match id.purpose {
+                    PlanPurpose::Play(_) => play.referee.take_plan(plan),
+                    PlanPurpose::Hint(piece) => self.improve_hints(piece, plan.ok().as_ref()),
+                }
                 self.catch_up()
             }
             _ => Vec::new(),
+        }
+    }
+
+    /// If the thinking came to nothing, the first thought stands.
+    fn improve_hints(&mut self, piece: Option<PieceId>, better: Option<&Plan>) {
+        let hints = self.clients.values_mut().filter_map(|client| client.selection.hint.as_mut());
+        for hint in hints.filter(|hint| hint.piece == piece) {
+            hint.is_first_thought = false;
+            hint.plan = better.unwrap_or(&hint.plan).clone();
         }
     }
 
@@ -358,7 +371,8 @@ impl Session {
         let SessionStage::Playing(play) = &mut self.stage else { return Vec::new() };
         let entries = play.referee.take_entries();
         let mut effects: Vec<_> = entries.into_iter().map(|entry| Effect::Log(Record::Play(entry).into())).collect();
-        let request = play.referee.plan_request(self.games_begun);
+        let mut hints = self.clients.values().filter_map(|client| client.selection.hint.as_ref());
+        let request = play.referee.plan_request(self.games_begun, hints.find(|hint| hint.is_first_thought));
         let earlier = std::mem::replace(&mut play.awaited_plan, request.as_ref().map(|request| request.id));
         if let Some(request) = request.filter(|request| Some(request.id) != earlier) {
             effects.push(Effect::Plan(request.into()));

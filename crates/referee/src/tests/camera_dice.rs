@@ -204,3 +204,12 @@ fn dice_beside_an_enemy_are_its_own_thrown_first_and_not_those_of_a_hero_far_awa
     assert_eq!(prompt_after((470.0, 200.0)), "Luke fights Enemy 51. Luke: throw 3 dice.");
     assert_eq!(prompt_after((270.0, 600.0)), "Han shoots at Enemy 52. Enemy 52: throw 2 dice.");
 }
+
+#[test]
+fn a_shadow_that_falls_on_the_attackers_dice_does_not_throw_them_again() {
+    let mut evening = ambushed();
+    evening.throw(&[6, 2, 1]);
+    evening.dice[0].colour = [140, 135, 128];
+    evening.land(&[4, 3], (420.0, 330.0), RED).look();
+    evening.assert_told("Luke rolls 6, 2 and 1; Enemy 51 rolls 4 and 3.");
+}

@@ -1,6 +1,6 @@
 //! Computer players, whose plans come from elsewhere: late, for the wrong position, or not at all.
 
-use tablesight_games::Strength;
+use tablesight_games::{Plan, Strength};
 
 use super::*;
 
@@ -62,4 +62,24 @@ fn thinking_that_fails_is_reported_and_can_be_tried_again_or_left_to_a_person() 
     evening.deliver(again);
     assert!(evening.view().prompt.starts_with("The computer plays"));
     assert_eq!(evening.log.len(), logged);
+}
+
+#[test]
+fn a_hint_shows_at_once_and_is_then_replaced_by_the_experts_unless_play_has_moved_on() {
+    let mut evening = Evening::new();
+    evening.held_plans = Some(Vec::new());
+    evening.send(Command::Hint);
+    let first_thought = evening.referee().game().hint().unwrap();
+    assert_eq!(evening.view().advice, [first_thought.why]);
+    let request = next_request(&mut evening);
+    let better = Plan { why: "Because the expert says so.".into(), ..request.clone().plan().unwrap() };
+
+    let mut moved_on = evening.clone();
+    moved_on.send(Command::Remove(HAN));
+    moved_on.session.take_plan(request.id, Ok(better.clone()));
+    assert!(moved_on.view().advice.is_empty());
+
+    let revision = evening.view().revision;
+    assert!(evening.session.take_plan(request.id, Ok(better.clone())).is_empty());
+    assert_eq!((evening.view().advice, evening.view().revision), (vec![better.why], revision));
 }

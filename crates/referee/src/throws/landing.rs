@@ -11,6 +11,8 @@ const PUSHED_MM: f64 = 30.0;
 const IN_FORMATION_MM: f64 = 8.0;
 /// Dice of one make look nearer than this, in levels of red, green and blue.
 const SAME_COLOUR: f64 = 55.0;
+/// A die may look this much lighter in one place, or at one time, than another.
+const SUN_OVER_SHADE: f64 = 2.0;
 /// So many dice that have gone are remembered, since they may only be covered.
 const MOST_REMEMBERED: usize = 12;
 
@@ -107,7 +109,11 @@ impl DiceOnTable {
 }
 
 pub fn look_alike(one: &SeenDie, other: &SeenDie) -> bool {
-    let squares = one.colour.iter().zip(other.colour).map(|(one, other)| f64::from(one.abs_diff(other)).powi(2));
+    let mut colours = [one, other].map(|die| die.colour.map(f64::from));
+    colours.sort_by(|a, b| a.iter().sum::<f64>().total_cmp(&b.iter().sum()));
+    let [darker, lighter] = colours;
+    let gain = (lighter.iter().sum::<f64>() / darker.iter().sum::<f64>().max(1.0)).min(SUN_OVER_SHADE);
+    let squares = darker.iter().zip(lighter).map(|(darker, lighter)| (gain * darker - lighter).powi(2));
     squares.sum::<f64>().sqrt() < SAME_COLOUR
 }
 

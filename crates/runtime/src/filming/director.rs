@@ -9,7 +9,7 @@ use tablesight_core::geometry::VisionFromGame;
 use tablesight_core::table::Piece;
 use tablesight_games::{Awaiting, Input, SimulatedStep, Simulation, Task};
 use tablesight_referee::{Command, Entry, GameSummary, Record};
-use tablesight_sim::{CameraEffects, Film, HandAction, Prop};
+use tablesight_sim::{CameraEffects, Film, HandAction, Prop, Scene};
 
 use super::Filmed;
 use super::hands::PINNED_MM;
@@ -25,11 +25,7 @@ pub struct Director {
 }
 
 impl Director {
-    pub fn film(
-        mut simulation: Simulation,
-        look: CameraEffects,
-        mut mishap: impl FnMut(&mut Film) -> Result<()>,
-    ) -> Result<Filmed> {
+    pub fn film(mut simulation: Simulation, look: CameraEffects) -> Result<Filmed> {
         let stage = Stage::set_for(&simulation, look)?;
         let mut director = Self { sight: PerfectSight::of(&stage)?, stage };
         director.stage.film.wait(OPENING_S);
@@ -39,7 +35,6 @@ impl Director {
             // Some steps need nobody to do anything.
             if director.sight.referee.history().beats() < beats {
                 director.tidy()?;
-                mishap(&mut director.stage.film)?;
                 director.enact(&step)?;
             }
         }
@@ -59,12 +54,13 @@ impl Director {
             }
             Input::Revealed { .. } | Input::NotRevealed | Input::Done(_) => Command::GoOn,
         };
+        let scene = self.stage.film.scene();
         let gesture = match (&step.input, &step.awaited, &command) {
             (Input::Act(_), ..) => {
-                step.plan.as_ref().and_then(|plan| plan.moves.as_ref()).and_then(|piece| self.putting(piece))
+                step.plan.as_ref().and_then(|plan| plan.moves.as_ref()).and_then(|piece| self.putting(piece, &scene))
             }
             (Input::Done(piece), Awaiting::Chore(chore), _) if matches!(chore.task, Task::Put { .. }) => {
-                self.putting(piece)
+                self.putting(piece, &scene)
             }
             (.., Command::Answer { piece, face }) => Some(HandAction::Flip(*piece, *face)),
             _ => None,
@@ -76,12 +72,12 @@ impl Director {
     }
 
     /// `None` if it is there already, or the game is played untagged.
-    fn putting(&self, piece: &Piece) -> Option<HandAction> {
-        let others = self.sight.referee.game().pieces();
-        match self.stage.film.scene().prop(piece.id) {
-            Some(thing) => (thing.at != piece.at).then_some(HandAction::Move(piece.id, piece.at)),
-            None => (!others.is_empty()).then(|| HandAction::Bring(thing_of(piece, self.stage.has_board, &others))),
+    fn putting(&self, piece: &Piece, scene: &Scene) -> Option<HandAction> {
+        if let Some(thing) = scene.prop(piece.id) {
+            return (thing.at != piece.at).then_some(HandAction::Move(piece.id, piece.at));
         }
+        let others = self.sight.referee.game().pieces();
+        (!others.is_empty()).then(|| HandAction::Bring(thing_of(piece, self.stage.has_board, &others)))
     }
 
     /// Whether a camera would see the gesture plainly, and the referee take it for this very step.
@@ -98,7 +94,8 @@ impl Director {
         };
         let mut rehearsal = Film::new(before);
         let mut referee = self.sight.referee.clone();
-        let table = rehearsal.play(gesture).map(|_| exact_table(&rehearsal)).unwrap_or_default();
+        let mut witness = self.sight.witness.clone();
+        let table = rehearsal.play(gesture).map(|_| exact_table(&mut witness, &rehearsal.scene())).unwrap_or_default();
         referee.observe(&table.in_frame(&VisionFromGame::identity()), None);
         let first = referee.take_entries().into_iter().find(Entry::is_beat);
         let is_the_step = matches!(first, Some(Entry::Step(taken)) if taken.facts.iter().eq(step.events.iter().map(|event| &event.fact)));
@@ -130,7 +127,7 @@ impl Director {
             .map(|thing| HandAction::Take(thing.id))
             .collect();
         if !matches!(self.sight.referee.game().awaiting(), Awaiting::Chore(_)) {
-            gestures.extend(wanted.iter().filter(|piece| piece.seen).filter_map(|piece| self.putting(piece)));
+            gestures.extend(wanted.iter().filter(|piece| piece.seen).filter_map(|piece| self.putting(piece, &scene)));
         }
         gestures.into_iter().try_for_each(|gesture| self.play(gesture))
     }

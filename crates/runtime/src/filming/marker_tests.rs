@@ -61,7 +61,7 @@ fn tabs(setup: &Setup, tab_mm: f64) -> BTreeMap<Printed, Arc<Cutting>> {
     tabs
 }
 
-fn press(camera: &mut Camera, stage: &mut Stage, action: Action) {
+fn press(camera: &mut Webcam, stage: &mut Stage, action: Action) {
     camera.press(&mut stage.film, Command::Act(json!(action))).unwrap();
 }
 
@@ -85,7 +85,8 @@ fn printed_markers_are_laid_out_and_a_solo_skirmish_is_played_through_the_camera
     let rules = registry::find(&setup.rules).unwrap();
     let start = GameStart::on_table(&setup, &scene.table(), &Terrain::default(), 1);
     let mut stage = Stage { start, rules, has_board: false, film: Film::new(scene) };
-    let mut camera = Camera::over(&mut stage).unwrap();
+    let mut camera = Webcam::new().unwrap();
+    camera.begin(&mut stage, Evening::default()).unwrap();
     camera.watch(&mut stage.film).unwrap();
     for _ in 0..3 {
         press(&mut camera, &mut stage, Action::NewTurn);

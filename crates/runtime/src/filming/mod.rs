@@ -13,6 +13,7 @@ mod starter_tests;
 #[cfg(test)]
 mod tests;
 mod watchers;
+mod webcam;
 
 use std::path::Path;
 
@@ -28,7 +29,8 @@ use self::family::Family;
 pub use self::family::Tally;
 pub use self::hands::Habits;
 use self::stage::Stage;
-use self::watchers::{Camera, PerfectSight};
+use self::watchers::PerfectSight;
+pub use self::webcam::{Evening, Webcam};
 use crate::recording::Recording;
 
 /// As many as vision looks at.
@@ -50,16 +52,7 @@ impl Filmed {
     }
 
     pub fn through(simulation: Simulation, look: CameraEffects) -> Result<Self> {
-        Self::with_mishaps(simulation, look, |_| Ok(()))
-    }
-
-    /// `mishap` may add to the film before each step: a knock to the camera, say.
-    pub fn with_mishaps(
-        simulation: Simulation,
-        look: CameraEffects,
-        mishap: impl FnMut(&mut Film) -> Result<()>,
-    ) -> Result<Self> {
-        Director::film(simulation, look, mishap)
+        Director::film(simulation, look)
     }
 
     /// With real dice, and a press only where the referee cannot follow.
@@ -83,10 +76,7 @@ impl Filmed {
     }
 }
 
-/// Has a family play with real dice in front of a virtual webcam, and counts what they had to do at the screen.
+/// One game in a quiet room.
 pub fn play_through_camera(simulation: Simulation, habits: Habits, seed: u64) -> Result<Tally> {
-    let mut stage = Stage::set_for(&simulation, CameraEffects { seed, ..CameraEffects::WEBCAM })?;
-    stage.start.set_dice(DiceSource::Camera);
-    let mut camera = Camera::over(&mut stage)?;
-    Family::new(simulation, &mut stage, habits, seed).play(&mut camera)
+    Webcam::new()?.play(simulation, habits, seed, Evening::default())
 }

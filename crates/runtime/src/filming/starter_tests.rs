@@ -64,7 +64,8 @@ fn the_cut_pieces_are_played_to_a_winner_through_the_camera_with_no_press() {
     let cuttings = pieces(Paper::A4);
     stage.film = Film::new(Scene { cuttings: cuttings.clone(), ..stage.film.scene() });
     stage.start.set_dice(DiceSource::Camera);
-    let mut camera = Camera::over(&mut stage).unwrap();
+    let mut camera = Webcam::new().unwrap();
+    camera.begin(&mut stage, Evening::default()).unwrap();
     let tally = Family::new(simulation, &mut stage, Habits::TIDY, 1).play(&mut camera).unwrap();
     assert!(tally.rolls >= 5 && (tally.presses, tally.taken_wrongly) == (0, 0), "{:#?}", tally.notes);
     assert!(tally.printed.iter().all(|printed| cuttings.contains_key(printed)), "{:?}", tally.printed);

@@ -1,17 +1,15 @@
-//! The two referees that can watch a film: one with perfect sight, and the real one behind a virtual webcam.
+//! Whoever watches a film and referees it, and the one with perfect sight.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use tablesight_camera::{CameraChoice, Frames, LiveFeed, Source};
 use tablesight_core::geometry::VisionFromGame;
 use tablesight_core::table::Table;
-use tablesight_referee::{Command, GameSummary, Header, Line, Record, Referee, Reply};
-use tablesight_sim::Film;
+use tablesight_referee::{Command, GameSummary, Header, Line, Record, Referee};
+use tablesight_sim::{Film, Scene, Witness};
 
-use super::stage::{CLOSING_S, OPENING_S, READING_S, SETTLING_S, Stage};
-use super::{FRAMES_PER_SECOND, Filmed};
+use super::Filmed;
+use super::stage::{CLOSING_S, READING_S, SETTLING_S, Stage};
 use crate::recording::Recording;
-use crate::runner::{Runner, RunnerEvent, TableConfig};
 
 pub trait Watcher {
     /// Takes in what has been added to the film, and a pause after it.
@@ -26,6 +24,7 @@ pub struct PerfectSight {
     header: Header,
     pub referee: Referee,
     pub lines: Vec<Line>,
+    pub witness: Witness,
 }
 
 impl PerfectSight {
@@ -34,6 +33,7 @@ impl PerfectSight {
             header: Header::simulated(stage.start.clone()),
             referee: Referee::new(stage.start.clone(), stage.rules)?,
             lines: vec![Line { time_s: 0.0, record: Record::Camera(stage.film.scene().camera) }],
+            witness: Witness::default(),
         };
         sight.look(&stage.film);
         Ok(sight)
@@ -47,8 +47,9 @@ impl PerfectSight {
 
     fn look(&mut self, film: &Film) {
         let transform = VisionFromGame::identity();
-        let dice: Vec<_> = film.scene().dice().iter().map(|die| die.in_frame(&transform)).collect();
-        self.referee.observe(&exact_table(film).in_frame(&transform), None);
+        let scene = film.scene();
+        let dice: Vec<_> = scene.dice().iter().map(|die| die.in_frame(&transform)).collect();
+        self.referee.observe(&exact_table(&mut self.witness, &scene).in_frame(&transform), None);
         self.referee.observe_dice(Some(&dice));
         self.write_entries(film);
     }
@@ -88,63 +89,10 @@ impl Watcher for PerfectSight {
 }
 
 /// The true table, as the simulation knows it: without the cards' headings.
-pub fn exact_table(film: &Film) -> Table {
-    let mut table = film.scene().table();
+pub fn exact_table(witness: &mut Witness, scene: &Scene) -> Table {
+    let mut table = witness.table(scene);
     for piece in &mut table.pieces {
         piece.card_heading = None;
     }
     table
-}
-
-pub struct Camera {
-    feed: LiveFeed,
-    runner: Runner,
-}
-
-impl Camera {
-    /// Begins the game on the table as the camera finds it.
-    pub fn over(stage: &mut Stage) -> Result<Self> {
-        let (feed, frames) = Frames::live("the virtual table");
-        let mut camera = Self { feed, runner: Runner::new(TableConfig::default())? };
-        camera.runner.watch_dice(true);
-        camera.runner.open_with(Source::Camera(CameraChoice::Any), async { Ok(frames) });
-        stage.film.wait(OPENING_S);
-        camera.watch(&mut stage.film)?;
-        let mut start = stage.start.clone();
-        start.secrets.iter_mut().for_each(|secrets| secrets.retain(|token, _| token.is_one_sided()));
-        camera.runner.begin(start, None)?;
-        Ok(camera)
-    }
-}
-
-impl Watcher for Camera {
-    fn watch(&mut self, film: &mut Film) -> Result<()> {
-        film.wait(SETTLING_S);
-        for frame in film.frames(FRAMES_PER_SECOND) {
-            self.feed.frame(frame?);
-            loop {
-                match self.runner.next_event() {
-                    RunnerEvent::Frame { .. } => break,
-                    RunnerEvent::Failed(error) => return Err(error),
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn press(&mut self, _: &mut Film, command: Command) -> Result<()> {
-        if let Reply::Refused(why) = self.runner.press(None, command) {
-            bail!(why);
-        }
-        Ok(())
-    }
-
-    fn referee(&self) -> &Referee {
-        self.runner.session().referee().expect("the game began with the camera")
-    }
-
-    fn sees_cards(&self) -> bool {
-        true
-    }
 }

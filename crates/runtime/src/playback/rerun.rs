@@ -69,7 +69,8 @@ impl Rerun {
         let outcome = runner.view().and_then(|view| view.outcome.clone());
 
         let start = &recording.header.start;
-        let mut rerun = Self::of_play(recording, again, outcome, units)?;
+        let mut rerun = Self { outcome, ..Self::default() };
+        rerun.compare_play(&beats(start, &recording.lines)?, &beats(start, again)?, units);
         let was_filmed = |time_s: f64| {
             filmed_s.get(filmed_s.partition_point(|at_s| *at_s < time_s)).is_some_and(|at_s| at_s - time_s < 1.0)
         };
@@ -79,14 +80,6 @@ impl Rerun {
         let added = now.not_in(&then, "Today's vision has", "the log", units);
         rerun.differences.extend(missed.chain(added).filter(|difference| was_filmed(difference.time_s)));
         rerun.differences.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
-        Ok(rerun)
-    }
-
-    /// Compares only the steps of play, with those of a second game from the same start.
-    pub fn of_play(recording: &Recording, again: &[Line], outcome: Option<Outcome>, units: Units) -> Result<Self> {
-        let start = &recording.header.start;
-        let mut rerun = Self { outcome, ..Self::default() };
-        rerun.compare_play(&beats(start, &recording.lines)?, &beats(start, again)?, units);
         Ok(rerun)
     }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender, TrySendError};
 use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, ensure};
@@ -29,9 +29,14 @@ const QUALITY: i32 = 80;
 /// A picture, with its time on the log's clock.
 type TimedPicture = (f64, Arc<Picture>);
 
+enum Job {
+    Store(TimedPicture),
+    Flush(Sender<()>),
+}
+
 /// Dropping it waits for the frames that it has, and forgets those held back.
 pub(super) struct FootageWriter {
-    shots: Option<SyncSender<TimedPicture>>,
+    shots: Option<SyncSender<Job>>,
     thread: Option<JoinHandle<()>>,
     cadence: Cadence,
     /// The oldest first.
@@ -62,7 +67,9 @@ impl FootageWriter {
             return;
         }
         while let Some(shot) = self.held_back.pop_front_if(|(taken_s, _)| time_s - *taken_s >= HELD_BACK_S) {
-            if let Some(Err(TrySendError::Disconnected(_))) = self.shots.as_ref().map(|shots| shots.try_send(shot)) {
+            if let Some(Err(TrySendError::Disconnected(_))) =
+                self.shots.as_ref().map(|shots| shots.try_send(Job::Store(shot)))
+            {
                 self.trouble.set(Some("filming has stopped. Switch it off and on again".into()));
             }
         }
@@ -73,6 +80,14 @@ impl FootageWriter {
     pub fn repeat(&mut self, time_s: f64, source_s: f64) {
         if let Some((_, latest)) = self.held_back.back() {
             self.offer(time_s, source_s, latest.clone());
+        }
+    }
+
+    /// Waits until every picture that is no longer held back has been stored, or `trouble` says why not.
+    pub fn flush(&self) {
+        let (answer, answered) = mpsc::channel();
+        if self.shots.as_ref().is_some_and(|shots| shots.send(Job::Flush(answer)).is_ok()) {
+            let _ = answered.recv();
         }
     }
 
@@ -99,12 +114,15 @@ struct FootageFile {
 }
 
 impl FootageFile {
-    fn run(mut self, shots: &Receiver<TimedPicture>, trouble: &Trouble) {
-        for (time_s, picture) in shots {
-            match self.develop(time_s, &picture) {
-                Ok(Some(jpeg)) => trouble.set(self.store(time_s, &jpeg).err().map(cause_of)),
-                Ok(None) => {}
-                Err(_) => trouble.set(Some("the camera's pictures cannot be encoded. Try another camera".into())),
+    fn run(mut self, jobs: &Receiver<Job>, trouble: &Trouble) {
+        for job in jobs {
+            match job {
+                Job::Store((time_s, picture)) => match self.develop(time_s, &picture) {
+                    Ok(Some(jpeg)) => trouble.set(self.store(time_s, &jpeg).err().map(cause_of)),
+                    Ok(None) => {}
+                    Err(_) => trouble.set(Some("the camera's pictures cannot be encoded. Try another camera".into())),
+                },
+                Job::Flush(answer) => _ = answer.send(()),
             }
         }
         if let Some(file) = self.file {

@@ -186,6 +186,9 @@ impl Recorder {
         if let Some(appender) = &self.appender {
             appender.flush();
         }
+        if let Some(footage) = &self.footage {
+            footage.flush();
+        }
     }
 
     /// "the disk is full". Saving is tried again for as long as the recorder lasts.

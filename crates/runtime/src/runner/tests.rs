@@ -48,10 +48,11 @@ impl Rig {
         rig
     }
 
-    /// Waits for vision, so that the frame is not dropped.
+    /// Waits for vision and the disk, so that neither drops the frame.
     fn show(&mut self, frame: Frame) {
         self.feed.frame(frame);
         self.wait_for(|event| matches!(event, RunnerEvent::Frame { .. }));
+        self.runner.save().unwrap();
     }
 
     fn film(&mut self, picture: &Arc<Picture>, seconds: f64) {

@@ -27,8 +27,8 @@ fn share_won(players: [Strength; 2], games: u64) -> f64 {
 #[test]
 fn the_computer_says_why_it_moves() {
     let why = |steps: &[&[LaneStep]], face| plan(race(steps).roll(&[face]), Strength::Best).why;
-    assert_eq!(why(&[&[0, 14], &[0]], 3), "Move Red 2 to space 17. R2-D2 then takes it 6 further.");
-    assert_eq!(why(&[&[0, 56], &[0]], 2), "Move Red 2 to the Falcon. That is the exact roll it needs.");
+    assert_eq!(why(&[&[0, 14], &[0]], 3), "Move Red 2 to space 17, because R2-D2 then takes it 6 further.");
+    assert_eq!(why(&[&[0, 56], &[0]], 2), "Move Red 2 to the Falcon, because that is the exact roll it needs.");
     assert!(why(&[&[0, 13], &[2]], 2).contains("battles Blue 5"));
 }
 
@@ -37,7 +37,7 @@ fn the_computer_calls_the_category_that_beats_most_cards_not_its_largest_number(
     let card = |name, height, wits| format!("[[card]]\nname = \"{name}\"\nHeight = {height}\nWits = {wits}\n");
     let mut game = race_with(&[card("A", 100, 9), card("B", 180, 2), card("C", 200, 3)].concat(), &[&[13], &[2]]);
     game.go(2, RED).roll(&[1]);
-    assert_eq!(plan(&game, Strength::Best).why, "Call Wits 9. It beats 2 of the 2 cards left (100%).");
+    assert_eq!(plan(&game, Strength::Best).why, "Call Wits 9, because it beats 2 of the 2 cards left (100%).");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod advanced;
 mod basics;
 mod encounters;
+mod expert;
 mod files;
 mod loot;
 mod playing;

@@ -85,7 +85,7 @@ fn a_hero_that_was_not_on_the_table_is_asked_for_on_its_first_turn() {
 fn a_hint_gives_the_plan_its_odds_and_the_danger() {
     let bout = table("").red("jedi;name = \"Luke\"", 0, 0).enemy(51, 280, 0).start();
     let hint = bout.game.plan(Strength::Best, &mut SeededRng::seeded(0)).unwrap();
-    assert!(hint.why.starts_with("Luke should move, then fight Enemy 51: 75% a try."), "{}", hint.why);
+    assert_eq!(hint.why, "Luke should move, then fight Enemy 51, with a 75% chance, but watch out for Enemy 51.");
     assert!(bout.game.next_to(&hint.moves.unwrap(), &bout.game.enemies[0]).within);
 }
 

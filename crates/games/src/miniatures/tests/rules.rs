@@ -323,3 +323,16 @@ fn odds_allow_for_cover_rerolls_and_the_two_natural_rolls() {
     );
     assert_eq!(odds(4, false, Some(Reroller::Attacker)), 0.75);
 }
+
+#[test]
+fn the_expert_keeps_a_brawler_out_of_reach_to_get_the_first_blow_unless_nothing_has_happened_for_long() {
+    let mut game = hall("", &["A A1 melee=true", "a T1 melee=true"]);
+    let gap = |game: &super::TestGame<_>| {
+        let plan = game.plan(Strength::Expert, &mut SeededRng::seeded(0)).unwrap();
+        let enemy = game.map().foot(game.cell("T1"), false);
+        plan.moves.unwrap().at.flat_distance_to(enemy) / game.map().board().cell_mm
+    };
+    assert!(gap(&game) > 7.5, "{}", gap(&game));
+    game.0.quiet_rounds = 7;
+    assert!(gap(&game) < 7.5, "{}", gap(&game));
+}
