@@ -45,6 +45,7 @@ pub fn improve(
     at_a_glance: Plan<Action>,
     rng: &mut SeededRng,
 ) -> Plan<Action> {
+    let game = &as_known_to(seat, game);
     let mut plans = vec![at_a_glance];
     for plan in plans_for(game, heroes) {
         if plans.iter().all(|known| known.action != plan.action) {
@@ -57,6 +58,15 @@ pub fn improve(
     let pieces = game.on_table().count();
     let mut outlook = Outlook { seat, last_round: game.round.saturating_add(1), pieces };
     plans.swap_remove(best_choice(&mut outlook, &choices, rng))
+}
+
+/// Without what other seats have scanned, which would otherwise show in how they are expected to play.
+fn as_known_to(seat: Seat, game: &GalacticHeroes) -> GalacticHeroes {
+    let mut known = game.clone();
+    for chip in &mut known.chips {
+        chip.scans.retain(|(scanner, _)| *scanner == seat);
+    }
+    known
 }
 
 fn plans_for(game: &GalacticHeroes, heroes: &[&Hero]) -> Vec<Plan<Action>> {

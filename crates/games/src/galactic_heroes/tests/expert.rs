@@ -8,18 +8,22 @@ fn expert(bout: &TestGame) -> Plan<Action> {
 
 #[test]
 fn it_goes_by_what_its_own_scout_has_seen_and_never_by_what_another_has() {
-    let scanned = |face| {
-        let position = bare_table("").red("droid;scout = true", 0, 0).blue("droid", 0, 60);
-        let mut bout = position.token("down", 200, 0).token("down", -210, 0).start();
-        bout.does(1, HeroDeed::Scan(TOKEN)).reveal(face);
-        bout
-    };
-    let [mut credits, mut boss] = [Face::C, Face::B].map(scanned);
-    assert_eq!([&credits, &boss].map(|bout| expert(bout).moves.unwrap().at.x > 0.0), [true, false]);
-    credits.act(Action::EndTurn);
-    boss.act(Action::EndTurn);
-    assert_ne!(credits.game, boss.game);
-    assert_eq!(expert(&credits), expert(&boss));
+    let mut has_used_its_own = false;
+    for y in [-300, -150, 60, 150, 300] {
+        let scanned = |face| {
+            let position = bare_table("").red("trooper;scout = true", 0, 0).blue("trooper", 20, y);
+            let mut bout = position.token("down", 200, 0).token("down", -210, 0).token("down", 0, 500).start();
+            bout.does(1, HeroDeed::Scan(TOKEN)).reveal(face);
+            bout
+        };
+        let [mut credits, mut trap] = [Face::C, Face::X].map(scanned);
+        has_used_its_own |= expert(&credits) != expert(&trap);
+        credits.act(Action::EndTurn);
+        trap.act(Action::EndTurn);
+        assert_ne!(credits.game, trap.game);
+        assert_eq!(expert(&credits), expert(&trap));
+    }
+    assert!(has_used_its_own);
 }
 
 #[test]
