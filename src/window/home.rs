@@ -62,7 +62,9 @@ impl Home {
             }
             _ => {}
         }
-        if !has_camera && widgets::big_button(ui, "📱", "Use a phone as the camera").clicked() {
+        // A laptop's own camera works, but cannot look down at a table.
+        let sees_table = has_camera && model.observation.table_in_view;
+        if !sees_table && widgets::big_button(ui, "📱", "Use a phone as the camera").clicked() {
             commands.push(phones::choose_as_camera(model));
         }
         let look = Command::Look(watching.map_or_else(|| model.saved_camera(), |feed| feed.source.clone()));

@@ -35,6 +35,7 @@ fn gap_mm(rig: &mut Rig) -> f64 {
 fn a_roster_is_made_by_clicking_figures_and_is_there_next_time_with_its_game() {
     let mut scene = table(&[(1, "25 mm", 200.0, 300.0, 0.0), (51, "25 mm", 427.2, 300.0, 1.5)]);
     let mut rig = Rig::at_table(&scene);
+    rig.is_clock_stopped = true;
     rig.press("Home");
     rig.press("Just measure");
     rig.wait_for_words("Select a model");
@@ -48,6 +49,7 @@ fn a_roster_is_made_by_clicking_figures_and_is_there_next_time_with_its_game() {
     rig.assert_says("it has no unit");
     rig.enter("Base", "25mm");
     rig.snapshot("measure-roster");
+    rig.is_clock_stopped = false;
     rig.press("Keep this model");
     rig.click(rig.place_of("Model 51"));
     rig.press("Same as the last");
@@ -96,6 +98,7 @@ fn a_roster_from_a_file_shows_its_bands_and_runs_a_side() {
     ]);
     scene.scenery = setup.terrain.scenery;
     let mut rig = Rig::at_table(&scene);
+    rig.is_clock_stopped = true;
     rig.app().apply(Command::SetUnits(Units::Inches));
     rig.app().apply(Command::OpenFile(SKIRMISH.into()));
     rig.wait_for_words("Select a model");

@@ -30,6 +30,8 @@ pub const CAMERA: &str = "Test camera";
 const LOOPBACK: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
 /// Only a broken window, or a very busy machine, takes this long.
 const PATIENCE: Duration = Duration::from_secs(90);
+/// Enough for vision to find a table.
+const FRAMES_TO_SETTLE: usize = 30;
 
 /// Hero 1 can shoot Enemy 51, Enemy 52 must walk to shoot Hero 4, and the tokens are 300 mm apart.
 pub fn skirmish() -> Scene {
@@ -48,6 +50,8 @@ pub struct Rig {
     pub camera: Option<(LiveFeed, Arc<Picture>)>,
     pub folder: Arc<TempDir>,
     time_s: f64,
+    /// Vision goes on refining a still table, so its last digits depend on how long a test has waited. This stops that.
+    pub is_clock_stopped: bool,
 }
 
 impl Rig {
@@ -87,7 +91,7 @@ impl Rig {
         let mut app = App::new(&harness.ctx, Runner::new(TableConfig::default()).unwrap(), launch);
         app.show_file = |_, path| assert!(path.is_file());
         *harness.state_mut() = Some(app);
-        Self { harness, camera: None, folder, time_s: 0.0 }
+        Self { harness, camera: None, folder, time_s: 0.0, is_clock_stopped: false }
     }
 
     /// With a live camera over `scene`, once it has a picture.
@@ -99,6 +103,7 @@ impl Rig {
         let source = Source::Camera(CameraChoice::Name(CAMERA.into()));
         app.ask(move |runner| runner.open_with(source, async { Ok(frames) })).unwrap();
         app.follow_settings().unwrap();
+        rig.show_frames(FRAMES_TO_SETTLE);
         rig.wait("a picture", |rig| rig.model().backdrop().is_some());
         rig
     }
@@ -140,11 +145,23 @@ impl Rig {
     }
 
     pub fn send_frame(&mut self) {
-        self.time_s += 0.1;
-        if let Some((camera, picture)) = &mut self.camera {
+        if let Some((camera, picture)) = self.camera.as_mut().filter(|_| !self.is_clock_stopped) {
+            self.time_s += 0.1;
             camera.frame(Frame { time_s: self.time_s, still: false, picture: picture.clone() });
         }
         std::thread::sleep(Duration::from_millis(10));
+    }
+
+    /// Waits for vision to take each, so that a busy machine measures the same as an idle one.
+    fn show_frames(&mut self, count: usize) {
+        let began = Instant::now();
+        for _ in 0..count {
+            self.send_frame();
+            while self.app().ask(|runner| runner.frame_s()).unwrap() < self.time_s {
+                assert!(began.elapsed() < PATIENCE, "vision took no frame");
+                std::thread::sleep(Duration::from_millis(2));
+            }
+        }
     }
 
     /// Runs the camera and the window until something is so.
