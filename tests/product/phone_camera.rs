@@ -129,7 +129,7 @@ fn a_reload_a_lock_a_call_lost_wifi_and_a_turn_are_each_reported_and_mend_themse
                     browser.reload()
                 }
             },
-            "closed or reloaded",
+            "has left the camera's page",
         ),
         (&|is_so| fake("document", "hidden", is_so), "is locked"),
         (&|is_so| fake("document.querySelector('video').srcObject.getTracks()[0]", "muted", is_so), "by a call"),
@@ -173,6 +173,21 @@ fn the_camera_takes_only_whole_jpegs_within_its_limits_from_one_page_and_not_by_
     vast[size..size + 4].fill(0x70);
     assert_eq!([post(1, b"hello"), post(1, &jpeg[..jpeg.len() / 2]), post(1, &vast)], [400, 400, 413]);
     assert_eq!([post(1, &jpeg), post(2, &jpeg)], [200, 409]);
+}
+
+#[test]
+fn a_picture_that_a_pause_overtook_does_not_keep_the_reloaded_page_out() {
+    let home = Home::new();
+    let running = Running::start(&home, &["measure", "phone"]);
+    let camera = running.wait_for_line("https://");
+    let (http, jpeg) = (Http::new(), std::fs::read(in_repository(PICTURE)).unwrap());
+    let post = |what: &str, body: &[u8]| http.send(Method::POST, &format!("{camera}{what}"), body).0;
+    assert_eq!(post("frame?page=1&taken=100", &jpeg), 200);
+    assert_eq!(post("pause?page=1&at=250&why=hidden", b""), 204);
+    assert_eq!(post("frame?page=1&taken=200", &jpeg), 200);
+    assert_eq!(post("frame?page=2&taken=900", &jpeg), 200);
+    running.wait_for_line("has left the camera's page");
+    running.wait_for_line("The camera is back.");
 }
 
 #[test]

@@ -54,9 +54,9 @@ function showTrouble(words) {
   show({ corners: [], height: null, words, is_right: false });
 }
 
-/** @param {"hidden" | "interrupted" | "left"} why */
+/** @param {"hidden" | "interrupted"} why */
 function reportPause(why) {
-  fetch(`pause?page=${page}&why=${why}`, { method: "POST", keepalive: true }).catch(() => {
+  fetch(`pause?page=${page}&at=${Date.now()}&why=${why}`, { method: "POST", keepalive: true }).catch(() => {
     // The computer notices silence by itself.
   });
 }
@@ -160,6 +160,6 @@ document.addEventListener("visibilitychange", () => {
     reportPause("hidden");
   }
 });
-window.addEventListener("pagehide", () => reportPause("left"));
+window.addEventListener("pagehide", () => reportPause("hidden"));
 document.querySelectorAll("video, main").forEach((part) => part.addEventListener("click", wake));
 void film();

@@ -31,8 +31,12 @@ pub struct Intake(Arc<Mutex<Receiving>>);
 
 struct Receiving {
     feed: LiveFeed,
-    /// The page that is the camera, and when it was last heard.
-    filming: Option<(u32, Instant)>,
+    /// The page that sent the latest picture.
+    page: Option<u32>,
+    /// When that was. `None` once the page has paused or fallen silent, which leaves its place free.
+    heard: Option<Instant>,
+    /// By the phone's clock, until the next picture.
+    paused_at: Option<u64>,
     /// At the first picture.
     began: Option<Instant>,
     clock: Clock,
@@ -48,21 +52,25 @@ struct Posted {
 #[derive(Deserialize)]
 struct Paused {
     page: u32,
+    /// In milliseconds, by the phone's clock.
+    at: u64,
     why: Pause,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Pause {
+    /// Or closed, or reloaded: browsers hide a page as they leave it.
     Hidden,
     Interrupted,
-    Left,
 }
 
 impl Intake {
     /// Gives the page and its routes.
     pub fn start(feed: LiveFeed) -> Router {
-        let intake = Self(Arc::new(Receiving { feed, filming: None, began: None, clock: Clock::default() }.into()));
+        let receiving =
+            Receiving { feed, page: None, heard: None, paused_at: None, began: None, clock: Clock::default() };
+        let intake = Self(Arc::new(receiving.into()));
         tokio::spawn(intake.clone().listen_for_silence());
         let routes = Router::new().route("/frame", post(take_frame)).route("/pause", post(take_pause));
         pages::camera().merge(routes.with_state(intake))
@@ -76,7 +84,7 @@ impl Intake {
         while !self.receiving().feed.is_closed() {
             tokio::time::sleep(LONGEST_SILENCE / 8).await;
             let mut receiving = self.receiving();
-            if receiving.filming.take_if(|(_, heard)| heard.elapsed() > LONGEST_SILENCE).is_some() {
+            if receiving.heard.take_if(|heard| heard.elapsed() > LONGEST_SILENCE).is_some() {
                 receiving.feed.trouble(SILENT.into());
             }
         }
@@ -93,15 +101,19 @@ async fn take_frame(
         return Err((StatusCode::PAYLOAD_TOO_LARGE, "The picture is over the limit of 12 megapixels."));
     }
     let receiving = &mut *intake.receiving();
-    match receiving.filming {
-        Some((page, _)) if page != posted.page => {
-            return Err((StatusCode::CONFLICT, "Another phone is the camera. Close the page on that one first."));
-        }
-        Some(_) => {}
-        None => receiving.clock.forget_phone(),
+    let is_same_page = receiving.page == Some(posted.page);
+    if !is_same_page && receiving.heard.is_some() {
+        return Err((StatusCode::CONFLICT, "Another phone is the camera. Close the page on that one first."));
+    }
+    // News of a pause can overtake the one picture that was on its way, which does not end it.
+    if receiving.paused_at.take().is_some_and(|at| is_same_page && posted.taken <= at) {
+        return Ok(Json(receiving.feed.aim()));
+    }
+    if receiving.heard.is_none() {
+        receiving.clock.forget_phone();
     }
     let now = Instant::now();
-    receiving.filming = Some((posted.page, now));
+    (receiving.page, receiving.heard) = (Some(posted.page), Some(now));
     let arrived_s = (now - *receiving.began.get_or_insert(now)).as_secs_f64();
     if let Some(time_s) = receiving.clock.time_of(posted.taken as f64 / 1000.0, arrived_s) {
         let picture = Picture::from_jpeg(body[..whole.length].into(), whole.width, whole.height);
@@ -112,13 +124,13 @@ async fn take_frame(
 
 async fn take_pause(State(intake): State<Intake>, Query(paused): Query<Paused>) -> StatusCode {
     let mut receiving = intake.receiving();
-    if receiving.filming.take_if(|(page, _)| *page == paused.page).is_some() {
+    if receiving.page == Some(paused.page) {
+        (receiving.heard, receiving.paused_at) = (None, Some(paused.at));
         let sentence = match paused.why {
-            Pause::Hidden => "The phone is locked, or is showing something else. Bring the camera's page back.",
-            Pause::Interrupted => "The phone's camera has been interrupted, as by a call. It will carry on afterwards.",
-            Pause::Left => {
-                "The camera's page was closed or reloaded on the phone. If it does not come back, scan its code again."
+            Pause::Hidden => {
+                "The phone is locked, or has left the camera's page. Bring it back, or scan its code again."
             }
+            Pause::Interrupted => "The phone's camera has been interrupted, as by a call. It will carry on afterwards.",
         };
         receiving.feed.trouble(sentence.into());
     }
