@@ -33,6 +33,7 @@ impl Variant for Heroscape {
     const WINNER_CHOOSES: bool = false;
     const RUN: u16 = SPEED;
     const MOVES_AFTER_ATTACK: bool = false;
+    const ONE_HIT_DEFEATS: bool = true;
     const ANY_ATTACK_COUNTS: bool = false;
     const MOVE_RULE: &'static str = "hexes, counting one more for each level up, and stops in water";
 

@@ -42,6 +42,7 @@ impl Variant for Miniatures {
     const WINNER_CHOOSES: bool = true;
     const RUN: u16 = 2 * SPEED;
     const MOVES_AFTER_ATTACK: bool = true;
+    const ONE_HIT_DEFEATS: bool = false;
     const ANY_ATTACK_COUNTS: bool = true;
     const MOVE_RULE: &'static str = "squares, round walls and enemies, and diagonals and rough ground count double";
 

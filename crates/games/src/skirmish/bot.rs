@@ -85,16 +85,20 @@ impl<V: VariantRules> Situation<'_, V> {
         if strength == Strength::Random {
             return Some(self.plan_at_random(*figures.first()?, rng));
         }
+        figures.truncate(MOST_FIGURES);
         if strength == Strength::Expert {
-            figures.truncate(MOST_FIGURES);
             return expert::plan(self, seat, &figures, rng);
         }
         let careful = strength == Strength::Best;
-        let mut wayfinder = Wayfinder::new(self, FALL_STEPS);
-        let candidates =
-            figures.iter().take(MOST_FIGURES).filter_map(|from| self.best_candidate(*from, careful, &mut wayfinder));
-        let (candidate, routes) = candidates.max_by(|a, b| a.0.worth.total_cmp(&b.0.worth))?;
+        let (candidate, routes) = self.best_turn(&figures, careful)?;
         Some(self.present(&candidate, &routes, careful, "close in"))
+    }
+
+    /// What a fair player would do with one of these figures or, if `careful`, the best one.
+    pub fn best_turn(&self, figures: &[Stance], careful: bool) -> Option<(Candidate, Routes)> {
+        let mut wayfinder = Wayfinder::new(self, FALL_STEPS);
+        let candidates = figures.iter().filter_map(|from| self.best_candidate(*from, careful, &mut wayfinder));
+        candidates.max_by(|a, b| a.0.worth.total_cmp(&b.0.worth))
     }
 
     /// Attacking, moving and stopping are equally likely, where each is possible.
@@ -200,12 +204,16 @@ impl<V: VariantRules> Situation<'_, V> {
         self.enemies(target.unit).map(threat).sum::<f64>().min(self.cost(target.unit))
     }
 
-    fn cost_of_risks(&self, from: Stance, route: Route) -> f64 {
+    /// What may befall a figure on its way.
+    pub fn risked_strikes(&self, from: Stance, route: Route) -> impl Iterator<Item = Strike> {
         let shot = Shot { adjacent: true, cover: false };
         let enemies = attackers(route.risks).filter_map(|enemy| self.stance(enemy));
         let fall = (route.risks & FALL != 0).then(|| Strike::new(StrikeCause::Fall, from, from, shot));
-        let strikes = enemies.map(|enemy| Strike::new(StrikeCause::Opportunity, enemy, from, shot)).chain(fall);
-        strikes.map(|strike| self.worth(&strike)).sum()
+        enemies.map(move |enemy| Strike::new(StrikeCause::Opportunity, enemy, from, shot)).chain(fall)
+    }
+
+    fn cost_of_risks(&self, from: Stance, route: Route) -> f64 {
+        self.risked_strikes(from, route).map(|strike| self.worth(&strike)).sum()
     }
 
     /// The best thing that a figure can do, weighed against its doing nothing.

@@ -31,6 +31,8 @@ pub trait Variant: Clone + Debug + PartialEq + Send + Sync + 'static {
     /// The longest move of a figure that does not attack.
     const RUN: u16;
     const MOVES_AFTER_ATTACK: bool;
+    /// No figure has hit points to spare, or the Force.
+    const ONE_HIT_DEFEATS: bool;
     /// An attack that does no harm still restarts the count of quiet rounds.
     const ANY_ATTACK_COUNTS: bool;
     /// How moves are counted, to follow "can move 6".

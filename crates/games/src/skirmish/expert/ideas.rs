@@ -7,7 +7,7 @@ use tablesight_core::geometry::board::CellId;
 use super::tactics::Tactics;
 use crate::Plan;
 use crate::skirmish::action::Action;
-use crate::skirmish::bot::{Candidate, DEAD_END_STEPS};
+use crate::skirmish::bot::Candidate;
 use crate::skirmish::routes::{Route, Routes};
 use crate::skirmish::situation::{FORCE_STEPS, SPEED, Situation};
 use crate::skirmish::strike::Strike;
@@ -152,9 +152,7 @@ impl<'a, V: VariantRules> Judge<'a, V> {
         candidates.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         let mut ideas: Vec<Idea> = Vec::new();
         for candidate in candidates {
-            let closes_in = self.tactics.steps_to_go(candidate.end()) < self.tactics.steps_to_go(from);
-            let purpose = if closes_in { "close in" } else { "keep out of danger" };
-            let plan = self.situation.present(&candidate, &routes, true, purpose);
+            let plan = self.situation.present(&candidate, &routes, true, self.tactics.purpose(&candidate));
             if ideas.iter().all(|idea| idea.plan.action != plan.action) {
                 let waits = candidate.strike.is_none() && !self.situation.turn_of(from.unit).has_begun();
                 let patience = if waits { PATIENCE * self.tactics.strength(self.situation, from.unit) } else { 0.0 };
@@ -177,11 +175,7 @@ impl<'a, V: VariantRules> Judge<'a, V> {
         for route in [None::<Route>].into_iter().chain(affordable.map(Some)) {
             let mut hope = Candidate { from, route, strike: None, worth: 0.0 };
             let cost = route.map_or(0, |route| route.cost);
-            let steps_gained = match (self.tactics.steps_to_go(from), self.tactics.steps_to_go(hope.end())) {
-                (Some(before), Some(after)) => f64::from(before) - f64::from(after),
-                (Some(_), None) => -DEAD_END_STEPS,
-                (None, _) => 0.0,
-            };
+            let steps_gained = self.tactics.steps_gained(&hope);
             let attack =
                 (situation.may_attack(unit) && cost <= in_time).then(|| self.best_strike(hope.end())).flatten();
             let approach = if attack.is_some() || situation.turn_of(unit).attacked { 0.0 } else { steps_gained };

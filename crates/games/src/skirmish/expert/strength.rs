@@ -3,17 +3,19 @@
 use crate::Seat;
 
 /// Up to this many figures, every order in which they could fall is gone through.
-const MOST_FOR_EXACT: usize = 12;
+pub const MOST_FOR_EXACT: usize = 12;
 /// Enough for values that depend on each other to settle.
 const PASSES: usize = 4;
 /// In a fight that is as good as over, nobody changes the chance of winning. The square law still tells them apart.
 const ROUGH_WEIGHT: f64 = 0.0025;
-/// The share of its turns in which a figure that cannot shoot gets to attack.
-const BRAWLING_SHARE: f64 = 0.7;
 
 pub struct Fighter {
     pub seat: Seat,
-    pub shoots: bool,
+    pub points: f64,
+    /// It picks targets by their points, as most players do, and not by what wins the game.
+    pub goes_by_points: bool,
+    /// Of its turns.
+    pub attacking_share: f64,
     /// What one attack on each fighter may be expected to do.
     pub attacks: Vec<Harm>,
 }
@@ -60,8 +62,8 @@ fn by_square_law(fighters: &[Fighter]) -> Vec<f64> {
 }
 
 /// For each set of fighters that might be left, as bits: the chance that the first seat wins, if they attack in no
-/// order and each picks its best target.
-fn chances_of_first_seat(fighters: &[Fighter]) -> Vec<f64> {
+/// order and each picks its own target.
+pub fn chances_of_first_seat(fighters: &[Fighter]) -> Vec<f64> {
     let mut chances = vec![0.5; 1 << fighters.len()];
     for left in 1..chances.len() {
         let members: Vec<usize> = (0..fighters.len()).filter(|fighter| left >> fighter & 1 == 1).collect();
@@ -76,21 +78,26 @@ fn chances_of_first_seat(fighters: &[Fighter]) -> Vec<f64> {
             // How often someone falls, and how far that moves the chance.
             let [mut falls, mut shift] = [1e-9, 0.0];
             for &own in &members {
-                let Fighter { seat, shoots, attacks } = &fighters[own];
+                let Fighter { seat, points, goes_by_points, attacking_share, attacks } = &fighters[own];
                 let sign = if *seat == 0 { 1.0 } else { -1.0 };
-                let gain = |other: usize| {
+                let shift_by = |other: usize| {
                     let Harm { dealt, reflected } = attacks[other];
-                    (
-                        dealt + reflected,
-                        sign * (dealt * (without(other) - chance) + reflected * (without(own) - chance)),
-                    )
+                    dealt * (without(other) - chance) + reflected * (without(own) - chance)
+                };
+                let appeal = |other: usize| {
+                    let Harm { dealt, reflected } = attacks[other];
+                    if *goes_by_points {
+                        dealt * fighters[other].points - reflected * points
+                    } else {
+                        sign * shift_by(other)
+                    }
                 };
                 let enemies = members.iter().copied().filter(|other| fighters[*other].seat != *seat);
-                let best = enemies.map(gain).filter(|(_, gain)| *gain > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
-                let (harm, gain) = best.unwrap_or_default();
-                let share = if *shoots { 1.0 } else { BRAWLING_SHARE };
-                falls += share * harm;
-                shift += share * sign * gain;
+                let appealing = enemies.map(|other| (other, appeal(other))).filter(|(_, appeal)| *appeal > 0.0);
+                if let Some((target, _)) = appealing.max_by(|a, b| a.1.total_cmp(&b.1)) {
+                    falls += attacking_share * (attacks[target].dealt + attacks[target].reflected);
+                    shift += attacking_share * shift_by(target);
+                }
             }
             chance += shift / falls;
         }
@@ -104,7 +111,8 @@ mod tests {
     use super::*;
 
     fn shooter(seat: Seat, dealt: f64) -> Fighter {
-        Fighter { seat, shoots: true, attacks: vec![Harm { dealt, reflected: 0.0 }; 3] }
+        let attacks = vec![Harm { dealt, reflected: 0.0 }; 3];
+        Fighter { seat, points: 1.0, goes_by_points: false, attacking_share: 1.0, attacks }
     }
 
     #[test]
@@ -112,6 +120,14 @@ mod tests {
         let chances = chances_of_first_seat(&[shooter(0, 0.6), shooter(1, 0.2), shooter(1, 0.2)]);
         assert!((chances[0b011] - 0.6 / 0.8).abs() < 1e-6);
         assert!((chances[0b111] - 0.6 / 1.0 * 0.6 / 0.8).abs() < 1e-6);
+    }
+
+    #[test]
+    fn going_by_points_leaves_the_dangerous_enemy_standing() {
+        let mut fighters = [shooter(0, 0.6), shooter(1, 0.6), Fighter { points: 2.0, ..shooter(1, 0.2) }];
+        assert!((chances_of_first_seat(&fighters)[0b111] - 0.6 / 1.4 * 0.6 / 0.8).abs() < 1e-6);
+        fighters[0].goes_by_points = true;
+        assert!((chances_of_first_seat(&fighters)[0b111] - 0.6 / 1.4 * 0.6 / 1.2).abs() < 1e-6);
     }
 
     #[test]

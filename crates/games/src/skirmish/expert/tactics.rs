@@ -6,7 +6,7 @@ use tablesight_core::geometry::board::CellId;
 
 use super::strength::{Fighter, Harm, strengths};
 use crate::Seat;
-use crate::skirmish::bot::FALL_STEPS;
+use crate::skirmish::bot::{Candidate, DEAD_END_STEPS, FALL_STEPS};
 use crate::skirmish::routes::{FALL, Route, attackers};
 use crate::skirmish::situation::Situation;
 use crate::skirmish::state::Skirmish;
@@ -17,6 +17,8 @@ use crate::skirmish::wayfinding::Wayfinder;
 
 /// A Force point is kept for an attack that is worth at least this share of its owner's usual one.
 const FORCE_SHARE: f64 = 0.6;
+/// The share of its turns in which a figure that cannot shoot gets to attack.
+const BRAWLING_SHARE: f64 = 0.7;
 
 pub struct Tactics {
     /// The expert's.
@@ -52,14 +54,36 @@ impl Tactics {
         };
         let mut wayfinder = Wayfinder::new(situation, FALL_STEPS);
         let mut distances_for = |unit| wayfinder.distances_for(situation.stance(unit)?).cloned();
-        let odds: Vec<Vec<_>> = units.clone().map(against_all).collect();
-        Self {
+        let mut tactics = Self {
             seat,
-            strengths: strengths_unhurt(situation, &odds),
-            odds,
+            strengths: vec![0.0; units.len()],
+            odds: units.clone().map(against_all).collect(),
             distances: units.map(|unit| distances_for(unit).unwrap_or_default()).collect(),
             shots: BTreeMap::new(),
+        };
+        let as_they_are = strengths(&tactics.fighters(situation, BRAWLING_SHARE));
+        for (Stance { unit, .. }, strength) in situation.standing().zip(as_they_are) {
+            tactics.strengths[unit] = strength / fitness(situation, unit, situation.status[unit].hit_points);
         }
+        tactics
+    }
+
+    /// Those standing. One that cannot shoot attacks in `brawling_share` of its turns.
+    pub fn fighters<V: VariantRules>(&self, game: &Skirmish<V>, brawling_share: f64) -> Vec<Fighter> {
+        let harm = |attacker: UnitId, target: UnitId| {
+            let [odds, _] = self.odds[attacker][target];
+            let share = (f64::from(odds.damage) / f64::from(game.status[target].hit_points)).min(1.0);
+            let harm = Harm { dealt: odds.chance * share, reflected: odds.backfire };
+            if V::is_armed(game.stats(attacker)) { harm } else { Harm::default() }
+        };
+        let fighter = |Stance { unit, .. }| Fighter {
+            seat: game.unit(unit).seat,
+            points: game.unit(unit).card.cost.into(),
+            goes_by_points: false,
+            attacking_share: if V::shoots(game.stats(unit)) { 1.0 } else { brawling_share },
+            attacks: game.standing().map(|target| harm(unit, target.unit)).collect(),
+        };
+        game.standing().map(fighter).collect()
     }
 
     /// With the Force that it has left.
@@ -106,6 +130,19 @@ impl Tactics {
         *self.distances[stance.unit].get(stance.cell)?
     }
 
+    pub fn steps_gained(&self, turn: &Candidate) -> f64 {
+        match (self.steps_to_go(turn.from), self.steps_to_go(turn.end())) {
+            (Some(before), Some(after)) => f64::from(before) - f64::from(after),
+            (Some(_), None) => -DEAD_END_STEPS,
+            (None, _) => 0.0,
+        }
+    }
+
+    /// Of a move with no attack, in words.
+    pub fn purpose(&self, turn: &Candidate) -> &'static str {
+        if self.steps_gained(turn) > 0.0 { "close in" } else { "keep out of danger" }
+    }
+
     /// Says whether an attacker could attack a target from any cell.
     pub fn shots_at<'a, V: VariantRules>(
         &'a mut self,
@@ -127,24 +164,4 @@ impl Tactics {
 /// The share of its strength that a figure has with these hit points. It deals as much harm as ever.
 fn fitness<V: VariantRules>(game: &Skirmish<V>, unit: UnitId, hit_points: i32) -> f64 {
     (f64::from(hit_points.max(0)) / f64::from(game.unit(unit).card.hit_points.max(1))).sqrt()
-}
-
-fn strengths_unhurt<V: VariantRules>(game: &Skirmish<V>, odds: &[Vec<[StrikeOdds; 2]>]) -> Vec<f64> {
-    let standing: Vec<UnitId> = game.standing().map(|stance| stance.unit).collect();
-    let harm = |attacker: UnitId, target: UnitId| {
-        let [odds, _] = odds[attacker][target];
-        let share = (f64::from(odds.damage) / f64::from(game.status[target].hit_points)).min(1.0);
-        let harm = Harm { dealt: odds.chance * share, reflected: odds.backfire };
-        if V::is_armed(game.stats(attacker)) { harm } else { Harm::default() }
-    };
-    let fighter = |&unit: &UnitId| Fighter {
-        seat: game.unit(unit).seat,
-        shoots: V::shoots(game.stats(unit)),
-        attacks: standing.iter().map(|target| harm(unit, *target)).collect(),
-    };
-    let mut unhurt = vec![0.0; game.status.len()];
-    for (&unit, strength) in standing.iter().zip(strengths(&Vec::from_iter(standing.iter().map(fighter)))) {
-        unhurt[unit] = strength / fitness(game, unit, game.status[unit].hit_points);
-    }
-    unhurt
 }
