@@ -5,7 +5,7 @@
 use anyhow::Result;
 
 use tablesight_games::{Purpose, SeededRng, Simulation, Strength, registry};
-use tablesight_runtime::filming::{Habits, Tally, play_through_camera};
+use tablesight_runtime::acting::{Habits, Tally, play_through_camera};
 
 const GAMES: [&str; 2] = [include_str!("../fixtures/games/small.toml"), include_str!("../fixtures/games/squads.toml")];
 

@@ -22,8 +22,8 @@ use tablesight_frame::{Frame, Picture};
 use tablesight_games::{AnyGame, Purpose, Request, SeededRng, Simulation, Strength, heroscape, registry};
 use tablesight_kit::{FigureLabel, Kit, Part};
 use tablesight_referee::{ClientId, Command, Entry, GameStart, Line, MeasuringConfig, Press, Record, Session};
+use tablesight_runtime::acting::Filmed;
 use tablesight_runtime::family_record::FamilyRecord;
-use tablesight_runtime::filming::Filmed;
 use tablesight_runtime::recording::{Library, Recording, Timeline};
 use tablesight_runtime::toys::{Toy, ToyBox, cut_portrait};
 use tablesight_sim::{Prop, PropKind, Scene};
@@ -43,7 +43,7 @@ fn main() -> Result<()> {
         "Reading a sheet",
         "100 cards",
         |times| Ok(sheet(100 * times)),
-        |text| Ok(heroscape::FORM.read_csv(text.as_bytes())?),
+        |text| Ok(heroscape::FORM.read_sheet(text.as_bytes())?),
     )?;
     compare("Opening a recording", "one game", log, |bytes| Timeline::of(Recording::parse(bytes, Path::new(""))?))?;
     compare(

@@ -17,7 +17,7 @@ use reqwest::Method;
 use serde_json::Value;
 
 use tablesight_games::{Purpose, SeededRng, Simulation, Strength, registry};
-use tablesight_runtime::filming::{Evening, Habits, Tally, Webcam};
+use tablesight_runtime::acting::{Evening, Habits, Tally, Webcam};
 use tablesight_runtime::recording::Recording;
 use tablesight_sim::Room;
 
@@ -78,7 +78,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// It fails unless the game ends, and its file holds all of it.
+/// It fails unless the game ends, and its file holds all of it. One that needed the screen is kept in `target/tmp`.
 fn play(webcam: &mut Webcam, seed: u64) -> Result<Tally> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("game.rec");
@@ -98,6 +98,9 @@ fn play(webcam: &mut Webcam, seed: u64) -> Result<Tally> {
     let played = webcam.runner.session().referee().context("the game was left")?.history();
     let saved = Recording::open(&path)?.history()?;
     ensure!(saved.steps().eq(played.steps()) && saved.game() == played.game(), "the saved game is not the one played");
+    if !tally.notes.is_empty() {
+        std::fs::copy(&path, format!("{}/soak-{seed}.rec", env!("CARGO_TARGET_TMPDIR")))?;
+    }
     Ok(tally)
 }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 
 use tablesight_games::cards::Card;
@@ -50,6 +50,7 @@ pub fn run(args: Args) -> Result<()> {
             for note in game_files::notes_on(path, &import) {
                 eprintln!("tablesight: {note}");
             }
+            ensure!(!import.cards.is_empty(), "{} has no cards. Begin each with [[card]]", path.display());
             import.cards
         }
         None => vec![typed_card(&args)?],

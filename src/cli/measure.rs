@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<()> {
     ensure!(source.is_live() || !args.confirm_scenery, "saved scenery is for a camera's table, and {source} is a file");
     ensure!(args.at.is_none() || !source.is_live(), "--at is for a video, and {source} is a camera");
     let setup = args.ranges.with_stick(args.game.setup()?, &settings);
-    let config = args.picture.eye_config(&setup, &settings)?;
+    let config = args.picture.vision_config(&setup, &settings)?;
     if let Some(overlay) = &args.overlay {
         args.force.outputs(inputs(&args, &source)).claim(overlay, &FileKind::PICTURE_OR_VIDEO)?;
     }

@@ -158,7 +158,7 @@ fn story(timeline: &Timeline) -> Vec<&TimelineEvent> {
 fn analyse(args: &Args, settings: &Settings) -> Result<Timeline> {
     let video = Footage::of_video(&args.file)?;
     let setup = args.ranges.with_stick(args.game.setup()?, settings);
-    let config = TableConfig::new(setup.clone(), args.picture.eye_config(&setup, settings)?);
+    let config = TableConfig::new(setup.clone(), args.picture.vision_config(&setup, settings)?);
     let mut timeline = Timeline::of_video(setup).with_units(args.ranges.units(settings));
     let bar = progress::bar("Examining", video.span_s().1);
     playback::analyse(playback::looks(video), config, |time_s, observation| {

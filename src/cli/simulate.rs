@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use tablesight_games::{GameView, Outcome, Purpose, SeededRng, Simulation, Strength};
 use tablesight_output::{Draft, FileKind};
-use tablesight_runtime::filming::Filmed;
+use tablesight_runtime::acting::Filmed;
 use tablesight_runtime::game_files;
 use tablesight_runtime::recording::Recording;
 
@@ -131,7 +131,7 @@ fn keep(simulation: &Simulation, real_dice: bool, record: Option<&Path>, video: 
     if record.is_none() && video.is_none() {
         return Ok(());
     }
-    let mut filmed = if real_dice { Filmed::with_real_dice } else { Filmed::of }(simulation.clone())?;
+    let mut filmed = if real_dice { Filmed::with_camera_dice } else { Filmed::of }(simulation.clone())?;
     // The recording waits for its video, so that an old pair is replaced together or not at all.
     let mut draft = None;
     if let Some(record) = record {

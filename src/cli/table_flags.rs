@@ -52,7 +52,7 @@ impl PictureFlags {
         self.lens.is_some() || self.bar.is_some()
     }
 
-    pub fn eye_config(&self, game: &Setup, settings: &Settings) -> Result<VisionConfig> {
+    pub fn vision_config(&self, game: &Setup, settings: &Settings) -> Result<VisionConfig> {
         let bar_scale = self.bar.map(|bar| bar.mm() / 100.0);
         if let Some((bar, scale)) = self.bar.zip(bar_scale) {
             let fix = "Measure it again: it is about 100 mm";

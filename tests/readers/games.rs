@@ -38,7 +38,7 @@ const BOARDS: [&str; 3] = [
     include_str!("../../models/dash/board.toml"),
 ];
 
-fn workshops() -> impl Iterator<Item = &'static dyn EditorSupport> {
+fn editors() -> impl Iterator<Item = &'static dyn EditorSupport> {
     registry::GAMES.iter().filter_map(|rules| rules.editor_support())
 }
 
@@ -62,6 +62,10 @@ fn a_damaged_game_file_is_played_or_refused() {
     let samples = [
         EVERY_HEROES_SETTING,
         include_str!("../../models/galactic-heroes/example.toml"),
+        "rules = \"starter\"\nwith = [\"co-op\"]\nhouse = { co_op_rounds = 7 }\n[[player]]\nhandicap = 1\n\
+         hero = [{ figure = 1, type = \"jedi\" }]\n[[player]]\nhero = [{ figure = 2, type = \"jedi\" }]\n",
+        "rules = \"miniatures\"\nboard_corners = [[40, 30], [904, 30], [904, 589], [40, 589]]\n[[player]]\n\
+         character = [{ figure = 3, card = \"Jedi\", at = \"C9\", hit_points = 40 }]\n",
         include_str!("../../models/miniatures/example.toml"),
         include_str!("../../models/heroscape/example.toml"),
         "rules = \"dash\"\nhouse = { round_limit = 9 }\n[[player]]\nfigures = [1, 2]\nsteps = [3, 50]\n[[player]]\n\
@@ -97,12 +101,13 @@ fn a_damaged_roster_is_measured_or_refused() {
 
 #[test]
 fn a_damaged_board_is_played_on_or_refused() {
-    let games: Vec<_> = workshops().map(|shop| (shop, registry::built_in(shop.rules(), &[], None).unwrap())).collect();
+    let games: Vec<_> =
+        editors().map(|editor| (editor, registry::built_in(editor.rules(), &[], None).unwrap())).collect();
     fuzz(60, &BOARDS, |bytes| {
         let Ok(board) = decode(bytes).and_then(|text| Board::from_toml(&text)) else { return false };
         let saved = board.to_toml();
         assert_eq!(Board::from_toml(&saved).unwrap().to_toml(), saved);
-        for setup in games.iter().flat_map(|(shop, setup)| shop.with_board(setup, board.clone())) {
+        for setup in games.iter().flat_map(|(editor, setup)| editor.with_board(setup, board.clone())) {
             play(&setup);
         }
         true
@@ -117,26 +122,27 @@ fn damaged_cards_are_played_with_or_refused() {
         "version = 1\n[[card]]\nname = \"Ada\"\nattack_dice = 3\ndefense_dice = 2\ncount = 2\nweapon = \"melee\"\n",
         "[[card]]\nname = \"Ada\"\nSpeed = 1.125\n[[card]]\nname = \"Bo\"\nSpeed = 7\n",
     ];
-    let deal = |shop: &dyn EditorSupport, cards: &Vec<Card>| {
-        assert_eq!(shop.form().read_toml(&cards::to_toml(cards)).as_ref(), Ok(cards));
+    let deal = |editor: &dyn EditorSupport, cards: &Vec<Card>| {
+        assert_eq!(editor.form().read_toml(&cards::to_toml(cards)).as_ref(), Ok(cards));
         for card in cards.iter() {
-            drop(shop.summary(card));
+            drop(editor.summary(card));
         }
         let own =
-            shop.menu(&[], cards).options.into_iter().map(|option| option.name).filter(|name| name == "own-cards");
+            editor.menu(&[], cards).options.into_iter().map(|option| option.name).filter(|name| name == "own-cards");
         let options = Vec::from_iter(own);
-        shop.compose(&shop.menu(&options, cards).suggest(2, &options), cards).iter().for_each(play);
+        editor.compose(&editor.menu(&options, cards).suggest(2, &options), cards).iter().for_each(play);
     };
     fuzz(60, &samples, |bytes| {
-        let read =
-            |shop: &dyn EditorSupport| shop.form().read_csv(bytes).or_else(|_| shop.form().read_toml(&decode(bytes)?));
-        workshops().filter_map(|shop| read(shop).ok().inspect(|cards| deal(shop, cards))).count() > 0
+        let read = |editor: &dyn EditorSupport| {
+            editor.form().read_sheet(bytes).or_else(|_| editor.form().read_toml(&decode(bytes)?))
+        };
+        editors().filter_map(|editor| read(editor).ok().inspect(|cards| deal(editor, cards))).count() > 0
     });
 }
 
 #[test]
 fn a_damaged_workbook_is_read_or_refused() {
-    let form = workshops().next().unwrap().form();
+    let form = editors().next().unwrap().form();
     for workbook in [
         &include_bytes!("../../fixtures/cards/squads.xlsx")[..],
         include_bytes!("../../fixtures/cards/squads.xls"),

@@ -4,5 +4,6 @@
 
 mod games;
 mod mutation;
+mod presses;
 mod recordings;
 mod tables;

@@ -7,22 +7,24 @@ use tempfile::TempDir;
 
 use tablesight_games::{SeededRng, Simulation, Strength, registry};
 use tablesight_referee::{GameSummary, MeasuringConfig, Session};
-use tablesight_runtime::recording::{Recording, Timeline};
+use tablesight_runtime::family_record::FamilyRecord;
+use tablesight_runtime::recording::{Library, Recording, Timeline};
 
 use crate::mutation::fuzz;
 
 const SEAL: &str = ",\"crc\":";
+const OPENING_LINES: usize = 60;
 
 /// The opening of a simulated game, without its checksums.
 fn opening(game: &str) -> String {
     let setup = registry::built_in(game, &[], None).unwrap();
     let simulation = Simulation::new(&setup, &[Strength::Fair; 2], SeededRng::seeded(1)).unwrap();
-    let bytes = tablesight_runtime::filming::Filmed::of(simulation).unwrap().recording.to_bytes();
-    unsealed(str::from_utf8(&bytes).unwrap())
+    let bytes = tablesight_runtime::acting::Filmed::of(simulation).unwrap().recording.to_bytes();
+    unsealed(str::from_utf8(&bytes).unwrap(), OPENING_LINES)
 }
 
-fn unsealed(log: &str) -> String {
-    log.lines().take(60).map(|line| format!("{}\n", line.rsplit_once(SEAL).unwrap().0)).collect()
+fn unsealed(log: &str, lines: usize) -> String {
+    log.lines().take(lines).map(|line| format!("{}\n", line.rsplit_once(SEAL).unwrap().0)).collect()
 }
 
 /// Damage would otherwise stop at the checksum, and never reach a game.
@@ -85,8 +87,21 @@ fn a_recording_of_each_format_opens_whole_to_its_winner() {
 #[test]
 fn a_recording_with_sound_checksums_and_wrong_contents_is_replayed_or_refused() {
     let mut samples = Vec::from(["miniatures", "heroscape", "dash"].map(opening));
-    samples.push(unsealed(include_str!("../../fixtures/games/sabotage-loot.rec")));
+    samples.push(unsealed(include_str!("../../fixtures/games/sabotage-loot.rec"), OPENING_LINES));
+    samples.push(unsealed(include_str!("../../fixtures/games/format-2.rec"), usize::MAX));
     fuzz(100, &samples, |bytes| replay(&sealed(bytes)));
+}
+
+#[test]
+fn a_game_with_wrong_contents_is_counted_in_the_family_record_once_at_most() {
+    let played = unsealed(include_str!("../../fixtures/games/format-2.rec"), usize::MAX);
+    let folder = TempDir::new().unwrap();
+    fuzz(60, &[played], |bytes| {
+        std::fs::write(folder.path().join("game.rec"), sealed(bytes)).unwrap();
+        let record = FamilyRecord::of(&Library::in_folder(folder.path())).unwrap();
+        assert!(record.players.values().all(|career| career.wins <= career.games && career.games == 1));
+        !record.players.is_empty()
+    });
 }
 
 #[test]

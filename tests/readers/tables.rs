@@ -1,4 +1,4 @@
-//! Lengths, lenses, addresses, the saved table, and the mending of TOML itself.
+//! Lengths, lenses, addresses, the saved table, toys, and the mending of TOML itself.
 
 use std::sync::Arc;
 
@@ -10,8 +10,11 @@ use tablesight_camera::lenses::{self, Chessboard};
 use tablesight_core::geometry::{Length, Pixel};
 use tablesight_core::text::mend_toml;
 use tablesight_frame::{Frame, Picture};
+use tablesight_games::any::Roster;
+use tablesight_games::registry;
 use tablesight_kit::fit::{CameraFit, Resolution, TableSize};
 use tablesight_runtime::settings::{Settings, Store, VisionConfig};
+use tablesight_runtime::toys::ToyBox;
 use tablesight_vision::Pipeline;
 
 use crate::mutation::fuzz;
@@ -96,6 +99,42 @@ fn a_damaged_saved_table_is_used_or_kept() {
             assert_eq!(store.load().1, None);
         }
         notice.is_none()
+    });
+}
+
+#[test]
+fn a_damaged_saved_roster_or_squad_is_used_or_refused() {
+    let folder = TempDir::new().unwrap();
+    let store = Store::in_folder(folder.path());
+    let rules = registry::find("galactic-heroes").unwrap();
+    let sheet = b"Figure,Name,Side,Base,Move,Rifle\n1,Ann,Red,32 mm,6 in,24 in\n51,Hound,Blue,60 x 35 mm oval,8 in,";
+    let players = [(rules.name().to_owned(), rules.menu(&[]).suggest(2, &[]))].into();
+    let roster = Some(Roster::from_sheet(sheet).unwrap().0);
+    store.save(&Settings::default(), &Settings { roster, players, ..Settings::default() }).unwrap();
+    fuzz(150, &[std::fs::read(store.path()).unwrap()], |bytes| {
+        std::fs::write(store.path(), bytes).unwrap();
+        let (settings, notice) = store.load();
+        for setup in settings.roster.iter().map(Roster::setup) {
+            drop(setup.advise());
+        }
+        for setup in settings.players.values().flat_map(|choices| rules.compose(choices)) {
+            setup.inspect().unwrap();
+        }
+        notice.is_none()
+    });
+}
+
+#[test]
+fn a_damaged_toy_is_kept_and_either_used_or_named() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("toys/rex.json");
+    std::fs::create_dir(path.parent().unwrap()).unwrap();
+    fuzz(300, &[r#"{"name":"Rex 2","kind":"jedi","figure":3}"#], |bytes| {
+        std::fs::write(&path, bytes).unwrap();
+        let (toy_box, faults) = ToyBox::load(Some(folder.path()));
+        assert_eq!(toy_box.toys.len() + faults.len(), 1);
+        assert_eq!(std::fs::read(&path).unwrap(), bytes);
+        faults.is_empty()
     });
 }
 

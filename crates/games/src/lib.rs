@@ -9,7 +9,7 @@
 //!    new-game screen ([`Rules::menu`], [`Rules::compose`]).
 //! 2. [`Setup::on`] puts it on the table that the camera sees, or [`Setup::lay_out`] scatters a fresh one.
 //!    [`Setup::inspect`] says what is still wrong with the table.
-//! 3. [`Setup::start`] gives a [`AnyGame`] game. It says what it is [`Awaiting`]; each [`Input`] yields [`Event`]s.
+//! 3. [`Setup::start`] gives an [`AnyGame`]. It says what it is [`Awaiting`]; each [`Input`] yields [`Event`]s.
 //! 4. The setup and the events' facts are the whole game: [`AnyGame::apply`] replays them. Undo is an earlier clone.
 //!
 //! [`Setup::advise`] speaks of a table on which no game is running.
@@ -70,7 +70,7 @@ pub use definition::{Definition, Rules};
 pub use dice::{Die, Roll, RollKind, Throw, Verdict};
 pub use editor::{EditableGame, EditorSupport};
 pub use game_setup::GameSetup;
-pub use game_text::{GameText, Problem, likely_fix};
+pub use game_text::{GameText, Problem};
 pub use icon::Icon;
 pub use input::Input;
 pub use menu::{Choices, HeroKind, Member, MemberChoice, Menu, MenuOption, OWN_SQUAD, SeatChoice, Squad};

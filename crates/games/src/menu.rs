@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Icon, Problem, likely_fix};
+use tablesight_core::text::likely_fix;
+
+use crate::{Icon, Problem};
 
 /// The squad of a seat whose members each have a kind of their own.
 pub const OWN_SQUAD: &str = "Our own squad";

@@ -4,13 +4,12 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use tablesight_core::geometry::board::PlacedBoard;
-use tablesight_core::text::mend_toml;
+use tablesight_core::text::{likely_fix, mend_toml};
 
 pub use crate::game_text::tidy;
-
 use crate::{
     Advice, AnyGame, Check, GameText, Layout, Needed, Problem, Purpose, Rules, SeededRng, Setup, any, dash,
-    galactic_heroes, heroscape, likely_fix, miniatures,
+    galactic_heroes, heroscape, miniatures,
 };
 
 /// Every game with rules of its own, the default first.

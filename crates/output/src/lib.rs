@@ -23,3 +23,8 @@ pub use names::{extension, name_for_original};
 pub use picture::{is_picture_name, write_picture};
 pub use read::read_start;
 pub use video::VideoWriter;
+
+/// Where this platform keeps a program's settings, games and logs. `None` where there is no home folder.
+pub fn own_folders() -> Option<directories::ProjectDirs> {
+    directories::ProjectDirs::from("", "", "tablesight")
+}

@@ -73,7 +73,7 @@ impl Overlay {
 }
 
 /// An action's odds and any doubt about its range: "42%", "42% too close to call", or nothing.
-pub fn action_note(action: &ActionAdvice) -> String {
+fn action_note(action: &ActionAdvice) -> String {
     let doubt = action.too_close_to_call.then(|| "too close to call".into());
     action.odds.map(percent).into_iter().chain(doubt).collect::<Vec<_>>().join(" ")
 }

@@ -28,8 +28,7 @@ use tablesight_core::table::{PieceId, Terrain};
 use tablesight_games::{GameView, Mark, PieceView, Region, Shape, Tone};
 use tablesight_referee::View;
 
-pub use advice::action_note;
-pub use models::{gap_note, sight_word};
+pub use models::sight_word;
 pub use pieces::{ring_mm, short_badges};
 pub use play::{IDLE_RADIUS_MM, TABLE_MARGIN, paint_counters};
 pub use portrait::Portrait;

@@ -84,7 +84,7 @@ pub fn sight_word(sight: Sight) -> &'static str {
 }
 
 /// "7.96 in, in cover".
-pub fn gap_note(from: &ModelCard, gap: &Gap, units: Units) -> String {
+fn gap_note(from: &ModelCard, gap: &Gap, units: Units) -> String {
     let sight = (gap.sight != Sight::Clear).then(|| sight_word(gap.sight).into());
     let doubt = from.cannot_call(gap.range).then(|| "too close to call".into());
     [units.show_finely(gap.range.mm)].into_iter().chain(sight).chain(doubt).collect::<Vec<_>>().join(", ")

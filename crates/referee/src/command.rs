@@ -64,8 +64,9 @@ pub enum Command {
         terrain: Terrain,
         board_corners: Vec<Spot>,
     },
-    /// Typed dice, or else the screen's.
-    UseRealDice(bool),
+    /// Or else the screen's.
+    #[serde(rename = "use-real-dice")]
+    UseTypedDice(bool),
     UseCameraDice,
     /// What the real die at this place shows, or that it is no die. With no place, one that the camera has not seen.
     NameDie {

@@ -55,7 +55,7 @@ impl DiceSource {
     pub fn command(self) -> Command {
         match self {
             Self::Camera => Command::UseCameraDice,
-            other => Command::UseRealDice(other == Self::Typed),
+            other => Command::UseTypedDice(other == Self::Typed),
         }
     }
 }
@@ -132,8 +132,8 @@ impl GameStart {
     /// Takes in the choices that undo leaves alone, and says whether this was one.
     pub fn follow(&mut self, entry: &Entry) -> bool {
         match entry {
-            Entry::Choice(Command::UseRealDice(true)) => self.set_dice(DiceSource::Typed),
-            Entry::Choice(Command::UseRealDice(false)) => self.set_dice(DiceSource::Screen),
+            Entry::Choice(Command::UseTypedDice(true)) => self.set_dice(DiceSource::Typed),
+            Entry::Choice(Command::UseTypedDice(false)) => self.set_dice(DiceSource::Screen),
             Entry::Choice(Command::UseCameraDice) => self.set_dice(DiceSource::Camera),
             Entry::Choice(Command::Seat { seat, computer }) => {
                 self.computers.remove(seat);

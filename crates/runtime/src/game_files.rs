@@ -9,10 +9,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use toml::Spanned;
 
 use tablesight_core::geometry::board::Board;
-use tablesight_core::text::{bare, decode, from_toml, is_workbook, mend_toml, printable};
+use tablesight_core::text::{bare, decode, from_toml, is_workbook, likely_fix, mend_toml, printable};
 use tablesight_games::any::{self, Roster};
 use tablesight_games::cards::{self, Form, Import};
-use tablesight_games::{Purpose, Setup, likely_fix, registry};
+use tablesight_games::{Purpose, Setup, registry};
 use tablesight_output::{extension, read_start};
 
 use crate::settings::Store;

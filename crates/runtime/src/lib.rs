@@ -2,10 +2,10 @@
 //!
 //! This crate serves the `tablesight` program, and is not a public API.
 
+pub mod acting;
 pub mod doctor;
 pub mod export;
 pub mod family_record;
-pub mod filming;
 pub mod game_files;
 pub mod game_kit;
 pub mod log;

@@ -13,7 +13,7 @@ use tablesight_core::geometry::{Camera, Spot};
 use tablesight_core::table::{PieceId, PieceKind};
 
 use crate::keyframes::Keyframes;
-use crate::{Arm, CameraEffects, HandAction, Moments, Prop, PropKind, Scene, Surface};
+use crate::{ActionTimes, Arm, CameraEffects, HandAction, Prop, PropKind, Scene, Surface};
 
 const SKINS: [Rgb; 5] = [[240, 200, 172], [222, 170, 132], [186, 132, 92], [136, 90, 60], [88, 58, 42]];
 const SLEEVES: [Rgb; 6] = [[60, 80, 150], [170, 50, 56], [226, 224, 218], [38, 38, 42], [52, 110, 72], [214, 178, 70]];
@@ -56,12 +56,12 @@ impl Animation {
         }
     }
 
-    pub fn act_out(&mut self, start_s: f64, action: HandAction) -> Result<Moments> {
+    pub fn act_out(&mut self, start_s: f64, action: HandAction) -> Result<ActionTimes> {
         let book = |card: u8| PieceId(Prop::corner_id(card).0.saturating_sub(256));
         let scene = self.scene_at(start_s);
         let without_hands = |seconds: f64| {
             let end_s = start_s + seconds;
-            Moments { start_s, touched_s: start_s, released_s: end_s, end_s }
+            ActionTimes { start_s, touched_s: start_s, end_s }
         };
         Ok(match action {
             HandAction::Move(piece, to) => self.act_out(start_s, HandAction::Hover { piece, to, seconds: 0.0 })?,
@@ -141,7 +141,7 @@ impl Animation {
                     };
                     end_s = end_s.max(self.withdraw(&scene, hand).end_s);
                 }
-                Moments { released_s: start_s, ..without_hands(end_s - start_s) }
+                without_hands(end_s - start_s)
             }
             HandAction::Bump { shift_mm, turn } => {
                 self.camera.hold(start_s);
@@ -160,7 +160,7 @@ impl Animation {
     }
 
     /// One hand picks up some dice, and then throws others, which may be the same.
-    pub fn throw(&mut self, start_s: f64, picked_up: &[PieceId], thrown: &[Prop]) -> Result<Moments> {
+    pub fn throw(&mut self, start_s: f64, picked_up: &[PieceId], thrown: &[Prop]) -> Result<ActionTimes> {
         const ROLLING_S: f64 = 0.4;
         let scene = self.scene_at(start_s);
         let lying = picked_up.iter().map(|id| self.last_of(*id)).collect::<Result<Vec<_>>>()?;
@@ -182,8 +182,8 @@ impl Animation {
             track.key(hand.time_s + ROLLING_S, Some(*die));
         }
         let landed_s = hand.time_s + ROLLING_S;
-        let moments = self.withdraw(&scene, hand);
-        Ok(Moments { end_s: moments.end_s.max(landed_s), ..moments })
+        let times = self.withdraw(&scene, hand);
+        Ok(ActionTimes { end_s: times.end_s.max(landed_s), ..times })
     }
 
     fn last_of(&self, id: PieceId) -> Result<Prop> {
@@ -220,7 +220,7 @@ impl Animation {
         start_s: f64,
         id: PieceId,
         work: impl FnOnce(&mut Hand, Prop),
-    ) -> Result<Moments> {
+    ) -> Result<ActionTimes> {
         let prop = self.last_of(id)?;
         let mut hand = self.new_hand(scene, start_s, prop.at);
         hand.load = self.props.remove(&id).unwrap_or(hand.load);
@@ -232,7 +232,7 @@ impl Animation {
         Ok(self.let_go(scene, id, hand))
     }
 
-    fn bring(&mut self, scene: &Scene, start_s: f64, prop: Prop) -> Result<Moments> {
+    fn bring(&mut self, scene: &Scene, start_s: f64, prop: Prop) -> Result<ActionTimes> {
         ensure!(self.last_of(prop.id).is_err(), "piece {} is already on the virtual table", prop.id.0);
         let mut hand = self.new_hand(scene, start_s, prop.at);
         hand.load = self.props.remove(&prop.id).unwrap_or(hand.load);
@@ -250,19 +250,18 @@ impl Animation {
         hand
     }
 
-    fn let_go(&mut self, scene: &Scene, id: PieceId, mut hand: Hand) -> Moments {
+    fn let_go(&mut self, scene: &Scene, id: PieceId, mut hand: Hand) -> ActionTimes {
         hand.pause(BEAT_S);
         self.props.insert(id, std::mem::replace(&mut hand.load, Keyframes::new(None)));
         self.withdraw(scene, hand)
     }
 
-    fn withdraw(&mut self, scene: &Scene, mut hand: Hand) -> Moments {
-        let released_s = hand.time_s;
+    fn withdraw(&mut self, scene: &Scene, mut hand: Hand) -> ActionTimes {
         let from = hand.pose.hand;
         hand.reach(scene.out_of_view(from.at_height(from.z.max(CRUISE_MM)), hand.pose.heading));
         hand.arm.key(hand.time_s, None);
         self.arms.push(hand.arm);
-        Moments { start_s: hand.start_s, touched_s: hand.touched_s, released_s, end_s: hand.time_s }
+        ActionTimes { start_s: hand.start_s, touched_s: hand.touched_s, end_s: hand.time_s }
     }
 }
 

@@ -8,13 +8,13 @@ use tablesight_core::table::{PieceId, PieceKind, Table};
 use tablesight_frame::Frame;
 
 use crate::animation::Animation;
-use crate::{HandAction, Moments, Prop, Renderer, Room, Scene};
+use crate::{ActionTimes, HandAction, Prop, Renderer, Room, Scene};
 
 /// Script it with [`Self::wait`], [`Self::play`] and [`Self::meanwhile`], then take [`Self::frames`]. Both can go on in
 /// turns for as long as needed; nothing is drawn until a frame is asked for.
 pub struct Film {
     animation: Animation,
-    script: Vec<Moments>,
+    script: Vec<ActionTimes>,
     end_s: f64,
     /// The time of the latest frame taken.
     filmed_s: Option<f64>,
@@ -54,33 +54,33 @@ impl Film {
     }
 
     /// Adds an action at the end. It fails if it names a prop that is not on the table.
-    pub fn play(&mut self, action: HandAction) -> Result<Moments> {
+    pub fn play(&mut self, action: HandAction) -> Result<ActionTimes> {
         self.play_at(self.end_s, action)
     }
 
     /// Adds one hand that picks up some dice, and then throws others. They may be the same, and either may be none.
-    pub fn throw(&mut self, picked_up: &[PieceId], thrown: &[Prop]) -> Result<Moments> {
-        let moments = self.animation.throw(self.end_s, picked_up, thrown)?;
-        self.end_s = moments.end_s;
-        self.script.push(moments);
-        Ok(moments)
+    pub fn throw(&mut self, picked_up: &[PieceId], thrown: &[Prop]) -> Result<ActionTimes> {
+        let times = self.animation.throw(self.end_s, picked_up, thrown)?;
+        self.end_s = times.end_s;
+        self.script.push(times);
+        Ok(times)
     }
 
     /// Adds an action by another arm, starting `delay_s` after the previous action started.
-    pub fn meanwhile(&mut self, delay_s: f64, action: HandAction) -> Result<Moments> {
-        let previous_s = self.script.last().map_or(self.end_s, |moments| moments.start_s);
+    pub fn meanwhile(&mut self, delay_s: f64, action: HandAction) -> Result<ActionTimes> {
+        let previous_s = self.script.last().map_or(self.end_s, |times| times.start_s);
         self.play_at(previous_s + delay_s, action)
     }
 
-    fn play_at(&mut self, start_s: f64, action: HandAction) -> Result<Moments> {
-        let moments = self.animation.act_out(start_s.max(self.filmed_s.unwrap_or(0.0)), action)?;
-        self.end_s = self.end_s.max(moments.end_s);
-        self.script.push(moments);
-        Ok(moments)
+    fn play_at(&mut self, start_s: f64, action: HandAction) -> Result<ActionTimes> {
+        let times = self.animation.act_out(start_s.max(self.filmed_s.unwrap_or(0.0)), action)?;
+        self.end_s = self.end_s.max(times.end_s);
+        self.script.push(times);
+        Ok(times)
     }
 
     /// Adds the actions that make the pieces match `table`, one after another. Ids say which piece is which.
-    pub fn follow(&mut self, table: &Table) -> Result<Vec<Moments>> {
+    pub fn follow(&mut self, table: &Table) -> Result<Vec<ActionTimes>> {
         let now = self.scene();
         let gone = now.props.iter().filter(|prop| prop.kind().is_some() && table.piece(prop.id).is_none());
         let mut actions: Vec<_> = gone.map(|prop| HandAction::Take(prop.id)).collect();
@@ -112,7 +112,7 @@ impl Film {
 
     /// The times between actions, each with its true table. The table frame stays the first one if a corner card moves.
     pub fn rests(&self) -> Vec<Rest> {
-        let mut busy: Vec<_> = self.script.iter().map(|moments| (moments.start_s, moments.end_s)).collect();
+        let mut busy: Vec<_> = self.script.iter().map(|times| (times.start_s, times.end_s)).collect();
         busy.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut rests = Vec::new();
         let mut from_s = 0.0_f64;

@@ -54,13 +54,11 @@ pub enum HandAction {
 
 /// When the parts of one action happen, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Moments {
+pub struct ActionTimes {
     /// The hand sets out, from outside the picture.
     pub start_s: f64,
     /// Until now the table is as it was.
     pub touched_s: f64,
-    /// From now the table is as it will be, and the hand starts to leave.
-    pub released_s: f64,
     /// The hand is out of the picture.
     pub end_s: f64,
 }

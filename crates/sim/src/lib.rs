@@ -22,7 +22,7 @@ mod truth;
 mod witness;
 
 pub use film::{Film, Rest};
-pub use hand_action::{HandAction, Moments};
+pub use hand_action::{ActionTimes, HandAction};
 pub use random_table::RandomTable;
 pub use render::Renderer;
 pub use room::{Disturbance, Room};

@@ -26,6 +26,6 @@ mod tests;
 mod track;
 
 pub use detect::{DecodedTag, Decoder, detect_tags};
-pub use dice::{LEAST_DIE_PX, PicturedDie, detect_dice};
+pub use dice::{LEAST_DIE_PX, PicturedDie, USUAL_DIE_MM, detect_dice};
 pub use pipeline::{LOOKS_PER_SECOND, Pipeline};
 pub use settings::PipelineSettings;

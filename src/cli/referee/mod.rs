@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<()> {
         let is_free = path.symlink_metadata().is_err();
         ensure!(is_free, "{} already exists and is left as it is. Choose another name", path.display());
     }
-    let mut runner = Runner::new(TableConfig::new(game.clone(), args.picture.eye_config(&game, &settings)?))?;
+    let mut runner = Runner::new(TableConfig::new(game.clone(), args.picture.vision_config(&game, &settings)?))?;
     let presses = Presses::from_standard_input(runner.remote());
     let (phone, remotes) = args.listen.camera_and_remotes(Some(&args.source), args.phones);
     if args.phones {

@@ -84,6 +84,7 @@ fn parse(text: &str, line: usize) -> Result<Option<TypedPress>> {
         x_mm: Option<f64>,
         y_mm: Option<f64>,
     }
+    ensure!(!text.contains('\0'), "it is not UTF-8, but perhaps UTF-16");
     let text = text.trim_start_matches('\u{feff}').trim();
     if !text.starts_with('{') {
         return Ok((!text.is_empty()).then(|| TypedPress { line, button: text.into(), time_s: 0.0, place: None }));

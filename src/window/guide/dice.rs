@@ -5,14 +5,13 @@ use egui::{Sense, Ui, Vec2};
 use tablesight_core::observation::SeenDie;
 use tablesight_core::tags::{Printed, TAG_CELLS};
 use tablesight_games::{Die, Mark, Shape, Tone};
-use tablesight_vision::LEAST_DIE_PX;
+use tablesight_vision::{LEAST_DIE_PX, USUAL_DIE_MM};
 
 use crate::window::command::{Command, Commands};
 use crate::window::game::dice;
 use crate::window::model::Model;
 use crate::window::{theme, widgets};
 
-const USUAL_EDGE_MM: f64 = 16.0;
 const MOST_SHOWN: usize = 12;
 
 #[derive(Default)]
@@ -68,7 +67,7 @@ fn show(ui: &mut Ui, die: &SeenDie) {
 /// By the smallest die that is seen or, with none, by a usual one at the worst corner.
 fn too_far(model: &Model, dice: &[SeenDie]) -> Option<String> {
     let cell_mm = Printed::BaseCard(1).tags()[0].size_mm / TAG_CELLS as f64;
-    let usual_px = model.observation.quality.map(|quality| quality.pixels_per_cell / cell_mm * USUAL_EDGE_MM);
+    let usual_px = model.observation.quality.map(|quality| quality.pixels_per_cell / cell_mm * USUAL_DIE_MM);
     let edge_px = dice.iter().map(|die| die.edge_px).reduce(f64::min).or(usual_px).filter(|px| *px < LEAST_DIE_PX)?;
     let height_mm = model.observation.camera.as_ref()?.position().z;
     let lower_by = model.settings.units.show((height_mm * (1.0 - edge_px / LEAST_DIE_PX) / 50.0).ceil() * 50.0);
@@ -79,6 +78,6 @@ fn too_far(model: &Model, dice: &[SeenDie]) -> Option<String> {
 pub fn marks(model: &Model) -> impl Iterator<Item = Mark> {
     model.observation.dice.iter().flatten().map(|die| {
         let (tone, label) = if die.sure { (Tone::Good, die.value.to_string()) } else { (Tone::Doubt, "?".into()) };
-        Mark::new(Shape::Ring { centre: die.at, radius_mm: USUAL_EDGE_MM }, tone, label)
+        Mark::new(Shape::Ring { centre: die.at, radius_mm: USUAL_DIE_MM }, tone, label)
     })
 }

@@ -15,7 +15,6 @@ use crate::window::widgets;
 /// A click this near the first corner closes the outline, and one this near the last is a double click.
 const SAME_CORNER_MM: f64 = 14.0;
 const SMALLEST_AREA_MM2: f64 = 100.0;
-const MOST_CORNERS: usize = 200;
 const TALLEST_MM: f64 = 500.0;
 /// Further out than this, a click was near the horizon and not on the table.
 const FURTHEST_MM: f64 = 10_000.0;
@@ -101,7 +100,7 @@ impl OutlineTool {
             let near = |corner: Option<&Spot>| corner.is_some_and(|corner| corner.distance_to(spot) < SAME_CORNER_MM);
             if near(self.clicks.first()) || near(self.clicks.last()) {
                 self.finish(model, commands);
-            } else if self.clicks.len() < MOST_CORNERS && spot.distance_to(Spot::default()) < FURTHEST_MM {
+            } else if self.clicks.len() < Terrain::MOST_CORNERS && spot.distance_to(Spot::default()) < FURTHEST_MM {
                 self.clicks.push(spot);
             }
         }

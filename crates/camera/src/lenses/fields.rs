@@ -176,6 +176,12 @@ impl<'a> Scope<'a> {
             Some(value) => (None, numbers(value).context("in the distortion coefficients")?),
             None => self.separate_coefficients(named)?,
         };
+        // A list splits `-0,22` in two.
+        let are_whole = coefficients.iter().all(|coefficient| coefficient.fract() == 0.0);
+        ensure!(
+            !are_whole || coefficients.iter().all(|coefficient| coefficient.abs() <= 1.0),
+            "its distortion coefficients are all whole numbers. Write them with a point for decimals"
+        );
         let model = match (named.or(implied), &coefficients[..]) {
             (Some(model), _) => model,
             // An ordinary lens's third and fourth are tiny, and a fisheye's view is wide.

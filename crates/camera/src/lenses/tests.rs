@@ -93,6 +93,8 @@ fn each_bad_file_is_refused_with_its_cause() {
         (changed("720", "300"), "outside the picture"),
         (changed("image_height", "tall"), "only one of"),
         (changed("image_height: 720", "image_height: 720\nimage_height: 800"), "twice"),
+        (r#"{"fx": 900, "fy": 900, "cx": 640, "cy": 360, "cx": 600}"#.into(), "twice"),
+        (r#"{"fx": 900, "fy": 900, "cx": 640, "cy": 360, "D": [-0,22, 0,05, 0,001, 0,002]}"#.into(), "for decimals"),
         (changed("distCoeffs", "lens_distortions"), "lensdistortions"),
         (changed("1e-3, 0., 0.", "1e-3"), "3 distortion coefficients"),
         (changed("1e-3, 0., 0.", "1e-3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0.1, 0"), "first 12"),

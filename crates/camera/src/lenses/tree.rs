@@ -32,11 +32,10 @@ pub fn parse(bytes: &[u8]) -> Result<Tree> {
     ensure!(marks <= MOST_VALUES, "it holds too many values. Keep only the lens's own entries");
     match text.trim_start().as_bytes().first() {
         Some(b'<') => xml(text.trim_start()),
-        // Python prints dictionaries that are YAML but not JSON.
-        Some(b'{' | b'[') => match serde_json::from_str(&text) {
-            Ok(value) => Ok(from_json(value)),
-            Err(error) => yaml(&text).map_err(|_| anyhow!("its JSON is broken: {error}")),
-        },
+        // Python prints dictionaries that are YAML but not JSON, and as YAML a repeated key is noticed.
+        Some(b'{' | b'[') => yaml(&text).or_else(|_| {
+            serde_json::from_str(&text).map(from_json).map_err(|error| anyhow!("its JSON is broken: {error}"))
+        }),
         _ => yaml(&text),
     }
 }

@@ -45,7 +45,7 @@ enum Distrust {
 impl Certificates {
     /// In the settings folder.
     pub fn standard() -> Self {
-        let folders = directories::ProjectDirs::from("", "", "tablesight");
+        let folders = tablesight_output::own_folders();
         Self::in_folder(folders.map(|folders| folders.config_dir().join("certificates")))
     }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 const MM_PER_INCH: f64 = 25.4;
-const LONGEST_MM: f64 = 100_000.0;
+pub(super) const LONGEST_MM: f64 = 100_000.0;
 
 /// A length given with its unit, such as `230mm`, `22,5 cm` or `9"`.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -33,6 +33,8 @@ pub enum LengthError {
     NoUnit(String),
     #[error("the comma in \"{0}\" could mark thousands or decimals. Leave it out, or use a point for decimals")]
     AmbiguousComma(String),
+    #[error("the point in \"{0}\" could mark thousands or decimals. Leave it out, or leave off the last zero")]
+    AmbiguousPoint(String),
     #[error("\"{0}\" is out of range. A length must be more than zero and at most 100 m")]
     OutOfRange(String),
 }
@@ -57,6 +59,10 @@ impl FromStr for Length {
             "ft" | "foot" | "feet" | "'" | "′" | "’" => 12.0 * MM_PER_INCH,
             _ => return Err(LengthError::NotALength(text.into())),
         };
+        // Nobody measures to a thousandth of a millimetre, and what is saved never ends in a zero.
+        if mm_per_unit == 1.0 && matches!(number.as_bytes(), [b'1'..=b'9', b'.', _, _, b'0']) {
+            return Err(LengthError::AmbiguousPoint(text.into()));
+        }
         let mm = value * mm_per_unit;
         // Anything shorter would be saved as 0 mm.
         if (0.001..=LONGEST_MM).contains(&mm) { Ok(Self { mm }) } else { Err(LengthError::OutOfRange(text.into())) }
@@ -146,6 +152,7 @@ mod tests {
         let error = |text: &str| text.parse::<Length>().unwrap_err();
         assert_eq!(error("230"), LengthError::NoUnit("230".into()));
         assert_eq!(error("1,200 mm"), LengthError::AmbiguousComma("1,200 mm".into()));
+        assert_eq!(error("1.200 mm"), LengthError::AmbiguousPoint("1.200 mm".into()));
         assert_eq!(error("-3mm"), LengthError::OutOfRange("-3mm".into()));
         assert_eq!(error("long"), LengthError::NotALength("long".into()));
     }

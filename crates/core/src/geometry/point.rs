@@ -50,6 +50,11 @@ impl<F: TableFrame> Point<F> {
         Self { z, ..self }
     }
 
+    /// Within 100 m of the origin each way, and so a number.
+    pub fn is_on_a_table(self) -> bool {
+        [self.x, self.y, self.z].iter().all(|mm| mm.abs() <= super::length::LONGEST_MM)
+    }
+
     /// The straight line, height included.
     pub fn distance_to(self, other: Self) -> f64 {
         let dx = other.x - self.x;

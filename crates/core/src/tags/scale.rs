@@ -1,6 +1,6 @@
 //! The two tags in the middle of each corner card that say how large its kit is.
 //!
-//! Like [`tags`](super::tags), this is a file format. Kits from version 0.1 have no such tags.
+//! Like [`tags`](crate::tags), this is a file format. Kits from version 0.1 have no such tags.
 
 use std::ops::RangeInclusive;
 

@@ -153,6 +153,13 @@ fn bare_value(text: &str, within: Option<char>) -> Mended {
             length += 1 + decimals.len();
         }
     }
+    // In `name = Clone #2` the sign is the name's, since nothing but a number follows it.
+    if let Some(rest) = text[length..].strip_prefix('#').filter(|_| text.starts_with(char::is_alphabetic)) {
+        let rest = &rest[..until(rest, ends)];
+        if rest.trim_end().parse::<u8>().is_ok() && DeValue::parse(text[..length].trim_end()).is_err() {
+            length += 1 + rest.len();
+        }
+    }
     let words = text[..length].trim_end();
     let is_number = words.starts_with(|letter: char| letter.is_ascii_digit() || "+-".contains(letter));
     let is_sound = (is_number || ["true", "false", "inf", "nan"].contains(&words)) && DeValue::parse(words).is_ok();

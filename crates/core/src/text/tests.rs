@@ -135,6 +135,12 @@ fn a_file_reads_the_same_however_it_was_typed() {
 }
 
 #[test]
+fn a_number_sign_is_part_of_a_name_unless_a_comment_follows_it() {
+    let name = |typed: &str| read(format!("[[player]]\nname = {typed}")).unwrap().player.remove(0).name.0;
+    assert_eq!(["Clone #2", "Clone #2 # ours", "Clone #2 is broken"].map(name), ["Clone #2", "Clone #2", "Clone"]);
+}
+
+#[test]
 fn what_is_unclear_is_refused_with_its_line_and_cause() {
     for (right, wrong, line, words) in [
         ("0.97", "1,250", 2, "thousands or decimals"),

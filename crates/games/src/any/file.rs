@@ -25,7 +25,6 @@ struct RosterFile {
     _rules: IgnoredAny,
     squad_gap: Written,
     marker_gap: Written,
-    #[serde(alias = "side")]
     player: Vec<Spanned<PlayerEntry>>,
     marker: Vec<MarkerEntry>,
     play_area: Option<Spanned<Vec<WrittenSpot>>>,
@@ -37,7 +36,6 @@ struct RosterFile {
 struct PlayerEntry {
     name: Name,
     computer: bool,
-    #[serde(alias = "models")]
     model: Vec<ModelEntry>,
 }
 

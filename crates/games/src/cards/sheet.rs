@@ -30,7 +30,7 @@ impl Form {
     }
 
     /// Only the cards of [`import_sheet`](Self::import_sheet).
-    pub fn read_csv(&self, bytes: &[u8]) -> Result<Vec<Card>, Problem> {
+    pub fn read_sheet(&self, bytes: &[u8]) -> Result<Vec<Card>, Problem> {
         Ok(self.import_sheet(bytes)?.cards)
     }
 

@@ -14,7 +14,7 @@ const FORM: Form = Form {
 const PLAIN: &str = "Name,Hit Points,Attack,Side,Droid\nZoë,40,7,rebel,no\nTin Man,10,-1,empire,yes\n";
 
 fn cards() -> Vec<Card> {
-    FORM.read_csv(PLAIN.as_bytes()).unwrap()
+    FORM.read_sheet(PLAIN.as_bytes()).unwrap()
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn sheets_as_spreadsheets_save_them_give_the_same_cards() {
         PLAIN.chars().map(|letter| letter as u8).collect(),
         typed.into(),
     ] {
-        assert_eq!(FORM.read_csv(&bytes), Ok(cards()), "{}", String::from_utf8_lossy(&bytes));
+        assert_eq!(FORM.read_sheet(&bytes), Ok(cards()), "{}", String::from_utf8_lossy(&bytes));
     }
 }
 
@@ -52,7 +52,7 @@ fn a_fault_in_a_sheet_is_named_with_its_line() {
         ("Attack", "hit_points", Some(1), "could both be"),
         ("Name,Hit Points,Attack,Side,Droid", "", None, "no row of headings"),
     ] {
-        let problem = FORM.read_csv(PLAIN.replace(right, wrong).as_bytes()).unwrap_err();
+        let problem = FORM.read_sheet(PLAIN.replace(right, wrong).as_bytes()).unwrap_err();
         assert!(problem.line == line && problem.message.contains(words), "{wrong}: {problem}");
     }
 }
@@ -68,7 +68,7 @@ fn cards_come_back_from_toml_and_its_faults_have_lines() {
 #[test]
 fn an_open_form_keeps_the_users_own_columns_of_numbers() {
     let form = Form { fields: &FORM.fields[..1], open: true, unused: &[] };
-    let cards = form.read_csv(b"Name;Speed;Story;Height\nAda;12;Once;1,8\n").unwrap();
+    let cards = form.read_sheet(b"Name;Speed;Story;Height\nAda;12;Once;1,8\n").unwrap();
     assert_eq!(serde_json::to_string(&cards).unwrap(), r#"[{"name":"Ada","Speed":12,"Height":1.8}]"#);
     assert_eq!(form.read_toml(&to_toml(&cards)), Ok(cards));
 }
@@ -76,8 +76,8 @@ fn an_open_form_keeps_the_users_own_columns_of_numbers() {
 #[test]
 fn three_decimals_are_in_doubt_in_a_sheet_but_not_in_toml() {
     let form = Form { fields: &FORM.fields[..1], open: true, unused: &[] };
-    assert!(form.read_csv(b"Name;Height\nAda;1,125\n").unwrap_err().message.contains("thousands or decimals"));
-    let cards = form.read_csv(b"Name;Height\nAda;1,1250\n").unwrap();
+    assert!(form.read_sheet(b"Name;Height\nAda;1,125\n").unwrap_err().message.contains("thousands or decimals"));
+    let cards = form.read_sheet(b"Name;Height\nAda;1,1250\n").unwrap();
     assert_eq!((cards[0].text("Height"), form.read_toml(&to_toml(&cards))), ("1.1250".into(), Ok(cards)));
 }
 

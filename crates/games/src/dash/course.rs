@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use tablesight_core::geometry::board::{Board, CellId, Grid};
+use tablesight_core::text::likely_fix;
 
-use crate::{Problem, Seat, likely_fix};
+use crate::{Problem, Seat};
 
 pub const MOST_SEATS: usize = 4;
 pub const COLOURS: [&str; MOST_SEATS] = ["Red", "Blue", "Green", "Yellow"];

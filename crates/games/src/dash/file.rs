@@ -1,4 +1,4 @@
-//! Reads a game file, which docs/dash.md describes.
+//! Reads a game file, which docs/board-games.md describes.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -27,6 +27,7 @@ struct GameFile {
     #[serde(default)]
     player: Vec<Spanned<PlayerEntry>>,
     board: Option<BoardFile>,
+    board_corners: Option<Spanned<Vec<[f64; 2]>>>,
     #[serde(default)]
     card: Vec<CardEntry>,
 }
@@ -48,10 +49,11 @@ pub fn read(text: GameText, options: &[String], purpose: Purpose) -> Result<Setu
         let names = known.iter().map(|known| (known.name.as_str(), known.name.clone()));
         options.push(text.choice(option, "an option of this game", names)?);
     }
-    let course = match &file.board {
+    let course: Course = match &file.board {
         Some(board) => board.build(text.0)?.try_into()?,
         None => Course::ours(),
     };
+    let corners = file.board_corners.as_ref().map(|corners| text.board_corners(corners, &course.board)).transpose()?;
     let deck = match &file.card[..] {
         [] => Deck::ours(),
         entries => Deck::of_equals("your cards", &FORM.entries(text, entries)?)?,
@@ -73,7 +75,7 @@ pub fn read(text: GameText, options: &[String], purpose: Purpose) -> Result<Setu
         players.push(player);
     }
     let config = Config::new(players, course, deck, file.house, &options).checked()?;
-    let setup = Setup::new(NAME, &config);
+    let setup = Setup { board_corners: corners.unwrap_or_default(), ..Setup::new(NAME, &config) };
     let is_position = entries.iter().any(|entry| !entry.get_ref().steps.is_empty());
     Ok(if is_position { laying::lay_out(&config, &setup).setup } else { setup })
 }

@@ -1,6 +1,6 @@
 //! Top Trumps Dash: a race round a loop and up a ladder, with card battles on the way.
 //!
-//! Comments cite the rulings D1 to D13, which docs/dash.md lists.
+//! Comments cite the rulings D1 to D13, which docs/board-games.md lists.
 
 mod action;
 mod battle;

@@ -1,4 +1,4 @@
-//! Reads a game file, as docs/game-files.md describes it.
+//! Reads a game file, as docs/galactic-heroes.md describes it.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -74,12 +74,11 @@ impl Block<'_> {
 
     /// The shares of the way at which a line crosses its outline.
     pub fn crossings(&self, from: Flat, to: Flat) -> impl Iterator<Item = f64> {
-        const END_SHARE: f64 = 1e-9;
         let line = to - from;
         self.sides().filter_map(move |(one, other)| {
             let is_across = (line.perp(&(one - from)) > 0.0) != (line.perp(&(other - from)) > 0.0);
             let share = is_across.then(|| (one - from).perp(&(other - one)) / line.perp(&(other - one)))?;
-            (END_SHARE..1.0 - END_SHARE).contains(&share).then_some(share)
+            (super::END_SHARE..1.0 - super::END_SHARE).contains(&share).then_some(share)
         })
     }
 }

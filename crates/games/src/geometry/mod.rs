@@ -4,3 +4,6 @@ pub mod ground;
 pub mod nearest;
 pub mod sight;
 pub mod ways;
+
+/// The share of a line that is left off each end, so that one which only begins on a wall is not blocked by it.
+const END_SHARE: f64 = 1e-9;

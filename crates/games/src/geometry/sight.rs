@@ -3,12 +3,12 @@
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Scenery, Terrain};
 
+use super::END_SHARE;
+
 /// Sight runs between points this far above two feet.
 const EYE_HEIGHT_MM: f64 = 30.0;
 /// A foot this little inside an outline may be against the wall.
 const AGAINST_WALL_MM: f64 = 18.0;
-/// The share of a line that is left off each end, so that one which only begins on a wall is not blocked by it.
-const END_SHARE: f64 = 1e-9;
 
 /// Whether the line between the eyes of two figures, given by their feet, is clear of all scenery.
 pub fn in_sight(terrain: &Terrain, from: Spot, to: Spot) -> bool {

@@ -1,4 +1,4 @@
-//! Star Wars Heroscape: Miniatures figures on stacked hexes, with skull and shield dice. docs/heroscape.md has the rules.
+//! Star Wars Heroscape: Miniatures figures on stacked hexes, with skull and shield dice. docs/board-games.md has the rules.
 
 mod combat;
 mod convert;

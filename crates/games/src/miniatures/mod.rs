@@ -1,4 +1,4 @@
-//! Star Wars Miniatures: squads on a map of squares, and one twenty-sided die. docs/miniatures.md has the rules.
+//! Star Wars Miniatures: squads on a map of squares, and one twenty-sided die. docs/board-games.md has the rules.
 
 pub mod cards;
 mod combat;

@@ -59,6 +59,19 @@ pub fn example_board<V: Variant>() -> Board {
     Board::from_toml(V::BOARD).expect("the example board is tested")
 }
 
+/// A misspelt start would have a side set up somewhere else. Other marks are the players' own notes.
+pub fn check_board<V: Variant>(board: &Board) -> Result<(), Problem> {
+    let marks = board.cells().iter().map(|cell| cell.mark.as_str()).filter(|mark| !START_MARKS.contains(mark));
+    for start in START_MARKS.into_iter().filter(|start| board.marked(start).next().is_none()) {
+        if let Some(mark) = marks.clone().find(|mark| strsim::damerau_levenshtein(mark, start) <= 1) {
+            return Err(Problem::new(format!(
+                "\"{mark}\" is not a mark of this game's board. Did you mean \"{start}\"?"
+            )));
+        }
+    }
+    V::check_board(board).map_err(Problem::new)
+}
+
 pub fn house_with<V: Variant>(mut house: V::House, options: &[String]) -> V::House {
     for option in options.iter() {
         V::tick(&mut house, option);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tablesight_core::geometry::board::{Board, Brush, Paint};
 
 use super::config::{
-    Config, POINTS, Roster, SEAT_NAMES, START_MARKS, example_board, example_cards, house_with, rosters,
+    Config, POINTS, Roster, SEAT_NAMES, START_MARKS, check_board, example_board, example_cards, house_with, rosters,
 };
 use super::unit::Unit;
 use super::variant::Variant;
@@ -34,7 +34,7 @@ impl<V: Variant> EditorSupport for SkirmishEditor<V> {
     }
 
     fn with_board(&self, setup: &Setup, board: Board) -> Result<Setup, Problem> {
-        V::check_board(&board).map_err(Problem::new)?;
+        check_board::<V>(&board)?;
         Ok(setup.with_config(&Config::<V> { board, ..setup.read_config()? }))
     }
 

@@ -1,14 +1,15 @@
-//! Reads a skirmish's game file, as docs/miniatures.md describes it.
+//! Reads a skirmish's game file, as docs/board-games.md describes it.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use tablesight_core::geometry::Spot;
 use tablesight_core::geometry::board::{Board, BoardFile};
 use tablesight_core::text::Name;
 
-use super::config::{Config, MOST_IN_SQUAD, POINTS, SEAT_NAMES, example_board, example_cards, house_with, rosters};
+use super::config::{
+    Config, MOST_IN_SQUAD, POINTS, SEAT_NAMES, check_board, example_board, example_cards, house_with, rosters,
+};
 use super::editor::SkirmishEditor;
 use super::state::Skirmish;
 use super::unit::{Stance, Unit};
@@ -78,10 +79,7 @@ pub fn read<V: Variant>(text: GameText, options: &[String], purpose: Purpose) ->
     }
     let mut setup = Setup::new(V::NAME, &config);
     if let Some(corners) = &file.board_corners {
-        setup.board_corners = corners.get_ref().iter().map(|[x, y]| Spot::on_table(*x, *y)).collect();
-        if setup.board_corners.len() != 4 || corners.get_ref().iter().flatten().any(|mm| !(-1e5..=1e5).contains(mm)) {
-            return Err(text.problem(corners.span(), "board_corners needs four places in mm, from the bottom left"));
-        }
+        setup.board_corners = text.board_corners(corners, &config.board)?;
     }
     let mut game = Skirmish::on_table(config, &setup.board_corners, &[]);
     for (unit, at) in places {
@@ -101,7 +99,7 @@ impl<V: Variant> GameFile<V> {
     fn board(&self, text: GameText) -> Result<Board, Problem> {
         let Some(board) = &self.board else { return Ok(example_board::<V>()) };
         let board = board.build(text.0)?;
-        V::check_board(&board).map(|()| board).map_err(Problem::new)
+        check_board::<V>(&board).map(|()| board)
     }
 
     /// Adds the players and their figures. A seat with none takes a ready-made squad. Returns the written places.

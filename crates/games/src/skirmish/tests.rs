@@ -228,7 +228,7 @@ fn the_users_own_cards_become_a_squad_on_the_menu() {
     let editor_support = registry::find("heroscape").unwrap().editor_support().unwrap();
     let sheet = "Name,HP,Defense,Attack,Damage,Qty\nEwok,10,13,0,10,";
     let compose = |count: &str| {
-        let cards = editor_support.form().read_csv(format!("{sheet}{count}").as_bytes()).unwrap();
+        let cards = editor_support.form().read_sheet(format!("{sheet}{count}").as_bytes()).unwrap();
         editor_support.compose(&editor_support.menu(&[], &cards).suggest(2, &[]), &cards)
     };
     assert_eq!(compose("3").unwrap().needs().unwrap()[2].name, "Ewok 3");
@@ -247,6 +247,18 @@ fn a_fault_in_a_game_file_is_named_with_its_line() {
         let problem = registry::read(&file.replace(right, wrong), &[], Purpose::Play).unwrap_err();
         assert!(problem.line == Some(line) && problem.message.contains(words), "{problem}");
     }
+}
+
+#[test]
+fn a_misspelt_start_or_a_door_among_the_marks_is_refused_but_a_note_is_not() {
+    let read = |mark: &str| {
+        let board =
+            format!("grid = squares\ncolumns = 9\nrows = 9\n[board.marks]\nstart-1 = ['A1:A9']\n{mark} = ['I1:I9']");
+        registry::read(&format!("rules = miniatures\n[board]\n{board}"), &[], Purpose::Play)
+    };
+    assert!(read("strat-2").unwrap_err().message.contains("Did you mean \"start-2\"?"));
+    assert!(read("doors").unwrap_err().message.contains("above [marks]"));
+    assert!(read("treasure").is_ok());
 }
 
 #[test]

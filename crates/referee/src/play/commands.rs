@@ -68,7 +68,7 @@ impl Referee {
             Command::Remove(piece) => self.overrule(piece, Amendment::Remove(piece)),
             Command::Correct(facts) => return self.correct(facts),
             Command::Remeasure { .. } => self.remeasure(),
-            Command::UseRealDice(_) => self.stop_reading_dice(),
+            Command::UseTypedDice(_) => self.stop_reading_dice(),
             Command::UseCameraDice => {}
             Command::NameDie { at, face } => return self.name_die(at, face),
             Command::CorrectDie { throw, die, face } => return self.correct_die(throw, die, face),
@@ -157,7 +157,7 @@ impl Referee {
     }
 
     fn drag(&mut self, id: PieceId, to: Spot) -> Result<(), Refusal> {
-        Refusal::unless([to.x, to.y, to.z].iter().all(|mm| mm.is_finite()), || "That is not on the table.".into())?;
+        Refusal::unless(to.is_on_a_table(), || "That is not on the table.".into())?;
         let shown = self.game().view().pieces.into_iter().find(|view| view.piece.id == id).map(|view| view.piece.kind);
         let by_number = || u8::try_from(id.0).ok().filter(|_| id < PieceId::FIRST_FREE).map(PieceKind::Figure);
         let kind = shown.or_else(by_number).ok_or_else(|| refusal("That piece is not in the game."))?;

@@ -290,7 +290,7 @@ impl Session {
             other => other.map(drop),
         };
         let refusal = outcome.err().map(|why| why.to_string());
-        if let Command::UseRealDice(_) | Command::UseCameraDice = command {
+        if let Command::UseTypedDice(_) | Command::UseCameraDice = command {
             for client in self.clients.values_mut() {
                 client.selection.dice.clear();
             }

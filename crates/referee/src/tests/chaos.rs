@@ -78,7 +78,7 @@ impl Chaos {
             Command::Tap(near),
             Command::Select(Some(piece.id)),
             Command::Move { piece: piece.id, to: near },
-            Command::UseRealDice(view.dice == DiceSource::Screen),
+            Command::UseTypedDice(view.dice == DiceSource::Screen),
             Command::Seat { seat: 1, computer },
         ];
         let offered: Vec<_> = view.all_buttons().map(|button| button.command.clone()).collect();

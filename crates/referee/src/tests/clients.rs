@@ -11,7 +11,7 @@ fn view_of(evening: &Evening, client: ClientId) -> View {
 
 fn rolling_real_dice() -> Evening {
     let mut evening = Evening::ambushed();
-    evening.send(Command::UseRealDice(true));
+    evening.send(Command::UseTypedDice(true));
     evening.press("Fight");
     evening
 }

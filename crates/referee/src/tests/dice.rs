@@ -4,7 +4,7 @@ use super::*;
 
 fn attacking(real_dice: bool) -> Evening {
     let mut evening = Evening::ambushed();
-    evening.send(Command::UseRealDice(real_dice));
+    evening.send(Command::UseTypedDice(real_dice));
     evening.press("Fight");
     evening
 }

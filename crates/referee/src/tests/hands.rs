@@ -70,7 +70,7 @@ fn each_enemy_in_order_gets_a_ring_that_turns_green_and_then_attacks() {
 #[test]
 fn a_turn_needs_no_more_presses_than_it_has_choices_and_rolls() {
     let mut evening = Evening::ambushed();
-    evening.send(Command::UseRealDice(true));
+    evening.send(Command::UseTypedDice(true));
     evening.press("Shoot");
     evening.press("Luke won");
     evening.pocket(ENEMY).pocket(TOKEN).look();

@@ -19,7 +19,7 @@ pub struct LogFile {
 impl LogFile {
     /// `None` where there is no home folder.
     pub fn standard() -> Option<Self> {
-        let folders = directories::ProjectDirs::from("", "", "tablesight")?;
+        let folders = tablesight_output::own_folders()?;
         Some(Self::in_folder(folders.state_dir().unwrap_or(folders.data_local_dir())))
     }
 

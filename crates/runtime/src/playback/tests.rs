@@ -8,7 +8,7 @@ use tablesight_referee::{GameSummary, Record};
 use tablesight_sim::{CameraEffects, Film, HandAction};
 
 use super::*;
-use crate::filming::{FRAMES_PER_SECOND, Filmed};
+use crate::acting::{FRAMES_PER_SECOND, Filmed};
 use crate::recording::Recording;
 use crate::runner::{Runner, RunnerEvent, TableConfig};
 

@@ -38,7 +38,7 @@ pub struct SavedGame {
 impl Library {
     /// In the platform's data folder.
     pub fn standard() -> Result<Self> {
-        let folders = directories::ProjectDirs::from("", "", "tablesight");
+        let folders = tablesight_output::own_folders();
         Ok(Self::in_folder(
             folders.context("there is no home folder to keep games in. Set HOME")?.data_dir().join("games"),
         ))

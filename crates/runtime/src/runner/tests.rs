@@ -16,7 +16,7 @@ use tablesight_referee::{Command, GameStart, Line, Record, Reply};
 use tablesight_sim::{CameraEffects, Prop, Scene};
 
 use super::*;
-use crate::filming::{FRAMES_PER_SECOND, Filmed};
+use crate::acting::{FRAMES_PER_SECOND, Filmed};
 use crate::playback::{Rerun, looks};
 use crate::recording::Recording;
 

@@ -155,7 +155,7 @@ pub(super) fn check_terrain(terrain: &Terrain) -> Result<()> {
     scenery.iter().try_for_each(|scenery| check_height(scenery.height_mm))?;
     for outline in play_area.iter().chain(scenery.iter().map(|scenery| &scenery.outline)) {
         let corners = outline.corners();
-        let on_a_table = corners.iter().all(|corner| corner.x.abs() < FURTHEST && corner.y.abs() < FURTHEST);
+        let on_a_table = corners.iter().all(|corner| corner.is_on_a_table());
         let most = Terrain::MOST_CORNERS;
         ensure!(
             (3..=most).contains(&corners.len()) && on_a_table,

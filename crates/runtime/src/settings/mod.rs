@@ -92,7 +92,7 @@ impl Settings {
         self.camera.clone().unwrap_or(Source::Camera(CameraChoice::Any))
     }
 
-    /// Every camera's locks, for `source::Options`.
+    /// Every camera's locks, for `SourceOptions`.
     pub fn locks(&self) -> BTreeMap<String, Locks> {
         self.cameras.iter().map(|(name, camera)| (name.clone(), camera.locks)).collect()
     }

@@ -59,7 +59,7 @@ struct Contents {
 impl Store {
     /// In the platform's config folder.
     pub fn standard() -> Result<Self> {
-        let folders = directories::ProjectDirs::from("", "", "tablesight");
+        let folders = tablesight_output::own_folders();
         Ok(Self::in_folder(folders.context("there is no home folder to keep settings in. Set HOME")?.config_dir()))
     }
 

@@ -11,7 +11,8 @@ use anyhow::Result;
 use tablesight_core::geometry::Pixel;
 use tablesight_frame::Picture;
 
-use reading::{DiceReader, Tile, USUAL_EDGE_MM};
+pub use reading::USUAL_DIE_MM;
+use reading::{DiceReader, Tile};
 use viewpoint::{Place, Viewpoint};
 pub use watch::DiceWatcher;
 
@@ -28,7 +29,7 @@ pub struct PicturedDie {
 
 /// The dice of about that size in a picture with no corner cards. In a steep view, the camera must be upright.
 pub fn detect_dice(picture: &Picture, edge_px: f64) -> Result<Vec<PicturedDie>> {
-    let px_per_mm = edge_px / USUAL_EDGE_MM;
+    let px_per_mm = edge_px / USUAL_DIE_MM;
     let reader = DiceReader { yuv: picture.fine_yuv()?, viewpoint: Viewpoint::Flat { px_per_mm } };
     let (width, height) = picture.size();
     let tiles = Tile::covering(Place::zeros(), Place::new(width.into(), height.into()) / px_per_mm);

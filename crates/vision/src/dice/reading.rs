@@ -12,9 +12,9 @@ use super::viewpoint::{Place, Square, Viewpoint};
 use crate::regions::around;
 use crate::statistics::median;
 
-pub const USUAL_EDGE_MM: f64 = 16.0;
+pub const USUAL_DIE_MM: f64 = 16.0;
 /// The scales at which the two networks were trained.
-const READER_MM_PER_PX: f64 = USUAL_EDGE_MM / 21.0;
+const READER_MM_PER_PX: f64 = USUAL_DIE_MM / 21.0;
 const FINDER_MM_PER_PX: f64 = READER_MM_PER_PX * 1.6;
 const PATCH_PX: usize = 40;
 /// The finder answers for every fourth pixel.
@@ -151,7 +151,7 @@ impl DiceReader<'_> {
         const SURELY_NOT: f32 = 0.9;
         let rough = self.read_once(near, 1.0, 1.0).filter(|rough| rough.chances[0] < SURELY_NOT)?;
         // Halfway to the usual size, in case the size was misjudged.
-        let zoom = (rough.edge_mm / USUAL_EDGE_MM).sqrt();
+        let zoom = (rough.edge_mm / USUAL_DIE_MM).sqrt();
         let plain = self.read_once(rough.at, zoom, 1.0)?;
         let mirrored = self.read_once(plain.at, zoom, -1.0)?;
         Some(Reading { at: plain.at.lerp(&mirrored.at, 0.5), ..plain.averaged_with(mirrored, 2) })
@@ -174,7 +174,7 @@ impl DiceReader<'_> {
         Some(Reading {
             at: middle + (square.right * right + square.down * below) * 4.0,
             chances: odds / odds.sum(),
-            edge_mm: USUAL_EDGE_MM * zoom * (size / 4.0).exp(),
+            edge_mm: USUAL_DIE_MM * zoom * (size / 4.0).exp(),
             colour,
         })
     }

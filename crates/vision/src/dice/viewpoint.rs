@@ -6,7 +6,7 @@ use tablesight_core::geometry::{Camera, VisionFrame, VisionSpot};
 use tablesight_frame::{Plane, Yuv};
 
 use super::network::Features;
-use super::reading::USUAL_EDGE_MM;
+use super::reading::USUAL_DIE_MM;
 
 /// In millimetres, in the plane of the dice's tops.
 pub type Place = Vector2<f64>;
@@ -41,7 +41,7 @@ impl Viewpoint<'_> {
     pub fn pixel_of(self, at: Place) -> Option<Vector2<f64>> {
         match self {
             Self::Calibrated(camera) => {
-                camera.pixel_of(VisionSpot::new(at.x, at.y, USUAL_EDGE_MM)).map(|pixel| Vector2::new(pixel.x, pixel.y))
+                camera.pixel_of(VisionSpot::new(at.x, at.y, USUAL_DIE_MM)).map(|pixel| Vector2::new(pixel.x, pixel.y))
             }
             Self::Flat { px_per_mm } => Some(at * px_per_mm),
         }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use tablesight_core::geometry::{VisionFrame, VisionSpot};
 use tablesight_core::observation::SeenDie;
 
-use super::reading::{DiceReader, Reading, Tile, USUAL_EDGE_MM};
+use super::reading::{DiceReader, Reading, Tile, USUAL_DIE_MM};
 use super::viewpoint::{Place, Viewpoint};
 use crate::calibrate::Calibration;
 use crate::context::FrameContext;
@@ -66,10 +66,10 @@ impl DiceWatcher {
         for spot in motion.take_settled() {
             if calibration.card_outline().distance_to(spot) <= BEYOND_CARDS_MM {
                 let at = Place::new(spot.x, spot.y);
-                self.owed.extend(Tile::covering(at.add_scalar(-USUAL_EDGE_MM), at.add_scalar(USUAL_EDGE_MM)));
+                self.owed.extend(Tile::covering(at.add_scalar(-USUAL_DIE_MM), at.add_scalar(USUAL_DIE_MM)));
             }
         }
-        let moved_s = |die: &WatchedDie| motion.moved_s(spot_of(&die.reading), USUAL_EDGE_MM / 2.0);
+        let moved_s = |die: &WatchedDie| motion.moved_s(spot_of(&die.reading), USUAL_DIE_MM / 2.0);
         let is_stale = |die: &WatchedDie| moved_s(die) > die.read_s || motion.since_s() > die.read_s;
         let is_stirring = self.owed.len() > tiles || self.dice.iter().any(|die| moved_s(die) >= now_s);
         if is_stirring || self.owed_s.is_none() && self.dice.iter().any(is_stale) {

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use tablesight_core::geometry::Spot;
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table};
-use tablesight_sim::{Film, HandAction, Moments, RandomTable};
+use tablesight_sim::{ActionTimes, Film, HandAction, RandomTable};
 
 use super::audit::Audit;
 
@@ -32,7 +32,7 @@ impl Script {
         Self { film, rng: ChaCha8Rng::seed_from_u64(seed) }
     }
 
-    pub fn play(&mut self, gesture: HandAction) -> Moments {
+    pub fn play(&mut self, gesture: HandAction) -> ActionTimes {
         let moments = self.film.play(gesture).unwrap();
         self.film.wait(0.8);
         moments
@@ -56,7 +56,7 @@ impl Script {
         { spots }.find(clear).unwrap_or(from)
     }
 
-    pub fn shift(&mut self, id: PieceId) -> Moments {
+    pub fn shift(&mut self, id: PieceId) -> ActionTimes {
         let to = self.free_spot_for(id);
         self.play(HandAction::Move(id, to))
     }

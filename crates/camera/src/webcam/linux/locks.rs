@@ -143,7 +143,7 @@ fn give_back(camera: &impl Controls, automatic: &Automatic, borrowed: &mut Borro
 fn note_for(device: &Device) -> Option<PathBuf> {
     let about = device.query_caps().ok()?;
     let key = crc32fast::hash(format!("{} {}", about.card, about.bus).as_bytes());
-    let folders = directories::ProjectDirs::from("", "", "tablesight")?;
+    let folders = tablesight_output::own_folders()?;
     Some(folders.data_local_dir().join(format!("locked-controls/{key:08x}.json")))
 }
 

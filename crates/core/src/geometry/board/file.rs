@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
-use super::{Barrier, Board, CellId, Grid, Ground, MOST_ACROSS, MOST_SPACES};
+use super::{Barrier, Board, CellId, Grid, Ground, MOST_ACROSS, MOST_SPACES, SMALLEST_CELL_MM};
 use crate::geometry::{Length, Spot};
 use crate::text::{Name, Problem, Rewritten, bare, decode, from_toml, mend_toml, on_one_line, rewrite_toml};
 
@@ -128,7 +128,7 @@ impl Board {
                 fault(key, entry, format!("\"{}\" is not on this board, which runs from A1 to {last}", name.trim()))
             })
         };
-        let (first, last) = words.split_once(':').unwrap_or((words, words));
+        let (first, last) = words.split_once([':', '-']).unwrap_or((words, words));
         let a = find(first)?;
         let b = find(last)?;
         let row = |row| (a.0.min(b.0)..=a.0.max(b.0)).filter_map(move |column| self.at(column, row));
@@ -228,6 +228,9 @@ impl BoardFile {
         for (mark, entry) in
             self.marks.iter().flat_map(|(mark, entries)| entries.iter().map(move |entry| (mark, entry)))
         {
+            if ["walls", "doors"].contains(&mark_of(mark).as_str()) {
+                return Err(fault("marks", entry, format!("{} is not a mark. Move its line above [marks]", mark.0)));
+            }
             for cell in block(&board, "marks", entry, entry)? {
                 board.cells[cell].mark = mark_of(mark);
             }
@@ -253,7 +256,7 @@ impl BoardFile {
         };
         let mut board = Board::new(&self.name.0, grid, self.cell.map_or(usual_mm, Length::mm));
         board.level_mm = self.level.map_or(board.level_mm, Length::mm);
-        if (5.0..=500.0).contains(&board.cell_mm) {
+        if (SMALLEST_CELL_MM..=500.0).contains(&board.cell_mm) {
             Ok(board)
         } else {
             Err(fault("cell", "", "a cell must be from 5 mm to 500 mm across"))

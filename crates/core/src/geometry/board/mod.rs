@@ -20,6 +20,7 @@ pub use placed::{PlacedBoard, Snap, at_level, topper_height_mm};
 use super::Spot;
 
 pub const MOST_ACROSS: usize = 100;
+pub const SMALLEST_CELL_MM: f64 = 5.0;
 pub const MOST_SPACES: usize = 1000;
 pub const HIGHEST_LEVEL: u8 = 35;
 /// The distance between two rows of hexes, in hex widths.

@@ -52,6 +52,19 @@ fn an_unfinished_board_says_what_it_lacks() {
 }
 
 #[test]
+fn the_board_lies_at_its_corners_in_whatever_order_they_follow_the_first() {
+    let corners = |places: &str| {
+        let file = format!("rules = dash\nboard_corners = [[40, 30], {places}]");
+        registry::read(&file, &[], Purpose::Play).unwrap().board_corners
+    };
+    let round_the_board =
+        [(40.0, 30.0), (540.0, 30.0), (540.0, 530.0), (40.0, 530.0)].map(|(x, y)| Spot::on_table(x, y));
+    assert_eq!(corners("[540, 30], [540, 530], [40, 530]"), round_the_board);
+    assert_eq!(corners("[540, 30], [40, 530], [540, 530]"), round_the_board);
+    assert!(fault("board_corners = [[4, 3], [34, 3], [34, 33], [4, 33]]").contains("Write them in mm"));
+}
+
+#[test]
 fn a_faulty_file_is_refused_with_its_cause() {
     assert!(
         fault("with = [\"shrt\"]").contains("line 2: \"shrt\" is not an option of this game. Did you mean \"short\"?")
@@ -78,7 +91,7 @@ fn a_damaged_stored_game_is_refused() {
 
 #[test]
 fn cards_from_a_spreadsheet_become_the_deck() {
-    let cards = FORM.read_csv("\u{feff}Name;Height;Force\r\nAda;1,72;80\r\nBo;0,66;99\r\n".as_bytes()).unwrap();
+    let cards = FORM.read_sheet("\u{feff}Name;Height;Force\r\nAda;1,72;80\r\nBo;0,66;99\r\n".as_bytes()).unwrap();
     let options = ["own-cards".to_owned()];
     let choices = DashEditor.menu(&options, &cards).suggest(2, &options);
     let deck = game_of(&DashEditor.compose(&choices, &cards).unwrap()).config.deck.clone().unwrap();

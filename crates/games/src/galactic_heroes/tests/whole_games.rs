@@ -67,7 +67,7 @@ fn play_through(seed: u64) {
 #[test]
 #[expect(clippy::disallowed_methods, reason = "thousands of games are shared out")]
 fn games_end_and_tokens_are_conserved() {
-    let games: u64 = std::env::var("TABLESIGHT_GAMES").map_or(2_000, |games| games.parse().unwrap());
+    let games: u64 = 2_000 * std::env::var("TABLESIGHT_FUZZ").map_or(1, |times| times.parse().unwrap());
     std::thread::scope(|scope| {
         for first in 0..4 {
             scope.spawn(move || (first..games).step_by(4).for_each(play_through));

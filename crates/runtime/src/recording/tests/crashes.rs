@@ -148,7 +148,7 @@ const WRITER_PATH: &str = "TABLESIGHT_TEST_WRITER";
 fn write_for_ever(path: &Path) -> ! {
     let mut playing = resumed(path);
     let opened_at = path.metadata().unwrap().len();
-    playing.press(None, Command::UseRealDice(false));
+    playing.press(None, Command::UseTypedDice(false));
     wait_until(|| path.metadata().unwrap().len() > opened_at);
     println!("writing");
     loop {

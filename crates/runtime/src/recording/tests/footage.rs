@@ -45,7 +45,7 @@ pub fn film(recorder: &mut Recorder, time_s: f64, level: f64) {
 }
 
 fn log_a_press(recorder: &mut Recorder) {
-    recorder.write(Record::Play(Entry::Choice(Command::UseRealDice(true))));
+    recorder.write(Record::Play(Entry::Choice(Command::UseTypedDice(true))));
 }
 
 fn open(path: &Path) -> Option<Footage> {

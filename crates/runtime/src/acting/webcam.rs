@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use tablesight_camera::{CameraChoice, Frames, LiveFeed, Source};
 use tablesight_frame::Frame;
-use tablesight_games::Simulation;
+use tablesight_games::{SeededRng, Simulation};
 use tablesight_referee::{Command, DiceSource, Referee, Reply};
 use tablesight_sim::{CameraEffects, Film, HandAction, Room};
 
@@ -56,6 +56,8 @@ impl Webcam {
         let mut stage = Stage::set_for(&simulation, CameraEffects { seed, ..CameraEffects::WEBCAM })?;
         stage.start.set_dice(DiceSource::Camera);
         self.begin(&mut stage, evening)?;
+        // So that a game meets the same mishaps when it is played alone.
+        self.gestures = SeededRng::seeded(seed).below(1 << 20);
         Family::new(simulation, &mut stage, habits, seed).play(self)
     }
 

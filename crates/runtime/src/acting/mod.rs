@@ -56,7 +56,7 @@ impl Filmed {
     }
 
     /// With real dice, and a press only where the referee cannot follow.
-    pub fn with_real_dice(simulation: Simulation) -> Result<Self> {
+    pub fn with_camera_dice(simulation: Simulation) -> Result<Self> {
         let mut stage = Stage::set_for(&simulation, NO_NOISE)?;
         stage.start.set_dice(DiceSource::Camera);
         let mut sight = PerfectSight::of(&stage)?;

@@ -22,7 +22,7 @@ fn a_careless_family_plays_to_the_winner_through_the_camera_with_no_press() {
 
 #[test]
 fn throws_are_in_the_recording_and_a_rerun_reads_them_again() {
-    let Filmed { recording, mut film } = Filmed::with_real_dice(simulation(SMALL, 6)).unwrap();
+    let Filmed { recording, mut film } = Filmed::with_camera_dice(simulation(SMALL, 6)).unwrap();
     assert!(recording.entries().any(|entry| matches!(entry, Entry::Thrown(_))));
     assert!(!recording.entries().any(|entry| matches!(entry, Entry::Choice(_))));
     let frames = std::iter::from_fn(move || film.next_frame(FRAMES_PER_SECOND));
@@ -33,7 +33,7 @@ fn throws_are_in_the_recording_and_a_rerun_reads_them_again() {
 #[test]
 fn a_race_reads_its_die_from_the_table() {
     let race = simulation(include_str!("../../../../fixtures/games/small-race.toml"), 8);
-    let recording = Filmed::with_real_dice(race).unwrap().recording;
+    let recording = Filmed::with_camera_dice(race).unwrap().recording;
     let typed = recording.entries().filter_map(|entry| match entry {
         Entry::Choice(tablesight_referee::Command::Dice(faces)) => Some(faces.concat()),
         _ => None,

@@ -210,7 +210,7 @@ impl<'a> Family<'a> {
         for _ in 0..MOST_QUESTIONS {
             let Some(question) = watcher.referee().plain_view().question else { break };
             self.tally.questions += 1;
-            self.tally.notes.push(format!("It asked: {}", question.text));
+            self.note(format!("It asked: {}", question.text));
             let answer = self.answer_to(&question);
             self.press(answer, watcher);
         }
@@ -219,7 +219,7 @@ impl<'a> Family<'a> {
             && !are_alike(watcher.referee().game(), self.simulation.game())
         {
             self.tally.questions += 1;
-            self.tally.notes.push(format!("It asked: {}", watcher.referee().plain_view().prompt));
+            self.note(format!("It asked: {}", watcher.referee().plain_view().prompt));
             self.unconfirmed.drain(..self.unconfirmed.len() - 1);
             self.press_unconfirmed(watcher)?;
         }
@@ -231,7 +231,7 @@ impl<'a> Family<'a> {
             self.tally.unannounced += usize::from(!is_announced);
             let meant = self.simulation.game().view().prompt;
             let told: Vec<_> = view.commentary.iter().map(|note| note.text.as_str()).collect();
-            self.tally.notes.push(format!("It came to \"{}\", not \"{meant}\": {}", view.prompt, told.join(" ")));
+            self.note(format!("It came to \"{}\", not \"{meant}\": {}", view.prompt, told.join(" ")));
             if let Some(correction) = self.correction_of_dice(watcher.referee()) {
                 self.press(correction, watcher);
             } else {
@@ -275,7 +275,7 @@ impl<'a> Family<'a> {
             if watcher.referee().game().check(&input).is_err() {
                 continue;
             }
-            self.tally.notes.push(format!("They pressed for {input:?}"));
+            self.note(format!("They pressed for {input:?}"));
             let command = match input {
                 Input::Act(action) => Command::Act(action),
                 Input::Rolled(faces) => Command::Dice(faces),
@@ -287,6 +287,10 @@ impl<'a> Family<'a> {
         }
         self.progress = watcher.referee().history().progress();
         Ok(())
+    }
+
+    fn note(&mut self, what: String) {
+        self.tally.notes.push(format!("{:.0} s: {what}", self.hands.stage.film.end_s()));
     }
 
     fn press(&mut self, command: Command, watcher: &mut dyn Watcher) -> bool {
