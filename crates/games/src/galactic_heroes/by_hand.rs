@@ -9,6 +9,7 @@ use super::effects::{board, collect, drop_loot, flip, get_out, stun, take_loot};
 use super::facts::{Fact, Writer};
 use super::flow::{begin_turn, capture, end_game, free};
 use super::reason::Reason;
+use super::requests::ARRIVAL_MM;
 use super::state::{ABOARD_MM, Chip, ChipLocation, GalacticHeroes, Hero, WhoseTurn};
 use crate::{Amendment, Correction, MoveMeaning, Tabletop};
 
@@ -64,10 +65,18 @@ fn read_move(game: &GalacticHeroes, piece: &Piece) -> MoveMeaning<Action, Reason
                 boarding.map_or_else(|| Action::Move(piece.clone()), |deed| Action::Do { hero: hero.id(), deed }),
             )
         }
+        None if is_onto_its_token(game, known, piece) => MoveMeaning::Nudge,
         None if game.enemy(piece.id).is_some() => MoveMeaning::Stray(Reason::EnemyMoved(piece.id)),
         None if game.vehicle(piece.id).is_some() => MoveMeaning::Stray(Reason::NoPilot(piece.id)),
         None => MoveMeaning::Stray(Reason::ShouldStay(piece.id)),
     }
+}
+
+/// A figure that a token brought counts as there once it is near, so it may still be on its way.
+fn is_onto_its_token(game: &GalacticHeroes, known: &Piece, now: &Piece) -> bool {
+    game.chips_at(ChipLocation::With(known.id))
+        .map(|chip| chip.piece.at)
+        .any(|token| token.flat_distance_to(known.at) <= ARRIVAL_MM && token.flat_distance_to(now.at) <= NUDGE_MM)
 }
 
 /// The hero who most likely turned a token over: the nearest of those whose turn it is.

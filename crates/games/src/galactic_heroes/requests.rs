@@ -11,7 +11,7 @@ use crate::{Dice, Request, RollRequest, Seat, Task};
 /// How near its ghost an enemy must stand after walking.
 const WALK_MM: f64 = 35.0;
 /// The hero who turned a token over is usually in the way, so a new figure need only be near it.
-const ARRIVAL_MM: f64 = 100.0;
+pub const ARRIVAL_MM: f64 = 100.0;
 
 pub fn request(game: &GalacticHeroes) -> Request {
     match (&game.outcome, game.pending.last()) {

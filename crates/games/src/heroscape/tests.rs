@@ -300,3 +300,22 @@ fn ten_rounds_without_a_kill_go_to_points_destroyed_and_equal_points_draw() {
     assert_eq!(game.attack("A", "a").unwrap().roll(&[&[SKULL; 2], &[BLANK; 2]]).idle(10).winners(), None);
     assert_eq!(game.idle(1).winners(), Some(vec![0]));
 }
+
+#[test]
+fn the_expert_closes_in_only_to_the_edge_of_a_brawlers_reach() {
+    let game = lane("............", "000000000000", "", &["A A1 weapon=melee", "a L1 weapon=melee"]);
+    let plan = game.plan(Strength::Expert, &mut SeededRng::seeded(0)).unwrap();
+    assert_eq!(plan.action, Action::Move { unit: game.id("A"), to: game.cell("D1") });
+}
+
+#[test]
+fn the_expert_shoots_the_enemy_that_can_hurt_it_and_not_the_one_worth_most_points() {
+    let harmless = "b L6 weapon=lightsaber attack_dice=0 defense_dice=3";
+    let mut game = field("", &["A A1 attack_dice=9", "a L1 attack_dice=1 defense_dice=1", harmless]);
+    game.go("A", "B1").unwrap();
+    let target = |strength| match game.plan(strength, &mut SeededRng::seeded(0)).unwrap().action {
+        Action::Attack { target, .. } => game.name(target),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!([Strength::Best, Strength::Expert].map(target), ["b", "a"]);
+}

@@ -25,9 +25,11 @@ impl Referee {
     pub(super) fn add_choices(&self, view: &mut View, selection: &Selection) {
         if self.restoring {
             let left = view.ghosts.iter().filter(|ghost| !ghost.done).count();
-            let has_secrets = view.ghosts.iter().any(|ghost| is_face_down(&ghost.piece));
+            let has_secrets =
+                view.ghosts.iter().any(|ghost| is_face_down(&ghost.piece) && !ghost.piece.id.is_one_sided());
             let secrets = if has_secrets { " Shuffle the unused tokens and keep them face down." } else { "" };
             view.prompt = format!("Put each piece in its ring: {left} to go.{secrets}");
+            view.guesses.clear();
             view.buttons.push(go_on("Carry on"));
             return;
         }

@@ -78,16 +78,28 @@ impl Referee {
     fn take_handful(&mut self, handful: Vec<ThrownDie>) {
         self.dice.handfuls.push(handful);
         let all = self.dice.handfuls.clone();
+        let mut chosen = None;
         for first in 0..all.len() {
             self.dice.handfuls = all[first..].to_vec();
-            if !matches!(self.meaning_of_dice(), Meaning::None) {
-                self.stray_dice.clear();
-                return;
+            match self.meaning_of_dice() {
+                Meaning::None => {}
+                Meaning::Roll(purpose) if purpose.is_far_fetched() => chosen = chosen.or(Some(first)),
+                // Only a roll that is plainly one outweighs a far-fetched one with more of the dice.
+                Meaning::Roll(purpose) if chosen.is_some() && !purpose.is_complete() => {}
+                _ => {
+                    chosen = Some(first);
+                    break;
+                }
             }
             // Those of an awaited roll were no false start.
             if matches!(self.game().awaiting(), Awaiting::Chance(_)) {
                 break;
             }
+        }
+        if let Some(first) = chosen {
+            self.dice.handfuls = all[first..].to_vec();
+            self.stray_dice.clear();
+            return;
         }
         self.dice.handfuls = all;
         self.stray_dice = self.dice.handfuls.pop().into_iter().flatten().map(|die| die.seen).collect();

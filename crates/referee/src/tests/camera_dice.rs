@@ -184,6 +184,21 @@ fn the_enemys_dice_end_a_forgotten_turn_and_a_stunned_heros_throw_recovers_it() 
 }
 
 #[test]
+fn a_stray_die_of_another_colour_does_not_turn_an_escape_into_another_roll() {
+    let mut evening = Evening::new().with_camera_dice();
+    for (id, at) in [(ENEMY, (260.0, 200.0)), (HAN, (450.0, 500.0))] {
+        evening.send(Command::Place(figure(id, at)));
+        evening.put(id, at).look();
+    }
+    evening.put(HAN, (550.0, 500.0)).turn(PieceId(101), Face::X).look();
+    evening.put(HAN, (600.0, 500.0)).look();
+    evening.land(&[3], (900.0, 200.0), RED).look();
+    // Luke could fight with three.
+    evening.throw(&[6, 1]);
+    evening.assert_told("Han rolls 6 and 1");
+}
+
+#[test]
 fn too_many_dice_are_said_not_to_fit_and_a_die_that_was_missed_can_be_tapped_in() {
     let mut evening = ambushed();
     evening.press("Fight");

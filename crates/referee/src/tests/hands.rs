@@ -27,6 +27,15 @@ fn a_token_turned_after_a_move_is_the_flip_and_then_the_enemy_is_asked_for_and_s
 }
 
 #[test]
+fn an_enemy_that_pauses_on_its_way_to_its_token_has_not_moved_out_of_turn() {
+    let mut evening = Evening::new();
+    evening.put(LUKE, BY_THE_TOKEN).turn(TOKEN, Face::A).put(ENEMY, (410.0, 130.0)).look();
+    assert!(evening.clone().put(ENEMY, (480.0, 130.0)).look().question.is_some());
+    assert_eq!(evening.put(ENEMY, (402.0, 200.0)).look().question, None);
+    assert!(evening.is_near(ENEMY, (402.0, 200.0)));
+}
+
+#[test]
 fn a_move_a_flip_and_an_arrival_may_come_in_one_look() {
     let mut evening = Evening::ambushed();
     assert!(evening.is_near(ENEMY, (410.0, 205.0)));
@@ -256,4 +265,16 @@ fn the_computer_shows_its_move_and_why_and_waits_for_someone_to_make_it() {
     evening.put(JANGO, (ring.x + 2.0, ring.y)).look();
     assert_eq!((evening.actions_left(JANGO), evening.view().question), (1, None));
     assert_eq!(evening.send(Command::Undo).game.turn, Some(0), "undo goes back to a person's decision");
+}
+
+#[test]
+fn only_two_sided_tokens_need_shuffling_to_carry_on() {
+    let prompt = |first_token: u32| {
+        let mut table = laid_table();
+        let tokens = table.pieces.iter_mut().filter(|piece| piece.figure().is_none());
+        tokens.zip(first_token..).for_each(|(token, id)| token.id = PieceId(id));
+        Evening::of(GAME, table).resume().prompt
+    };
+    assert!(prompt(TOKEN.0).contains("Shuffle"));
+    assert!(!prompt(PieceId::of_one_sided(0).0).contains("Shuffle"));
 }

@@ -70,6 +70,11 @@ impl Purpose {
         self.settled_dice().find(|die| !die.seen.sure)
     }
 
+    /// A roll that nobody has asked for, scraped together from dice of several colours.
+    pub fn is_far_fetched(&self) -> bool {
+        !self.deeds.is_empty() && self.rank.is_broken_up && self.deal.mixes_colours()
+    }
+
     pub fn is_reroll(&self) -> bool {
         !self.rank.is_not_a_reroll
     }

@@ -110,6 +110,7 @@ fn a_figure_goes_round_a_lake_that_would_take_a_turn_for_each_hex() {
     let terrain = format!("............\n{}", ".~~~~~~~~~~.\n".repeat(3));
     let game = hexes(&terrain, &"000000000000\n".repeat(4), "", &["A A1", "a L1"]);
     assert!(turns_to_attack(&game) <= 4);
+    assert!(walk(&game, Strength::Expert).is_some());
 }
 
 #[test]
