@@ -114,6 +114,12 @@ fn a_reload_a_lock_a_call_lost_wifi_and_a_turn_are_each_reported_and_mend_themse
     browser.wait_until(
         "(sent => sent.at(-1)?.startTime - sent.at(-4)?.startTime > 2500)(performance.getEntriesByType('resource'))",
     );
+    // One stall could pass for that, so it must also stay so.
+    browser.run("performance.clearResourceTimings(); window.since = performance.now()");
+    std::thread::sleep(Duration::from_secs(3));
+    let rate =
+        browser.run("return performance.getEntriesByType('resource').length * 1000 / (performance.now() - since)");
+    assert!(rate.as_f64().unwrap() < 2.0, "a still table is sent {rate} times a second");
 
     let fake = |object: &str, property: &str, is_so: bool| {
         browser.run(&format!(
