@@ -1,5 +1,7 @@
 //! `--game` and `--with`, for the commands that look at a table.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use tablesight_games::{Purpose, Setup, registry};
@@ -16,6 +18,11 @@ pub struct GameFlags {
 }
 
 impl GameFlags {
+    /// Those that the game is read from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.game.as_deref().map(game_files::files_of).unwrap_or_default()
+    }
+
     pub fn setup(&self) -> Result<Setup> {
         match &self.game {
             Some(game) => game_files::open(game, &self.with, Purpose::Advise),

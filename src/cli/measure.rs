@@ -17,7 +17,7 @@ use tablesight_referee::Survey;
 use tablesight_runtime::export::OverlayFile;
 use tablesight_runtime::runner::{Runner, RunnerEvent, TableConfig};
 use tablesight_runtime::settings::VisionConfig;
-use tablesight_runtime::{game_files, playback, report};
+use tablesight_runtime::{playback, report};
 use tablesight_vision::LOOKS_PER_SECOND;
 
 use super::game_flags::GameFlags;
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn inputs(args: &Args, source: &Source) -> Vec<PathBuf> {
-    let mut inputs = args.game.game.as_deref().map(game_files::files_of).unwrap_or_default();
+    let mut inputs = args.game.files();
     inputs.extend(args.picture.lens.clone());
     if let Source::Path(path) = source {
         inputs.push(path.clone());

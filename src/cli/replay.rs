@@ -10,7 +10,6 @@ use tablesight_core::geometry::Units;
 use tablesight_core::table::PieceId;
 use tablesight_core::text::on_one_line;
 use tablesight_output::FileKind;
-use tablesight_runtime::game_files;
 use tablesight_runtime::playback::{self, Clip, Rerun};
 use tablesight_runtime::recording::{Footage, Recording, Timeline, TimelineEvent, TimelineEventKind};
 use tablesight_runtime::report::csv;
@@ -133,7 +132,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn inputs(args: &Args, recording: Option<&Recording>) -> Vec<PathBuf> {
-    let mut inputs = args.game.game.as_deref().map(game_files::files_of).unwrap_or_default();
+    let mut inputs = args.game.files();
     inputs.push(args.file.clone());
     inputs.extend(args.picture.lens.clone());
     if let Some(recording) = recording {

@@ -11,7 +11,7 @@ use super::phones;
 use super::theme::{self, FAINT};
 use super::widgets::{self, TextField};
 
-const COLUMN_WIDTH: f32 = 560.0;
+const COLUMN_WIDTH: f32 = 640.0;
 const SAVED_WIDTH: f32 = 480.0;
 
 #[derive(Default)]
@@ -70,10 +70,12 @@ impl Home {
         let look = Command::Look(watching.map_or_else(|| model.saved_camera(), |feed| feed.source.clone()));
         let set_up = model.settings.guide_done;
         let new_game = |practice| GameCommand::New { practice }.into();
+        // A replay or a practice game closes the camera, and the next game opens it again.
+        let expects_camera = has_camera || model.feed.is_none() && model.has_had_camera;
         let choices = [
-            ("✂", "Starter game: two pages to print", GameCommand::Starter.into(), has_camera && !set_up, true),
-            ("★", "New game", new_game(false), has_camera && set_up, true),
-            ("✋", "Practice: no camera or printer", new_game(true), !has_camera, true),
+            ("✂", "Starter game: two pages to print", GameCommand::Starter.into(), expects_camera && !set_up, true),
+            ("★", "New game", new_game(false), expects_camera && set_up, true),
+            ("✋", "Practice: no camera or printer", new_game(true), !expects_camera, true),
             ("📏", "Just measure", GameCommand::JustMeasure(None).into(), false, true),
             ("▶", "Watch the demo", GameCommand::Demo.into(), false, true),
             ("◉", "Look at the table", look, false, has_camera || watching.is_none()),

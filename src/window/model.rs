@@ -33,6 +33,8 @@ pub struct Model {
     pub stored: Settings,
     pub game: Setup,
     pub feed: Option<SourceStatus>,
+    /// Whether one has sent a picture since the window opened.
+    pub has_had_camera: bool,
     /// Holds the latest picture from the feed.
     picture: TextureId,
     pub observation: Observation,
@@ -88,6 +90,7 @@ impl Model {
             settings,
             game,
             feed: None,
+            has_had_camera: false,
             picture,
             observation: Observation::default(),
             advice: Advice::default(),
@@ -186,6 +189,7 @@ impl Model {
         self.remotes = remotes;
         self.observation = observation;
         self.feed = source.map(|source| SourceStatus { trouble: source.trouble.as_deref().map(sentence), ..source });
+        self.has_had_camera |= self.feed.as_ref().is_some_and(|feed| feed.source.is_live() && feed.size.is_some());
         self.unsaved = saving.unsaved;
         self.laid = None;
         match view {

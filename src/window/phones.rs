@@ -71,7 +71,7 @@ fn has_camera_code(model: &Model) -> bool {
 
 /// For a toolbar.
 pub fn button(ui: &mut Ui, model: &Model, commands: &mut Commands) {
-    let button = widgets::toggle(ui, model.remotes.is_some(), &glyph(model)).on_hover_text("Phones");
+    let button = widgets::toggle(ui, model.remotes.is_some(), &format!("{} Phones", glyph(model)));
     commands.extend(widgets::known_as(button, "Phones").clicked().then(|| show_codes(model)));
 }
 

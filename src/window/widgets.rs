@@ -234,7 +234,14 @@ impl TextField {
 /// A player's or a figure's name, in a field that is known by `label`.
 pub fn name_field(ui: &mut Ui, name: &mut String, label: &str, width: f32) -> Response {
     const LONGEST_NAME: usize = 24;
-    let field = ui.add(TextEdit::singleline(name).char_limit(LONGEST_NAME).margin(7.0).desired_width(width));
+    const MARGIN: f32 = 7.0;
+    const SMALLEST_TEXT: f32 = 11.0;
+    // A long name shrinks, so that all of it can be read.
+    let mut font = TextStyle::Body.resolve(ui.style());
+    let written = ui.painter().layout_no_wrap(name.clone(), font.clone(), Color32::PLACEHOLDER).size();
+    font.size = (font.size * (width - 3.0 * MARGIN) / written.x.max(1.0)).max(SMALLEST_TEXT).min(font.size);
+    let field = TextEdit::singleline(name).char_limit(LONGEST_NAME).font(font).margin(MARGIN).desired_width(width);
+    let field = ui.add(field.min_size(vec2(0.0, written.y + 2.0 * MARGIN)).align(egui::Align2::LEFT_CENTER));
     field.widget_info(|| WidgetInfo { label: Some(label.into()), ..WidgetInfo::text_edit(true, &*name, &*name, "") });
     field
 }

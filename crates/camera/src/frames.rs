@@ -1,9 +1,10 @@
 //! The receiving end of every source, and the two ways to feed it: a file's, which waits, and a live one's.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::Instant;
 
@@ -58,10 +59,6 @@ struct Live {
     locks: watch::Sender<Option<Locks>>,
     /// What a phone shows to whoever is hanging it.
     aim: Mutex<Aim>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Frames {
@@ -122,7 +119,7 @@ impl Frames {
                 Queued::Arrived(arrival) => return Some(arrival),
                 Queued::Spacer => {}
                 Queued::Newest => {
-                    if let Some(frame) = self.live.as_ref().and_then(|live| locked(&live.newest).take()) {
+                    if let Some(frame) = self.live.as_ref().and_then(|live| live.newest.lock().take()) {
                         return Some(Ok(SourceEvent::Frame(frame)));
                     }
                 }
@@ -140,7 +137,7 @@ impl Frames {
 
     /// The name under which a live source's locks and lens are saved. It is settled by the first frame.
     pub fn camera(&self) -> Option<String> {
-        self.live.as_ref().map(|live| locked(&live.name).clone())
+        self.live.as_ref().map(|live| live.name.lock().clone())
     }
 
     /// What a phone must open to become this source.
@@ -151,7 +148,7 @@ impl Frames {
     /// Tells a phone how well it sees the table.
     pub fn set_aim(&self, aim: Aim) {
         if let Some(live) = &self.live {
-            *locked(&live.aim) = aim;
+            *live.aim.lock() = aim;
         }
     }
 
@@ -221,7 +218,7 @@ impl LiveFeed {
             tracing::info!("pictures are back");
             self.trouble = None;
         }
-        let mut newest = locked(&self.live.newest);
+        let mut newest = self.live.newest.lock();
         if newest.is_some() || self.sender.try_send(Queued::Newest).is_ok() {
             *newest = Some(frame);
         }
@@ -237,11 +234,11 @@ impl LiveFeed {
     }
 
     pub(super) fn identify(&self, name: &str) {
-        *locked(&self.live.name) = name.into();
+        *self.live.name.lock() = name.into();
     }
 
     pub(super) fn aim(&self) -> Aim {
-        locked(&self.live.aim).clone()
+        self.live.aim.lock().clone()
     }
 
     pub(super) fn chosen_locks(&self) -> watch::Receiver<Option<Locks>> {

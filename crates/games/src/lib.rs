@@ -76,7 +76,7 @@ pub use input::Input;
 pub use menu::{Choices, HeroKind, Member, MemberChoice, Menu, MenuOption, OWN_SQUAD, SeatChoice, Squad};
 pub use moment::{Actor, Duel, Moment, MomentKind};
 pub use odds::{Odds, OddsQuery, Reroller, percent};
-pub use presentation::{Marker, Note, Presentation, Threat};
+pub use presentation::{Note, Presentation, Threat, TimelineMarker};
 pub use refusal::{Refusal, require};
 pub use request::{Dice, Outcome, Request, RollRequest, Task, WrongInput};
 pub use rng::SeededRng;

@@ -24,6 +24,8 @@ pub struct Menu {
     pub options: Vec<MenuOption>,
     /// It is played on a board, whose corners belong in [`Setup::board_corners`](super::Setup::board_corners).
     pub has_board: bool,
+    /// Its dice are not six-sided ones with spots, so the camera cannot read them.
+    pub has_special_dice: bool,
     /// It has no rules, so whatever the table shows is so.
     pub only_measures: bool,
     /// What a squad of the players' own can be built from, if the game allows one, and what it may cost.
@@ -43,6 +45,7 @@ impl Default for Menu {
             squads: Vec::new(),
             options: Vec::new(),
             has_board: false,
+            has_special_dice: false,
             only_measures: false,
             kinds: Vec::new(),
             points: 0,

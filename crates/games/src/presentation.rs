@@ -45,7 +45,7 @@ pub trait Presentation: GameRules {
 pub struct Note {
     /// A sentence that gives no secret away.
     pub text: String,
-    pub marker: Option<Marker>,
+    pub marker: Option<TimelineMarker>,
     /// Bookkeeping, which a commentary leaves out.
     pub quiet: bool,
     #[serde(skip)]
@@ -57,7 +57,7 @@ impl Note {
         Self { text: text.into(), marker: None, quiet: false, moment: None }
     }
 
-    pub fn marked(marker: Marker, text: impl Into<String>) -> Self {
+    pub fn marked(marker: TimelineMarker, text: impl Into<String>) -> Self {
         Self { marker: Some(marker), ..Self::plain(text) }
     }
 
@@ -69,7 +69,7 @@ impl Note {
 /// Why a fact deserves a place on a timeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Marker {
+pub enum TimelineMarker {
     Turn,
     Flip,
     Fight,

@@ -3,9 +3,9 @@
 use std::fs::{DirBuilder, File};
 use std::io::{self, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow};
+use parking_lot::{Mutex, MutexGuard};
 use tempfile::NamedTempFile;
 
 use crate::private;
@@ -129,7 +129,7 @@ impl Drop for Listing {
 
 /// While this is held, no draft is made or committed.
 pub(super) fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+    DRAFTS.lock()
 }
 
 /// Where a name leads once every link is followed, whether or not a file is there yet. Its folder must exist.

@@ -87,10 +87,10 @@ fn of_choice(view: &View) -> Vec<Picture<'_>> {
     actors.into_iter().map(Picture::Piece).chain(deeds).take(MOST_PICTURES).collect()
 }
 
-/// The side whose turn it is, which may be the enemies'.
+/// The side whose turn it is, which may be the enemies'. It is nobody's while the pieces are being put back.
 pub fn team_in_turn(view: &View) -> Option<Team> {
     let game = &view.game;
     let has_enemies = game.pieces.iter().any(|piece| matches!(piece.role, Role::Enemy | Role::Boss));
     let is_enemy_turn = has_enemies && game.round > 0 && view.outcome.is_none();
-    game.turn.map(Team::of_seat).or(is_enemy_turn.then_some(Team::ENEMY))
+    game.turn.map(Team::of_seat).or(is_enemy_turn.then_some(Team::ENEMY)).filter(|_| !view.restoring)
 }

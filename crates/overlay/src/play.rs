@@ -6,7 +6,7 @@ use egui::{Painter, Rect};
 use tablesight_core::geometry::{Polygon, Spot};
 use tablesight_core::table::PieceId;
 use tablesight_games::{Icon, PieceView, Role, Shape, Tone};
-use tablesight_referee::View;
+use tablesight_referee::{Ghost, View};
 
 use crate::{Overlay, Projection, Viewpoint, ring_mm, style, symbols};
 
@@ -27,6 +27,7 @@ impl Overlay {
             PieceView { in_play: false, ..PieceView::new(piece.clone(), name, Role::Spare, IDLE_RADIUS_MM) }
         }));
         overlay.unnamed = bystanders(view, &overlay);
+        overlay.unnamed.extend(named_by_their_ghosts(view));
         overlay
     }
 
@@ -88,4 +89,12 @@ fn bystanders(view: &View, overlay: &Overlay) -> Vec<PieceId> {
         named.contains(&piece.piece.id) || ends.iter().any(|end| end.flat_distance_to(piece.piece.at) <= ring_mm(piece))
     };
     overlay.pieces.iter().filter(|piece| !takes_part(piece)).map(|piece| piece.piece.id).collect()
+}
+
+/// The pieces that the game has where a ghost already says their name.
+fn named_by_their_ghosts(view: &View) -> impl Iterator<Item = PieceId> {
+    let is_on_its_piece =
+        |ghost: &&Ghost| view.piece(Some(ghost.piece.id)).is_some_and(|shown| shown.piece.at == ghost.piece.at);
+    let labelled = view.ghosts.iter().filter(|ghost| !ghost.done && !ghost.label.is_empty());
+    labelled.filter(is_on_its_piece).map(|ghost| ghost.piece.id)
 }

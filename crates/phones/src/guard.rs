@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::Router;
@@ -14,6 +13,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use hyper::body::Body as _;
 use hyper::service::Service;
 use hyper_util::service::TowerToHyperService;
+use parking_lot::Mutex;
 
 use crate::{Secret, Site};
 
@@ -111,7 +111,7 @@ impl Guard {
     }
 
     fn is_too_fast(&self, peer: IpAddr) -> bool {
-        let (since, counts) = &mut *self.requests.lock().unwrap_or_else(PoisonError::into_inner);
+        let (since, counts) = &mut *self.requests.lock();
         if since.elapsed() >= Duration::from_secs(1) {
             *since = Instant::now();
             counts.clear();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::convert::Infallible;
 use std::future::poll_fn;
 use std::net::{IpAddr, SocketAddr};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Handle;
@@ -80,7 +81,7 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.accepting.abort();
-        self.listener.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.listener.lock().take();
     }
 }
 
@@ -91,7 +92,7 @@ async fn accept(listener: Listener, site: Site) {
     let mut peers: HashMap<Id, IpAddr> = HashMap::new();
     loop {
         let next = poll_fn(|context| {
-            let listener = listener.lock().unwrap_or_else(PoisonError::into_inner);
+            let listener = listener.lock();
             listener.as_ref().map_or(Poll::Pending, |listener| listener.poll_accept(context))
         });
         let Ok((stream, peer)) = next.await else {

@@ -73,6 +73,8 @@ pub enum Command {
         at: Option<Spot>,
         face: Option<u16>,
     },
+    /// Whether the die that moved, and shows what it did before, was thrown.
+    WasReroll(bool),
     /// Plays the latest roll of camera dice again, with another face on one of its dice.
     CorrectDie {
         throw: usize,

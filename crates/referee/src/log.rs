@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use tablesight_core::geometry::Spot;
 use tablesight_core::observation::SeenDie;
-use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
+use tablesight_core::table::{Face, Piece, PieceId, PieceKind};
 use tablesight_games::{Layout, Problem, Rules, Seat, Secrets, SeededRng, Setup, Strength};
 
 use crate::command::Command;
@@ -61,11 +61,6 @@ impl DiceSource {
 }
 
 impl GameStart {
-    /// A game on the table that the camera sees, with the terrain that the user drew.
-    pub fn on_table(setup: &Setup, table: &Table, drawn: &Terrain, seed: u64) -> Self {
-        Self { corners: table.corners.clone(), ..Self::of(setup.on(table, drawn), seed) }
-    }
-
     /// A game on a freshly laid virtual table.
     pub fn practice(setup: &Setup, seed: u64) -> Result<Self, Problem> {
         let Layout { setup, secrets } = setup.lay_out(&mut SeededRng::stream(seed, u64::MAX))?;

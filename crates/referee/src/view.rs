@@ -77,6 +77,8 @@ pub struct View {
     pub restoring: bool,
     pub practice: bool,
     pub dice: DiceSource,
+    /// Whether [`DiceSource::Camera`] is worth offering.
+    pub can_read_dice: bool,
     /// The game's dice were read by the camera, and [`Command::CorrectDie`] or [`Command::SwapDice`] would be taken.
     pub can_correct_dice: bool,
     pub can_swap_dice: bool,

@@ -1,9 +1,10 @@
 //! Reads presses from standard input, one line each.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{self, Receiver};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use encoding_rs_io::DecodeReaderBytes;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -33,7 +34,7 @@ impl Presses {
     pub fn from_standard_input(runner: Remote) -> Self {
         let (sender, read) = mpsc::sync_channel(MOST_WAITING);
         std::thread::spawn(move || {
-            let mut input = io::stdin().lock();
+            let mut input = as_utf8(io::stdin().lock());
             for line in 1.. {
                 let Ok(Some(text)) = read_line(&mut input) else { return };
                 match text.and_then(|text| parse(&text, line)) {
@@ -62,6 +63,14 @@ impl Presses {
     }
 }
 
+fn as_utf8(mut input: impl BufRead + 'static) -> Box<dyn BufRead> {
+    // The decoder waits for three bytes, which would hold back a first press such as `4`.
+    if input.fill_buf().is_ok_and(|start| start.len() < 3) {
+        return Box::new(input);
+    }
+    Box::new(BufReader::new(DecodeReaderBytes::new(input)))
+}
+
 /// `None` at the end of the input.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String>>> {
     let mut bytes = Vec::new();
@@ -84,7 +93,7 @@ fn parse(text: &str, line: usize) -> Result<Option<TypedPress>> {
         x_mm: Option<f64>,
         y_mm: Option<f64>,
     }
-    ensure!(!text.contains('\0'), "it is not UTF-8, but perhaps UTF-16");
+    ensure!(!text.contains('\0'), "it is not UTF-8, but perhaps UTF-16 with no byte order mark");
     let text = text.trim_start_matches('\u{feff}').trim();
     if !text.starts_with('{') {
         return Ok((!text.is_empty()).then(|| TypedPress { line, button: text.into(), time_s: 0.0, place: None }));
@@ -98,4 +107,25 @@ fn parse(text: &str, line: usize) -> Result<Option<TypedPress>> {
     ensure!(x_mm.is_some() == y_mm.is_some(), "a place needs both x_mm and y_mm");
     let place = x_mm.zip(y_mm).map(|(x, y)| Spot::on_table(x, y));
     Ok(Some(TypedPress { line, button, time_s, place }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn buttons_in(bytes: Vec<u8>) -> Vec<String> {
+        let mut input = as_utf8(io::Cursor::new(bytes));
+        let lines = std::iter::from_fn(|| read_line(&mut input).unwrap());
+        lines.map(|text| parse(&text.unwrap(), 1).unwrap().unwrap().button).collect()
+    }
+
+    #[test]
+    fn presses_are_the_same_as_windows_saves_them() {
+        let text = "\u{feff}{\"button\":\"end-turn\"}\r\n4\r\n";
+        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+        for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            assert_eq!(buttons_in(bytes), ["end-turn", "4"]);
+        }
+        assert_eq!(buttons_in("4\n".into()), ["4"]);
+    }
 }

@@ -10,7 +10,7 @@ use tablesight_core::geometry::board::{Barrier, Board};
 use tablesight_games::{EditableGame, registry};
 use tablesight_runtime::user_content::UserContent;
 
-use crate::window::command::{Command, GameCommand};
+use crate::window::command::Command;
 use crate::window::tests::rig::Rig;
 
 const LANE: &str = "# For the hall\nName = 'Lane'\ngrid = 'Squares'\nterrain = '''\n. . o\n. . .\n'''\n\
@@ -27,14 +27,6 @@ fn put(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
     path
 }
 
-fn choosing(rules: &str, folder: TempDir) -> Rig {
-    let mut rig = Rig::opening(&folder.path().join("none.jpg"), Arc::new(folder));
-    rig.app().apply(GameCommand::New { practice: true }.into());
-    rig.settle();
-    rig.press(&format!("Play {}", registry::find(rules).unwrap().menu(&[]).title));
-    rig
-}
-
 fn drop_on(rig: &mut Rig, path: PathBuf) {
     rig.app().apply(Command::OpenFile(path));
     rig.settle();
@@ -46,7 +38,7 @@ fn names(rig: &Rig, rules: &str) -> Vec<String> {
 
 #[test]
 fn a_dropped_workbook_shows_what_was_taken_and_what_was_left_out() {
-    let mut rig = choosing("miniatures", TempDir::new().unwrap());
+    let mut rig = Rig::choosing_a_game("miniatures", Arc::new(TempDir::new().unwrap()));
     drop_on(&mut rig, Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/cards/squads.ods"));
     rig.assert_says("Took 4 cards from the sheet \"Cards\" of squads.ods: Ewok, Żołnierz, Sum and Hermit.");
     rig.assert_says("Took the columns Name, Cost, Hit Points");
@@ -59,7 +51,7 @@ fn removing_and_replacing_cards_can_be_undone() {
     let folder = TempDir::new().unwrap();
     put(folder.path(), "cards/dash.toml", "[[card]]\nname = 'Ada'\nSpeed = 1\n[[card]]\nname = 'Bo'\nSpeed = 2\n");
     let sheet = put(folder.path(), "more.csv", "Name,Speed\nAda,9\nCy,3\nCy,4\n");
-    let mut rig = choosing("dash", folder);
+    let mut rig = Rig::choosing_a_game("dash", Arc::new(folder));
     let at_first = rig.model().user_content.cards(game("dash")).to_vec();
     rig.press("Add cards");
     drop_on(&mut rig, sheet);
@@ -77,7 +69,7 @@ fn removing_and_replacing_cards_can_be_undone() {
 fn one_tick_says_for_the_whole_pack_whether_lower_wins() {
     let folder = TempDir::new().unwrap();
     let sheet = put(folder.path(), "pack.csv", "Name,Weight (lower wins),Age\nAda,1,2\nBo,3,4\n");
-    let mut rig = choosing("dash", folder);
+    let mut rig = Rig::choosing_a_game("dash", Arc::new(folder));
     rig.press("Add cards");
     drop_on(&mut rig, sheet);
     rig.press("Change Bo");
@@ -146,7 +138,7 @@ fn a_file_of_any_board_can_be_rewritten_as_any_other() {
 fn starting_from_nothing_spares_the_saved_board() {
     let folder = TempDir::new().unwrap();
     let path = put(folder.path(), "boards/miniatures/lane.toml", LANE);
-    let mut rig = choosing("miniatures", folder);
+    let mut rig = Rig::choosing_a_game("miniatures", Arc::new(folder));
     rig.app().apply(super::BoardCommand::Choose(game("miniatures"), Some("Lane".into())).into());
     rig.settle();
     for button in ["Edit the board", "Start from nothing", "Save the board"] {
@@ -163,7 +155,7 @@ fn no_board_on_the_shelf_is_hidden() {
     put(folder.path(), "boards/miniatures/other.toml", LANE);
     put(folder.path(), "boards/miniatures/typo.toml", LANE.replace("walls", "wals"));
     put(folder.path(), "boards/dash", "not a folder");
-    let mut rig = choosing("miniatures", folder);
+    let mut rig = Rig::choosing_a_game("miniatures", Arc::new(folder));
     rig.app().apply(Command::Say(None));
     rig.settle();
     rig.assert_says("there is no setting \"wals\" here. Did you mean \"walls\"?");

@@ -41,7 +41,7 @@ fn race_table() -> Scene {
 }
 
 impl Rig {
-    fn choosing_a_game(rules: &str, folder: Arc<TempDir>) -> Self {
+    pub(super) fn choosing_a_game(rules: &str, folder: Arc<TempDir>) -> Self {
         let mut rig = Self::opening(&folder.path().join("none.jpg"), folder);
         rig.app().apply(GameCommand::New { practice: true }.into());
         rig.settle();

@@ -44,6 +44,10 @@ pub(super) fn show_with_sign(ui: &mut Ui, view: &View, sign: Option<FilmingSign>
 }
 
 fn whose_turn(ui: &mut Ui, place: Rect, view: &View) {
+    if view.restoring {
+        ui.painter().rect_filled(place, 0, CARD);
+        return fitted(ui, place.shrink2(vec2(18.0, 4.0)), "Put the pieces back", 28.0, LIGHT);
+    }
     let game = &view.game;
     let team = team_in_turn(view);
     let fill = team.map_or(CARD, |team| style::colour(team.colour));

@@ -6,7 +6,7 @@ use egui::{
 };
 
 use tablesight_core::table::PieceKind;
-use tablesight_games::{Die, Icon, Marker, PieceView, Tone, percent};
+use tablesight_games::{Die, Icon, PieceView, TimelineMarker, Tone, percent};
 use tablesight_overlay::{short_badges, style, symbols};
 use tablesight_referee::{Button, Command, View};
 
@@ -269,7 +269,7 @@ pub fn commentary(ui: &mut Ui, view: &View, lines: usize) {
     let latest = &view.commentary[view.commentary.len().saturating_sub(lines)..];
     for (index, note) in latest.iter().enumerate() {
         let (size, colour) = match note.marker {
-            Some(Marker::Flip | Marker::Capture) => (18.0, ACCENT),
+            Some(TimelineMarker::Flip | TimelineMarker::Capture) => (18.0, ACCENT),
             _ if index + 1 == latest.len() => (18.0, LIGHT),
             _ => (15.0, FAINT),
         };

@@ -28,7 +28,7 @@ impl OptionsPanel {
     pub fn panel(&mut self, ui: &mut Ui, model: &Model, play: &Play, table: &mut TableView, commands: &mut Commands) {
         let view = &play.view;
         ui.heading("Options");
-        commands.extend(dice(ui, view.dice, !view.practice).map(|source| source.command().into()));
+        commands.extend(dice(ui, view.dice, view.can_read_dice).map(|source| source.command().into()));
         effects(ui, model, commands);
         let mut keep = play.keeps_footage();
         if !view.practice && footage(ui, &mut keep) {
@@ -55,12 +55,12 @@ impl OptionsPanel {
 }
 
 /// Returns where the dice come from, when that is chosen.
-pub fn dice(ui: &mut Ui, now: DiceSource, has_camera: bool) -> Option<DiceSource> {
+pub fn dice(ui: &mut Ui, now: DiceSource, can_read: bool) -> Option<DiceSource> {
     let choices =
         [(DiceSource::Camera, "Camera dice"), (DiceSource::Screen, "Screen dice"), (DiceSource::Typed, "Typed dice")];
     let choose = |ui: &mut Ui| {
         let mut chosen = None;
-        for (source, label) in choices.into_iter().filter(|(source, _)| has_camera || *source != DiceSource::Camera) {
+        for (source, label) in choices.into_iter().filter(|(source, _)| can_read || *source != DiceSource::Camera) {
             if widgets::toggle(ui, now == source, label).clicked() {
                 chosen = Some(source);
             }

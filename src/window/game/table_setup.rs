@@ -188,7 +188,10 @@ impl TableSetupScreen {
             terrain: laid.table.setup.terrain.clone(),
             ..Overlay::default()
         };
-        if !wants_corner {
+        if wants_corner {
+            // Until the board is placed, nothing can be said to be off it.
+            overlay.pieces.iter_mut().for_each(|piece| piece.in_play = true);
+        } else {
             overlay.marks.extend(laid.board.iter().flat_map(|board| board_marks(board, |_, _| false)));
             for check in laid.table.checks.iter().filter(|_| self.heights.is_none()) {
                 let flagged = |mark: &Mark| match is_bare_ring(mark) && !check.ok {

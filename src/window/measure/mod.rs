@@ -46,7 +46,14 @@ impl MeasureScreen {
         self.selected = self.selected.filter(|id| view.piece(Some(*id)).is_some());
         widgets::toolbar(ui, |ui| self.toolbar(ui, model, play, commands));
         Panel::top("prompt").frame(theme::bar()).resizable(false).exact_size(64.0).show(ui, |ui| {
-            let mut place = ui.max_rect();
+            let mut keep = play.keeps_footage();
+            let tick_box = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if options::footage(ui, &mut keep) {
+                    commands.push(GameCommand::SetFootage(keep).into());
+                }
+                ui.available_rect_before_wrap()
+            });
+            let mut place = tick_box.inner;
             if let Some(sign) = FilmingSign::of(model, play) {
                 let corner;
                 (place, corner) = place.split_left_right_at_x(place.right() - FilmingSign::WIDTH);
@@ -88,10 +95,6 @@ impl MeasureScreen {
         Tool::buttons(&mut self.tool, ui, model);
         if ui.button("Save a picture").clicked() {
             commands.push(Command::SavePicture(self.overlay(&play.view, model).into()));
-        }
-        let mut keep = play.keeps_footage();
-        if options::footage(ui, &mut keep) {
-            commands.push(GameCommand::SetFootage(keep).into());
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             self.table.controls(ui);

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Key, Modifiers, Rect, Role, Sense, Stroke, TextEdit, Ui, WidgetInfo, pos2, vec2};
 
-use tablesight_games::{Icon, Marker, Tone};
+use tablesight_games::{Icon, TimelineMarker, Tone};
 use tablesight_overlay::style;
 use tablesight_runtime::playback;
 use tablesight_runtime::recording::Timeline;
@@ -148,7 +148,7 @@ impl PlaybackClock {
             let x = x_of(event.time_s);
             let (glyph, colour) = look_of(marker);
             painter.vline(x, rail.top() - 5.0..=rail.top(), Stroke::new(2.0, colour));
-            if !glyph.is_empty() && (x >= free_from || marker == Marker::Winner) {
+            if !glyph.is_empty() && (x >= free_from || marker == TimelineMarker::Winner) {
                 painter.text(
                     pos2(x, rail.top() - 5.0),
                     Align2::CENTER_BOTTOM,
@@ -166,12 +166,12 @@ impl PlaybackClock {
     }
 }
 
-fn look_of(marker: Marker) -> (&'static str, Color32) {
+fn look_of(marker: TimelineMarker) -> (&'static str, Color32) {
     match marker {
-        Marker::Turn => ("", FAINT),
-        Marker::Flip => ("?", style::of_tone(Tone::Hint)),
-        Marker::Fight => (style::glyph(Icon::Ranged), style::of_tone(Tone::Danger)),
-        Marker::Capture => (style::glyph(Icon::Star), style::of_tone(Tone::Good)),
-        Marker::Winner => ("🏆", ACCENT),
+        TimelineMarker::Turn => ("", FAINT),
+        TimelineMarker::Flip => ("?", style::of_tone(Tone::Hint)),
+        TimelineMarker::Fight => (style::glyph(Icon::Ranged), style::of_tone(Tone::Danger)),
+        TimelineMarker::Capture => (style::glyph(Icon::Star), style::of_tone(Tone::Good)),
+        TimelineMarker::Winner => ("🏆", ACCENT),
     }
 }

@@ -1,11 +1,12 @@
 //! Reads footage off the window's thread: the picture for each moment, and the events in a plain video.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
 use anyhow::Result;
 use egui::{Color32, ColorImage, TextureHandle, TextureId, TextureOptions};
+use parking_lot::{Mutex, MutexGuard};
 
 use tablesight_runtime::playback;
 use tablesight_runtime::recording::{Footage, Timeline};
@@ -25,7 +26,7 @@ impl SharedTimeline {
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Timeline> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -124,3 +124,15 @@ fn a_twenty_sided_die_is_typed_as_one_number_and_not_as_two_dice() {
     rig.assert_says("Red's die shows 15");
     rig.assert_says("Blue's die shows 2");
 }
+
+#[test]
+fn camera_dice_are_offered_only_for_games_whose_dice_the_camera_can_read() {
+    let mut rig = Rig::choosing();
+    rig.press("On the table");
+    for (game, is_offered) in
+        [("Star Wars Miniatures", false), ("Star Wars Heroscape", false), ("Top Trumps Dash", true)]
+    {
+        rig.press(&format!("Play {game}"));
+        assert_eq!(rig.says("Camera dice"), is_offered, "{game}");
+    }
+}

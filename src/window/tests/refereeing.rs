@@ -55,6 +55,8 @@ fn a_real_table_is_checked_refereed_resumed_and_finished_without_the_camera() {
     assert!(!rig.says("with footage"));
     rig.press("Carry on");
     rig.wait_for_words("1 to go");
+    rig.assert_says("Put the pieces back");
+    assert_eq!(tablesight_overlay::Overlay::of_play(rig.view()).unnamed.len(), 1, "its ring names it already");
     rig.film(&table(moved, 5));
     rig.wait_for_words("Nova has 1 action left");
 

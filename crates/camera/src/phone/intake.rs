@@ -1,6 +1,6 @@
 //! Takes in what the camera's page posts, from one page at a time, and says when it has stopped.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
@@ -8,6 +8,7 @@ use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::routing::post;
 use axum::{Json, Router};
+use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 
 use tablesight_frame::{Frame, Picture};
@@ -77,7 +78,7 @@ impl Intake {
     }
 
     fn receiving(&self) -> MutexGuard<'_, Receiving> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     async fn listen_for_silence(self) {

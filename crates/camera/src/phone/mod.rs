@@ -5,9 +5,10 @@ mod intake;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::runtime::Handle;
 
@@ -74,7 +75,7 @@ pub fn open(camera: &PhoneCamera) -> Result<Frames> {
         largest_body: LARGEST_FRAME_BYTES,
         routes: Intake::start(feed),
     };
-    let mut listen = camera.listen.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut listen = camera.listen.lock();
     let server = Server::start(*listen, site, &Handle::current())?;
     *listen = listen.settled_at(server.port());
     Ok(frames.served_by(server))

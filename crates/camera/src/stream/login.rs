@@ -1,9 +1,8 @@
 //! Answers a camera that asks for a password, over http or rtsp. One that has not asked is told nothing.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use http_auth::{DigestClient, PasswordClient, PasswordParams};
+use parking_lot::{Mutex, MutexGuard};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -93,6 +92,6 @@ impl Login {
     }
 
     fn asked(&self) -> MutexGuard<'_, Asked> {
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner)
+        self.asked.lock()
     }
 }

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::device::{self, Streaming};
 use super::formats::Format;
@@ -27,7 +27,7 @@ const LONGEST_BROKEN: Duration = Duration::from_secs(2);
 /// Those of the running camera, where any thread can give them back.
 fn control_locks() -> MutexGuard<'static, Option<ControlLocks>> {
     static LOCKS: Mutex<Option<ControlLocks>> = Mutex::new(None);
-    LOCKS.lock().unwrap_or_else(PoisonError::into_inner)
+    LOCKS.lock()
 }
 
 /// Serves the camera that `wanted` describes on standard output, until the parent goes.

@@ -89,6 +89,7 @@ impl de::Error for ValueError {
         let wanted = wanted.to_string();
         let is_list = wanted == "a sequence" || wanted.starts_with("an array");
         let doubt = if let Unexpected::Str(words) = found { doubt_about(words) } else { "" };
+        let is_negative = matches!(found, Unexpected::Signed(..0));
         let found = match found {
             Unexpected::Map if is_list => {
                 return Self::custom("this heading can be repeated, so it needs double brackets, as in [[player]]");
@@ -105,6 +106,7 @@ impl de::Error for ValueError {
             "a boolean" => "true or false",
             "f64" => "a number",
             "a string" => "text in quotes",
+            "u8" | "u16" | "u32" | "u64" | "usize" if is_negative => "a whole number from 0 up",
             "u8" => "a whole number from 0 to 255",
             "u16" | "u32" | "u64" | "usize" | "i32" | "i64" => "a whole number in range",
             _ if is_list => "a list in [brackets]",
@@ -213,7 +215,12 @@ impl<'de> Lenient<'de> {
                     }
                     (Self { span, value: DeValue::String(known.map_or(key, Into::into)), unknown }, inner(value))
                 });
-                visitor.visit_map(TableAccess { entries, value: None })
+                let mut table = TableAccess { entries, value: None };
+                // A value is left unread when its key is at fault, as one that is given twice is.
+                visitor.visit_map(&mut table).map_err(|fault| {
+                    let unread = table.value.map(|value| value.span.start);
+                    ValueError { offset: fault.offset.or(unread), ..fault }
+                })
             }
         })
     }

@@ -149,6 +149,8 @@ fn what_is_unclear_is_refused_with_its_line_and_cause() {
         ("[-70.0, 150.0]", "[70,5, 150,5]", 14, "use a point for decimals"),
         ("units = \"inches\"", "Stick = 9in", 1, "given twice"),
         ("units", "stick", 3, "given twice"),
+        ("figure = 3", "figure = 3\nFigure = 4", 12, "given twice"),
+        ("figure = 3", "figure = -3", 12, "from 0 up"),
         ("inches", "inchs", 3, "Did you mean \"inches\"?"),
         ("[\"loot\"]", "[\"loot, \"sabotage\"]", 4, "quotes"),
         ("[\"loot\"]", "[“loot” “sabotage”]", 4, "quotes"),

@@ -6,8 +6,8 @@ use tablesight_core::geometry::{Footprint, Spot};
 use tablesight_core::table::{PieceId, Terrain};
 
 use super::roster::ModelCard;
-use crate::geometry::ground::{Ground, Sight, Silhouette};
 use crate::geometry::nearest::nearest_first;
+use crate::geometry::scenery_index::{SceneryIndex, Sight, Silhouette};
 use crate::{PieceView, Range};
 
 /// What a piece has if it is a model on a roster.
@@ -36,7 +36,7 @@ pub struct SquadCheck<'a> {
 
 /// The models in play, on their table.
 pub struct Position<'a> {
-    pub(super) ground: Ground<'a>,
+    pub(super) scenery: SceneryIndex<'a>,
     pub(super) models: Vec<Standing<'a>>,
 }
 
@@ -55,13 +55,13 @@ impl Model {
 
 impl<'a> Position<'a> {
     pub fn of(pieces: &'a [PieceView], terrain: &'a Terrain) -> Self {
-        let ground = Ground::of(terrain);
+        let scenery = SceneryIndex::of(terrain);
         let standing = |view: &'a PieceView| {
             let card = &view.model.as_ref().filter(|_| view.in_play)?.card;
             let footprint = view.footprint();
-            Some(Standing { view, card, footprint, silhouette: ground.silhouette(&footprint, card.height.mm()) })
+            Some(Standing { view, card, footprint, silhouette: scenery.silhouette(&footprint, card.height.mm()) })
         };
-        Self { models: pieces.iter().filter_map(standing).collect(), ground }
+        Self { models: pieces.iter().filter_map(standing).collect(), scenery }
     }
 
     pub(super) fn model(&self, id: PieceId) -> Option<&Standing<'a>> {
@@ -90,7 +90,7 @@ impl<'a> Position<'a> {
     }
 
     fn gap(&self, from: &Standing, to: &Standing, range: Range) -> Gap {
-        let sight = self.ground.sight(&from.silhouette, &to.silhouette);
+        let sight = self.scenery.sight(&from.silhouette, &to.silhouette);
         Gap { from: from.view.piece.id, to: to.view.piece.id, range, sight }
     }
 

@@ -10,7 +10,7 @@ mod solo;
 #[cfg(test)]
 mod tests;
 
-pub use crate::geometry::ground::Sight;
+pub use crate::geometry::scenery_index::Sight;
 pub use measure::{Gap, Model, Position, SquadCheck};
 pub use play::Action;
 pub use roster::{Behaviour, MOST_SIDES, ModelCard, NAME, Roster, Side};

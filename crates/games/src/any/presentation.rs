@@ -5,8 +5,8 @@ use tablesight_core::table::{Piece, PieceId};
 use super::measure::{Model, Position};
 use super::play::{Action, Fact, FreePlay};
 use crate::{
-    Advice, Awaiting, EnemyPlan, GameRules, GameView, Icon, Marker, Note, Offer, PieceView, Presentation, Refusal,
-    Request, Role, SeatView,
+    Advice, Awaiting, EnemyPlan, GameRules, GameView, Icon, Note, Offer, PieceView, Presentation, Refusal, Request,
+    Role, SeatView, TimelineMarker,
 };
 
 /// Any chip of the kit serves as a marker, of this size.
@@ -19,7 +19,7 @@ impl FreePlay {
             let Some(figure) = piece.figure() else {
                 return PieceView {
                     in_play,
-                    ..PieceView::new(piece.clone(), "Marker", Role::Marker, MARKER_RADIUS_MM)
+                    ..PieceView::new(piece.clone(), "TimelineMarker", Role::Marker, MARKER_RADIUS_MM)
                 };
             };
             let (seat, card) = self.roster.card(figure);
@@ -70,7 +70,8 @@ impl Presentation for FreePlay {
     }
 
     fn describe(&self, fact: &Fact) -> Note {
-        let taken = |id: PieceId| Note::marked(Marker::Capture, format!("{} is taken off the table.", self.name(id)));
+        let taken =
+            |id: PieceId| Note::marked(TimelineMarker::Capture, format!("{} is taken off the table.", self.name(id)));
         match fact {
             Fact::Placed(piece) if !self.terrain.in_play(piece.at) && self.is_in_play(piece.id) => taken(piece.id),
             Fact::Placed(piece) if !self.pieces.contains_key(&piece.id) => {
@@ -80,7 +81,9 @@ impl Presentation for FreePlay {
             Fact::Placed(piece) => Note::quiet(format!("{} is measured again.", self.name(piece.id))),
             Fact::Removed(id) => Note { quiet: !self.is_in_play(*id), ..taken(*id) },
             Fact::Redrawn(_) => Note::plain("The table is redrawn."),
-            Fact::TurnBegan => Note::marked(Marker::Turn, format!("Turn {} begins.", self.turn.saturating_add(1))),
+            Fact::TurnBegan => {
+                Note::marked(TimelineMarker::Turn, format!("Turn {} begins.", self.turn.saturating_add(1)))
+            }
             Fact::Waiting(waiting) => match (waiting.first().and_then(|id| self.seat_of(*id)), self.waiting.is_empty())
             {
                 (Some(seat), true) => Note::plain(format!("The program runs {}.", self.roster.side_name(seat))),
@@ -88,10 +91,10 @@ impl Presentation for FreePlay {
                 _ => Note::quiet("The next model is up."),
             },
             Fact::Attacked { piece, target } => {
-                Note::marked(Marker::Fight, format!("{} attacks {}.", self.name(*piece), self.name(*target)))
+                Note::marked(TimelineMarker::Fight, format!("{} attacks {}.", self.name(*piece), self.name(*target)))
             }
             Fact::Casualty { piece, is_fallen: true } => {
-                Note::marked(Marker::Capture, format!("{} is a casualty.", self.name(*piece)))
+                Note::marked(TimelineMarker::Capture, format!("{} is a casualty.", self.name(*piece)))
             }
             Fact::Casualty { piece, is_fallen: false } => {
                 Note::plain(format!("{} is back in play.", self.name(*piece)))

@@ -8,8 +8,8 @@ use tablesight_core::text::listed;
 
 use super::measure::{Position, Standing};
 use super::roster::{Behaviour, ModelCard};
-use crate::geometry::ground::{Flat, Sight, flat};
 use crate::geometry::nearest::{nearest_first, tied_for_first};
+use crate::geometry::scenery_index::{Flat, Sight, flat};
 use crate::geometry::ways::{Walk, Ways};
 use crate::{EnemyPlan, Range};
 
@@ -120,7 +120,7 @@ impl Position<'_> {
 impl<'a> Pursuit<'a> {
     fn new(position: &'a Position, mover: &'a Standing, target: &'a Standing) -> Self {
         let base = mover.card.base;
-        let ways = Ways::new(&position.ground, flat(mover.footprint.at), base.width_mm.min(base.length_mm) / 2.0);
+        let ways = Ways::new(&position.scenery, flat(mover.footprint.at), base.width_mm.min(base.length_mm) / 2.0);
         Self {
             position,
             mover,
@@ -140,15 +140,15 @@ impl<'a> Pursuit<'a> {
     }
 
     fn can_attack_from(&self, at: Spot, spare_mm: f64) -> bool {
-        let ground = &self.position.ground;
-        let own = || ground.silhouette(&self.footprint_at(at), self.mover.card.height.mm());
+        let scenery = &self.position.scenery;
+        let own = || scenery.silhouette(&self.footprint_at(at), self.mover.card.height.mm());
         self.gap_at(at) <= self.range_mm - spare_mm + 1e-6
-            && ground.sight(&own(), &self.target.silhouette) != Sight::Hidden
+            && scenery.sight(&own(), &self.target.silhouette) != Sight::Hidden
     }
 
     fn has_cover_at(&self, at: Spot) -> bool {
-        let own = self.position.ground.silhouette(&self.footprint_at(at), self.mover.card.height.mm());
-        self.position.ground.sight(&self.target.silhouette, &own) != Sight::Clear
+        let own = self.position.scenery.silhouette(&self.footprint_at(at), self.mover.card.height.mm());
+        self.position.scenery.sight(&self.target.silhouette, &own) != Sight::Clear
     }
 
     fn spare_mm(&self) -> f64 {
@@ -199,7 +199,7 @@ impl<'a> Pursuit<'a> {
         let by_walk = nearest_first(places.iter().filter(|(_, at)| may_do(*at)).map(|place| (place, walked_mm(place))));
         let does = |((origin, at), _): &(&(usize, Flat), f64)| {
             self.position
-                .ground
+                .scenery
                 .footing(*at)
                 .filter(|at| will_do(*at))
                 .and_then(|_| self.stop_at(&origins[*origin], *at))
@@ -250,7 +250,7 @@ impl<'a> Pursuit<'a> {
             None => staying.take(),
         });
         let furthest = stops.next()?;
-        if self.position.ground.blocks.is_empty() || self.has_cover_at(furthest.at) {
+        if self.position.scenery.blocks.is_empty() || self.has_cover_at(furthest.at) {
             return Some(furthest);
         }
         stops.find(|stop| self.has_cover_at(stop.at)).or(Some(furthest))
@@ -294,7 +294,7 @@ impl<'a> Pursuit<'a> {
     /// `None` if the move cannot end there. Climbing up or down counts against it.
     fn stop_at(&self, origin: &Walk, at: Flat) -> Option<Stop> {
         let flat_mm = origin.mm + (at - origin.end()).norm();
-        let spot = (flat_mm <= self.stride_mm + 1e-6).then(|| self.position.ground.footing(at))??;
+        let spot = (flat_mm <= self.stride_mm + 1e-6).then(|| self.position.scenery.footing(at))??;
         // A measured height is never quite that of the scenery.
         let climb_mm = ((spot.z - self.mover.footprint.at.z).abs() - SPARE_MM).max(0.0);
         let footprint = self.footprint_at(spot);
@@ -307,7 +307,7 @@ impl<'a> Pursuit<'a> {
         let is_legal = flat_mm + climb_mm <= self.stride_mm + 1e-6
             && self.ways.is_free(origin.end(), at)
             && !self.position.models.iter().any(is_on)
-            && self.position.ground.has_room_for(&footprint);
+            && self.position.scenery.has_room_for(&footprint);
         is_legal.then(|| Stop { at: spot, walk: origin.then(at) })
     }
 }

@@ -54,7 +54,7 @@ fn joined(before: &str, after: &str) -> String {
     let is_filler = |letter: char| letter.is_whitespace() || ",;:!.-–—/_".contains(letter);
     let before = before.trim_end_matches(is_filler);
     let after = after.trim_start_matches(is_filler);
-    match (before.strip_suffix(['(', '[']), after.strip_prefix([')', ']'])) {
+    match (before.strip_suffix(['(', '[', '（']), after.strip_prefix([')', ']', '）'])) {
         (Some(before), Some(after)) => format!("{}{after}", before.trim_end()).trim().into(),
         (None, None) => format!("{before} {after}").trim().into(),
         _ => format!("{before}{after}"),

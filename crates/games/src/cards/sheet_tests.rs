@@ -142,6 +142,7 @@ fn categories_may_have_units_and_the_cards_numbers_are_no_category() {
 fn a_row_or_a_heading_may_say_that_lower_wins() {
     for (above, weight, below) in [
         ("", "Weight (lower wins)", ""),
+        ("", "Weight（lower wins）", ""),
         ("", "Weight - Lowest is best!", ""),
         ("", "Weight", ",higher wins,lower wins"),
         ("", "Weight", "Wins,high,low"),

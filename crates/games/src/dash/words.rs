@@ -4,7 +4,7 @@ use super::action::Reason;
 use super::course::{LaneStep, SpaceEffect};
 use super::position::{BOOST, Hop, JUMP, SETBACK, Token, seat_of};
 use super::state::{Comparison, Dash, Fact, MoveKind, Pending};
-use crate::{Actor, Marker, Moment, MomentKind, Note, Seat};
+use crate::{Actor, Moment, MomentKind, Note, Seat, TimelineMarker};
 
 impl Dash {
     pub fn seat_name(&self, seat: Seat) -> &str {
@@ -140,10 +140,10 @@ impl Dash {
             }
             Fact::WentFirst(seat) => Note::plain(format!("{} goes first.", self.seat_name(seat))),
             Fact::TurnBegan { seat, .. } => {
-                Note::marked(Marker::Turn, format!("It is {}'s turn.", self.seat_name(seat)))
+                Note::marked(TimelineMarker::Turn, format!("It is {}'s turn.", self.seat_name(seat)))
             }
             Fact::Queued(Pending::Battle { caller, holder }) => {
-                Note::marked(Marker::Fight, format!("{} battles {}!", self.name(caller), self.name(holder)))
+                Note::marked(TimelineMarker::Fight, format!("{} battles {}!", self.name(caller), self.name(holder)))
             }
             Fact::Queued(Pending::Attack(token)) => {
                 Note::plain(format!("C-3PO lets {} send an opponent back.", self.seat_name(seat_of(token))))
@@ -168,7 +168,7 @@ impl Dash {
             Fact::Tied => Note::plain("It is a draw, so the battle goes on."),
             Fact::BattleWon(token) => Note::plain(format!("{} wins the battle.", self.name(token))),
             Fact::BoardMoved(_) => Note::quiet("The board's corners are marked again."),
-            Fact::Ended(ref outcome) => Note::marked(Marker::Winner, &outcome.text),
+            Fact::Ended(ref outcome) => Note::marked(TimelineMarker::Winner, &outcome.text),
         }
     }
 
@@ -176,7 +176,7 @@ impl Dash {
         let name = self.name(token);
         let place = self.place(token, to);
         if self.is_step_of(token, to) && to == self.position().lane(token).falcon() {
-            return Note::marked(Marker::Capture, format!("{name} reaches the Falcon!"));
+            return Note::marked(TimelineMarker::Capture, format!("{name} reaches the Falcon!"));
         }
         Note::plain(match how {
             _ if self.steps.get(token) == Some(&Some(to)) => format!("{name} ends up where it was, on {place}."),

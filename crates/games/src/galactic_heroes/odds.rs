@@ -1,7 +1,9 @@
 //! Exact chances, by going through every way that the dice can fall.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
+
+use parking_lot::Mutex;
 
 use super::config::dice_words;
 use crate::{Odds, OddsQuery, Problem, Reroller};
@@ -103,7 +105,7 @@ fn hands(dice: u8, sides: u8) -> Vec<(SortedFaces, f64)> {
 /// The chances before any dice are rolled, with every reroll used as well as it can be.
 pub fn before(pool: Pool, need: Need) -> Chances {
     static KNOWN: LazyLock<Mutex<HashMap<(Pool, Need), Chances>>> = LazyLock::new(Mutex::default);
-    *KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry((pool, need)).or_insert_with(|| {
+    *KNOWN.lock().entry((pool, need)).or_insert_with(|| {
         let against = hands(if let Need::Beat(other) = need { other.dice } else { 0 }, 6);
         let facing =
             |own| Chances::over(against.iter().map(|(other, odds)| (after(own, pool.reroll, need, *other), *odds)));

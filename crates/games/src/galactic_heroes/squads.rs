@@ -70,6 +70,7 @@ pub fn menu(options: &[String]) -> Menu {
         squads: suited.map(|(squad, _)| squad.clone()).collect(),
         options: OPTIONS.map(MenuOption::of).into(),
         has_board: false,
+        has_special_dice: false,
         only_measures: false,
         kinds: KINDS.map(kind).into(),
         points: options.points(),

@@ -11,7 +11,7 @@ use super::odds::Need;
 use super::pending::Pending;
 use super::state::{GalacticHeroes, WhoseTurn};
 use super::trial::{Trial, TrialResult};
-use crate::{Icon, Marker, Note, Seat};
+use crate::{Icon, Note, Seat, TimelineMarker};
 
 fn faces_words(faces: &[u16]) -> String {
     listed(&faces.iter().map(ToString::to_string).collect::<Vec<_>>())
@@ -227,7 +227,7 @@ pub fn describe(game: &GalacticHeroes, fact: &Fact) -> Note {
             Note::quiet("There are no enemies to act.")
         }
         Fact::TurnBegan { round, turn } => {
-            Note::marked(Marker::Turn, format!("Round {round}: {}.", game.turn_words(*turn)))
+            Note::marked(TimelineMarker::Turn, format!("Round {round}: {}.", game.turn_words(*turn)))
         }
         Fact::Activated(hero) => Note::quiet(format!("{} acts.", name(hero))),
         Fact::ActionsLeft { hero, actions } => {
@@ -246,7 +246,9 @@ pub fn describe(game: &GalacticHeroes, fact: &Fact) -> Note {
         Fact::Removed(id) => Note::plain(format!("{} is taken off the table.", name(id))),
         Fact::Boarded { hero, vehicle } => Note::plain(format!("{} climbs into {}.", name(hero), name(vehicle))),
         Fact::Unseated(hero) => Note::plain(format!("{} is on foot.", name(hero))),
-        Fact::Flipped { face, .. } => Note::marked(Marker::Flip, format!("The token is {}.", game.face_words(*face))),
+        Fact::Flipped { face, .. } => {
+            Note::marked(TimelineMarker::Flip, format!("The token is {}.", game.face_words(*face)))
+        }
         Fact::Scanned { scout, .. } => Note::plain(format!("{} scans a token in secret.", name(scout))),
         Fact::EnemyArrived(piece) => Note::plain(format!("{} appears.", name(&piece.id))),
         Fact::PrisonerFound(_) => Note::plain("A prisoner waits to be rescued."),
@@ -263,7 +265,7 @@ pub fn describe(game: &GalacticHeroes, fact: &Fact) -> Note {
             Note::plain(format!("{} is halfway to downloading {}.", game.player(*seat), name(token)))
         }
         Fact::Captured { enemy, seat } => {
-            Note::marked(Marker::Capture, format!("{} captures {}.", game.player(*seat), name(enemy)))
+            Note::marked(TimelineMarker::Capture, format!("{} captures {}.", game.player(*seat), name(enemy)))
         }
         Fact::BossEscaped(boss) => Note::plain(format!("{} escapes!", name(boss))),
         Fact::Left(hero) => Note::plain(format!("{} gets away safely.", name(hero))),
@@ -281,7 +283,7 @@ pub fn describe(game: &GalacticHeroes, fact: &Fact) -> Note {
         Fact::Rerolling { side, .. } => Note::plain(format!("{} rerolls a die.", roller(*side))),
         Fact::Rerolled(face) => Note::plain(format!("It shows {face}.")),
         Fact::Judged(ending) => Note {
-            marker: game.trial().filter(|trial| trial.sides.len() > 1).map(|_| Marker::Fight),
+            marker: game.trial().filter(|trial| trial.sides.len() > 1).map(|_| TimelineMarker::Fight),
             ..Note::plain(game.trial().map_or("The dice are done.".into(), |trial| game.explanation(trial, *ending)))
         },
         Fact::Bonus { seat, points } => {
@@ -291,7 +293,7 @@ pub fn describe(game: &GalacticHeroes, fact: &Fact) -> Note {
         Fact::Progressed => Note::quiet("The game has moved on."),
         Fact::Remeasured { .. } => Note::quiet("The stick and the table are measured again."),
         Fact::Resumed => Note::plain("The game goes on."),
-        Fact::Ended(outcome) => Note::marked(Marker::Winner, outcome.text.clone()),
+        Fact::Ended(outcome) => Note::marked(TimelineMarker::Winner, outcome.text.clone()),
     };
     note.text = capitalised(&note.text);
     note

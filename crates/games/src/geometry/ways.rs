@@ -6,7 +6,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use nalgebra::Rotation2;
 
-use super::ground::{Block, Flat, Ground, distance_squared};
+use super::scenery_index::{Block, Flat, SceneryIndex, distance_squared};
 
 /// The search's budget: the bends that lie least far out of the straight way. Most ways need only the first few.
 const MOST_BENDS: [usize; 3] = [24, 100, 400];
@@ -60,8 +60,8 @@ impl Walk {
 
 impl<'a> Ways<'a> {
     /// A model that is measured a little inside a wall can still walk away from it.
-    pub fn new(ground: &'a Ground, from: Flat, clearance_mm: f64) -> Self {
-        let barriers = ground.blocks.iter().filter(|block| !block.scenery.standable && !block.contains(from));
+    pub fn new(scenery: &'a SceneryIndex, from: Flat, clearance_mm: f64) -> Self {
+        let barriers = scenery.blocks.iter().filter(|block| !block.scenery.standable && !block.contains(from));
         Self { from, clearance_mm, barriers: barriers.collect() }
     }
 

@@ -66,6 +66,7 @@ impl<V: Variant> EditorSupport for SkirmishEditor<V> {
             squads: rosters::<V>(cards).into_iter().map(squad).collect(),
             options: V::OPTIONS.iter().map(|&option| MenuOption::of(option.into())).collect(),
             has_board: true,
+            has_special_dice: true,
             ..Menu::default()
         }
     }

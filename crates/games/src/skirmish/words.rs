@@ -7,7 +7,7 @@ use super::state::{Activation, Fact, Skirmish, Stage};
 use super::strike::{Ban, Progress, Strike, StrikeCause};
 use super::unit::UnitId;
 use super::variant_rules::VariantRules;
-use crate::{Actor, Marker, Moment, MomentKind, Note};
+use crate::{Actor, Moment, MomentKind, Note, TimelineMarker};
 
 impl<V: VariantRules> Skirmish<V> {
     pub fn cell_name(&self, cell: CellId) -> String {
@@ -111,7 +111,7 @@ impl<V: VariantRules> Skirmish<V> {
                 Note::quiet(format!("{} goes again.", self.player(*seat)))
             }
             Fact::PhaseBegan { seat, .. } => {
-                Note::marked(Marker::Turn, format!("It is {}'s turn.", self.player(*seat)))
+                Note::marked(TimelineMarker::Turn, format!("It is {}'s turn.", self.player(*seat)))
             }
             Fact::Activated(unit) => Note::quiet(format!("{} is chosen.", self.name(*unit))),
             Fact::Moved { unit, to, .. } if *to < self.map().count() => {
@@ -124,16 +124,16 @@ impl<V: VariantRules> Skirmish<V> {
                 Note::plain(format!("{} draws on {}'s Force.", self.name(*unit), self.name(*source)))
             }
             Fact::Declared(strike) if strike.progress != Progress::Offered => {
-                Note::marked(Marker::Fight, self.announce(strike))
+                Note::marked(TimelineMarker::Fight, self.announce(strike))
             }
             Fact::Progressed(_) => match self.strikes.last().filter(|strike| strike.progress == Progress::Offered) {
-                Some(strike) => Note::marked(Marker::Fight, self.announce(strike)),
+                Some(strike) => Note::marked(TimelineMarker::Fight, self.announce(strike)),
                 None => Note::quiet("The attack goes on."),
             },
             Fact::Helped(unit) => Note::plain(format!("{} gives up its turn to join in.", self.name(*unit))),
             Fact::Damaged { unit, by } => {
                 match self.status.get(*unit).map_or(0, |status| status.hit_points.saturating_sub(*by)) {
-                    ..=0 => Note::marked(Marker::Capture, format!("{} is defeated.", self.name(*unit))),
+                    ..=0 => Note::marked(TimelineMarker::Capture, format!("{} is defeated.", self.name(*unit))),
                     left => Note::plain(format!("{} takes {by} damage and has {left} left.", self.name(*unit))),
                 }
             }
@@ -141,7 +141,7 @@ impl<V: VariantRules> Skirmish<V> {
             Fact::DoorsMoved { open } if open.is_subset(&self.map().open_doors) => Note::plain("A door closes."),
             Fact::DoorsMoved { .. } => Note::plain("A door opens."),
             Fact::RoundEnded => Note::plain(format!("Round {} is over.", self.round)),
-            Fact::Ended(outcome) => Note::marked(Marker::Winner, &outcome.text),
+            Fact::Ended(outcome) => Note::marked(TimelineMarker::Winner, &outcome.text),
             Fact::Set { unit, .. } => Note::plain(format!("{} is put right by hand.", self.name(*unit))),
             Fact::BoardMoved(_) => Note::quiet("The board has been placed again."),
             Fact::Moved { .. } | Fact::Declared(_) | Fact::Settled | Fact::TurnEnded => Note::quiet("Play goes on."),

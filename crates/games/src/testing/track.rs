@@ -268,8 +268,8 @@ impl Presentation for TrackRace {
         match *fact {
             Fact::Asked(_) | Fact::Answered => Note::quiet("Play goes on."),
             Fact::Moved { seat, to } => Note::plain(format!("{} moves to cell {to}.", NAMES[seat])),
-            Fact::TurnPassed(seat) => Note::marked(Marker::Turn, format!("It is {}'s turn.", NAMES[seat])),
-            Fact::Won(seat) => Note::marked(Marker::Winner, format!("{} wins.", NAMES[seat])),
+            Fact::TurnPassed(seat) => Note::marked(TimelineMarker::Turn, format!("It is {}'s turn.", NAMES[seat])),
+            Fact::Won(seat) => Note::marked(TimelineMarker::Winner, format!("{} wins.", NAMES[seat])),
         }
     }
 

@@ -50,7 +50,7 @@ pub fn examine(rules: &dyn Rules, seeds: std::ops::Range<u64>, probe_every: usiz
         let outcome =
             simulation.outcome().unwrap_or_else(|| panic!("seed {seed} never ends: {:?}", replayed.awaiting()));
         assert_eq!(&replayed, simulation.game(), "seed {seed}: the facts do not rebuild the game");
-        assert_eq!((outcome.scores.len(), last), (seats, Some(Marker::Winner)), "seed {seed}");
+        assert_eq!((outcome.scores.len(), last), (seats, Some(TimelineMarker::Winner)), "seed {seed}");
         assert!(outcome.winners.iter().all(|seat| *seat < seats), "seed {seed}");
     }
 }

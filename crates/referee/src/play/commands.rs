@@ -71,6 +71,7 @@ impl Referee {
             Command::UseTypedDice(_) => self.stop_reading_dice(),
             Command::UseCameraDice => {}
             Command::NameDie { at, face } => return self.name_die(at, face),
+            Command::WasReroll(was_thrown) => return self.settle_doubtful_reroll(was_thrown),
             Command::CorrectDie { throw, die, face } => return self.correct_die(throw, die, face),
             Command::SwapDice => return self.swap_dice(),
             Command::Seat { .. } => self.choose_decider(),

@@ -21,7 +21,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use tablesight_core::geometry::{Camera, GameFromVision, VisionFrame};
 use tablesight_core::observation::SeenDie;
 use tablesight_core::table::{IdSource, Piece, PieceId, Table};
-use tablesight_games::{Amendment, AnyGame, Awaiting, Event, Needed, Plan, Problem, Refusal, Rules, SeededRng, Task};
+use tablesight_games::{
+    Amendment, AnyGame, Awaiting, Event, Menu, Needed, Plan, Problem, Refusal, Rules, SeededRng, Task,
+};
 
 use self::doubt::PictureQuality;
 use self::rolling::PlayedRoll;
@@ -44,6 +46,7 @@ pub struct Referee {
     start: GameStart,
     has_board: bool,
     /// The game has no rules, so the table is never questioned.
+    has_special_dice: bool,
     only_measures: bool,
     /// The pieces that the game uses.
     needs: Vec<Needed>,
@@ -126,9 +129,11 @@ impl Referee {
         let mut ids = IdSource::default();
         ids.reserve(&start.setup.pieces);
         ids.reserve(&game.pieces());
+        let Menu { has_board, has_special_dice, only_measures, .. } = rules.menu(&[]);
         Ok(Self {
-            has_board: rules.menu(&[]).has_board,
-            only_measures: rules.menu(&[]).only_measures,
+            has_board,
+            has_special_dice,
+            only_measures,
             needs: rules.needs(&start.setup)?,
             history: History::new(game),
             entries: Vec::new(),

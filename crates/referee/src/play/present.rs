@@ -30,6 +30,7 @@ impl Referee {
             frozen: self.is_frozen(),
             peek: self.scan.as_ref().and_then(|scan| scan.peek).filter(|_| selection.is_peeking),
             restoring: self.restoring,
+            can_read_dice: !self.start.practice && !self.has_special_dice,
             can_undo: self.history.undo().is_some() || !selection.dice.is_empty(),
             can_redo: !self.history.redo().is_empty(),
             ..View::of_position(&self.start, &self.history, self.history.position())

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use tablesight_core::geometry::{Spot, VisionFrame};
 use tablesight_core::observation::SeenDie;
-use tablesight_games::{Awaiting, Gesture, Input, Refusal};
+use tablesight_games::{Awaiting, Gesture, Input, Offer, Refusal};
 
 use super::Referee;
 use crate::interpret::Deed;
@@ -77,6 +77,7 @@ impl Referee {
     /// Earlier dice that make no roll with this handful were a false start, unless it is the one that does not fit.
     fn take_handful(&mut self, handful: Vec<ThrownDie>) {
         self.dice.handfuls.push(handful);
+        self.dice.pushed_alone = None;
         let all = self.dice.handfuls.clone();
         let mut chosen = None;
         for first in 0..all.len() {
@@ -200,6 +201,25 @@ impl Referee {
                 let named = *die;
                 self.dice.keep(|die| *die != named);
             }
+        }
+        Ok(())
+    }
+
+    /// A die that may be rerolled, and has either been pushed or been thrown and shown the same again.
+    pub(super) fn doubtful_reroll(&self) -> Option<SeenDie> {
+        let (side, index) = self.dice.pushed_alone?;
+        let die = self.dice.played.get(side)?.get(index).filter(|die| die.is_lying)?.seen;
+        let Awaiting::Decide { offers, .. } = self.game().awaiting() else { return None };
+        let is_its_reroll = |offer: &Offer| matches!(offer.gesture, Gesture::Reroll { throw, face, .. } if (throw, face) == (side, die.value));
+        (self.person_decides() && offers.iter().any(is_its_reroll)).then_some(die)
+    }
+
+    pub(super) fn settle_doubtful_reroll(&mut self, was_thrown: bool) -> Result<(), Refusal> {
+        let in_doubt = self.doubtful_reroll().zip(self.dice.pushed_alone.take());
+        let (seen, (side, index)) = in_doubt.ok_or_else(|| Refusal("No reroll is in doubt.".into()))?;
+        if was_thrown {
+            self.dice.played[side][index].is_lying = false;
+            self.take_handful(vec![ThrownDie { seen, is_lying: true, may_be_old: false }]);
         }
         Ok(())
     }

@@ -21,7 +21,7 @@ impl Referee {
                 buttons: purposes.into_iter().filter_map(|purpose| purpose.offer).map(Button::of_offer).collect(),
                 close_up: None,
             }),
-            _ => None,
+            _ => self.doubtful_reroll().as_ref().map(was_it_thrown),
         }
     }
 
@@ -86,6 +86,18 @@ fn what_does_it_show(die: &SeenDie) -> Question {
         buttons: faces.chain([Button::new("It is not a die", Icon::No, name(None))]).collect(),
         marks: vec![ring(die, Tone::Doubt, "?")],
         close_up: Some(die.at),
+    }
+}
+
+fn was_it_thrown(die: &SeenDie) -> Question {
+    Question {
+        text: format!("Did you throw that die again? It still shows {}.", die.value),
+        buttons: vec![
+            Button::new("Yes, we threw it", Icon::Dice, Command::WasReroll(true)),
+            Button::new("No, it was pushed", Icon::No, Command::WasReroll(false)),
+        ],
+        marks: vec![ring(die, Tone::Doubt, "?")],
+        close_up: None,
     }
 }
 

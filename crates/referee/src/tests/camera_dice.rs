@@ -41,7 +41,7 @@ fn ambushed() -> Evening {
 #[test]
 fn players_roll_for_who_goes_first_in_seat_order_and_dice_that_lay_there_are_no_throw() {
     let table = laid_table();
-    let mut start = GameStart::on_table(&setup_of(GAME), &table, &Terrain::default(), 3);
+    let mut start = start_on(GAME, &table);
     start.set_dice(DiceSource::Camera);
     let mut evening = Evening::starting(start, table);
     evening.land(&[6, 6], (100.0, 700.0), RED);
@@ -114,6 +114,28 @@ fn the_die_that_is_picked_up_is_the_one_rerolled_and_gathering_keeps_them() {
     evening.look();
     assert_eq!(evening.throw(&[6]).game.dice[0].faces, [4, 6, 1]);
     evening.assert_told("Red captures Enemy 51.");
+}
+
+#[test]
+fn a_die_that_may_be_rerolled_and_moves_but_shows_the_same_is_asked_about() {
+    let mut evening = ambushed();
+    evening.throw(&[4, 2, 1]);
+    evening.throw(&[5, 3]);
+    evening.dice[4].at.x += 20.0;
+    assert_eq!(evening.look().question, None, "the enemy has no reroll");
+    evening.dice[2].at.x += 20.0;
+    evening.look();
+    assert_eq!(evening.look().question.unwrap().text, "Did you throw that die again? It still shows 1.");
+
+    let [mut pushed, mut gathered] = [evening.clone(), evening.clone()];
+    evening.press("Yes, we threw it");
+    evening.assert_told("It shows 1. 5 beats 4. Enemy 51 is safe.");
+    assert_eq!(gathered.gather().question, None);
+    gathered.assert_told("5 beats 4. Enemy 51 is safe.");
+    pushed.press("No, it was pushed");
+    assert_eq!(pushed.look().question, None);
+    pushed.dice.remove(2);
+    assert_eq!(pushed.throw(&[6]).game.dice[0].faces, [4, 2, 6]);
 }
 
 #[test]

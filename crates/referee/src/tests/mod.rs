@@ -43,6 +43,10 @@ fn spot((x, y): (f64, f64)) -> Spot {
     Spot::on_table(x, y)
 }
 
+fn start_on(file: &str, table: &Table) -> GameStart {
+    GameStart { corners: table.corners.clone(), ..GameStart::of(setup_of(file).on(table, &Terrain::default()), 3) }
+}
+
 fn setup_of(file: &str) -> Setup {
     registry::read(file, &[], Purpose::Advise).unwrap()
 }
@@ -90,7 +94,7 @@ impl Evening {
     }
 
     fn of(file: &str, table: Table) -> Self {
-        let mut evening = Self::starting(GameStart::on_table(&setup_of(file), &table, &Terrain::default(), 3), table);
+        let mut evening = Self::starting(start_on(file, &table), table);
         evening.send(Command::Verdict(0));
         evening
     }

@@ -34,6 +34,8 @@ pub struct DiceOnTable {
     pub handfuls: Vec<Vec<ThrownDie>>,
     /// The dice of the latest roll that lay on the table when it was complete, by side.
     pub played: Vec<Vec<ThrownDie>>,
+    /// The side and index of one of those, if the latest change was that it alone moved a little and kept its face.
+    pub pushed_alone: Option<(usize, usize)>,
 }
 
 impl DiceOnTable {
@@ -59,6 +61,11 @@ impl DiceOnTable {
             handful.extend(uncovered.iter().map(|(_, die)| thrown(*die, true)));
             handful.extend(pushed.iter().map(|(was, die)| thrown(*die, !self.went_with_its_handful(was, &vanished))));
         }
+        match (&pushed[..], handful.is_empty() && vanished.is_empty()) {
+            ([], true) => {}
+            ([(was, _)], true) => self.pushed_alone = self.place_among_played(was),
+            _ => self.pushed_alone = None,
+        }
         followed.extend(pushed);
         for die in self.handfuls.iter_mut().chain(&mut self.played).flatten().filter(|die| die.is_lying) {
             match followed.iter().find(|(was, _)| was.at == die.seen.at) {
@@ -70,6 +77,11 @@ impl DiceOnTable {
         self.gone.extend(vanished);
         self.gone.drain(..self.gone.len().saturating_sub(MOST_REMEMBERED));
         handful
+    }
+
+    fn place_among_played(&self, seen: &SeenDie) -> Option<(usize, usize)> {
+        let is_it = |die: &ThrownDie| die.is_lying && die.seen.at == seen.at;
+        self.played.iter().enumerate().find_map(|(side, dice)| Some((side, dice.iter().position(is_it)?)))
     }
 
     /// Whether the rest of a die's handful has just been picked up, so that it was too.

@@ -83,7 +83,8 @@ fn printed_markers_are_laid_out_and_a_solo_skirmish_is_played_through_the_camera
         scene.props.push(model.turned(heading));
     }
     let rules = registry::find(&setup.rules).unwrap();
-    let start = GameStart::on_table(&setup, &scene.table(), &Terrain::default(), 1);
+    let table = scene.table();
+    let start = GameStart { corners: table.corners.clone(), ..GameStart::of(setup.on(&table, &Terrain::default()), 1) };
     let mut stage = Stage { start, rules, has_board: false, film: Film::new(scene) };
     let mut camera = Webcam::new().unwrap();
     camera.begin(&mut stage, Evening::default()).unwrap();

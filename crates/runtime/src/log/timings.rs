@@ -1,9 +1,9 @@
 //! Adds up the time spent in each span, since a line for every look would fill the log in minutes.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::{Mutex, MutexGuard};
 use tracing::Subscriber;
 use tracing::span::{Attributes, Id};
 use tracing_subscriber::layer::{Context, Layer};
@@ -18,7 +18,7 @@ struct Timing {
 
 fn timings() -> MutexGuard<'static, BTreeMap<&'static str, Timing>> {
     static TIMINGS: Mutex<BTreeMap<&str, Timing>> = Mutex::new(BTreeMap::new());
-    TIMINGS.lock().unwrap_or_else(PoisonError::into_inner)
+    TIMINGS.lock()
 }
 
 pub(super) struct Stopwatch;

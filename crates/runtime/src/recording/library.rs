@@ -53,10 +53,6 @@ impl Library {
         Self { trash, ..self }
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
     /// A name that no other game has or will be given.
     pub fn new_path(&self, rules: &str) -> PathBuf {
         let rules: String = rules.chars().filter(|letter| letter.is_alphanumeric() || *letter == '-').collect();

@@ -9,7 +9,7 @@ use serde_json::Value;
 use tablesight_core::geometry::{Camera, Spot, Units, VisionFrame};
 use tablesight_core::observation::Observation;
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table, Terrain};
-use tablesight_games::{Advice, Awaiting, Marker, Note, Outcome, Problem, Setup};
+use tablesight_games::{Advice, Awaiting, Note, Outcome, Problem, Setup, TimelineMarker};
 use tablesight_referee::{Cause, Entry, GameStart, History, Position, Record, Step, View};
 
 use super::read::Recording;
@@ -154,7 +154,7 @@ impl GameEvents {
     /// The closing event, if the game is over.
     pub fn end(&self) -> Option<TimelineEvent> {
         let Awaiting::Over(Outcome { winners, scores, text }) = self.history.game().awaiting() else { return None };
-        let note = Note::marked(Marker::Winner, text);
+        let note = Note::marked(TimelineMarker::Winner, text);
         Some(TimelineEvent { time_s: self.time_s, kind: TimelineEventKind::End { winners, scores }, note })
     }
 }
@@ -270,7 +270,7 @@ impl Timeline {
     }
 
     /// The turns, flips, fights, captures and the win.
-    pub fn markers(&self) -> impl Iterator<Item = (Marker, &TimelineEvent)> {
+    pub fn markers(&self) -> impl Iterator<Item = (TimelineMarker, &TimelineEvent)> {
         self.events.iter().filter_map(|event| Some((event.note.marker?, event)))
     }
 
@@ -287,7 +287,7 @@ impl Timeline {
     fn stops(&self, by_turn: bool) -> impl DoubleEndedIterator<Item = f64> {
         // A plain video has no turns.
         let by_turn = by_turn && self.recording().is_some();
-        let is_stop = move |note: &Note| if by_turn { note.marker == Some(Marker::Turn) } else { !note.quiet };
+        let is_stop = move |note: &Note| if by_turn { note.marker == Some(TimelineMarker::Turn) } else { !note.quiet };
         self.events.iter().filter(move |event| is_stop(&event.note)).map(|event| event.time_s)
     }
 
@@ -375,12 +375,12 @@ fn changes(before: &Table, after: &Table, setup: &Setup, units: Units) -> Vec<Ti
             let side = if face == Face::Down { "face down".into() } else { format!("over: {face:?}") };
             found.push((
                 TimelineEventKind::Flip { piece, face, at },
-                Note::marked(Marker::Flip, format!("A token is turned {side}.")),
+                Note::marked(TimelineMarker::Flip, format!("A token is turned {side}.")),
             ));
         }
     }
     for was in before.pieces.iter().filter(|was| after.piece(was.id).is_none()) {
-        let note = Note::marked(Marker::Capture, format!("{} is taken off the table.", name(was)));
+        let note = Note::marked(TimelineMarker::Capture, format!("{} is taken off the table.", name(was)));
         found.push((TimelineEventKind::Leave { piece: was.id, kind: was.kind }, note));
     }
     found.into_iter().map(|(kind, note)| TimelineEvent { time_s: after.time_s, kind, note }).collect()

@@ -1,9 +1,10 @@
 //! What is kept for each phone, where both the runner and the server can reach it without waiting for the other.
 
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::watch;
 
@@ -45,35 +46,31 @@ pub struct Update {
     picture: Option<Arc<TablePicture>>,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Phones {
     pub fn all(&self) -> Vec<Arc<Phone>> {
-        locked(&self.phones).clone()
+        self.phones.lock().clone()
     }
 
     pub fn with_key(&self, key: &str) -> Option<Arc<Phone>> {
-        locked(&self.phones).iter().find(|phone| phone.key.is(key)).cloned()
+        self.phones.lock().iter().find(|phone| phone.key.is(key)).cloned()
     }
 
     pub fn add(&self, phone: Phone) -> Arc<Phone> {
         let phone = Arc::new(phone);
-        locked(&self.phones).push(phone.clone());
+        self.phones.lock().push(phone.clone());
         phone
     }
 
     pub fn remove(&self, client: ClientId) {
-        locked(&self.phones).retain(|phone| phone.client != client);
+        self.phones.lock().retain(|phone| phone.client != client);
     }
 
     pub fn portraits(&self) -> Option<Arc<[NamedPortrait]>> {
-        locked(&self.portraits).clone()
+        self.portraits.lock().clone()
     }
 
     pub fn set_portraits(&self, portraits: Option<Vec<NamedPortrait>>) {
-        *locked(&self.portraits) = portraits.map(Arc::from);
+        *self.portraits.lock() = portraits.map(Arc::from);
     }
 }
 
@@ -83,7 +80,7 @@ impl Phone {
     }
 
     pub fn is_connected(&self) -> bool {
-        self.latest.receiver_count() > 0 || locked(&self.heard).elapsed() < LONGEST_BREATH
+        self.latest.receiver_count() > 0 || self.heard.lock().elapsed() < LONGEST_BREATH
     }
 
     pub fn show(&self, screen: Screen, picture: Option<TablePicture>) {
@@ -106,7 +103,7 @@ impl Phone {
     pub async fn news(&self, seen: u64, patience: Duration) -> Update {
         let mut updates = self.latest.subscribe();
         let _ = tokio::time::timeout(patience, updates.wait_for(|latest| latest.serial != seen)).await;
-        *locked(&self.heard) = Instant::now();
+        *self.heard.lock() = Instant::now();
         updates.borrow().clone()
     }
 

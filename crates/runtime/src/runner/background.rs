@@ -1,9 +1,10 @@
 //! A runner on a thread of its own, for a client that must not wait for frames.
 
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 use super::engine::{Remote, Runner};
 use super::event::RunnerEvent;
@@ -24,7 +25,7 @@ struct Published(Arc<Mutex<Option<Snapshot>>>);
 
 impl Published {
     fn replace(&self, snapshot: Option<Snapshot>) -> Option<Snapshot> {
-        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), snapshot)
+        std::mem::replace(&mut self.0.lock(), snapshot)
     }
 }
 

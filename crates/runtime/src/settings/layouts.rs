@@ -12,9 +12,6 @@ use tablesight_core::table::{Scenery, Terrain};
 
 use super::{Settings, check_height};
 
-/// In millimetres, like the cards' places.
-const FURTHEST: f64 = 1e5;
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedLayout {
     /// As in [`CardLayout`].
@@ -51,8 +48,9 @@ impl SavedLayout {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let mut numbers = self.cards.values().flatten().chain(self.camera.iter().flatten());
-        ensure!(numbers.all(|mm| mm.abs() < FURTHEST), "a layout's cards and camera must be within 100 m");
+        let cards = self.cards.values().map(|&[x, y]| Spot::on_table(x, y));
+        let mut places = cards.chain(self.camera.map(|[x, y, z]| Spot::new(x, y, z)));
+        ensure!(places.all(Spot::is_on_a_table), "a layout's cards and camera must be within 100 m");
         check_terrain(&self.terrain(1.0))
     }
 }

@@ -56,6 +56,7 @@ struct GameFile {
     setup: Setup,
     title: String,
     seats: Vec<String>,
+    has_special_dice: bool,
     /// What its sheet of cards left out.
     notes: Vec<String>,
 }
@@ -103,7 +104,8 @@ impl NewGame {
         let (setup, notes) = game_files::read_with_notes(path, with, Purpose::Play)?;
         let game = setup.start()?.view();
         let seats = game.seats.into_iter().map(|seat| seat.name).collect();
-        self.file = Some(GameFile { path: path.into(), setup, title: game.title, seats, notes });
+        let has_special_dice = registry::find(&setup.rules)?.menu(&[]).has_special_dice;
+        self.file = Some(GameFile { path: path.into(), setup, title: game.title, seats, has_special_dice, notes });
         self.problem = None;
         Ok(())
     }
@@ -195,7 +197,7 @@ impl NewGame {
         };
         widgets::hint(ui, place);
         ui.heading("How?");
-        self.dice = options::dice(ui, self.dice(model), !self.practice).or(self.dice);
+        self.dice = options::dice(ui, self.dice(model), self.can_read_dice()).or(self.dice);
         options::effects(ui, model, commands);
         if !self.practice {
             options::footage(ui, &mut self.keep_footage);
@@ -276,7 +278,11 @@ impl NewGame {
 
     fn dice(&self, model: &Model) -> DiceSource {
         let tested = model.settings.camera_dice.then_some(DiceSource::Camera);
-        self.dice.or(tested).filter(|dice| !(self.practice && *dice == DiceSource::Camera)).unwrap_or_default()
+        self.dice.or(tested).filter(|dice| *dice != DiceSource::Camera || self.can_read_dice()).unwrap_or_default()
+    }
+
+    fn can_read_dice(&self) -> bool {
+        !self.practice && !self.file.as_ref().map_or(self.menu.has_special_dice, |file| file.has_special_dice)
     }
 
     fn start(&mut self, model: &Model, commands: &mut Commands) -> Result<()> {

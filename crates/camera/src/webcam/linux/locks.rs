@@ -151,6 +151,10 @@ fn note_for(device: &Device) -> Option<PathBuf> {
 mod tests {
     use std::cell::RefCell;
 
+    use proptest::collection::{btree_map, vec};
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+
     use super::*;
 
     const BOTH: Locks = Locks { focus: true, exposure: true };
@@ -187,6 +191,26 @@ mod tests {
                 }
             }
             assert!(*camera.borrow() == owners && !note.exists(), "{ending}");
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn a_damaged_note_touches_no_other_control_and_is_thrown_away(
+            noted in btree_map(select(vec![AUTOFOCUS, FOCUS, EXPOSURE_MODE, EXPOSURE, 7]), any::<i64>(), 0..5),
+            damage in vec(any::<(Index, u8)>(), 0..3),
+        ) {
+            let folder = tempfile::TempDir::new().unwrap();
+            let note = folder.path().join("note.json");
+            let mut bytes = serde_json::to_vec(&noted).unwrap();
+            for (place, byte) in damage {
+                *place.get_mut(&mut bytes) = byte;
+            }
+            fs::write(&note, bytes).unwrap();
+            let camera = &RefCell::new(Borrowed::new());
+            give_back_as_noted(&camera, note.clone());
+            prop_assert!(camera.borrow().keys().all(|id| [AUTOFOCUS, FOCUS, EXPOSURE_MODE, EXPOSURE].contains(id)));
+            prop_assert!(!note.exists());
         }
     }
 }

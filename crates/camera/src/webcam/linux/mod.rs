@@ -7,11 +7,12 @@ mod locks;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::panic::catch_unwind;
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
 use std::{fs, io, thread};
 
 use anyhow::{Result, bail};
+use parking_lot::Mutex;
 use v4l::Device;
 use v4l::buffer::{Flags, Type};
 use v4l::capability::Flags as Capabilities;
@@ -42,7 +43,7 @@ pub fn nodes() -> Vec<DeviceNode> {
 /// `None` for a node that is no camera. It is asked on a thread of its own, since a driver may never answer.
 pub fn probe(number: u32) -> Result<Option<CameraInfo>> {
     static ASKED: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
-    let asked = || ASKED.lock().unwrap_or_else(PoisonError::into_inner);
+    let asked = || ASKED.lock();
     let (answer, answered) = mpsc::channel();
     if asked().insert(number) {
         thread::spawn(move || {

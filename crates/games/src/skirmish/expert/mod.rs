@@ -24,11 +24,10 @@ pub fn plan<V: VariantRules>(
     figures: &[Stance],
     rng: &mut SeededRng,
 ) -> Option<Plan<Action>> {
-    let tactics = Tactics::of(situation, seat);
     if shootout::suits(situation) {
-        shootout::plan(situation, tactics, figures, rng)
+        shootout::plan(situation, Tactics::without_strengths(situation, seat), figures, rng)
     } else {
-        battle::plan(situation, tactics, figures, rng)
+        battle::plan(situation, Tactics::of(situation, seat), figures, rng)
     }
 }
 

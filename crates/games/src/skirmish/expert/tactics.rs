@@ -43,6 +43,16 @@ struct Pairing {
 
 impl Tactics {
     pub fn of<V: VariantRules>(situation: &Situation<V>, seat: Seat) -> Self {
+        let mut tactics = Self::without_strengths(situation, seat);
+        let as_they_are = strengths(&tactics.fighters(situation, BRAWLING_SHARE));
+        for (Stance { unit, .. }, strength) in situation.standing().zip(as_they_are) {
+            tactics.strengths[unit] = strength / fitness(situation, unit, situation.status[unit].hit_points);
+        }
+        tactics
+    }
+
+    /// For a search that values the figures in its own way.
+    pub fn without_strengths<V: VariantRules>(situation: &Situation<V>, seat: Seat) -> Self {
         let units = 0..situation.status.len();
         let stance = |unit| Stance { unit, cell: situation.status[unit].cell.unwrap_or_default() };
         let odds_of = |attacker, target, cover| {
@@ -54,18 +64,13 @@ impl Tactics {
         };
         let mut wayfinder = Wayfinder::new(situation, FALL_STEPS);
         let mut distances_for = |unit| wayfinder.distances_for(situation.stance(unit)?).cloned();
-        let mut tactics = Self {
+        Self {
             seat,
             strengths: vec![0.0; units.len()],
             odds: units.clone().map(against_all).collect(),
             distances: units.map(|unit| distances_for(unit).unwrap_or_default()).collect(),
             shots: BTreeMap::new(),
-        };
-        let as_they_are = strengths(&tactics.fighters(situation, BRAWLING_SHARE));
-        for (Stance { unit, .. }, strength) in situation.standing().zip(as_they_are) {
-            tactics.strengths[unit] = strength / fitness(situation, unit, situation.status[unit].hit_points);
         }
-        tactics
     }
 
     /// Those standing. One that cannot shoot attacks in `brawling_share` of its turns.

@@ -17,14 +17,13 @@ fn the_library_lists_unfinished_past_crashed_and_unreadable_games() {
     });
     let whole = std::fs::read(&paths[2]).unwrap();
     std::fs::write(&paths[2], &whole[..whole.len() / 2]).unwrap();
-    std::fs::write(library.folder().join("junk.rec"), "junk").unwrap();
+    let junk = paths[0].with_file_name("junk.rec");
+    std::fs::write(&junk, "junk").unwrap();
     let listed = library.list().unwrap();
     let of = |path: &Path| listed.iter().find(|game| game.path == path).unwrap();
     assert_eq!(paths.each_ref().map(|path| of(path).is_unfinished()), [true, false, true]);
     assert!(of(&paths[1]).summary.as_ref().unwrap().outcome.is_some());
-    assert!(
-        of(&library.folder().join("junk.rec")).summary.as_ref().unwrap_err().contains("not a tablesight recording")
-    );
+    assert!(of(&junk).summary.as_ref().unwrap_err().contains("not a tablesight recording"));
 }
 
 #[test]

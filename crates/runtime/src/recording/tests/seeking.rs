@@ -2,7 +2,7 @@
 
 use tablesight_core::geometry::{Camera, Lens, Spot, Units};
 use tablesight_core::table::{Face, Piece, PieceId, PieceKind, Table};
-use tablesight_games::{Marker, Purpose};
+use tablesight_games::{Purpose, TimelineMarker};
 use tablesight_referee::View;
 
 use super::*;
@@ -42,7 +42,7 @@ fn it_steps_by_event_and_by_turn_and_marks_flips() {
     assert!(timeline.next(20.0, false) <= turn_s && timeline.previous(turn_s, true) <= 20.0);
     assert_ne!(timeline.at(turn_s).view.game.turn, timeline.at(turn_s - 0.5).view.game.turn);
     assert_eq!((timeline.previous(0.0, false), timeline.next(90.0, true)), (0.0, 90.0));
-    assert!(timeline.markers().any(|(marker, _)| marker == Marker::Flip));
+    assert!(timeline.markers().any(|(marker, _)| marker == TimelineMarker::Flip));
 }
 
 #[test]

@@ -16,7 +16,7 @@ const LEAST_MM: f64 = 0.5;
 const COLUMNS: u8 = 16;
 const INSET_MM: f64 = 0.3;
 
-pub struct Ground<'a> {
+pub struct SceneryIndex<'a> {
     terrain: &'a Terrain,
     pub blocks: Vec<Block<'a>>,
 }
@@ -83,7 +83,7 @@ impl Block<'_> {
     }
 }
 
-impl<'a> Ground<'a> {
+impl<'a> SceneryIndex<'a> {
     pub fn of(terrain: &'a Terrain) -> Self {
         let block = |scenery: &'a Scenery| {
             let (low, high) = scenery.outline.bounds();
