@@ -54,3 +54,17 @@ fn a_test_throw_makes_camera_dice_the_usual_and_a_die_that_was_read_is_corrected
     rig.press("Make it 1");
     rig.assert_says("Blue's turn");
 }
+
+#[test]
+fn camera_dice_that_were_chosen_for_one_game_are_ready_for_the_next() {
+    let mut rig = Rig::at_table(&with_dice(&[]));
+    for (choice, is_usual) in [("Camera dice", true), ("Screen dice", false)] {
+        rig.press("Home");
+        rig.press("New game");
+        rig.enter(GAME_FILE_FIELD, SMALL_GAME);
+        rig.press(choice);
+        rig.press("Next: lay the table");
+        rig.press("Start");
+        assert_eq!(rig.saved().camera_dice, is_usual);
+    }
+}

@@ -80,7 +80,7 @@ impl Referee {
                 self.name_of(*piece)
             )),
             Gesture::Take(chip) if is_hidden(chip) => Some(format!(
-                "I cannot see where {} lay. If it has been taken, press \"{}\".",
+                "I cannot see {} just now. To take that token, press \"{}\".",
                 self.name_of(*chip),
                 offer.label
             )),

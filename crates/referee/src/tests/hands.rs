@@ -138,7 +138,7 @@ fn credits_under_a_card_may_have_been_taken_unseen_which_is_said() {
     let mut evening = Evening::new();
     assert_eq!(evening.put(LUKE, BY_THE_TOKEN).turn(TOKEN, Face::C).look().notice, None);
     let notice = evening.cover(TOKEN).look().notice.unwrap();
-    assert!(notice.starts_with("I cannot see where the ") && notice.contains("press \"Pick up"), "{notice}");
+    assert!(notice.starts_with("I cannot see the ") && notice.contains("press \"Pick up"), "{notice}");
 }
 
 #[test]

@@ -67,22 +67,23 @@ pub(super) fn claim(old: &Track, new: &Track, hands: Hands, tracks: &[Track]) ->
 /// Whether a figure's card lies over a chip's tag.
 pub(super) fn is_under_figure(chip: &Track, tracks: &[Track]) -> bool {
     const TAG_REACH_MM: f64 = 8.0;
-    has_card_within(TAG_REACH_MM, chip, tracks)
+    cards_within(TAG_REACH_MM, chip, tracks).next().is_some()
 }
 
-/// Whether one lies over its very middle, so that a bare place beside the card says nothing.
+/// Whether one lies over its very middle, so that a bare place beside the card says nothing. A card that was there
+/// when the chip was read is under it, or beside it.
 pub(super) fn is_buried(chip: &Track, tracks: &[Track]) -> bool {
-    has_card_within(1.0, chip, tracks)
+    cards_within(1.0, chip, tracks).any(|figure| figure.key >= chip.read_before)
 }
 
-fn has_card_within(mm: f64, chip: &Track, tracks: &[Track]) -> bool {
-    let is_over = |figure: &Track| {
+fn cards_within<'a>(mm: f64, chip: &'a Track, tracks: &'a [Track]) -> impl Iterator<Item = &'a Track> {
+    let is_over = move |figure: &&Track| {
         let (length, width) = figure.printed().paper_mm();
         let pose = figure.reported.pose;
         pose.at.flat_distance_to(chip.reported.foot) < length
             && Polygon::rectangle(pose.at, pose.heading, length, width).distance_to(chip.reported.foot) < mm
     };
     let has_stayed = |figure: &&Track| figure.missing().is_none_or(|missing| !missing.has_left);
-    !chip.is_figure()
-        && tracks.iter().filter(|other| other.is_figure() && other.is_listed()).filter(has_stayed).any(is_over)
+    let figures = tracks.iter().filter(|other| !chip.is_figure() && other.is_figure() && other.is_listed());
+    figures.filter(has_stayed).filter(is_over)
 }

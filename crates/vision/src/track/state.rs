@@ -52,6 +52,8 @@ pub struct Track {
     pub key: TrackKey,
     /// The key that it had when it first came, which decides between two copies of one tag.
     pub(super) seniority: TrackKey,
+    /// Tracks with lower keys were in their places when its tag was last read.
+    pub(super) read_before: TrackKey,
     pub(super) id: PieceId,
     /// Averaged since it last moved.
     pub located: Located,

@@ -169,6 +169,16 @@ fn a_token_under_a_figure_stays_until_both_are_taken() {
 }
 
 #[test]
+fn a_token_that_was_read_at_the_end_of_a_figures_card_can_be_taken() {
+    let mut rig = Rig::laid(&[(back(), 100.0)]);
+    rig.hand = Hands::NONE;
+    rig.arrivals.push(at(HERO, 148.0));
+    rig.look(1.0, &[]);
+    rig.look(0.1, &[(100.0, BARE)]);
+    assert_eq!(rig.table(), [(1, 148.0, true)]);
+}
+
+#[test]
 fn of_two_copies_the_one_that_fits_and_came_first_is_believed() {
     let mut rig = Rig::laid(&[(HERO, 100.0)]);
     rig.arrivals.push(at(HERO, 500.0));

@@ -94,6 +94,9 @@ impl Tracker {
             if matches!((track.state, place.presence), (State::Superseded { .. }, Presence::InPlace { .. })) {
                 wrong_guesses.push(track.key);
             }
+            if matches!(place.presence, Presence::InPlace { .. }) {
+                track.read_before = TrackKey(self.keys_given);
+            }
             next_state(track.state, place, &evidence).map(|state| track.state = state).is_some()
         });
         for key in wrong_guesses {
@@ -114,6 +117,7 @@ impl Tracker {
         self.tracks.push(Track {
             key,
             seniority: key,
+            read_before: key,
             id: PieceId::UNASSIGNED,
             reported: located.placement,
             located,

@@ -277,8 +277,8 @@ impl NewGame {
     }
 
     fn dice(&self, model: &Model) -> DiceSource {
-        let tested = model.settings.camera_dice.then_some(DiceSource::Camera);
-        self.dice.or(tested).filter(|dice| *dice != DiceSource::Camera || self.can_read_dice()).unwrap_or_default()
+        let usual = model.settings.camera_dice.then_some(DiceSource::Camera);
+        self.dice.or(usual).filter(|dice| *dice != DiceSource::Camera || self.can_read_dice()).unwrap_or_default()
     }
 
     fn can_read_dice(&self) -> bool {
@@ -290,6 +290,9 @@ impl NewGame {
         let seats = self.file.as_ref().map_or(self.choices.seats.len(), |file| file.seats.len());
         if self.file.is_none() {
             commands.push(GameCommand::Remember(self.rules.name(), self.choices.clone()).into());
+        }
+        if let Some(chosen) = self.dice.filter(|_| self.can_read_dice()) {
+            commands.push(Command::SetCameraDice(chosen == DiceSource::Camera));
         }
         setup.stick = setup.stick.or(model.settings.stick.filter(|_| !self.practice));
         // Even with nothing tagged, a board in the camera's sight must be found to be drawn over.
