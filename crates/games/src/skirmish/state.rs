@@ -29,6 +29,8 @@ pub struct Skirmish<V: Variant> {
     pub turn: Option<Activation>,
     /// Attacks under way, the next to settle last.
     pub strikes: Vec<Strike>,
+    /// The attacker and target of the strike that the latest fact settled. Its damage is the next fact.
+    pub just_settled: Option<[UnitId; 2]>,
     pub dice: Option<ShownRoll>,
     /// The pieces as measured, when the table is only being surveyed.
     pub surveyed: Vec<Piece>,
@@ -164,6 +166,7 @@ impl<V: Variant> Skirmish<V> {
             stage: Stage::Initiative,
             turn: None,
             strikes: Vec::new(),
+            just_settled: None,
             dice: None,
             surveyed: Vec::new(),
         };
@@ -274,6 +277,7 @@ impl<V: Variant> Skirmish<V> {
         if !self.knows_of(fact) {
             return;
         }
+        self.just_settled = None;
         match fact.clone() {
             Fact::Rolled(dice) => self.dice = Some(dice),
             Fact::InitiativeWon(seat) => self.stage = Stage::Choosing(seat),
@@ -314,7 +318,9 @@ impl<V: Variant> Skirmish<V> {
                     strike.progress = progress;
                 }
             }
-            Fact::Settled => drop(self.strikes.pop()),
+            Fact::Settled => {
+                self.just_settled = self.strikes.pop().map(|strike| [strike.attacker.unit, strike.target.unit]);
+            }
             Fact::Damaged { unit, by } => {
                 self.status[unit].hit_points = self.status[unit].hit_points.saturating_sub(by).max(0);
                 self.eventful = true;

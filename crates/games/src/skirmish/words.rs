@@ -88,7 +88,6 @@ impl<V: VariantRules> Skirmish<V> {
 
     pub fn moment_of(&self, fact: &Fact) -> Option<Moment> {
         let actor = |unit: UnitId| Actor::new(self.name(unit), self.config.units.get(unit).map(|unit| unit.seat));
-        let strike = self.strikes.last();
         let (kind, target) = match *fact {
             Fact::Ended(ref outcome) => {
                 return Some(Moment::of_ending(&outcome.winners, |seat| self.player(seat).into()));
@@ -97,8 +96,8 @@ impl<V: VariantRules> Skirmish<V> {
             Fact::Damaged { unit, .. } => (MomentKind::Hit, unit),
             _ => return None,
         };
-        // A shot can be sent back, and a fall is nobody's doing.
-        let attacker = [strike?.attacker.unit, strike?.target.unit].into_iter().find(|unit| *unit != target)?;
+        // A fall, or a wound given by hand, is nobody's doing.
+        let [attacker, _] = self.just_settled.filter(|&[attacker, struck]| struck == target && attacker != target)?;
         let at = self.stance(target).map(|stance| self.foot(stance));
         Some(Moment { whom: actor(target), ..Moment::new(kind, actor(attacker), at) })
     }

@@ -1,4 +1,5 @@
 //! The examination that every game sits.
 
+mod stories;
 pub mod suite;
 mod track;

@@ -22,7 +22,7 @@ use tablesight_core::geometry::{Camera, GameFromVision, VisionFrame};
 use tablesight_core::observation::SeenDie;
 use tablesight_core::table::{IdSource, Piece, PieceId, Table};
 use tablesight_games::{
-    Amendment, AnyGame, Awaiting, Event, Menu, Needed, Plan, Problem, Refusal, Rules, SeededRng, Task,
+    Amendment, AnyGame, Awaiting, Event, Menu, Needed, Plan, Problem, Refusal, Role, Rules, SeededRng, Task,
 };
 
 use self::doubt::PictureQuality;
@@ -419,7 +419,9 @@ impl Referee {
         let now = self.game().pieces();
         for piece in before.iter().filter(|piece| now.iter().all(|stays| stays.id != piece.id)) {
             if let Some(figure) = piece.figure() {
-                self.departed.insert(piece.id, format!("Take figure {figure} off the table."));
+                let hero = self.needs.iter().find(|needed| needed.kind == piece.kind && needed.role == Role::Hero);
+                let name = hero.map_or(format!("figure {figure}"), |hero| hero.name.clone());
+                self.departed.insert(piece.id, format!("Take {name} off the table."));
             }
         }
         self.departed.retain(|id, _| now.iter().all(|piece| piece.id != *id));
