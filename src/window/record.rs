@@ -63,8 +63,11 @@ fn row(ui: &mut Ui, name: &str, career: &Career) {
         let [games, wins, captures] = [(career.games, "game"), (career.wins, "win"), (career.captures, "capture")]
             .map(|(count, noun)| counted(count, noun));
         ui.label(RichText::new(format!("🎲 {games}    🏆 {wins}    ★ {captures}")).size(20.0));
-        let awards =
-            career.awards.iter().map(|(title, (icon, times))| format!("{} {title} ×{times}", style::glyph(*icon)));
+        // A line may break between awards, but not within one.
+        let awards = career
+            .awards
+            .iter()
+            .map(|(title, (icon, times))| format!("{} {title} ×{times}", style::glyph(*icon)).replace(' ', "\u{a0}"));
         if !career.awards.is_empty() {
             ui.label(RichText::new(awards.collect::<Vec<_>>().join("    ")).color(ACCENT));
         }
