@@ -63,13 +63,14 @@ fn row(ui: &mut Ui, name: &str, career: &Career) {
         let [games, wins, captures] = [(career.games, "game"), (career.wins, "win"), (career.captures, "capture")]
             .map(|(count, noun)| counted(count, noun));
         ui.label(RichText::new(format!("🎲 {games}    🏆 {wins}    ★ {captures}")).size(20.0));
-        // A line may break between awards, but not within one.
-        let awards = career
-            .awards
-            .iter()
-            .map(|(title, (icon, times))| format!("{} {title} ×{times}", style::glyph(*icon)).replace(' ', "\u{a0}"));
         if !career.awards.is_empty() {
-            ui.label(RichText::new(awards.collect::<Vec<_>>().join("    ")).color(ACCENT));
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing.x = 22.0;
+                for (title, (icon, times)) in &career.awards {
+                    let award = format!("{} {title} ×{times}", style::glyph(*icon));
+                    ui.add(egui::Label::new(RichText::new(award).color(ACCENT)).extend());
+                }
+            });
         }
     });
 }
