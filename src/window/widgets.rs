@@ -236,7 +236,7 @@ pub fn name_field(ui: &mut Ui, name: &mut String, label: &str, width: f32) -> Re
     const LONGEST_NAME: usize = 24;
     const MARGIN: f32 = 7.0;
     const SMALLEST_TEXT: f32 = 11.0;
-    // A long name shrinks, so that all of it can be read.
+    // A long name shrinks, so that more of it fits.
     let mut font = TextStyle::Body.resolve(ui.style());
     let written = ui.painter().layout_no_wrap(name.clone(), font.clone(), Color32::PLACEHOLDER).size();
     font.size = (font.size * (width - 3.0 * MARGIN) / written.x.max(1.0)).max(SMALLEST_TEXT).min(font.size);

@@ -19,7 +19,7 @@ impl FreePlay {
             let Some(figure) = piece.figure() else {
                 return PieceView {
                     in_play,
-                    ..PieceView::new(piece.clone(), "TimelineMarker", Role::Marker, MARKER_RADIUS_MM)
+                    ..PieceView::new(piece.clone(), "Marker", Role::Marker, MARKER_RADIUS_MM)
                 };
             };
             let (seat, card) = self.roster.card(figure);

@@ -194,3 +194,11 @@ fn a_sheet_gives_the_same_roster_however_it_was_saved() {
     let problem = Roster::from_sheet(clean.replace("10 in", "10").as_bytes()).unwrap_err();
     assert!(problem.line == Some(3) && problem.message.contains("no unit"), "{problem}");
 }
+
+#[test]
+fn a_piece_that_is_no_model_is_called_a_marker() {
+    let mut setup = duel("at = [0, 0]", "at = [400, 0]", "");
+    setup.pieces.push(Piece::placed(PieceId::FIRST_FREE, PieceKind::Centre, Spot::on_table(200.0, 50.0)));
+    let pieces = setup.advise().unwrap().pieces;
+    assert_eq!(pieces.iter().find(|view| view.piece.id == PieceId::FIRST_FREE).unwrap().name, "Marker");
+}

@@ -14,7 +14,7 @@ fn every_game_ends_with_highlights_and_an_award_that_one_of_the_winners_figures_
         for winner in simulation.outcome().unwrap().winners {
             assert!(!story.awards[winner].figure.is_empty(), "{}: {story:?}", rules.name());
         }
-        let captures = moments.iter().filter(|moment| moment.kind == MomentKind::Capture);
-        assert!({ captures }.all(|capture| capture.who.seat != capture.whom.seat), "{}", rules.name());
+        let mut captures = moments.iter().filter(|moment| moment.kind == MomentKind::Capture);
+        assert!(captures.all(|capture| capture.who.seat != capture.whom.seat), "{}", rules.name());
     }
 }

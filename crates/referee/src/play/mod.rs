@@ -45,8 +45,8 @@ pub struct Referee {
     /// With the choices made since, such as which dice to use.
     start: GameStart,
     has_board: bool,
-    /// The game has no rules, so the table is never questioned.
     has_special_dice: bool,
+    /// The game has no rules, so the table is never questioned.
     only_measures: bool,
     /// The pieces that the game uses.
     needs: Vec<Needed>,

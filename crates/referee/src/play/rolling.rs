@@ -210,7 +210,10 @@ impl Referee {
         let (side, index) = self.dice.pushed_alone?;
         let die = self.dice.played.get(side)?.get(index).filter(|die| die.is_lying)?.seen;
         let Awaiting::Decide { offers, .. } = self.game().awaiting() else { return None };
-        let is_its_reroll = |offer: &Offer| matches!(offer.gesture, Gesture::Reroll { throw, face, .. } if (throw, face) == (side, die.value));
+        let is_its_reroll = |offer: &Offer| match offer.gesture {
+            Gesture::Reroll { throw, face, .. } => throw == side && face == die.value,
+            _ => false,
+        };
         (self.person_decides() && offers.iter().any(is_its_reroll)).then_some(die)
     }
 
